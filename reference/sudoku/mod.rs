@@ -1,0 +1,71 @@
+//! Generates a random Sudoku puzzle and solves it by depth-first search over a tree.
+//!
+//! A board is a list of cells, row by row, with 0 for an empty cell.
+
+mod board;
+mod generate;
+mod input;
+mod screen;
+mod search;
+mod shape;
+
+use std::io::{self, BufRead, Write};
+
+use screen::Screen;
+use shape::Shape;
+
+/// How to run the program.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Makes the run repeatable. Without it every run has a new puzzle.
+    pub seed: Option<u64>,
+    /// How to show the search.
+    pub display: Display,
+}
+
+/// How the boards between the puzzle and its solution are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Display {
+    /// Each over the last, for a terminal that is taller than the board.
+    Redraw,
+    /// One after another, as plain text.
+    Frames,
+    /// Not at all.
+    Off,
+}
+
+/// Asks for a size and a number of empty cells, then makes, shows and solves such a puzzle.
+pub fn run(input: impl BufRead, mut output: impl Write, options: Options) -> io::Result<()> {
+    let (shape, empty_cells) = input::ask_for_puzzle(input, &mut output)?;
+    let puzzle = generate::puzzle(&shape, empty_cells, options.seed.unwrap_or_else(rand::random));
+
+    let mut screen = Screen::new(output, &shape, options.display);
+    screen.show_puzzle(&puzzle)?;
+    let solution = search::solve(&shape, &puzzle, &mut |cells| screen.show_step(cells))
+        .ok_or_else(|| io::Error::other("the generated puzzle has no solution"))?;
+    screen.show_solution(&solution)
+}
+
+/// Completes a board, or returns `None` if nothing does.
+///
+/// What is not a board has no solution either: a size that is not a perfect square from 1 to 64,
+/// the wrong number of cells, or a value above the size.
+pub fn solve(size: usize, cells: &[u8]) -> Option<Vec<u8>> {
+    let shape = Shape::new(size).ok()?;
+    if cells.len() != shape.cell_count() || cells.iter().any(|&value| usize::from(value) > size) {
+        return None;
+    }
+    search::solve(&shape, cells, &mut |_| {})
+}
+
+/// Reads N lines of N numbers and prints the solution in the same form, or nothing if it has none.
+pub fn run_solver(input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    let (size, puzzle) = input::read_board(input)?;
+    if let Some(solution) = solve(size, &puzzle) {
+        for row in solution.chunks(size) {
+            let numbers: Vec<String> = row.iter().map(u8::to_string).collect();
+            writeln!(output, "{}", numbers.join(" "))?;
+        }
+    }
+    output.flush()
+}
