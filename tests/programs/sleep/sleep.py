@@ -43,8 +43,8 @@ with animation():
 
 # A search that looks at the time now and then must not see it race.
 give_up = time.time() + 20
-for _ in range(5000):
-    sum(range(500))
+for _ in range(3000):
+    sum(range(2000))
     assert time.time() < give_up
 
 assert not threading.Event().wait(0.02)

@@ -8,8 +8,8 @@ use core::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use crate::units::{CLOCK_MONOTONIC, MICROSECOND, MILLISECOND, Nanos};
 use crate::{real, timeline};
 
-/// Long enough for one turn of an empty loop in Python.
-const LONGEST_GAP: Nanos = MICROSECOND;
+/// Long enough for one turn of Python's `while datetime.now() < end: pass`.
+const LONGEST_GAP: Nanos = 2 * MICROSECOND;
 const SHORTEST_STREAK: i64 = 500;
 /// Each jump is this much longer than the last, so a delay overshoots by a small part of itself.
 const JUMP_GROWTH: Nanos = 20 * MICROSECOND;
