@@ -1,0 +1,1 @@
+/* Stands in for SDKDDKVer.h, which only selects a version of Windows. */

@@ -1,0 +1,1 @@
+/* Stands in for an absent pch.h. Visual Studio generates it empty. */
