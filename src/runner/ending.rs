@@ -1,0 +1,79 @@
+//! Decides from measurements how a run ended.
+
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use super::{Ending, Limits, Resource, signals};
+
+/// What a process tree has used so far. Sizes and counts are peaks.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Usage {
+    pub cpu: Option<Duration>,
+    pub memory: Option<u64>,
+    /// Processes and threads.
+    pub tasks: u32,
+    /// Time spent ready to run, waiting for a processor.
+    pub queued: Duration,
+}
+
+impl Usage {
+    /// Joins two lower bounds.
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            memory: self.memory.max(other.memory),
+            tasks: self.tasks.max(other.tasks),
+            queued: self.queued.max(other.queued),
+        }
+    }
+
+    pub fn passed_limit(&self, limits: &Limits) -> Option<Ending> {
+        if self.memory > Some(limits.memory) {
+            Some(Ending::MemoryLimit)
+        } else {
+            (self.cpu > Some(limits.cpu)).then_some(Ending::CpuLimit)
+        }
+    }
+}
+
+/// The main process's status, and the system's own account of the run.
+pub struct Exit {
+    pub status: ExitStatus,
+    pub usage: Usage,
+}
+
+/// The main thread's stack. It leaves room for the rest, so that an overflow is not a memory limit.
+pub fn stack_size(limits: &Limits) -> u64 {
+    // The C library reserves this much for every thread too, which a host may refuse if it is huge.
+    (limits.memory / 8 * 7).clamp(1 << 20, 1 << 30)
+}
+
+/// `interrupted` is the reason for which the run was cut short, if it was.
+pub fn decide(interrupted: Option<Ending>, exit: &Exit, usage: &Usage, limits: &Limits) -> Ending {
+    let by_itself = || match signals::that_ended(exit.status) {
+        Some(signal) => Ending::Signalled(signal),
+        None => Ending::Exited(exit.status.code().unwrap_or(-1)),
+    };
+    match interrupted {
+        None | Some(Ending::Stopped | Ending::WallLimit) => {
+            usage.passed_limit(limits).or(interrupted).unwrap_or_else(by_itself)
+        }
+        Some(limit) => limit,
+    }
+}
+
+/// The stack or the supply of processes, if it seems to have run out.
+pub fn exhausted(exit: &Exit, usage: &Usage, limits: &Limits) -> Option<Resource> {
+    let stack = stack_size(limits);
+    let overflowed = match signals::that_ended(exit.status) {
+        Some(signals::SEGMENTATION_FAULT) => usage.memory >= Some(stack / 4 * 3),
+        // Rust catches the fault and aborts.
+        Some(signals::ABORT) => usage.memory >= Some(stack),
+        _ => false,
+    };
+    if overflowed {
+        Some(Resource::Stack)
+    } else {
+        (usage.tasks >= limits.processes.max(2)).then_some(Resource::Processes)
+    }
+}

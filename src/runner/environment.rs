@@ -1,0 +1,33 @@
+//! The environment in which a program starts.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::Request;
+
+/// Nothing of the grader's own environment is in it, but for what Windows cannot do without.
+pub fn variables(
+    request: &Request,
+    scratch: &Path,
+    on_terminal: bool,
+) -> BTreeMap<OsString, OsString> {
+    let mut variables = BTreeMap::new();
+    let mut set = |name: &str, value: OsString| variables.insert(name.into(), value);
+    set("PATH", "/usr/local/bin:/usr/bin:/bin".into());
+    set("HOME", scratch.into());
+    set("TMPDIR", scratch.into());
+    set("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into());
+    set("TERM", if on_terminal { "xterm" } else { "dumb" }.into());
+    if cfg!(windows) {
+        set("TEMP", scratch.into());
+        set("TMP", scratch.into());
+        for name in ["PATH", "PATHEXT", "SystemRoot", "ComSpec"] {
+            set(name, std::env::var_os(name).unwrap_or_default());
+        }
+    }
+    for (name, value) in request.environment {
+        set(name, value.into());
+    }
+    variables
+}

@@ -1,0 +1,73 @@
+//! What happened in a run.
+
+use std::time::{Duration, Instant};
+
+use super::File;
+
+/// Everything measured and captured in one run.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub ending: Ending,
+    /// Empty unless the streams were a batch. Never longer than the output limit.
+    pub stdout: Vec<u8>,
+    pub stderr: Excerpt,
+    /// What a harness wrote to descriptor 3, up to 4 MiB.
+    pub channel: Vec<u8>,
+    pub files: Vec<File>,
+    /// `None` where the system cannot tell.
+    pub cpu: Option<Duration>,
+    pub wall: Duration,
+    /// The peak, in bytes.
+    pub memory: Option<u64>,
+    /// A limit that refuses rather than kills was reached, which may explain a failure.
+    pub exhausted: Option<Resource>,
+    /// The program was kept from the processor for long enough to have caused a wall timeout.
+    pub starved: bool,
+    pub ended_at: Instant,
+}
+
+/// How a run ended. A limit that was passed comes before the signal or status that followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// The partner at the terminal ended it.
+    Stopped,
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+}
+
+/// Something that a program can run out of and live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Processes,
+    Disk,
+    Stack,
+}
+
+/// The start and the end of a stream, up to 64 KiB of each.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Excerpt {
+    pub head: Vec<u8>,
+    /// How many bytes between the two were dropped.
+    pub omitted: u64,
+    pub tail: Vec<u8>,
+}
+
+/// A run that could not be made. It says nothing about the student's work.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    /// The program is absent, or is not something that this system can execute.
+    #[error("cannot start {program}: {cause}")]
+    Start { program: String, cause: String },
+    #[error("the sandbox failed: {0}")]
+    Sandbox(String),
+}
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        Self::Sandbox(error.to_string())
+    }
+}

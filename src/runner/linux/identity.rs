@@ -1,0 +1,92 @@
+//! The user that a program runs as when the grader is root.
+
+use std::io;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use rustix::process::{Gid, Uid};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+
+use crate::runner::reach::{Obstacle, obstacle};
+
+/// Ids that no account has: above all ordinary use or, in a container of 65,536, near its top.
+const SPARE_IDS: [Range<u32>; 2] = [0x7E00_0000..0x7E40_0000, 61_184..65_519];
+
+/// A user and group id that owns nothing.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Stranger {
+    pub id: u32,
+    /// The capability without which it could not use its own toolchain, if there is one.
+    capability: u64,
+}
+
+impl Stranger {
+    /// `None` unless this process is able to change user. `serial` tells sandboxes apart.
+    pub fn choose(serial: u32, needed: &[PathBuf], through_parents: bool) -> Option<Self> {
+        let held = thread::capabilities(None).ok()?.effective;
+        let required = CapabilitySet::SETUID
+            | CapabilitySet::SETGID
+            | CapabilitySet::CHOWN
+            | CapabilitySet::KILL
+            | CapabilitySet::FOWNER
+            | CapabilitySet::DAC_OVERRIDE;
+        if !rustix::process::geteuid().is_root() || !held.contains(required) {
+            return None;
+        }
+        let maps = [mapped_ids("uid_map"), mapped_ids("gid_map")];
+        let id = (SPARE_IDS.iter())
+            .map(|spare| spare.start + serial % (spare.end - spare.start))
+            .find(|id| maps.iter().all(|map| map.iter().any(|ids| ids.contains(id))))?;
+        let capability = match obstacle(needed, through_parents) {
+            Obstacle::None => CapabilitySet::empty(),
+            // Docker withholds this weaker one.
+            Obstacle::Reading if held.contains(CapabilitySet::DAC_READ_SEARCH) => {
+                CapabilitySet::DAC_READ_SEARCH
+            }
+            Obstacle::Reading | Obstacle::Executing => CapabilitySet::DAC_OVERRIDE,
+        };
+        Some(Self { id, capability: capability.bits() })
+    }
+}
+
+/// Gives up every privilege for good. It is safe to call between fork and exec.
+pub fn drop_privileges(stranger: Option<Stranger>) -> io::Result<()> {
+    let kept = CapabilitySet::from_bits_retain(stranger.map_or(0, |user| user.capability));
+    if let Some(Stranger { id, .. }) = stranger {
+        if !kept.is_empty() {
+            // Unlike merely keeping capabilities, this also makes `access` heed them.
+            thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)
+                .or_else(|_| thread::set_keep_capabilities(true))?;
+        }
+        let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+        thread::set_thread_groups(&[])?;
+        thread::set_thread_res_gid(group, group, group)?;
+        thread::set_thread_res_uid(user, user, user)?;
+    }
+    let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: kept };
+    thread::set_capabilities(None, sets)?;
+    if !kept.is_empty() {
+        thread::configure_capability_in_ambient_set(kept, true)?;
+    }
+    Ok(thread::set_no_new_privs(true)?)
+}
+
+/// The ids that exist in this user namespace, by its `uid_map` or `gid_map`.
+pub fn mapped_ids(map: &str) -> Vec<Range<u32>> {
+    let text = std::fs::read_to_string(format!("/proc/self/{map}"))
+        .unwrap_or_else(|_| format!("0 0 {}", u32::MAX));
+    let range = |line: &str| {
+        let mut numbers = line.split_whitespace().map(str::parse::<u32>);
+        let (first, count) = (numbers.next()?.ok()?, numbers.nth(1)?.ok()?);
+        Some(first..first.saturating_add(count))
+    };
+    text.lines().filter_map(range).collect()
+}
+
+/// How many tasks to allow for beside a program that shares its user with the rest of the host.
+pub fn tasks_of_others() -> u64 {
+    const ROOM_TO_GROW: u64 = 2048;
+    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let existing = load.split([' ', '/']).nth(4).and_then(|count| count.parse::<u32>().ok());
+    u64::from(existing.unwrap_or(u32::MAX)) + ROOM_TO_GROW
+}

@@ -1,0 +1,80 @@
+//! A running program on Linux: its streams, its process tree, and whoever can end it.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::time::Duration;
+
+use super::ports::Ports;
+use super::terminal::{CTRL_D, ENTER};
+use super::tree::Tree;
+use super::waiting::Observer;
+use crate::runner::capture::Capture;
+use crate::runner::ending::{Exit, Usage};
+use crate::runner::watch::{Running, Waits};
+
+/// The parent of a program.
+pub trait Keeper {
+    /// Readable once the main process has ended.
+    fn notice(&self) -> BorrowedFd<'_>;
+    /// Kills whatever still runs.
+    fn finish(&mut self) -> io::Result<Exit>;
+}
+
+pub struct Program<'a, K> {
+    keeper: K,
+    ports: Ports<'a>,
+    tree: Tree,
+    observer: Observer,
+}
+
+impl<'a, K> Program<'a, K> {
+    pub fn new(keeper: K, ports: Ports<'a>, tree: Tree) -> Self {
+        Self { keeper, ports, tree, observer: Observer::default() }
+    }
+}
+
+impl<K: Keeper> Running for Program<'_, K> {
+    fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool> {
+        self.ports.exchange(self.keeper.notice(), patience, capture)
+    }
+
+    fn sample(&mut self) -> Usage {
+        self.tree.sample()
+    }
+
+    fn waits_for_input(&mut self) -> Waits {
+        match &self.ports.terminal {
+            Some(terminal) if !self.ports.has_unsent_input() => {
+                self.observer.look(&self.tree, terminal)
+            }
+            _ => Waits::No,
+        }
+    }
+
+    fn type_line(&mut self, line: &str) {
+        self.ports.type_keys(&[line.as_bytes(), &[ENTER]].concat());
+    }
+
+    fn end_input(&mut self) {
+        self.ports.type_keys(&[CTRL_D]);
+    }
+
+    fn finish(&mut self, capture: &mut Capture) -> io::Result<Exit> {
+        let exit = self.keeper.finish()?;
+        self.ports.drain(capture);
+        Ok(exit)
+    }
+}
+
+/// The user and system time in a kernel's account of a process.
+pub fn cpu_time(account: &libc::rusage) -> Duration {
+    let duration = |time: libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    duration(account.ru_utime) + duration(account.ru_stime)
+}
+
+/// The peak resident size in a kernel's account of a process.
+pub fn peak_memory(account: &libc::rusage) -> u64 {
+    (account.ru_maxrss as u64) << 10
+}

@@ -1,0 +1,133 @@
+//! Measures all the processes of a run, by sampling `/proc`.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::procfs::{Procfs, Status};
+use crate::runner::ending::Usage;
+
+/// Which of the processes in a `/proc` belong to the run.
+#[derive(Clone, Copy)]
+pub enum Members {
+    /// All of a pid namespace but its first process.
+    AllButInit,
+    Session(i32),
+}
+
+pub struct Thread {
+    pub process: i32,
+    pub id: i32,
+    /// Its folder in `/proc`.
+    pub path: String,
+    pub status: Status,
+}
+
+pub struct Tree {
+    pub procfs: Procfs,
+    members: Members,
+    usage: Usage,
+    /// The CPU time of each process when it was last seen.
+    cpu_seen: HashMap<i32, Duration>,
+    cpu_of_departed: Duration,
+    queued_seen: HashMap<i32, Duration>,
+    last_shared_memory: u64,
+}
+
+impl Tree {
+    pub fn new(procfs: Procfs, members: Members) -> Self {
+        Self {
+            procfs,
+            members,
+            usage: Usage::default(),
+            cpu_seen: HashMap::new(),
+            cpu_of_departed: Duration::ZERO,
+            queued_seen: HashMap::new(),
+            last_shared_memory: 0,
+        }
+    }
+
+    /// Every thread, those of one process together.
+    pub fn threads(&self) -> Vec<Thread> {
+        let belongs = |&process: &i32| match self.members {
+            Members::AllButInit => process != 1,
+            // SAFETY: it takes a number only. The safe wrapper panics on a kernel thread.
+            Members::Session(session) => session == unsafe { libc::getsid(process) },
+        };
+        let mut threads = Vec::new();
+        for process in self.procfs.ids(".").into_iter().filter(belongs) {
+            for id in self.procfs.ids(&format!("{process}/task")) {
+                let path = format!("{process}/task/{id}");
+                let status = self.procfs.status(&path);
+                threads.extend(status.map(|status| Thread { process, id, path, status }));
+            }
+        }
+        threads
+    }
+
+    pub fn sample(&mut self) -> Usage {
+        let threads = self.threads();
+        // One thread stands for each process. It must be a live one, which the first need not be.
+        let processes: Vec<&Thread> = (threads.chunk_by(|a, b| a.process == b.process))
+            .filter_map(|threads| threads.iter().max_by_key(|thread| thread.status.resident))
+            .collect();
+        let now = Usage {
+            cpu: Some(self.cpu(&processes)),
+            memory: Some(self.memory(&processes)).filter(|&bytes| bytes > 0),
+            tasks: u32::try_from(threads.len()).unwrap_or(u32::MAX),
+            queued: self.usage.queued + self.newly_queued(&threads),
+        };
+        self.usage = self.usage.merge(now);
+        self.usage
+    }
+
+    /// The greater of two counts: the kernel's misses children that nobody waits for, and ours
+    /// misses those that come and go between samples.
+    fn cpu(&mut self, processes: &[&Thread]) -> Duration {
+        let mut waited_for = match self.members {
+            Members::AllButInit => self.procfs.status("1").map(|init| init.children_cpu),
+            Members::Session(_) => None,
+        }
+        .unwrap_or_default();
+        let mut seen = HashMap::new();
+        for &&Thread { process, .. } in processes {
+            let Some(status) = self.procfs.status(&process.to_string()) else { continue };
+            waited_for += status.children_cpu;
+            self.cpu_seen.remove(&process);
+            seen.insert(process, status.cpu);
+        }
+        self.cpu_of_departed += self.cpu_seen.values().sum::<Duration>();
+        self.cpu_seen = seen;
+        self.cpu_seen.values().sum::<Duration>() + waited_for.max(self.cpu_of_departed)
+    }
+
+    fn memory(&mut self, processes: &[&Thread]) -> u64 {
+        let sizes = || processes.iter().map(|process| process.status.resident);
+        let largest = sizes().max().unwrap_or(0);
+        if processes.len() < 2 || Some(sizes().sum()) <= self.usage.memory {
+            self.last_shared_memory = 0;
+            return largest;
+        }
+        // Proportional sizes count a page that forks share once, but are slow to get.
+        let share = |process: &&Thread| {
+            let kibibytes = self.procfs.figure(&format!("{}/smaps_rollup", process.path), "Pss:");
+            let resident = || Some(self.procfs.status(&process.path)?.resident);
+            kibibytes.map(|size| size << 10).or_else(resident).unwrap_or(0)
+        };
+        let total = processes.iter().map(share).sum();
+        // A child between vfork and exec shows its parent's memory, so a total must be seen twice.
+        largest.max(std::mem::replace(&mut self.last_shared_memory, total).min(total))
+    }
+
+    /// The longest that any thread has waited for a processor since the last sample.
+    fn newly_queued(&mut self, threads: &[Thread]) -> Duration {
+        let queued =
+            |thread: &Thread| Some((thread.id, self.procfs.schedule(&thread.path)?.queued));
+        let seen = threads.iter().filter_map(queued).collect();
+        let before = std::mem::replace(&mut self.queued_seen, seen);
+        (self.queued_seen.iter())
+            .map(|(id, now)| now.saturating_sub(before.get(id).copied().unwrap_or_default()))
+            .max()
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,84 @@
+//! Runs a program in isolation and reports what happened. It knows nothing of marks.
+
+mod capture;
+mod ending;
+mod environment;
+mod facts;
+#[cfg(unix)]
+mod groups;
+#[cfg(target_os = "linux")]
+mod linux;
+mod plain;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+#[cfg(unix)]
+mod reach;
+mod request;
+#[cfg(unix)]
+mod rlimits;
+mod scratch;
+mod signals;
+mod watch;
+
+#[cfg(target_os = "linux")]
+use linux as host;
+#[cfg(not(target_os = "linux"))]
+use portable as host;
+
+pub use facts::{Ending, Excerpt, Facts, Fault, Resource};
+pub use request::{
+    Answer, File, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
+};
+pub use signals::describe_signal;
+
+/// How strongly programs are kept apart from the host, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Namespaces, Self::Landlock, Self::None];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        }
+    }
+
+    /// Tries the whole set-up. The error says what the host refused and how to allow it.
+    pub fn probe(self) -> Result<(), String> {
+        if self == Self::None { Ok(()) } else { Err("this level is not available".into()) }
+    }
+}
+
+/// Runs one program's cases, one at a time, each as if it were the first.
+pub struct Sandbox(plain::Plain);
+
+impl Sandbox {
+    /// Prepares to run programs that see `view`.
+    pub fn open(level: Level, view: &View) -> Result<Self, Fault> {
+        level.probe().map_err(Fault::Sandbox)?;
+        #[cfg(unix)]
+        groups::make_children_waitable();
+        Ok(Self(plain::Plain::open(view)?))
+    }
+
+    /// Runs a program until it ends or passes a limit.
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+        self.0.run(request, streams)
+    }
+}
+
+/// Must come first in `main`. In a process started as a sandbox's helper it never returns.
+pub fn enter() {}
+
+/// The path of this binary, which a sandbox hides unless a view exposes this very path.
+pub fn own_program() -> Result<std::path::PathBuf, Fault> {
+    Ok(std::env::current_exe()?)
+}

@@ -1,0 +1,47 @@
+//! The `none` level: an ordinary child process, in a fresh folder and a clean environment.
+
+use std::io;
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+use super::scratch::{self, Quarters};
+use super::watch::{Folder, watch};
+use super::{Facts, Fault, Request, Streams, View, environment, host};
+
+/// How long a killed process may take to go.
+pub const DYING_TIME: Duration = Duration::from_secs(10);
+
+pub struct Plain {
+    quarters: Quarters,
+    launcher: host::Launcher,
+}
+
+impl Plain {
+    pub fn open(view: &View) -> io::Result<Self> {
+        let quarters = Quarters::create()?;
+        let launcher = host::Launcher::new(view, &quarters.scratch())?;
+        Ok(Self { quarters, launcher })
+    }
+
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+        let folder = self.quarters.furnish(request.files, self.launcher.owner())?;
+        let on_terminal = matches!(streams, Streams::Terminal(_));
+        let mut command = Command::new(folder.join(request.program()?));
+        command.args(&request.command[1..]).current_dir(&folder).env_clear();
+        command.envs(environment::variables(request, &folder, on_terminal));
+
+        let (mut program, partner) = self.launcher.start(command, request, streams)?;
+        let facts = watch(&mut program, request, partner, &Folder { path: &folder, capped: false });
+        // Should this fail, the next run will say so.
+        let _ = scratch::empty(&folder);
+        Ok(facts?)
+    }
+}
+
+/// Kills a child if it still runs, and waits for it, but not for ever.
+pub fn reap(child: &mut Child) -> io::Result<ExitStatus> {
+    let _ = child.kill();
+    child.wait_timeout(DYING_TIME)?.ok_or_else(|| io::Error::other("a killed process did not end"))
+}

@@ -1,0 +1,119 @@
+//! What to run, what it may see, and how much it may use.
+
+use std::ffi::OsString;
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Fault;
+
+/// The files of the host that concern one program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// Readable and executable at their own paths, beside the system: the toolchain and the program.
+    pub exposed: Vec<PathBuf>,
+    /// Out of reach even where they lie under the system or an exposed folder.
+    pub masked: Vec<PathBuf>,
+}
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Summed over every process and thread.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident bytes of the whole process tree.
+    pub memory: u64,
+    /// Bytes written to stdout and stderr together.
+    pub output: u64,
+    /// Processes and threads at one time.
+    pub processes: u32,
+    /// Bytes written to the scratch folder.
+    pub disk: u64,
+}
+
+/// A file on its way into or out of the scratch folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between its parts.
+    pub path: String,
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+/// One run of one program, in a fresh scratch folder.
+pub struct Request<'a> {
+    /// The program, by its absolute path or relative to the scratch folder, and its arguments.
+    pub command: &'a [OsString],
+    /// Set on top of a minimal `PATH`, `HOME`, `TMPDIR`, `LANG` and `TERM`.
+    pub environment: &'a [(String, String)],
+    pub limits: Limits,
+    /// What the scratch folder holds at the start.
+    pub files: &'a [File],
+    /// Chooses, by path, the regular files to bring back from the scratch folder.
+    pub collect: Option<&'a dyn Fn(&str) -> bool>,
+    /// Skips sleeps, on a clock that starts this far ahead of the real one.
+    pub virtual_clock: Option<Duration>,
+    /// Opens descriptor 3, on which a harness reports.
+    pub channel: bool,
+}
+
+impl Request<'_> {
+    pub(super) fn program(&self) -> Result<&OsString, Fault> {
+        self.command.first().ok_or_else(|| Fault::Sandbox("the command is empty".into()))
+    }
+
+    /// Tells a program that cannot be executed from a host that is short of something.
+    pub(super) fn cannot_start(&self, error: &io::Error) -> Fault {
+        use io::ErrorKind::{OutOfMemory, WouldBlock};
+        match self.program() {
+            Ok(program) if !matches!(error.kind(), OutOfMemory | WouldBlock) => {
+                Fault::Start { program: program.display().to_string(), cause: error.to_string() }
+            }
+            _ => Fault::Sandbox(format!("cannot start a process: {error}")),
+        }
+    }
+}
+
+/// How a program's stdin and stdout are connected.
+pub enum Streams<'a> {
+    /// This input, then the end of input. Stdout comes back in the facts.
+    Batch(&'a [u8]),
+    /// A terminal. Stdout, with the echo of what was typed, goes to the partner alone.
+    Terminal(&'a mut dyn Partner),
+    /// Pipes whose other ends belong to another run.
+    Joined { stdin: PipeReader, stdout: PipeWriter },
+}
+
+/// The terminal's size. It is large so that a big board neither wraps nor scrolls.
+pub const TERMINAL_ROWS: u16 = 200;
+pub const TERMINAL_COLUMNS: u16 = 320;
+
+/// The person at the terminal.
+pub trait Partner {
+    /// Takes the next piece of output.
+    fn hear(&mut self, output: &[u8]) -> Heard;
+    /// Called when the program waits for input, and all that it printed has been heard.
+    fn answer(&mut self) -> Answer;
+}
+
+/// What a piece of output amounts to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heard {
+    Nothing,
+    /// The work is moving, so the time spent asleep so far is not held against the wall limit.
+    Progress,
+    /// There is no need to run on.
+    Enough,
+}
+
+/// What to do about a program that waits for input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Types this, then Enter.
+    Line(String),
+    /// Types Ctrl-D.
+    EndOfInput,
+    /// Ends the run.
+    Stop,
+}

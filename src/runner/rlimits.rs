@@ -1,0 +1,47 @@
+//! The limits that a Unix kernel enforces on each process by itself.
+
+use std::io;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Request, ending, scratch};
+
+const OPEN_FILES: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Rlimits {
+    cpu_seconds: u64,
+    stack: u64,
+    file_size: u64,
+    tasks: u64,
+}
+
+impl Rlimits {
+    /// `other_tasks` is how many processes the kernel may count that are not the program's.
+    pub fn new(request: &Request, other_tasks: u64) -> Self {
+        Self {
+            // Where CPU time is sampled this is only a second line of defence.
+            cpu_seconds: request.limits.cpu.as_secs().min(u32::MAX.into()) + 2,
+            stack: ending::stack_size(&request.limits),
+            file_size: scratch::capacity(request),
+            tasks: u64::from(request.limits.processes) + other_tasks,
+        }
+    }
+
+    /// Lowers this process's limits. It is safe to call between fork and exec.
+    pub fn apply(&self) -> io::Result<()> {
+        lower(Resource::Core, 0)?;
+        lower(Resource::Cpu, self.cpu_seconds)?;
+        lower(Resource::Fsize, self.file_size)?;
+        lower(Resource::Nofile, OPEN_FILES)?;
+        lower(Resource::Nproc, self.tasks)?;
+        // macOS refuses some sizes, and the usual stack is better than no run.
+        let _ = lower(Resource::Stack, self.stack);
+        Ok(())
+    }
+}
+
+fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
+    let value = Some(getrlimit(resource).maximum.map_or(wanted, |ceiling| ceiling.min(wanted)));
+    Ok(setrlimit(resource, Rlimit { current: value, maximum: value })?)
+}

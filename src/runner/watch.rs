@@ -1,0 +1,201 @@
+//! Watches a running program, at any level, until it ends or passes a limit.
+
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::capture::Capture;
+use super::ending::{self, Exit, Usage};
+use super::{Answer, Ending, Facts, Limits, Partner, Request, Resource, scratch};
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const LONGEST_SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
+/// How soon after a pause in the output to look whether the program waits for input.
+const FIRST_LOOK: Duration = Duration::from_millis(1);
+const LONGEST_LOOK_INTERVAL: Duration = Duration::from_millis(25);
+/// How long a program must seem to wait, where there is no telling for certain.
+const QUIET_TIME: Duration = Duration::from_millis(600);
+/// No excuse stretches a run beyond this many wall limits.
+const LONGEST_STRETCH: u32 = 20;
+
+/// A program that has been started.
+pub trait Running {
+    /// Moves input and output, waiting at most `patience` for some. True once the program has ended.
+    fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool>;
+    fn sample(&mut self) -> Usage;
+    fn waits_for_input(&mut self) -> Waits;
+    fn type_line(&mut self, line: &str);
+    fn end_input(&mut self);
+    /// Kills whatever still runs and captures the last of the output.
+    fn finish(&mut self, capture: &mut Capture) -> io::Result<Exit>;
+}
+
+/// Whether a program waits for input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Waits {
+    No,
+    Perhaps,
+    Yes,
+}
+
+/// Where a run's files are.
+pub struct Folder<'a> {
+    pub path: &'a Path,
+    /// The file system enforces the disk limit, so nobody has to measure the folder.
+    pub capped: bool,
+}
+
+/// Sees a run through.
+pub fn watch(
+    program: &mut dyn Running,
+    request: &Request,
+    partner: Option<&mut dyn Partner>,
+    folder: &Folder,
+) -> io::Result<Facts> {
+    let limits = &request.limits;
+    let capacity = scratch::capacity(request);
+    let mut capture = Capture::new(limits.output, partner.map(|partner| partner as _));
+    let mut clock = WallClock::start();
+    let mut turn = Turn::begin(capture.pieces);
+    let mut next_sample = clock.started + SAMPLE_INTERVAL;
+    let mut usage = Usage::default();
+    let mut overran = None;
+
+    while capture.ending.is_none() && overran.is_none() {
+        let talking = capture.partner.is_some();
+        let wake = if talking { next_sample.min(turn.next_look) } else { next_sample };
+        if program.exchange(wake.saturating_duration_since(Instant::now()), &mut capture)? {
+            break;
+        }
+        if talking {
+            clock.guessing += turn.converse(program, &mut capture)?;
+        }
+        let now = Instant::now();
+        if now < next_sample {
+            continue;
+        }
+        usage = program.sample();
+        if usage.tasks > limits.processes {
+            overran = Some(Resource::Processes);
+        } else if !folder.capped && scratch::holds_more_than(folder.path, capacity) {
+            overran = Some(Resource::Disk);
+        }
+        let excused = usage.queued + capture.listening;
+        if std::mem::take(&mut capture.progressed) {
+            clock.restart(excused);
+        }
+        let timed_out = clock.has_passed(limits, excused).then_some(Ending::WallLimit);
+        capture.ending = capture.ending.or(usage.passed_limit(limits)).or(timed_out);
+        // A large tree takes long to measure, and is measured less often.
+        next_sample = now + (now.elapsed() * 10).clamp(SAMPLE_INTERVAL, LONGEST_SAMPLE_INTERVAL);
+    }
+
+    let ended_at = Instant::now();
+    let exit = program.finish(&mut capture)?;
+    let usage = usage.merge(exit.usage);
+    let ending = ending::decide(capture.ending, &exit, &usage, limits);
+    let filled = || scratch::is_full(folder.path, folder.capped, capacity);
+    Ok(Facts {
+        ending,
+        stdout: capture.stdout,
+        stderr: capture.stderr.finish(),
+        channel: capture.channel,
+        files: match request.collect {
+            Some(wanted) => scratch::collect(folder.path, wanted, capacity)?,
+            None => Vec::new(),
+        },
+        cpu: usage.cpu,
+        wall: ended_at - clock.started,
+        memory: usage.memory,
+        exhausted: overran
+            .or_else(|| ending::exhausted(&exit, &usage, limits))
+            .or_else(|| filled().then_some(Resource::Disk)),
+        starved: ending == Ending::WallLimit && usage.queued > limits.wall / 4,
+        ended_at,
+    })
+}
+
+/// Elapsed time, less the waits that are not the program's doing.
+struct WallClock {
+    started: Instant,
+    /// Spent making sure that the program wanted input.
+    guessing: Duration,
+    forgiven: Duration,
+}
+
+impl WallClock {
+    fn start() -> Self {
+        Self { started: Instant::now(), guessing: Duration::ZERO, forgiven: Duration::ZERO }
+    }
+
+    fn charged(&self, excused: Duration) -> Duration {
+        self.started.elapsed().saturating_sub(excused + self.guessing + self.forgiven)
+    }
+
+    fn restart(&mut self, excused: Duration) {
+        self.forgiven += self.charged(excused);
+    }
+
+    fn has_passed(&self, limits: &Limits, excused: Duration) -> bool {
+        self.charged(excused) > limits.wall
+            || self.started.elapsed() > limits.wall.saturating_mul(LONGEST_STRETCH)
+    }
+}
+
+/// The silence since the last output or answer in a dialogue.
+struct Turn {
+    began: Instant,
+    pieces: u64,
+    next_look: Instant,
+    seems_to_wait_since: Option<Instant>,
+}
+
+impl Turn {
+    fn begin(pieces: u64) -> Self {
+        let began = Instant::now();
+        Self { began, pieces, next_look: began + FIRST_LOOK, seems_to_wait_since: None }
+    }
+
+    /// Answers the program if it waits. Returns how long it was kept waiting for want of certainty.
+    fn converse(
+        &mut self,
+        program: &mut dyn Running,
+        capture: &mut Capture,
+    ) -> io::Result<Duration> {
+        if capture.pieces != self.pieces {
+            *self = Self::begin(capture.pieces);
+        }
+        let Some(delay) = self.look(program) else { return Ok(Duration::ZERO) };
+        // The program may have printed just before it began to wait.
+        let ended = program.exchange(Duration::ZERO, capture)?;
+        if ended || capture.pieces != self.pieces || capture.ending.is_some() {
+            return Ok(Duration::ZERO);
+        }
+        match capture.partner.as_mut().map(|partner| partner.answer()) {
+            Some(Answer::Line(line)) => program.type_line(&line),
+            Some(Answer::EndOfInput) => program.end_input(),
+            Some(Answer::Stop) | None => capture.ending = Some(Ending::Stopped),
+        }
+        *self = Self::begin(capture.pieces);
+        Ok(delay)
+    }
+
+    fn look(&mut self, program: &mut dyn Running) -> Option<Duration> {
+        let now = Instant::now();
+        if now < self.next_look {
+            return None;
+        }
+        self.next_look = now + ((now - self.began) / 2).clamp(FIRST_LOOK, LONGEST_LOOK_INTERVAL);
+        match program.waits_for_input() {
+            Waits::Yes => Some(Duration::ZERO),
+            Waits::Perhaps => {
+                let seemed = now - *self.seems_to_wait_since.get_or_insert(now);
+                (seemed >= QUIET_TIME).then_some(seemed)
+            }
+            Waits::No => {
+                self.seems_to_wait_since = None;
+                None
+            }
+        }
+    }
+}
