@@ -1,0 +1,148 @@
+//! Tells the columns of cells from those of labels and walls.
+
+use super::Grid;
+use super::row::{Field, Symbol, counts_up};
+use super::tiling::Window;
+
+/// Which fields of a row are cells, board by board, and which are labels.
+struct Plan {
+    cells: Vec<usize>,
+    labels: Vec<usize>,
+}
+
+/// The grids in windows that share one layout. One plan serves them all, so that a column of cells
+/// that happens to count up in one frame is not taken for labels.
+pub fn grids(windows: &[Window], size: usize) -> Vec<Grid> {
+    let Some(&first) = windows.first() else { return Vec::new() };
+    let all: Vec<usize> = (0..first[0].row.fields.len()).collect();
+    let (walls, varied): (Vec<usize>, Vec<usize>) =
+        all.iter().partition(|&&column| is_wall(windows, column));
+    let mut candidates = plans(&all, size);
+    candidates.retain(|plan| !relies_on_walls(windows, plan, &walls));
+    if !walls.is_empty() {
+        candidates.extend(plans(&varied, size));
+    }
+    let merit = |plan: &Plan| {
+        let fitting = windows.iter().filter(|window| fits(window, plan, size)).count();
+        (fitting, is_symmetric(&first[size - 1].row.fields, &plan.cells[..size]))
+    };
+    let Some(plan) = candidates.into_iter().rev().max_by_key(merit) else { return Vec::new() };
+    if is_smaller_board_with_labels(windows, &plan, size) {
+        return Vec::new();
+    }
+    let grid = |window: &Window| Grid {
+        rows: window.iter().map(|placed| placed.line).collect(),
+        symbols: plan.cells.chunks(size).flat_map(|columns| cells(window, columns)).collect(),
+        by_position: false,
+    };
+    windows.iter().filter(|window| fits(window, &plan, size)).map(grid).collect()
+}
+
+fn cells(window: Window, columns: &[usize]) -> impl Iterator<Item = Symbol> + Clone {
+    window.iter().flat_map(|placed| columns.iter().map(|&column| placed.row.fields[column].symbol))
+}
+
+fn column(window: Window, column: usize) -> impl Iterator<Item = Symbol> + Clone {
+    window.iter().map(move |placed| placed.row.fields[column].symbol)
+}
+
+/// Every way to share the columns among boards and their labels, the likeliest first.
+fn plans(columns: &[usize], size: usize) -> Vec<Plan> {
+    let mut plans = Vec::new();
+    // Any more side by side, or any smaller, could be the boxes of one larger board.
+    for boards in 1..=if size < 4 { 1 } else { 3 } {
+        for (shared, left, right) in [(0, 0, 0), (0, 1, 0), (0, 0, 1), (0, 1, 1), (1, 0, 0)] {
+            let width = left + size + right;
+            if shared + boards * width == columns.len() {
+                let parts = columns[shared..].chunks(width);
+                let cells: Vec<usize> =
+                    parts.flat_map(|part| &part[left..left + size]).copied().collect();
+                let labels = columns.iter().filter(|c| !cells.contains(c)).copied().collect();
+                plans.push(Plan { cells, labels });
+            }
+        }
+    }
+    plans
+}
+
+/// Whether a column always holds the same letter or sign.
+fn is_wall(windows: &[Window], index: usize) -> bool {
+    let first = windows[0][0].row.fields[index].symbol;
+    matches!(first, Symbol::Letter(_) | Symbol::Blank)
+        && windows.iter().all(|window| column(window, index).all(|symbol| symbol == first))
+}
+
+/// Whether the plan would take for empty cells what is only a bullet or a name in each line.
+fn relies_on_walls(windows: &[Window], plan: &Plan, walls: &[usize]) -> bool {
+    let others: Vec<usize> = plan.cells.iter().filter(|c| !walls.contains(c)).copied().collect();
+    !others.is_empty()
+        && walls.iter().any(|&wall| {
+            let sign = windows[0][0].row.fields[wall].symbol;
+            !windows.iter().any(|window| cells(window, &others).any(|symbol| symbol == sign))
+        })
+}
+
+fn fits(window: Window, plan: &Plan, size: usize) -> bool {
+    let prefixed = window.iter().filter(|placed| placed.row.words_before).count();
+    let suffixed = window.iter().filter(|placed| placed.row.words_after).count();
+    let huge = |symbol: &Symbol| matches!(symbol, Symbol::Number(100..));
+    plan.labels.iter().all(|&label| counts_up(column(window, label)))
+        // Words on every line make a log, unless the lines are numbered as rows.
+        && (2 * prefixed <= size && (suffixed < size || size > 4) || !plan.labels.is_empty())
+        && 2 * cells(window, &plan.cells).filter(huge).count() < size * size
+        && is_evenly_spaced(window)
+        && stand_apart(&window[size - 1].row.fields, plan, size)
+}
+
+/// Whether no row has a hole where the others have a field, as an empty cell shown by spaces does.
+fn is_evenly_spaced(window: Window) -> bool {
+    type Measure = fn(&Field, &Field) -> u16;
+    const MEASURES: [Measure; 5] = [
+        |_, right| right.spaces,
+        |left, right| right.end - left.end,
+        |left, right| right.start - left.start,
+        |_, right| right.spaces + (right.end - right.start),
+        |left, right| right.spaces + (left.end - left.start),
+    ];
+    // A prompt moves the tab stops of the row that follows it.
+    let rows = &window[usize::from(window[0].row.words_before)..];
+    (1..window[0].row.fields.len()).all(|index| {
+        MEASURES.iter().any(|measure| {
+            let fields = rows.iter().map(|placed| &placed.row.fields);
+            let distances = fields.map(|fields| measure(&fields[index - 1], &fields[index]));
+            let (least, most) = distances.fold((u16::MAX, 0), |(a, b), d| (a.min(d), b.max(d)));
+            most.saturating_sub(least) <= 1
+        })
+    })
+}
+
+/// Whether boards side by side have more between them than their cells do.
+fn stand_apart(fields: &[Field], plan: &Plan, size: usize) -> bool {
+    let inner = fields[plan.cells[1]];
+    plan.cells.iter().step_by(size).skip(1).all(|&first| {
+        !plan.labels.is_empty()
+            || fields[first].wall != inner.wall
+            || fields[first].spaces > inner.spaces
+    })
+}
+
+/// Whether the gaps between these columns read the same from both ends.
+fn is_symmetric(fields: &[Field], columns: &[usize]) -> bool {
+    let gaps = columns.windows(2).map(|pair| {
+        let (left, right) = (fields[pair[0]], fields[pair[1]]);
+        (right.wall, right.end - left.end)
+    });
+    gaps.clone().eq(gaps.rev())
+}
+
+/// Whether the first column numbers the rows of a board that is one size smaller.
+fn is_smaller_board_with_labels(windows: &[Window], plan: &Plan, size: usize) -> bool {
+    let labels: Vec<Symbol> = windows.iter().flat_map(|w| column(w, plan.cells[0])).collect();
+    let under_headers = windows.iter().all(|window| {
+        counts_up(column(&window[1..], plan.cells[0]))
+            && counts_up(cells(&window[..1], &plan.cells[1..]))
+    });
+    let repeating = windows.len() > 1
+        && labels.chunks(size - 1).all(|period| counts_up(period.iter().copied()));
+    size > 4 && plan.labels.is_empty() && (under_headers || repeating)
+}

@@ -1,0 +1,199 @@
+//! Reads boards by column position, which is the only way to see an empty cell shown as spaces.
+//!
+//! The stencil is cut from one well-filled board, as a rule the last, and laid over every other.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::document::Document;
+use super::line::{Line, is_ornament};
+use super::row::{Field, Notation, Row, Split, Symbol, number};
+use super::stack::Placed;
+use super::tiling::Window;
+use super::{Grid, columns, plain_row};
+
+/// How far from the outer rows a border or a header may stand.
+const BORDER_REACH: usize = 3;
+
+pub struct Stencil {
+    slots: Vec<Range<usize>>,
+    /// A row of the model, for what stands outside the slots.
+    pattern: Vec<char>,
+    /// The sign for an empty cell, which may be a space.
+    blank: char,
+    /// With nothing to its right, only its trailing spaces tell a sparse row from a short line.
+    least_width: usize,
+}
+
+/// The grids that look like the one on the `model` lines.
+pub fn grids(document: &Document, model: &[usize], blank: char, size: usize) -> Vec<Grid> {
+    let mut splits = [Split::Spaced, Split::Packed, Split::RightAligned].into_iter();
+    let found = splits.find_map(|split| {
+        let stencil = Stencil::cut(document, model, split, blank, size)?;
+        Some(stencil.find(document, model, size)).filter(|grids| !grids.is_empty())
+    });
+    found.unwrap_or_default()
+}
+
+impl Stencil {
+    fn cut(
+        document: &Document,
+        model: &[usize],
+        split: Split,
+        blank: char,
+        size: usize,
+    ) -> Option<Self> {
+        let notation = Notation { split, blanks: [None; 2] };
+        let rows = model.iter().map(|&line| Row::read(document.line(line), notation, size));
+        let rows: Vec<Row> = rows.collect();
+        let pushed = usize::from(rows[0].words_before && !rows[1].words_before);
+        let mut spans: Vec<Range<usize>> = (rows[pushed..].iter().flat_map(|row| &row.fields))
+            .map(|field| usize::from(field.start)..usize::from(field.end))
+            .collect();
+        spans.sort_by_key(|span| span.start);
+        let mut slots: Vec<Range<usize>> = Vec::new();
+        for span in spans {
+            match slots.last_mut() {
+                Some(slot) if span.start < slot.end => slot.end = slot.end.max(span.end),
+                _ => slots.push(span),
+            }
+        }
+        let end = slots.last()?.end;
+        let lines = model[pushed..].iter().map(|&line| &document.line(line).columns);
+        let pattern = lines.min_by_key(|columns| columns.len())?.clone();
+        let fits =
+            (size..=3 * size + 6).contains(&slots.len()) && slots.iter().all(|s| s.len() <= 3);
+        fits.then_some(Self { slots, pattern, blank, least_width: end })
+    }
+
+    /// The line as a row, if it is like the model outside the slots once `shift` is skipped.
+    fn read(&self, line: &Line, shift: usize) -> Option<Row> {
+        let columns = line.columns.get(shift..).filter(|rest| rest.len() >= self.least_width)?;
+        let plain = |sign: &char| if is_ornament(*sign) { ' ' } else { *sign };
+        let matches = |span: Range<usize>| {
+            span.into_iter().all(|at| {
+                columns.get(at).map_or(' ', plain) == self.pattern.get(at).map_or(' ', plain)
+            })
+        };
+        let mut row = Row::default();
+        for slot in &self.slots {
+            if !matches(row.end()..slot.start) {
+                return None;
+            }
+            let text: Vec<char> = columns[slot.clone()].iter().map(plain).collect();
+            let mut parts = text.split(|&c| c == ' ').filter(|part| !part.is_empty());
+            let symbol = match (parts.next(), parts.next()) {
+                _ if self.blank != ' '
+                    && columns[slot.clone()].contains(&self.blank)
+                    && !text.iter().any(|c| c.is_alphanumeric()) =>
+                {
+                    Symbol::Blank
+                }
+                (None, _) if self.blank == ' ' && !columns[slot.clone()].contains(&'*') => {
+                    Symbol::Blank
+                }
+                (Some(digits), None) if digits.iter().all(char::is_ascii_digit) => {
+                    Symbol::Number(number(digits))
+                }
+                (Some(&[letter]), None) if letter.is_ascii_alphabetic() => {
+                    Symbol::Letter(letter as u8)
+                }
+                _ => return None,
+            };
+            let spaces = (slot.start - row.end()) as u16;
+            let (start, end) = (slot.start as u16, slot.end as u16);
+            row.fields.push(Field { symbol, start, end, wall: 0, spaces });
+        }
+        matches(row.end()..self.pattern.len().max(row.end() + 1)).then_some(row)
+    }
+
+    /// As `read`, for a first row that a prompt has pushed along.
+    fn read_pushed(&self, line: &Line) -> Option<Row> {
+        let shift = line.columns.len().checked_sub(self.pattern.len())?;
+        let is_prompt = line.columns[..shift].iter().any(|c| c.is_alphabetic());
+        self.read(line, shift).filter(|_| is_prompt)
+    }
+
+    fn find(&self, document: &Document, model: &[usize], size: usize) -> Vec<Grid> {
+        let rows: Vec<Option<Row>> =
+            document.distinct.iter().map(|line| self.read(line, 0)).collect();
+        let pushed: Vec<Option<Row>> =
+            document.distinct.iter().map(|line| self.read_pushed(line)).collect();
+        let row_at = |line: usize, is_first: bool| {
+            let id = document.ids[line];
+            rows[id].as_ref().or(pushed[id].as_ref().filter(|_| is_first))
+        };
+        let (top, height) = (model[0], model[size - 1] + 1 - model[0]);
+        let is_row: Vec<bool> = (top..top + height).map(|line| model.contains(&line)).collect();
+        let same = |one: usize, other: usize| {
+            let start = |line| {
+                document
+                    .line(line)
+                    .columns
+                    .iter()
+                    .chain(std::iter::repeat(&' '))
+                    .take(self.least_width)
+            };
+            document.ids[one] == document.ids[other] || start(one).eq(start(other))
+        };
+        let matches_at = |start: usize| {
+            is_row.iter().enumerate().all(|(offset, &is_row)| match is_row {
+                true => row_at(start + offset, offset == 0).is_some(),
+                false => same(start + offset, top + offset),
+            })
+        };
+        // A border or a header above the model settles where a board starts, if that is in doubt.
+        let border = (1..=BORDER_REACH.min(top)).find(|&distance| {
+            let line = document.line(top - distance);
+            (line.is_bare && !line.is_blank() && row_at(top - distance, false).is_none())
+                || plain_row(line, size).could_be_header(size)
+        });
+
+        let mut windows: Vec<Vec<Placed>> = Vec::new();
+        for (page, lines) in document.pages.iter().map(|page| page.text.clone()).enumerate() {
+            let last = (lines.end + 1).saturating_sub(height);
+            let starts: Vec<usize> = (lines.start..last).filter(|&s| matches_at(s)).collect();
+            for chain in starts.chunk_by(|one, next| next - one < height) {
+                let bordered: Vec<usize> = (chain.iter().copied())
+                    .filter(|&s| border.is_some_and(|d| s >= d && same(s - d, top - d)))
+                    .collect();
+                let chain = if bordered.is_empty() { chain } else { &bordered };
+                let cut = (
+                    document.is_cut_above(page) && chain[0] < lines.start + height,
+                    !bordered.is_empty(),
+                );
+                for start in without_overlap(chain, height, cut.0, cut.1) {
+                    let place = |&line: &usize| {
+                        let row = Cow::Borrowed(row_at(start + line - top, line == top)?);
+                        Some(Placed { line: start + line - top, row, trimmed: false })
+                    };
+                    windows.extend(model.iter().map(place).collect::<Option<Vec<Placed>>>());
+                }
+            }
+        }
+        let windows: Vec<Window> = windows.iter().map(Vec::as_slice).collect();
+        let mut grids = columns::grids(&windows, size);
+        for grid in &mut grids {
+            grid.by_position = self.blank == ' ' && grid.symbols.contains(&Symbol::Blank);
+        }
+        grids
+    }
+}
+
+/// Picks boards that follow each other from overlapping places where one could start. Unless a
+/// border vouches for them, they must use up the places exactly.
+fn without_overlap(chain: &[usize], height: usize, cut_above: bool, bordered: bool) -> Vec<usize> {
+    let mut picked: Vec<usize> = Vec::new();
+    let mut pick = |&start: &usize| {
+        if picked.last().is_none_or(|last| last.abs_diff(start) >= height) {
+            picked.push(start);
+        }
+    };
+    if cut_above && !bordered {
+        chain.iter().rev().for_each(&mut pick);
+        picked.reverse();
+    } else {
+        chain.iter().for_each(&mut pick);
+    }
+    if bordered || picked.last() == chain.last() { picked } else { Vec::new() }
+}

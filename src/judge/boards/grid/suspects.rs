@@ -1,0 +1,79 @@
+//! Finds text that looks like a grid, whether or not it can be read.
+
+use std::ops::Range;
+
+use super::document::Document;
+use super::line::{Kind, Line, is_wall};
+use super::plain_row;
+use super::stack::TALLEST_GAP;
+
+/// Signs that people use for an empty cell, and seldom for anything else in a row.
+const USUAL_BLANKS: &str = "._-*?·";
+
+/// Whether each distinct line could be a row of a board of about this size.
+pub fn rows(document: &Document, size: usize) -> Vec<bool> {
+    document.distinct.iter().map(|line| could_be_row(line, size)).collect()
+}
+
+fn could_be_row(line: &Line, size: usize) -> bool {
+    let (mut values, mut characters, mut blanks, mut pictures) = (0, 0, 0, 0);
+    for token in &line.tokens {
+        let text = &line.columns[token.span()];
+        match token.kind {
+            Kind::Digits | Kind::Letter | Kind::Null => {
+                values += 1;
+                characters += text.len();
+            }
+            Kind::Word if text.iter().all(char::is_ascii_uppercase) => characters += text.len(),
+            Kind::Mark if USUAL_BLANKS.contains(text[0]) => blanks += text.len().min(size / 2),
+            Kind::Mark if text[0] > '▟' && !is_wall(text[0]) => pictures += 1,
+            _ => {}
+        }
+    }
+    let has_digits = line.tokens.iter().any(|token| token.kind == Kind::Digits);
+    if line.has_words {
+        let has_prose = line.columns.iter().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase());
+        return values >= size.max(6)
+            || plain_row(line, size).fields.len() >= size.max(4)
+            || (!has_prose && has_digits && size > 9 && characters + blanks >= size);
+    }
+    let enough = (size / 2).max(3);
+    (pictures >= enough && line.tokens.len() >= size)
+        || !line.is_bare
+            && (values + blanks + pictures >= enough
+                || characters + blanks >= size.max(4)
+                || (line.walls > 0 && line.columns.len() >= size)
+                || (values > 1
+                    && line.columns.len() >= 2 * size - 1
+                    && line.tokens.len() == values))
+}
+
+/// The lines of `lines` for which `is_row` holds, in groups that no other text divides.
+pub fn groups(
+    document: &Document,
+    lines: Range<usize>,
+    is_row: impl Fn(usize) -> bool,
+) -> Vec<Vec<usize>> {
+    let rows: Vec<usize> = lines.filter(|&line| is_row(line)).collect();
+    let joined = |&above: &usize, &below: &usize| {
+        let edge = document.line(above).tokens.iter().rfind(|token| token.kind != Kind::Mark);
+        let edge = edge.map_or(0, |token| usize::from(token.end));
+        below - above <= TALLEST_GAP + 1
+            && (above + 1..below).all(|line| document.line(line).is_filler(edge))
+    };
+    rows.chunk_by(joined).map(<[usize]>::to_vec).collect()
+}
+
+/// Whether a group of unread rows is too much like a board to be passed over.
+pub fn is_grid(document: &Document, group: &[usize], size: usize) -> bool {
+    let values = |&line: &usize| {
+        let columns = document.line(line).columns.iter();
+        columns.filter(|c| c.is_ascii_digit() || c.is_ascii_uppercase() || **c > '▟').count()
+    };
+    let total: usize = group.iter().map(values).sum();
+    let ends_output = group.last().is_some_and(|last| last + 2 >= document.ids.len());
+    let wordless = group.iter().all(|&line| !document.line(line).has_words);
+    (group.len() >= size.clamp(2, 3) && total >= size)
+        || (wordless && size >= 4 && total >= size * size * 3 / 4)
+        || (wordless && ends_output && group.len() == 2 && total >= size)
+}
