@@ -13,6 +13,7 @@ const CHANNEL_BYTES: usize = 4 << 20;
 pub enum Outlet {
     Stdout,
     Stderr,
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no descriptor 3"))]
     Channel,
 }
 

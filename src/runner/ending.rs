@@ -40,6 +40,8 @@ impl Usage {
 pub struct Exit {
     pub status: ExitStatus,
     pub usage: Usage,
+    /// How many processes and threads a failed run had in all, where that is known.
+    pub tasks_started: Option<u32>,
 }
 
 /// The main thread's stack. It leaves room for the rest, so that an overflow is not a memory limit.
@@ -71,9 +73,12 @@ pub fn exhausted(exit: &Exit, usage: &Usage, limits: &Limits) -> Option<Resource
         Some(signals::ABORT) => usage.memory >= Some(stack),
         _ => false,
     };
+    // A burst up to the limit can be over before the first sample.
+    let limit = limits.processes.max(2);
+    let burst = exit.tasks_started.is_some_and(|started| started / limit == 1);
     if overflowed {
         Some(Resource::Stack)
     } else {
-        (usage.tasks >= limits.processes.max(2)).then_some(Resource::Processes)
+        (burst || usage.tasks >= limit).then_some(Resource::Processes)
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Request;
+use super::{Request, clock};
 
 /// Nothing of the grader's own environment is in it, but for what Windows cannot do without.
 pub fn variables(
     request: &Request,
     scratch: &Path,
+    clock_library: &Path,
     on_terminal: bool,
 ) -> BTreeMap<OsString, OsString> {
     let mut variables = BTreeMap::new();
@@ -28,6 +29,13 @@ pub fn variables(
     }
     for (name, value) in request.environment {
         set(name, value.into());
+    }
+    if let Some(offset) = request.virtual_clock.filter(|_| !clock::LIBRARY.is_empty()) {
+        for (name, value) in clock::environment(clock_library, offset) {
+            // Those that a request might also set are lists.
+            let list = variables.entry(name.into()).or_default();
+            list.push(if list.is_empty() { value } else { format!(":{value}") });
+        }
     }
     variables
 }

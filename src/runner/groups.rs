@@ -4,6 +4,7 @@
 use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::iterator::Signals;
@@ -26,7 +27,16 @@ impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         // The lock is held across the spawn so that an interrupt cannot miss the new group.
         let mut registry = registry();
-        let child = command.spawn()?;
+        let mut pauses = (0..10).map(|attempt| Duration::from_millis(1 << attempt));
+        let child = loop {
+            match (command.spawn(), pauses.next()) {
+                // A child forked while this file was being written holds it open for a moment.
+                (Err(error), Some(pause)) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    std::thread::sleep(pause);
+                }
+                (outcome, _) => break outcome?,
+            }
+        };
         let leader = Pid::from_child(&child);
         registry.leaders.push(leader);
         Ok((child, Self(leader)))

@@ -1,6 +1,7 @@
 //! Runs a program in isolation and reports what happened. It knows nothing of marks.
 
 mod capture;
+mod clock;
 mod ending;
 mod environment;
 mod facts;
@@ -53,30 +54,59 @@ impl Level {
 
     /// Tries the whole set-up. The error says what the host refused and how to allow it.
     pub fn probe(self) -> Result<(), String> {
-        if self == Self::None { Ok(()) } else { Err("this level is not available".into()) }
+        #[cfg(unix)]
+        groups::make_children_waitable();
+        match self {
+            Self::None => Ok(()),
+            #[cfg(target_os = "linux")]
+            level => linux::probe(level),
+            #[cfg(not(target_os = "linux"))]
+            _ => Err(NEEDS_LINUX.into()),
+        }
     }
 }
 
+#[cfg(not(target_os = "linux"))]
+const NEEDS_LINUX: &str = "this level needs Linux. Docker, WSL 2 or a virtual machine provides it";
+
 /// Runs one program's cases, one at a time, each as if it were the first.
-pub struct Sandbox(plain::Plain);
+pub struct Sandbox(Kind);
+
+enum Kind {
+    Plain(plain::Plain),
+    #[cfg(target_os = "linux")]
+    Confined(linux::Confined),
+}
 
 impl Sandbox {
     /// Prepares to run programs that see `view`.
     pub fn open(level: Level, view: &View) -> Result<Self, Fault> {
-        level.probe().map_err(Fault::Sandbox)?;
         #[cfg(unix)]
         groups::make_children_waitable();
-        Ok(Self(plain::Plain::open(view)?))
+        match level {
+            Level::None => Ok(Self(Kind::Plain(plain::Plain::open(view)?))),
+            #[cfg(target_os = "linux")]
+            level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?))),
+            #[cfg(not(target_os = "linux"))]
+            _ => Err(Fault::Sandbox(NEEDS_LINUX.into())),
+        }
     }
 
     /// Runs a program until it ends or passes a limit.
     pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
-        self.0.run(request, streams)
+        match &mut self.0 {
+            Kind::Plain(sandbox) => sandbox.run(request, streams),
+            #[cfg(target_os = "linux")]
+            Kind::Confined(sandbox) => sandbox.run(request, streams),
+        }
     }
 }
 
 /// Must come first in `main`. In a process started as a sandbox's helper it never returns.
-pub fn enter() {}
+pub fn enter() {
+    #[cfg(target_os = "linux")]
+    linux::enter();
+}
 
 /// The path of this binary, which a sandbox hides unless a view exposes this very path.
 pub fn own_program() -> Result<std::path::PathBuf, Fault> {

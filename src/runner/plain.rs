@@ -30,7 +30,8 @@ impl Plain {
         let on_terminal = matches!(streams, Streams::Terminal(_));
         let mut command = Command::new(folder.join(request.program()?));
         command.args(&request.command[1..]).current_dir(&folder).env_clear();
-        command.envs(environment::variables(request, &folder, on_terminal));
+        let clock_library = self.quarters.clock_library();
+        command.envs(environment::variables(request, &folder, &clock_library, on_terminal));
 
         let (mut program, partner) = self.launcher.start(command, request, streams)?;
         let facts = watch(&mut program, request, partner, &Folder { path: &folder, capped: false });

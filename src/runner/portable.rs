@@ -185,7 +185,7 @@ impl Running for Program {
         {
             deliver(outlet, &bytes, capture);
         }
-        Ok(Exit { status, usage: Usage::default() })
+        Ok(Exit { status, usage: Usage::default(), tasks_started: None })
     }
 }
 

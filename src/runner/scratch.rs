@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 
-use super::{File, Request};
+use super::{File, Request, clock};
 
 /// Every file counts as a whole number of these, so that empty files are not free.
 pub const BLOCK: u64 = 4096;
@@ -147,7 +147,7 @@ pub fn empty(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A folder on the host that holds a sandbox's scratch folder, and is removed with it.
+/// A folder on the host that holds a sandbox's scratch folder and its copy of the virtual clock.
 pub struct Quarters(tempfile::TempDir);
 
 impl Quarters {
@@ -158,6 +158,8 @@ impl Quarters {
         hand_over(quarters.path(), 0o711, None)?;
         fs::create_dir(quarters.scratch())?;
         hand_over(&quarters.scratch(), 0o755, None)?;
+        fs::write(quarters.clock_library(), clock::LIBRARY)?;
+        hand_over(&quarters.clock_library(), 0o644, None)?;
         Ok(quarters)
     }
 
@@ -167,6 +169,10 @@ impl Quarters {
 
     pub fn scratch(&self) -> PathBuf {
         self.path().join("scratch")
+    }
+
+    pub fn clock_library(&self) -> PathBuf {
+        self.path().join("clock.so")
     }
 
     /// Leaves exactly these files in the scratch folder, and returns its path.

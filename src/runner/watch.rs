@@ -35,6 +35,7 @@ pub trait Running {
 pub enum Waits {
     No,
     Perhaps,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux can tell"))]
     Yes,
 }
 

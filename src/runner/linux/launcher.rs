@@ -52,6 +52,7 @@ impl Launcher {
         // SAFETY: the closure makes system calls only, and neither allocates nor locks.
         unsafe {
             command.pre_exec(move || {
+                process::setsid()?;
                 take_streams(&descriptors, on_terminal)?;
                 libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
                 rlimits.apply()?;
@@ -67,9 +68,8 @@ impl Launcher {
     }
 }
 
-/// Starts a session whose descriptors from 0 up are these. None of them may be below 3 now.
+/// Makes these a session leader's descriptors from 0 up. None of them may be below 3 now.
 pub fn take_streams(descriptors: &[OwnedFd], on_terminal: bool) -> io::Result<()> {
-    process::setsid()?;
     for (target, source) in (0..).zip(descriptors) {
         // SAFETY: whatever this replaces is not used again before exec. The second call is for a
         // source that already has its number, and so would still be closed on exec.
@@ -114,7 +114,7 @@ impl Keeper for Parent {
     fn finish(&mut self) -> io::Result<Exit> {
         drop(self.group.take());
         let usage = self.account.recv_timeout(plain::DYING_TIME).unwrap_or_default();
-        Ok(Exit { status: plain::reap(&mut self.child)?, usage })
+        Ok(Exit { status: plain::reap(&mut self.child)?, usage, tasks_started: None })
     }
 }
 

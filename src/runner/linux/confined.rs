@@ -1,0 +1,244 @@
+//! The grader's side of the two levels that isolate. A helper process starts the programs.
+
+use std::ffi::{CString, OsString};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::identity::{self, Stranger};
+use super::ports::Connection;
+use super::procfs::Procfs;
+use super::program::{Keeper, Program};
+use super::tree::{Members, Tree};
+use super::wire::{self, Attempt, Job, Order, Reply, Setup, Walls, Wire};
+use crate::runner::ending::Exit;
+use crate::runner::rlimits::Rlimits;
+use crate::runner::scratch::{self, Quarters};
+use crate::runner::watch::{Folder, watch};
+use crate::runner::{Facts, Fault, Level, Request, Streams, View, environment, own_program};
+
+/// No step of a helper takes anything like this long.
+const HELPER_PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Confined {
+    level: Level,
+    view: View,
+    /// Absent after a fault, until the next run starts another.
+    helper: Option<Helper>,
+}
+
+impl Confined {
+    pub fn open(level: Level, view: &View) -> Result<Self, Fault> {
+        let mut view = view.clone();
+        view.masked.push(own_program()?);
+        Ok(Self { level, helper: Some(Helper::start(level, &view)?), view })
+    }
+
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+        let helper =
+            self.helper.take().map_or_else(|| Helper::start(self.level, &self.view), Ok)?;
+        let outcome = helper.run(request, streams);
+        if !matches!(outcome, Err(Fault::Sandbox(_))) {
+            self.helper = Some(helper);
+        }
+        outcome
+    }
+}
+
+struct Helper {
+    process: Child,
+    wire: Wire,
+    owner: Option<u32>,
+    /// Only the `landlock` level keeps files on the host.
+    quarters: Option<Quarters>,
+}
+
+impl Helper {
+    fn start(level: Level, view: &View) -> io::Result<Self> {
+        let quarters = (level == Level::Landlock).then(Quarters::create).transpose()?;
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(HELPER_PATIENCE))?;
+        // In a group of its own the helper outlives a Ctrl-C, and can clear up after it.
+        let process = Command::new("/proc/self/exe")
+            .arg0("grader")
+            .arg(wire::HELPER_FLAG)
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"))
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .to("start a helper process")?;
+
+        let mut exposed = view.exposed.clone();
+        exposed.extend(quarters.iter().map(Quarters::clock_library));
+        let stranger = Stranger::choose(process.id(), &exposed, quarters.is_some());
+        let walls = quarters.as_ref().map_or(Walls::Namespaces, |quarters| Walls::Landlock {
+            quarters: quarters.path().into(),
+            scratch: quarters.scratch().into(),
+        });
+        let helper =
+            Self { process, wire: Wire(ours), owner: stranger.map(|user| user.id), quarters };
+        let (exposed, masked) = (absolute(&exposed), absolute(&view.masked));
+        helper.wire.send(&Setup { exposed, masked, stranger, walls }, &[])?;
+        loop {
+            match helper.reply()?.0 {
+                Reply::Unshared => helper.map_ids().to("map ids in a user namespace")?,
+                Reply::Ready => return Ok(helper),
+                other => return Err(unexpected(&other)),
+            }
+        }
+    }
+
+    /// Every id keeps its number. Root maps them all, and another user only their own.
+    fn map_ids(&self) -> io::Result<()> {
+        let write =
+            |file, text| std::fs::write(format!("/proc/{}/{file}", self.process.id()), text);
+        let (user, group) = (rustix::process::geteuid(), rustix::process::getegid());
+        if self.owner.is_none() {
+            write("setgroups", "deny".to_owned())?;
+        }
+        for (map, own) in [("uid_map", user.as_raw()), ("gid_map", group.as_raw())] {
+            let lines = match self.owner {
+                Some(_) => (identity::mapped_ids(map).iter())
+                    .map(|ids| format!("{0} {0} {1}\n", ids.start, ids.len()))
+                    .collect(),
+                None => format!("{own} {own} 1"),
+            };
+            write(map, lines)?;
+        }
+        self.wire.send(&Order::Proceed, &[])
+    }
+
+    fn reply(&self) -> io::Result<(Reply, Vec<OwnedFd>)> {
+        match self.wire.receive().to("hear from the helper process")? {
+            (Reply::Failed(reason), _) => Err(io::Error::other(reason)),
+            reply => Ok(reply),
+        }
+    }
+
+    fn run(&self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+        request.program()?;
+        let Connection { ports, descriptors, partner } =
+            Connection::open(streams, request.channel, self.owner)?;
+        let job = self.job(request, partner.is_some()).map_err(|nul| request.cannot_start(&nul))?;
+        let on_host = self.quarters.as_ref();
+        let mut folder = on_host.map(|host| host.furnish(request.files, self.owner)).transpose()?;
+        let borrowed: Vec<BorrowedFd> = descriptors.iter().map(AsFd::as_fd).collect();
+        self.wire.send(&Order::Run(job), &borrowed)?;
+        drop(descriptors);
+
+        let mut mounts = Vec::new();
+        let process = loop {
+            match self.reply()? {
+                (Reply::Mounted, received) if received.len() == 2 => {
+                    mounts = received;
+                    let path = format!("/proc/self/fd/{}/.", mounts[0].as_raw_fd());
+                    let path = folder.insert(path.into());
+                    if !request.files.is_empty() {
+                        scratch::fill(path, request.files, self.owner)?;
+                        self.wire.send(&Order::Proceed, &[])?;
+                    }
+                }
+                (Reply::Started { process }, _) => break process,
+                (Reply::NotExecutable { errno }, _) => {
+                    return Err(request.cannot_start(&io::Error::from_raw_os_error(errno)));
+                }
+                (other, _) => return Err(unexpected(&other).into()),
+            }
+        };
+        let folder = folder.ok_or_else(|| unexpected(&Reply::Started { process }))?;
+        let (tree, group) = match mounts.pop() {
+            Some(procfs) => (Tree::new(Procfs(procfs), Members::AllButInit), None),
+            None => (Tree::new(Procfs::open()?, Members::Session(process)), Pid::from_raw(process)),
+        };
+        let mut program = Program::new(Supervisor { helper: self, group }, ports, tree);
+        let folder = Folder { path: &folder, capped: on_host.is_none() };
+        Ok(watch(&mut program, request, partner, &folder)?)
+    }
+
+    fn job(&self, request: &Request, on_terminal: bool) -> io::Result<Job> {
+        let (scratch, clock_library) = match &self.quarters {
+            Some(quarters) => (quarters.scratch(), quarters.clock_library()),
+            None => (wire::SCRATCH.into(), wire::CLOCK_LIBRARY.into()),
+        };
+        let other_tasks = match (self.owner, &self.quarters) {
+            (Some(_), _) => 0,
+            // The helper and the init process.
+            (None, None) => 2,
+            (None, Some(_)) => identity::tasks_of_others(),
+        };
+        let variables = environment::variables(request, &scratch, &clock_library, on_terminal);
+        let command = request.command.iter().map(|word| CString::new(word.as_bytes()));
+        let environment = (variables.iter())
+            .map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()));
+        Ok(Job {
+            command: command.collect::<Result<_, _>>()?,
+            environment: environment.collect::<Result<_, _>>()?,
+            rlimits: Rlimits::new(request, other_tasks),
+            capacity: scratch::capacity(request),
+            on_terminal,
+            awaits_files: !request.files.is_empty(),
+        })
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        // A helper that finds its socket closed kills what it runs and exits, unless it is stopped.
+        let _ = self.wire.0.shutdown(std::net::Shutdown::Both);
+        let _ = rustix::process::kill_process(Pid::from_child(&self.process), Signal::CONT);
+        let _ = self.process.wait();
+    }
+}
+
+/// The helper, while it looks after one program.
+struct Supervisor<'a> {
+    helper: &'a Helper,
+    /// The program's process group, where no pid namespace would end it if the helper died.
+    group: Option<Pid>,
+}
+
+impl Keeper for Supervisor<'_> {
+    fn notice(&self) -> BorrowedFd<'_> {
+        self.helper.wire.0.as_fd()
+    }
+
+    fn finish(&mut self) -> io::Result<Exit> {
+        if rustix::io::ioctl_fionread(self.notice())? == 0 {
+            self.helper.wire.send(&Order::Kill, &[]).to("reach the helper process")?;
+        }
+        match self.helper.reply()?.0 {
+            Reply::Finished { status, usage, tasks_started } => {
+                self.group = None;
+                Ok(Exit { status: ExitStatus::from_raw(status), usage, tasks_started })
+            }
+            other => Err(unexpected(&other)),
+        }
+    }
+}
+
+impl Drop for Supervisor<'_> {
+    fn drop(&mut self) {
+        if let Some(group) = self.group {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+fn absolute(paths: &[PathBuf]) -> Vec<OsString> {
+    let absolute = |path: &Path| Some(std::path::absolute(path).ok()?.into_os_string());
+    paths.iter().filter_map(|path| absolute(path)).collect()
+}
+
+fn unexpected(reply: &Reply) -> io::Error {
+    io::Error::other(format!("the helper process said {reply:?} out of turn"))
+}

@@ -1,0 +1,152 @@
+//! The helper: a single-threaded copy of the grader that builds a sandbox and starts its programs.
+//!
+//! Every step that confines a program is called, in order, from this file.
+#![allow(unsafe_code)]
+
+mod chmod;
+mod layout;
+mod namespaces;
+mod ruleset;
+mod seccomp;
+mod spawn;
+mod supervise;
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::process::{self, DumpableBehavior};
+
+use self::chmod::ChmodBroker;
+use self::layout::Layout;
+use self::ruleset::Ruleset;
+use self::seccomp::Filter;
+use self::spawn::{Stack, Started};
+use self::supervise::Scope;
+use super::identity::{self, Stranger};
+use super::launcher::take_streams;
+use super::wire::{Attempt, HELPER_FLAG, Job, Order, Reply, Setup, Walls, Wire};
+use crate::runner::scratch;
+
+/// In a helper, serves the grader and exits. In any other process, does nothing.
+pub fn enter() {
+    if !std::env::args_os().skip(1).eq([HELPER_FLAG]) {
+        return;
+    }
+    spawn::forget_inheritance();
+    if let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() {
+        let wire = Wire(socket.into());
+        if let Err(error) = serve(&wire) {
+            let _ = wire.send(&Reply::Failed(error.to_string()), &[]);
+        }
+    }
+    std::process::exit(0);
+}
+
+fn serve(wire: &Wire) -> io::Result<()> {
+    let (Setup { exposed, masked, stranger, walls }, _) = wire.receive()?;
+    let layout = Layout::plan(&exposed, &masked)?;
+    let helper = Helper { wire, stranger, child_signals: supervise::child_signals()? };
+    match walls {
+        Walls::Namespaces => helper.serve_in_namespaces(&layout),
+        Walls::Landlock { quarters, scratch } => {
+            let served = helper.serve_under_landlock(&layout, scratch.into());
+            // A grader that was killed cannot do this.
+            let _ =
+                scratch::empty(Path::new(&quarters)).and_then(|()| std::fs::remove_dir(quarters));
+            served
+        }
+    }
+}
+
+struct Helper<'a> {
+    wire: &'a Wire,
+    stranger: Option<Stranger>,
+    child_signals: OwnedFd,
+}
+
+impl Helper<'_> {
+    fn serve_in_namespaces(&self, layout: &Layout) -> io::Result<()> {
+        // Once: no network, a read-only root that holds only the layout, and fewer system calls.
+        namespaces::unshare_user()?;
+        self.wire.send(&Reply::Unshared, &[])?;
+        self.wire.receive::<Order>()?;
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        namespaces::unshare_host()?;
+        namespaces::enter_root(layout)?;
+        Filter::for_namespaces().install().to("install a seccomp filter")?;
+
+        // For each run: new pid and mount namespaces, under an init whose end is the end of all.
+        let (mut init_stack, mut stack) = (Stack::new(), Stack::new());
+        self.for_each_job(|job, descriptors| {
+            spawn::as_init(&mut init_stack, || {
+                let [scratch, procfs] = namespaces::mount_for_run(job.capacity, self.stranger)?;
+                self.wire.send(&Reply::Mounted, &[scratch.as_fd(), procfs.as_fd()])?;
+                if job.awaits_files {
+                    self.wire.receive::<Order>()?;
+                }
+                let started = self.start(&mut stack, job, descriptors, || Ok(()))?;
+                self.see_through(started, Scope::Namespace, None)
+            })
+        })
+    }
+
+    fn serve_under_landlock(&self, layout: &Layout, scratch: PathBuf) -> io::Result<()> {
+        // Once: the rules, and the adoption of orphans.
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        process::set_child_subreaper(Some(process::getpid()))?;
+        process::chdir(&scratch)?;
+        let mut ruleset = Ruleset::new(layout, &scratch)?;
+        // Landlock does not govern chmod, which matters if the program owns files outside.
+        let broker = self.stranger.is_none().then(|| ChmodBroker::new(scratch)).transpose()?;
+        let filter = Filter::for_landlock(broker.is_some());
+
+        // For each run: a Landlock domain of its own, and a process group that it cannot leave.
+        let mut stack = Stack::new();
+        self.for_each_job(|job, descriptors| {
+            if let Some(terminal) = descriptors.first().filter(|_| job.on_terminal) {
+                ruleset.allow_device(terminal)?;
+            }
+            let started = self.start(&mut stack, job, descriptors, || {
+                ruleset.enforce()?;
+                match &broker {
+                    Some(broker) => broker.install(&filter),
+                    None => filter.install(),
+                }
+                .to("install a seccomp filter")
+            })?;
+            let requests = broker.as_ref().and_then(ChmodBroker::requests);
+            self.see_through(started, Scope::Group, requests)
+        })
+    }
+
+    /// The last steps, which the program's own process takes.
+    fn start(
+        &self,
+        stack: &mut Stack,
+        job: &Job,
+        descriptors: Vec<OwnedFd>,
+        restrict: impl FnOnce() -> io::Result<()>,
+    ) -> io::Result<Started> {
+        spawn::program(stack, job, || {
+            process::setsid()?;
+            job.rlimits.apply().to("set limits")?;
+            identity::drop_privileges(self.stranger).to("drop privileges")?;
+            restrict()?;
+            take_streams(&descriptors, job.on_terminal).to("connect the streams")
+        })
+    }
+
+    fn for_each_job(
+        &self,
+        mut run: impl FnMut(&Job, Vec<OwnedFd>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.wire.send(&Reply::Ready, &[])?;
+        loop {
+            // An order to kill may have crossed the news that the program had ended.
+            if let (Order::Run(job), descriptors) = self.wire.receive()? {
+                run(&job, descriptors)?;
+            }
+        }
+    }
+}
