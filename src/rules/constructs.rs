@@ -1,0 +1,172 @@
+//! The `forbid` and `require` rules, for calls, imports and loops.
+
+use super::{Constructs, Evidence, Finding, flaws, listing};
+use crate::syntax::facts::{FunctionId, FunctionKind, RESULT, RegionKind, Use};
+use crate::syntax::{Grammar, Outline, among, words};
+
+/// The most `import x.*` lines that a bare name is tried against.
+const MAX_WILDCARDS: usize = 32;
+
+pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
+    let code = Code::new(outline, starts);
+    let broken = |reason, message, places: Vec<usize>| {
+        Finding::Broken(Evidence::new(outline, reason, message, places))
+    };
+    // A student's own `sort` is not the library's.
+    let library_calls = |name: &str| {
+        code.calls(name).filter(|call| !outline.is_own(call)).map(|call| call.span.start).collect()
+    };
+    if let Some((names, places)) = present(&listed.calls, library_calls) {
+        return broken(
+            "forbidden-call",
+            format!("Your solution calls {names}, which this assignment does not allow."),
+            places,
+        );
+    }
+    if let Some((names, places)) = present(&listed.imports, |name| code.imports(name)) {
+        return broken(
+            "forbidden-import",
+            format!("Your solution imports {names}, which this assignment does not allow."),
+            places,
+        );
+    }
+    if listed.loops && !code.loops().is_empty() {
+        return broken(
+            "forbidden-loop",
+            "Your solution has a loop, which this assignment does not allow.".to_owned(),
+            code.loops(),
+        );
+    }
+    hidden(outline, listed).unwrap_or(Finding::Kept)
+}
+
+pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
+    let code = Code::new(outline, starts);
+    let calls = listing(
+        listed.calls.iter().map(String::as_str).filter(|name| code.calls(name).next().is_none()),
+    );
+    let imports = listing(
+        listed.imports.iter().map(String::as_str).filter(|name| code.imports(name).is_empty()),
+    );
+    let (reason, message) = if !calls.is_empty() {
+        ("missing-call", format!("Your solution must call {calls}."))
+    } else if !imports.is_empty() {
+        ("missing-import", format!("Your solution must import {imports}."))
+    } else if listed.loops && code.loops().is_empty() {
+        ("missing-loop", "Your solution must use a loop.".to_owned())
+    } else {
+        return Finding::Kept;
+    };
+    let start = starts.first().map(|start| outline.span_of(*start).start);
+    hidden(outline, listed)
+        .unwrap_or_else(|| Finding::Broken(Evidence::new(outline, reason, message, start)))
+}
+
+/// The names that are found, and where.
+fn present(names: &[String], find: impl Fn(&str) -> Vec<usize>) -> Option<(String, Vec<usize>)> {
+    let (names, places): (Vec<&str>, Vec<Vec<usize>>) = names
+        .iter()
+        .map(|name| (name.as_str(), find(name)))
+        .filter(|(_, places)| !places.is_empty())
+        .unzip();
+    (!names.is_empty()).then(|| (listing(names), places.concat()))
+}
+
+fn hidden(outline: &Outline, listed: &Constructs) -> Option<Finding> {
+    let names = listed.calls.iter().chain(&listed.imports).flat_map(|name| words(name));
+    flaws::hiding_calls(
+        outline,
+        names.chain(["for", "while", "loop"].into_iter().filter(|_| listed.loops)),
+    )
+}
+
+/// The part of a submission that may run.
+struct Code<'a> {
+    outline: &'a Outline,
+    reached: Vec<bool>,
+    /// The modules of which every name is imported.
+    wildcards: Vec<&'a [String]>,
+}
+
+impl<'a> Code<'a> {
+    fn new(outline: &'a Outline, starts: &[FunctionId]) -> Self {
+        let runs_unseen = |id: &FunctionId| {
+            let function = &outline.functions[*id];
+            function.kind == FunctionKind::TopLevel
+                || (function.owner.is_none() && function.name.starts_with("operator"))
+        };
+        let reached = outline
+            .reach((0..outline.functions.len()).filter(runs_unseen).chain(starts.iter().copied()));
+        let split = outline.imports.iter().filter_map(|import| import.path.split_last());
+        let wildcards = split
+            .filter(|(last, _)| *last == "*")
+            .map(|(_, module)| module)
+            .take(MAX_WILDCARDS)
+            .collect();
+        Self { outline, reached, wildcards }
+    }
+
+    /// The full paths that a use may stand for.
+    fn spellings(&self, mention: &'a Use) -> impl Iterator<Item = Vec<&'a str>> {
+        let mut path = self.outline.full_path(&mention.term);
+        path.retain(|step| *step != RESULT);
+        let prefixes = [&[][..]].into_iter().chain(self.wildcards.iter().copied());
+        prefixes.map(move |prefix| {
+            prefix.iter().map(String::as_str).chain(path.iter().copied()).collect()
+        })
+    }
+
+    /// Calls of a function, and mentions that hand it to something else to call.
+    fn calls(&self, name: &str) -> impl Iterator<Item = &Use> {
+        let wanted: Vec<&str> = words(name).filter(|word| *word != "std").collect();
+        let outline = self.outline;
+        outline.uses_by(&self.reached).filter(move |mention| {
+            let is_handed = || {
+                mention.write().is_none()
+                    && mention.term.is_storage()
+                    && mention.term.root() != "self"
+                    && outline.variable_of(&mention.term).is_none()
+            };
+            !wanted.is_empty()
+                && outline.full_path(&mention.term).last() == wanted.last()
+                && self.spellings(mention).any(|path| path.ends_with(&wanted))
+                && (mention.is_call() || is_handed())
+        })
+    }
+
+    fn imports(&self, name: &str) -> Vec<usize> {
+        let outline = self.outline;
+        let is_decoration =
+            |word: &str| outline.grammar == Grammar::JavaScript && among(word, "node js mjs cjs");
+        let wanted: Vec<&str> = words(name).filter(|word| !is_decoration(word)).collect();
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        // Java and Rust can use a package by its full name, without importing it.
+        let needs_no_import = matches!(outline.grammar, Grammar::Java | Grammar::Rust);
+        let fits = |path: &[&str]| {
+            path.starts_with(&wanted)
+                || (needs_no_import && path.windows(wanted.len()).any(|part| part == wanted))
+        };
+        let written = outline
+            .imports
+            .iter()
+            .filter(|import| fits(&import.path.iter().map(String::as_str).collect::<Vec<_>>()));
+        let implied = outline.uses_by(&self.reached).filter(|mention| {
+            needs_no_import
+                && mention.term.path.iter().any(|step| wanted.last() == Some(&step.as_str()))
+                && outline.variable_of(&mention.term).is_none()
+                && !outline.is_own(mention)
+                && self.spellings(mention).any(|path| fits(&path))
+        });
+        written.map(|import| import.at).chain(implied.map(|mention| mention.span.start)).collect()
+    }
+
+    fn loops(&self) -> Vec<usize> {
+        let regions = self.outline.regions.iter().filter(|region| self.reached[region.function]);
+        regions
+            .filter(|region| matches!(region.kind, RegionKind::Loop { .. }))
+            .map(|region| region.span.start)
+            .collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! The `no-globals` rule: no state outlives the calls that use it.
+
+use std::collections::BTreeSet;
+
+use super::changes::{self, Change};
+use super::effects::{Effect, reads_input};
+use super::{Evidence, Finding, flaws, listing};
+use crate::syntax::facts::{
+    Binding, FunctionKind, RESULT, RegionKind, Span, Storage, Term, Use, Variable, VariableId,
+};
+use crate::syntax::{Grammar, Outline, among, hints_at, words};
+
+/// The types of input and output handles, and the calls that make one.
+const HANDLES: &str = "Scanner BufferedReader InputStreamReader StreamTokenizer StringTokenizer Reader InputStream \
+    Console PrintWriter PrintStream BufferedWriter OutputStream Writer Logger getLogger istream ostream ifstream \
+    ofstream fstream FILE HANDLE WINDOW Stdin Stdout StdinLock StdoutLock BufReader BufWriter createInterface open \
+    TextIOWrapper stdin stdout stderr";
+/// The words of a value that holds nothing yet.
+const BLANK: &str = "0 false null nullptr NULL";
+
+pub fn check(outline: &Outline, static_locals: bool) -> Finding {
+    if let Some(doubt) = flaws::hiding_blocks(outline) {
+        return doubt;
+    }
+    let counts = |variable: &Variable| match variable.storage {
+        Storage::Global | Storage::StaticMember => true,
+        Storage::StaticLocal => static_locals,
+        _ => false,
+    };
+    let variables = outline.variables.iter().zip(lives(outline));
+    let guilty: Vec<&Variable> = variables
+        .filter(|(variable, life)| counts(variable) && is_state(outline, variable, life))
+        .map(|(variable, _)| variable)
+        .collect();
+    let Some(first) = guilty.first() else {
+        return flaws::hiding_globals(outline).unwrap_or(Finding::Kept);
+    };
+    let names = listing(guilty.iter().map(|variable| variable.name.as_str()));
+    let message = if guilty.iter().all(|variable| variable.name == first.name) {
+        format!(
+            "{names} is a global variable: pass it as a parameter, or make it a constant if it never changes."
+        )
+    } else {
+        format!(
+            "{names} are global variables: pass them as parameters, or make constants of those that never change."
+        )
+    };
+    Finding::Broken(Evidence::new(
+        outline,
+        "global-variable",
+        message,
+        guilty.iter().map(|variable| variable.at),
+    ))
+}
+
+/// What happens to one variable.
+#[derive(Clone, Default)]
+struct Life {
+    used_by_function: bool,
+    changed_by_function: bool,
+    /// Changed by a script's own statements or a static initialiser, as a table is when a loop fills it.
+    set_up: bool,
+    holds_input: bool,
+    given_handle: bool,
+}
+
+fn is_state(outline: &Outline, variable: &Variable, life: &Life) -> bool {
+    let is_handle = life.given_handle
+        || words(&variable.declared).any(|word| among(word, HANDLES))
+        || variable.value.as_ref().is_some_and(|value| makes_handle(outline, value));
+    let looks_constant = !variable.name.chars().any(char::is_lowercase);
+    match variable.binding {
+        _ if is_handle => false,
+        Binding::Constant => false,
+        Binding::Mutable => true,
+        _ if life.changed_by_function => true,
+        _ if outline.grammar.is_script() => {
+            let is_fixed = looks_constant || (variable.binding == Binding::Final && !life.set_up);
+            life.used_by_function && life.holds_input && !is_fixed
+        }
+        Binding::Final => false,
+        // Every draw changes an engine, though no assignment shows it.
+        Binding::Assignable if hints_at(&variable.declared, "mt19937 random_engine") => true,
+        // These languages can say `const`, so one that does not must at least start with a value worth keeping.
+        Binding::Assignable => match &variable.value {
+            Some(value) => !looks_constant && !life.set_up && is_blank(outline, value),
+            None => !life.set_up,
+        },
+    }
+}
+
+fn is_blank(outline: &Outline, value: &Term) -> bool {
+    let text = outline.excerpt(&value.span);
+    let is_allocation = text.starts_with("new ") && (text.ends_with(']') || text.ends_with("()"));
+    is_allocation
+        || text == "\"\""
+        || (words(text).all(|word| among(word, BLANK)) && !text.contains(['\'', '"']))
+}
+
+fn makes_handle(outline: &Outline, value: &Term) -> bool {
+    let made = value.path.iter().rfind(|step| *step != RESULT).map_or("", String::as_str);
+    let text = outline.excerpt(&value.span);
+    let is_stream_part = value.is_storage() && value.path.iter().any(|step| among(step, HANDLES));
+    let is_token_stream =
+        (made == "iter" && text.contains("stdin")) || text.contains("asyncIterator");
+    let is_named = outline.grammar != Grammar::Rust
+        && among(made, HANDLES)
+        && outline.variable_of(value).is_none();
+    is_named || is_stream_part || is_token_stream
+}
+
+fn lives(outline: &Outline) -> Vec<Life> {
+    let mut lives = vec![Life::default(); outline.variables.len()];
+    for mention in outline.uses.iter().filter(|mention| in_function(outline, mention)) {
+        if let Some((id, _)) = outline.variable_of(&mention.term) {
+            lives[id].used_by_function = true;
+        }
+    }
+    let mut setting_up = Vec::new();
+    for Change { variable, by } in changes::find(outline) {
+        let life = &mut lives[variable];
+        let is_plain = outline.variable_of(&by.term).is_some_and(|(_, rest)| rest.is_empty());
+        life.given_handle |= is_plain
+            && by
+                .write()
+                .and_then(|(_, value)| value)
+                .is_some_and(|value| makes_handle(outline, value));
+        if in_function(outline, by) {
+            life.changed_by_function = true;
+        } else if !buffers_input(outline, by) {
+            life.set_up = true;
+            setting_up.push((variable, by));
+        }
+    }
+    if outline.grammar.is_script() {
+        trace_input(outline, &setting_up, &mut lives);
+    }
+    lives
+}
+
+fn in_function(outline: &Outline, mention: &Use) -> bool {
+    outline.functions[outline.function_of(mention)].kind != FunctionKind::TopLevel
+}
+
+/// Node delivers input to event handlers, which have nowhere but a variable outside them to keep it.
+fn buffers_input(outline: &Outline, mention: &Use) -> bool {
+    let is_handler = |id: usize| matches!(&outline.regions[id].kind, RegionKind::Callback { passed_to, .. } if passed_to == "on");
+    let appends = mention.term.last() == "push"
+        || mention.write().is_some_and(|(operator, _)| operator == "+=");
+    appends && outline.enclosing(mention.term.region).any(is_handler)
+}
+
+/// Marks the variables of a script whose values depend on the run, which no constant's does.
+fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], lives: &mut [Life]) {
+    let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
+    let mut mentions = vec![Vec::new(); lives.len()];
+    for mention in &outline.uses {
+        if let Some((id, _)) = outline.variable_of(&mention.term) {
+            mentions[id].push(mention.span.start);
+        }
+    }
+    let values = outline
+        .variables
+        .iter()
+        .enumerate()
+        .filter_map(|(id, variable)| Some((id, variable.value.as_ref()?.span.clone())));
+    let mut steps: Vec<(VariableId, Span)> = values.collect();
+    for (id, by) in setting_up {
+        let around = outline.enclosing(by.term.region).map(|region| &outline.regions[region]);
+        let is_event = around
+            .clone()
+            .any(|region| matches!(region.kind, RegionKind::Callback { repeats: false, .. }));
+        // A function that is handed the variable changes it as the run goes, not as a table is filled.
+        lives[*id].holds_input |= is_event || outline.is_own(by);
+        steps.push((*id, by.span.clone()));
+        steps.extend(around.filter_map(|region| Some((*id, region.source()?.span.clone()))));
+    }
+    steps.sort_by_key(|(_, span)| span.end);
+    let mut tainted = BTreeSet::new();
+    for (id, span) in steps {
+        if lives[id].holds_input || input.within(&span) || tainted.range(span).next().is_some() {
+            lives[id].holds_input = true;
+            tainted.extend(std::mem::take(&mut mentions[id]));
+        }
+    }
+}

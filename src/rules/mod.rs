@@ -1,0 +1,140 @@
+//! Holds a submission's source to the rules that its output cannot show.
+//!
+//! A rule is kept or broken only on evidence. Whatever falls between is doubtful, and goes to a person.
+
+mod backtracking;
+mod branching;
+mod changes;
+mod constructs;
+mod cycles;
+mod effects;
+mod flaws;
+mod globals;
+mod recursive;
+mod roles;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use crate::syntax::Outline;
+pub use search::{Order, SearchShape, search_shape};
+
+/// The most places that one finding lists.
+const MAX_PLACES: usize = 20;
+
+/// A demand on source.
+#[derive(Clone, Debug)]
+pub enum Rule {
+    /// No mutable state at file, namespace, module or static-member level.
+    NoGlobals {
+        /// Whether a function's `static` variables count too.
+        static_locals: bool,
+    },
+    /// The entry point reaches a cycle of calls.
+    Recursive,
+    /// Such a cycle branches, and is what does the searching.
+    Backtracking,
+    /// None of the constructs is used.
+    Forbid(Constructs),
+    /// Each of the constructs is used.
+    Require(Constructs),
+}
+
+/// What a [`Rule`] forbids or requires.
+#[derive(Clone, Debug, Default)]
+pub struct Constructs {
+    /// Functions or methods, bare or qualified: `sort`, `Arrays.sort`.
+    pub calls: Vec<String>,
+    /// Modules, packages or headers.
+    pub imports: Vec<String>,
+    /// Whether loops are among them.
+    pub loops: bool,
+}
+
+/// How source stands to a rule.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    /// It keeps the rule.
+    Kept,
+    /// It breaks the rule.
+    Broken(Evidence),
+    /// A person must decide.
+    Doubtful(Evidence),
+}
+
+/// Why a rule was not found kept.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// A stable name for the kind of fault, such as `global-variable`.
+    pub reason: &'static str,
+    /// One sentence for the student.
+    pub message: String,
+    /// Where to look. It may be empty when the fault is that something is absent.
+    pub places: Vec<Place>,
+}
+
+/// A line of a submitted file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The path as given to [`Outline::read`].
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+/// Holds source to one rule. `entry` is the function that a harness calls; `None` means the program's own start.
+pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
+    let starts = outline.entries(entry);
+    match rule {
+        Rule::NoGlobals { static_locals } => globals::check(outline, *static_locals),
+        _ if starts.is_empty() => flaws::no_entry(outline, entry),
+        Rule::Recursive => recursive::check(outline, &starts),
+        Rule::Backtracking => backtracking::check(outline, &starts),
+        Rule::Forbid(listed) => constructs::forbid(outline, &starts, listed),
+        Rule::Require(listed) => constructs::require(outline, &starts, listed),
+    }
+}
+
+impl Evidence {
+    fn new(
+        outline: &Outline,
+        reason: &'static str,
+        message: impl Into<String>,
+        offsets: impl IntoIterator<Item = usize>,
+    ) -> Self {
+        let mut places = Vec::new();
+        for place in offsets.into_iter().take(10 * MAX_PLACES).map(|at| Place::of(outline, at)) {
+            if places.len() < MAX_PLACES && !places.contains(&place) {
+                places.push(place);
+            }
+        }
+        Self { reason, message: message.into(), places }
+    }
+}
+
+impl Place {
+    fn of(outline: &Outline, at: usize) -> Self {
+        let (file, line) = outline.locate(at);
+        Self { file: file.to_owned(), line }
+    }
+}
+
+/// Names for a sentence: "`a`, `b` and `c`".
+fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 4;
+    let mut quoted: Vec<String> = Vec::new();
+    for name in names.into_iter().map(|name| format!("`{name}`")) {
+        if quoted.contains(&name) {
+            continue;
+        }
+        if quoted.len() == SHOWN {
+            quoted.push("others".to_owned());
+            break;
+        }
+        quoted.push(name);
+    }
+    match quoted.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => quoted.concat(),
+    }
+}

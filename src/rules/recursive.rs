@@ -1,0 +1,55 @@
+//! The `recursive` rule: the entry point reaches a cycle of calls.
+
+use super::{Evidence, Finding, cycles, flaws};
+use crate::syntax::Outline;
+use crate::syntax::facts::{Certainty, FunctionId};
+
+pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
+    let reached = outline.reach(starts.iter().copied());
+    if !cycles::find(outline, &reached, Certainty::Sure).is_empty() {
+        // A lost brace can join a function to its caller.
+        return flaws::hiding_blocks(outline).unwrap_or(Finding::Kept);
+    }
+    let possible = cycles::find(outline, &reached, Certainty::Possible);
+    // A function that only hands its work to a namesake does so once, and not in a loop.
+    let repeats =
+        |site: &usize| outline.loops_around(outline.uses[*site].term.region).next().is_some();
+    match possible.first() {
+        None => absent(outline, starts),
+        Some(_) if possible.iter().any(|cycle| cycle.sites.iter().any(repeats)) => Finding::Kept,
+        Some(cycle) => {
+            let name = cycle.name(outline);
+            let message = format!(
+                "The grader cannot tell whether `{name}` calls itself or a namesake, so a person will check."
+            );
+            Finding::Doubtful(Evidence::new(
+                outline,
+                "unclear-search",
+                message,
+                [cycle.at(outline)],
+            ))
+        }
+    }
+}
+
+/// The finding for source in which no cycle is reached.
+pub fn absent(outline: &Outline, starts: &[FunctionId]) -> Finding {
+    if let Some(doubt) = flaws::hiding_calls(outline, None) {
+        return doubt;
+    }
+    let everything = vec![true; outline.functions.len()];
+    let (message, at) = match cycles::find(outline, &everything, Certainty::Sure).first() {
+        Some(unused) => {
+            let name = unused.name(outline);
+            (
+                format!("`{name}` is recursive, but your solution never calls it."),
+                Some(unused.at(outline)),
+            )
+        }
+        None => (
+            "No function in your solution calls itself, directly or through another.".to_owned(),
+            starts.first().map(|start| outline.span_of(*start).start),
+        ),
+    };
+    Finding::Broken(Evidence::new(outline, "not-recursive", message, at))
+}

@@ -1,0 +1,184 @@
+//! Tells in what order a puzzle program's solver searches.
+//!
+//! Every search in the source is listed first: recursive ones, and loops around a `worklist`, a `level` or a position
+//! that can `retreat`. Those that only make the puzzle are set aside (`phase`), and the rest must agree.
+
+mod level;
+mod nodes;
+mod phase;
+mod retreat;
+mod round;
+mod states;
+mod worklist;
+
+use super::branching::{Branching, Flow};
+use super::cycles::{self, Cycle};
+use super::effects::{Effect, grows, joins_values, reads_input};
+use super::{Place, flaws};
+use crate::syntax::facts::{Certainty, ELEMENT, FunctionId, Operation, Span};
+use crate::syntax::{Outline, among};
+use phase::Phases;
+use states::States;
+
+/// The order in which a solver visits its states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// By recursion, a stack, or a position that moves back.
+    DepthFirst,
+    /// By a queue, or a level at a time.
+    BreadthFirst,
+    /// Nothing that runs searches for a solution.
+    NoSearch,
+    /// The source does not show.
+    Unclear,
+}
+
+/// What the source shows of a solver.
+#[derive(Clone, Debug)]
+pub struct SearchShape {
+    /// How it searches.
+    pub order: Order,
+    /// Whether it builds nodes linked to their parent or children. `None` means doubtful.
+    pub explicit_nodes: Option<bool>,
+    /// Where the search is.
+    pub place: Option<Place>,
+}
+
+/// Code that has the form of a search.
+pub(super) struct Search {
+    order: Order,
+    function: FunctionId,
+    pub(super) span: Span,
+    /// Whether the form leaves little room for another purpose.
+    pub(super) is_plain: bool,
+}
+
+/// Reads how a whole program, such as a Sudoku solver, searches.
+pub fn search_shape(outline: &Outline) -> SearchShape {
+    let unclear = SearchShape { order: Order::Unclear, explicit_nodes: None, place: None };
+    let starts = outline.entries(None);
+    if starts.is_empty() || flaws::hiding_blocks(outline).is_some() {
+        return unclear;
+    }
+    let reached = outline.reach(starts.iter().copied());
+    let Some(mut searches) = in_loops(outline, &reached) else { return unclear };
+    let states = States::new(outline);
+    searches.extend(by_recursion(outline, &reached, &states));
+    let phases = Phases::new(outline, &starts);
+    let (solvers, others): (Vec<&Search>, Vec<&Search>) =
+        searches.iter().partition(|search| phases.solves(search));
+    let (order, search) = match decide(&solvers, &phases, &states) {
+        Some(decided) => decided,
+        None if others.iter().all(|search| phases.generates(search) && !phases.shows(search))
+            && !phases.solving().any(|id| checks_cells(outline, id)) =>
+        {
+            (
+                if flaws::hiding_calls(outline, None).is_some() {
+                    Order::Unclear
+                } else {
+                    Order::NoSearch
+                },
+                None,
+            )
+        }
+        None => (Order::Unclear, others.first().copied()),
+    };
+    let place = search.map(|search| Place::of(outline, search.span.start));
+    SearchShape { order, explicit_nodes: nodes::are_explicit(outline, &reached), place }
+}
+
+fn decide<'a>(
+    solvers: &[&'a Search],
+    phases: &Phases,
+    states: &States,
+) -> Option<(Order, Option<&'a Search>)> {
+    let best = |wanted: &dyn Fn(&Search) -> bool| {
+        solvers
+            .iter()
+            .copied()
+            .filter(|search| wanted(search))
+            .max_by_key(|search| (phases.shows(search), search.is_plain))
+    };
+    let deep = best(&|search| search.order == Order::DepthFirst);
+    // A queue of cells whose values are forced is no search; a queue of boards is.
+    let broad =
+        best(&|search| search.order == Order::BreadthFirst && states.are_copied_in(&search.span));
+    let (order, search) = match (deep, broad) {
+        (Some(deep), None) => (Order::DepthFirst, deep),
+        (None, Some(broad)) => (Order::BreadthFirst, broad),
+        (Some(deep), Some(broad)) => match (phases.shows(deep), phases.shows(broad)) {
+            _ if deep.is_plain
+                && (deep.span.contains(&broad.span.start) || states.shares_board(broad)) =>
+            {
+                (Order::DepthFirst, deep)
+            }
+            (true, false) => (Order::DepthFirst, deep),
+            (false, true) if !deep.is_plain => (Order::BreadthFirst, broad),
+            _ => (Order::Unclear, broad),
+        },
+        _ => (Order::Unclear, *solvers.first()?),
+    };
+    Some((order, Some(search)))
+}
+
+/// The searches that the marked functions drive by repetition. `None` if there is too much to look through.
+pub(super) fn in_loops(outline: &Outline, marked: &[bool]) -> Option<Vec<Search>> {
+    let mut found: Vec<Search> = Vec::new();
+    round::each(outline, marked, |round| {
+        let forms = [worklist::order(round), level::order(round), retreat::order(round)];
+        let best = forms.into_iter().flatten().rev().max_by_key(|(_, is_plain)| *is_plain);
+        // Inner loops come first, and a loop that merely holds a search is not another.
+        let inner =
+            found.last().filter(|inner| inner.is_plain && round.span.contains(&inner.span.start));
+        let best = best.filter(|(order, _)| inner.is_none_or(|inner| inner.order != *order));
+        found.extend(best.map(|(order, is_plain)| Search {
+            order,
+            is_plain,
+            function: round.function,
+            span: round.span.clone(),
+        }));
+    })?;
+    Some(found)
+}
+
+fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Search> {
+    let flow = Flow::new(outline);
+    let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
+    let places = Effect::of_uses(outline, |mention| {
+        mention.writes_element() || grows(mention) || among(mention.term.last(), "set insert")
+    });
+    let search = |cycle: &Cycle| {
+        let sites = || cycle.sites.iter().map(|site| &outline.uses[*site]);
+        let looped = sites().find(|site| outline.loops_around(site.term.region).next().is_some());
+        let function = outline.function_of(looped.or_else(|| sites().next())?);
+        let span = outline.span_of(function).clone();
+        let (advances, stops) =
+            (places.by(function) || states.are_copied_in(&span), flow.stops_early(cycle));
+        // Freeing or printing a tree, sorting, and asking again for input are recursive too.
+        let is_search = match looped {
+            Some(_) => advances || stops,
+            None => {
+                flow.branching(cycle) != Branching::Never
+                    && advances
+                    && stops
+                    && !input.by(function)
+            }
+        };
+        is_search.then_some(Search { order: Order::DepthFirst, function, span, is_plain: advances })
+    };
+    cycles::find(outline, reached, Certainty::Possible).iter().filter_map(search).collect()
+}
+
+/// Whether a function compares cells with values, as a solver of some form unknown here would have to.
+fn checks_cells(outline: &Outline, function: FunctionId) -> bool {
+    let compares = |operation: &Operation| {
+        let on_cell = operation.left.has_step(ELEMENT) || operation.right.has_step(ELEMENT);
+        operation.operator.ends_with("in")
+            || (operation.is_equality() && on_cell && joins_values(outline, operation))
+    };
+    outline.body(function).any(|mention| {
+        let here = outline.operations_in(&(mention.span.start..mention.span.start + 1));
+        here.iter().any(compares)
+            || (mention.is_tested && among(mention.term.last(), "contains includes has count"))
+    })
+}

@@ -1,0 +1,68 @@
+//! Whether a program builds its search tree out of linked nodes.
+
+use std::collections::HashSet;
+
+use crate::rules::effects::grows;
+use crate::syntax::facts::{FunctionKind, Storage, Variable};
+use crate::syntax::{Outline, among, hints_at, words};
+
+/// What people call a link upwards, in languages that students often name things in.
+pub const PARENT: &str = "parent father padre pai pere vater eltern ancestor predecessor";
+const CHILDREN: &str = "child kids branches successors hijo filho enfant kinder subtree";
+/// Links that make a list rather than a tree.
+const CHAIN: &str = "next prev previous link below";
+
+/// `None` means doubtful.
+pub fn are_explicit(outline: &Outline, reached: &[bool]) -> Option<bool> {
+    let mut named = HashSet::new();
+    // Names that are used outside constructors, where an empty list of children is no tree yet.
+    let mut followed = HashSet::new();
+    let mut given_nodes = HashSet::new();
+    for mention in outline.uses_by(reached) {
+        let steps = mention.term.path.iter().map(String::as_str);
+        named.extend(steps.clone());
+        if outline.functions[outline.function_of(mention)].kind != FunctionKind::Constructor {
+            followed.extend(steps);
+        }
+        if let (true, [_, .., field, _], Some([node])) =
+            (grows(mention), &mention.term.path[..], mention.arguments())
+        {
+            given_nodes.extend(outline.type_of(node).first().map(|made| (*made, field.as_str())));
+        }
+    }
+    let fields = outline.variables.iter().filter(|variable| variable.storage == Storage::Field);
+    let mut answer = Some(false);
+    for (field, owner) in fields.filter_map(|field| Some((field, field.owner.as_deref()?))) {
+        let name = field.name.as_str();
+        let is_built =
+            named.contains(owner) || (outline.grammar.is_c_family() && followed.contains(name));
+        let is_link = hints_at(name, PARENT)
+            || hints_at(name, CHILDREN)
+            || holds_own_type(outline, field, owner)
+            || given_nodes.contains(&(owner, name));
+        // A literal's keys may be followed by subscript, which names nothing.
+        let is_used = followed.contains(name)
+            || owner.starts_with('#')
+            || !(hints_at(name, CHILDREN) || field.declared.contains("ector<"));
+        if is_built && is_link && is_used && !among(name, CHAIN) {
+            return Some(true);
+        }
+        // Without declared types, any attribute of a node may be a link.
+        if is_built
+            && (is_link
+                || (outline.grammar.is_script() && hints_at(owner, "nod tree knoten noeud")))
+        {
+            answer = None;
+        }
+    }
+    let links_otherwise = outline.variables.iter().any(|variable| {
+        variable.storage != Storage::Field
+            && among(&variable.name, "parents parent_of")
+            && followed.contains(variable.name.as_str())
+    });
+    answer.filter(|_| !links_otherwise)
+}
+
+fn holds_own_type(outline: &Outline, field: &Variable, owner: &str) -> bool {
+    words(&field.declared).any(|word| word == "Self" || outline.own_types(word).contains(&owner))
+}

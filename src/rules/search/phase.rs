@@ -1,0 +1,82 @@
+//! Tells the code that solves a puzzle from the code that makes it, which may search too.
+
+use super::Search;
+use crate::rules::effects::{Effect, draws_at_random, prints, reads_input};
+use crate::syntax::facts::{Edge, FunctionId};
+use crate::syntax::{Outline, flood, hints_at};
+
+const MAKING: &str = "generat generar genere gerar erzeug creat make new build init random";
+const PUZZLE: &str = "puzzle board grid sudoku game full complete solved";
+const TREE: &str = "child node tree succ move cand next state step option neighb solver";
+
+pub struct Phases<'a> {
+    outline: &'a Outline,
+    output: Effect<'a>,
+    chance: Effect<'a>,
+    /// For each function, whether it is reached other than through one that is named as a generator.
+    outside_generator: Vec<bool>,
+    /// For each function, whether it is reached after the last random choice, when the puzzle is surely made.
+    after_chance: Vec<bool>,
+    /// For each function, where it last leaves something to chance.
+    last_chance: Vec<Option<usize>>,
+}
+
+impl<'a> Phases<'a> {
+    pub fn new(outline: &'a Outline, starts: &[FunctionId]) -> Self {
+        let count = outline.functions.len();
+        let output = Effect::of_uses(outline, prints);
+        let chance = Effect::of_uses(outline, |mention| draws_at_random(outline, mention));
+        let last_chance: Vec<Option<usize>> = (0..count).map(|id| chance.last_in(id)).collect();
+        let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
+        let runs_game =
+            |id: FunctionId| input.by(id) && !hints_at(&outline.functions[id].name, "generat");
+        let is_generator: Vec<bool> = (0..count)
+            .map(|id| is_named_generator(&outline.functions[id].name) && !runs_game(id))
+            .collect();
+        let onward = |function: FunctionId| {
+            outline.edges[function].iter().filter(|edge| !is_generator[edge.callee])
+        };
+        let outside_generator =
+            flood(count, starts.iter().copied(), |id| onward(id).map(|edge| edge.callee));
+        let is_late = |caller: FunctionId, edge: &Edge| {
+            let only_makes = chance.by(edge.callee) && !output.by(edge.callee);
+            !only_makes
+                && last_chance[caller].is_none_or(|at| at < outline.uses[edge.site].span.end)
+        };
+        let after_chance = flood(count, starts.iter().copied(), |id| {
+            onward(id).filter(|edge| is_late(id, edge)).map(|edge| edge.callee).collect::<Vec<_>>()
+        });
+        Self { outline, output, chance, outside_generator, after_chance, last_chance }
+    }
+
+    /// Whether a search prints as it goes, or hands its steps to a caller that may.
+    pub fn shows(&self, search: &Search) -> bool {
+        self.output.within(&search.span)
+            || (self.outline.functions[search.function].yields && !self.chance.within(&search.span))
+    }
+
+    pub fn solves(&self, search: &Search) -> bool {
+        let is_late = self.after_chance[search.function]
+            && self.last_chance[search.function].is_none_or(|at| at < search.span.start);
+        !self.generates(search) && (is_late || self.shows(search))
+    }
+
+    pub fn generates(&self, search: &Search) -> bool {
+        !self.outside_generator[search.function]
+    }
+
+    /// The functions that may be part of a solver.
+    pub fn solving(&self) -> impl Iterator<Item = FunctionId> {
+        (0..self.outside_generator.len()).filter(|id| self.outside_generator[*id])
+    }
+}
+
+fn is_named_generator(name: &str) -> bool {
+    let is_bare = ["generate", "generator", "gen"].contains(&name.to_ascii_lowercase().as_str());
+    let also_solves = hints_at(&name.to_ascii_lowercase().replace("solved", ""), "solve play");
+    is_bare
+        || (hints_at(name, MAKING)
+            && hints_at(name, PUZZLE)
+            && !hints_at(name, TREE)
+            && !also_solves)
+}
