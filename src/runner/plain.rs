@@ -2,7 +2,7 @@
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
@@ -33,8 +33,15 @@ impl Plain {
         let clock_library = self.quarters.clock_library();
         command.envs(environment::variables(request, &folder, &clock_library, on_terminal));
 
+        let launched = Instant::now();
         let (mut program, partner) = self.launcher.start(command, request, streams)?;
-        let facts = watch(&mut program, request, partner, &Folder { path: &folder, capped: false });
+        let facts = watch(
+            &mut program,
+            request,
+            partner,
+            &Folder { path: &folder, capped: false },
+            launched,
+        );
         // Should this fail, the next run will say so.
         let _ = scratch::empty(&folder);
         Ok(facts?)

@@ -2,7 +2,7 @@
 
 use std::process::ExitStatus;
 
-// These two have the same numbers on every Unix.
+// These have the same numbers on every Unix.
 pub const ABORT: i32 = 6;
 pub const SEGMENTATION_FAULT: i32 = 11;
 

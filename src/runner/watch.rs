@@ -46,12 +46,13 @@ pub struct Folder<'a> {
     pub capped: bool,
 }
 
-/// Sees a run through.
+/// Sees a run through. The wall limit counts from now, so that a slow launch costs nothing.
 pub fn watch(
     program: &mut dyn Running,
     request: &Request,
     partner: Option<&mut dyn Partner>,
     folder: &Folder,
+    launched: Instant,
 ) -> io::Result<Facts> {
     let limits = &request.limits;
     let capacity = scratch::capacity(request);
@@ -106,7 +107,7 @@ pub fn watch(
             None => Vec::new(),
         },
         cpu: usage.cpu,
-        wall: ended_at - clock.started,
+        wall: ended_at - launched,
         memory: usage.memory,
         exhausted: overran
             .or_else(|| ending::exhausted(&exit, &usage, limits))

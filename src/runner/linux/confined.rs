@@ -8,7 +8,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -133,6 +133,7 @@ impl Helper {
         let on_host = self.quarters.as_ref();
         let mut folder = on_host.map(|host| host.furnish(request.files, self.owner)).transpose()?;
         let borrowed: Vec<BorrowedFd> = descriptors.iter().map(AsFd::as_fd).collect();
+        let launched = Instant::now();
         self.wire.send(&Order::Run(job), &borrowed)?;
         drop(descriptors);
 
@@ -160,9 +161,9 @@ impl Helper {
             Some(procfs) => (Tree::new(Procfs(procfs), Members::AllButInit), None),
             None => (Tree::new(Procfs::open()?, Members::Session(process)), Pid::from_raw(process)),
         };
-        let mut program = Program::new(Supervisor { helper: self, group }, ports, tree);
+        let mut program = Program::new(Supervisor { helper: self, group }, ports, tree, self.owner);
         let folder = Folder { path: &folder, capped: on_host.is_none() };
-        Ok(watch(&mut program, request, partner, &folder)?)
+        Ok(watch(&mut program, request, partner, &folder, launched)?)
     }
 
     fn job(&self, request: &Request, on_terminal: bool) -> io::Result<Job> {

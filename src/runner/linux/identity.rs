@@ -1,4 +1,5 @@
 //! The user that a program runs as when the grader is root.
+#![allow(unsafe_code)]
 
 use std::io;
 use std::ops::Range;
@@ -69,6 +70,23 @@ pub fn drop_privileges(stranger: Option<Stranger>) -> io::Result<()> {
         thread::configure_capability_in_ambient_set(kept, true)?;
     }
     Ok(thread::set_no_new_privs(true)?)
+}
+
+/// Calls `look` with the right to read the `/proc` files of a stranger's processes.
+///
+/// Docker denies root that right, so the calling thread passes for the stranger meanwhile.
+pub fn inspecting<T>(stranger: Option<u32>, look: impl FnOnce() -> T) -> T {
+    let held = stranger.and_then(|_| thread::capabilities(None).ok());
+    let held = held.filter(|held| !held.effective.contains(CapabilitySet::SYS_PTRACE));
+    let Some((id, held)) = stranger.zip(held) else { return look() };
+    // SAFETY: they take numbers only, and change this thread alone.
+    let pass_for = |user, group| unsafe { (libc::setfsuid(user), libc::setfsgid(group)) };
+    let (user, group) = pass_for(id, id);
+    // The change dropped some capabilities, and one who looks must have all that the process has.
+    let _ = thread::set_capabilities(None, held);
+    let seen = look();
+    pass_for(user as u32, group as u32);
+    seen
 }
 
 /// The ids that exist in this user namespace, by its `uid_map` or `gid_map`.

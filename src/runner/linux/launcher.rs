@@ -64,7 +64,7 @@ impl Launcher {
         let (child, group) =
             Group::spawn(&mut command).map_err(|error| request.cannot_start(&error))?;
         let tree = Tree::new(procfs, Members::Session(child.id() as i32));
-        Ok((Program::new(Parent::of(child, group)?, ports, tree), partner))
+        Ok((Program::new(Parent::of(child, group)?, ports, tree, self.owner()), partner))
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
+use super::identity::inspecting;
 use super::ports::Ports;
 use super::terminal::{CTRL_D, ENTER};
 use super::tree::Tree;
@@ -25,11 +26,13 @@ pub struct Program<'a, K> {
     ports: Ports<'a>,
     tree: Tree,
     observer: Observer,
+    /// The user that it runs as, if not ours.
+    owner: Option<u32>,
 }
 
 impl<'a, K> Program<'a, K> {
-    pub fn new(keeper: K, ports: Ports<'a>, tree: Tree) -> Self {
-        Self { keeper, ports, tree, observer: Observer::default() }
+    pub fn new(keeper: K, ports: Ports<'a>, tree: Tree, owner: Option<u32>) -> Self {
+        Self { keeper, ports, tree, observer: Observer::default(), owner }
     }
 }
 
@@ -39,13 +42,13 @@ impl<K: Keeper> Running for Program<'_, K> {
     }
 
     fn sample(&mut self) -> Usage {
-        self.tree.sample()
+        inspecting(self.owner, || self.tree.sample())
     }
 
     fn waits_for_input(&mut self) -> Waits {
         match &self.ports.terminal {
             Some(terminal) if !self.ports.has_unsent_input() => {
-                self.observer.look(&self.tree, terminal)
+                inspecting(self.owner, || self.observer.look(&self.tree, terminal))
             }
             _ => Waits::No,
         }

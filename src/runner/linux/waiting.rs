@@ -84,7 +84,7 @@ impl<'a> Call<'a> {
     }
 
     fn waits(&self) -> Waits {
-        // Docker and some security modules do not let even root see the call.
+        // Some security modules do not let us see the call.
         let Some(text) = self.procfs.text(&self.path("syscall")) else { return Waits::Perhaps };
         let mut words = text.split_whitespace();
         let number = words.next().and_then(|word| word.parse::<libc::c_long>().ok());

@@ -1,6 +1,8 @@
 //! Hosts other than Linux. They have the `none` level only, with pipes in place of a terminal.
 #![allow(unsafe_code)]
 
+mod census;
+
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -10,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
+use self::census::Census;
 use super::capture::{Capture, Outlet};
 use super::ending::{Exit, Usage};
 use super::watch::{Running, Waits};
@@ -75,6 +78,7 @@ impl Launcher {
                 .spawn(move || typed.iter().try_for_each(|text| stdin.write_all(&text)))?;
         }
         let program = Program {
+            census: Census::of_group(child.id()),
             child,
             #[cfg(unix)]
             group: Some(group),
@@ -133,6 +137,7 @@ fn forward(
 
 pub struct Program {
     child: Child,
+    census: Census,
     #[cfg(unix)]
     group: Option<super::groups::Group>,
     keys: Option<Sender<Vec<u8>>>,
@@ -157,11 +162,11 @@ impl Running for Program {
     }
 
     fn sample(&mut self) -> Usage {
-        Usage::default()
+        self.census.refresh().usage
     }
 
     fn waits_for_input(&mut self) -> Waits {
-        if self.keys.is_some() { Waits::Perhaps } else { Waits::No }
+        if self.keys.is_some() && !self.census.refresh().busy { Waits::Perhaps } else { Waits::No }
     }
 
     fn type_line(&mut self, line: &str) {
