@@ -33,7 +33,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
         (Role::Search, true) => return flaws::hiding_blocks(outline).unwrap_or(Finding::Kept),
         (Role::Search, false) | (Role::Unsure, true) => {
             let message = format!(
-                "The grader cannot tell whether the recursion in `{name}` or a loop does the searching, so a person will check."
+                "The grader cannot tell whether `{name}` or a loop does the searching, so a person will check."
             );
             return Finding::Doubtful(evidence("unclear-search", message));
         }

@@ -144,7 +144,10 @@ fn in_function(outline: &Outline, mention: &Use) -> bool {
 
 /// Node delivers input to event handlers, which have nowhere but a variable outside them to keep it.
 fn buffers_input(outline: &Outline, mention: &Use) -> bool {
-    let is_handler = |id: usize| matches!(&outline.regions[id].kind, RegionKind::Callback { passed_to, .. } if passed_to == "on");
+    let is_handler = |id: usize| match &outline.regions[id].kind {
+        RegionKind::Callback { passed_to, .. } => passed_to == "on",
+        _ => false,
+    };
     let appends = mention.term.last() == "push"
         || mention.write().is_some_and(|(operator, _)| operator == "+=");
     appends && outline.enclosing(mention.term.region).any(is_handler)

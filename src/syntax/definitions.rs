@@ -172,7 +172,7 @@ mod tests {
 
     #[test]
     fn functions_are_listed_with_their_signatures() {
-        let text = "// é\nint **f(const int n, int m = 0);\nstatic int **f(const int n, int m = 0) { return 0; }\nvoid main(void) {}";
+        let text = "// é\nint **f(int, int);\nstatic int **f(const int n, int m = 0) { return 0; }\nvoid main(void) {}";
         let [f, main] = &definitions(Grammar::Cpp, text)[..] else {
             panic!("expected two definitions")
         };

@@ -200,8 +200,12 @@ impl Linker<'_> {
             candidates.extend(functions(&outline.free(callee.last())));
         }
         // `Vec::new` and `JSON.parse` are the library's, whatever the submission calls its own methods.
-        let is_library_type = matches!(&receiver.path[..], [name] if name.starts_with(char::is_uppercase)
-            && !outline.names.types.contains_key(name) && !outline.names.aliases.contains_key(name) && outline.meaning(&receiver).0.is_empty());
+        let name = receiver.root();
+        let is_library_type = receiver.path.len() == 1
+            && name.starts_with(char::is_uppercase)
+            && !outline.names.types.contains_key(name)
+            && !outline.names.aliases.contains_key(name)
+            && outline.meaning(&receiver).0.is_empty();
         if candidates.is_empty() || receiver.root() == "std" || is_library_type {
             return Vec::new();
         }

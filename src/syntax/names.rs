@@ -7,6 +7,8 @@ use super::{Grammar, Outline, among, words};
 
 /// The most meanings of one name that are weighed, which keeps linking linear.
 pub const MAX_CANDIDATES: usize = 32;
+/// The most types, its own included, in which a member is looked for.
+const MAX_LINEAGE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -69,7 +71,7 @@ impl Names {
         let (mut lineage, mut next) = (vec![owner], 0);
         while let Some(&current) = lineage.get(next) {
             for base in self.types.get(current).into_iter().flatten().take(MAX_CANDIDATES) {
-                if lineage.len() < MAX_CANDIDATES
+                if lineage.len() < MAX_LINEAGE
                     && self.types.contains_key(base)
                     && !lineage.contains(&base.as_str())
                 {
@@ -187,7 +189,10 @@ impl Outline {
                 }
             };
             // An instance's attribute hides its class's of the same name, but only through `self`.
-            let is_field = |symbol: &Symbol| matches!(symbol, Symbol::Variable(id) if self.variables[*id].storage == Storage::Field);
+            let is_field = |symbol: &Symbol| match symbol {
+                Symbol::Variable(id) => self.variables[*id].storage == Storage::Field,
+                Symbol::Function(_) => false,
+            };
             found.sort_by_key(|symbol| is_field(symbol) != (qualifier == SELF));
             if !found.is_empty() || qualifier == SELF {
                 return (found, &term.path[index + 2..]);

@@ -84,12 +84,15 @@ pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
 
 /// Whether a keyword stands directly in the node or among its modifiers.
 pub fn has_keyword(node: Node, keyword: &str, text: &str) -> bool {
-    node.children(&mut node.walk()).any(|child| match child.kind() {
+    // Keywords come first, and the rest may be a long list of names that each ask again.
+    node.children(&mut node.walk()).take(16).any(|child| match child.kind() {
         "modifiers"
         | "type_qualifier"
         | "storage_class_specifier"
         | "mutable_specifier"
-        | "static get" => super::words(text_of(child, text)).any(|word| word == keyword),
+        | "static get" => {
+            super::words(text_of(child, text)).rev().take(16).any(|word| word == keyword)
+        }
         kind => kind == keyword,
     })
 }

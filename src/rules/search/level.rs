@@ -60,7 +60,8 @@ pub fn order(round: &Round) -> Option<(Order, bool)> {
         }
         let arguments = mention.arguments().unwrap_or_default();
         if mention.term.last() == "swap" {
-            let pair: Vec<Term> = mention.term.receiver().into_iter().chain(arguments.iter().cloned()).rev().take(2).collect();
+            let operands = mention.term.receiver().into_iter().chain(arguments.iter().cloned());
+let pair: Vec<Term> = operands.rev().take(2).collect();
             return matches!(&pair[..], [one, other] if follows(one.root(), other) || follows(other.root(), one));
         }
         let mut given = outline.functions[round.function].parameters.iter().zip(arguments);

@@ -6,7 +6,7 @@ use crate::syntax::Outline;
 use crate::syntax::facts::{FunctionId, RegionId, RegionKind, SELF, Span, Term, Use};
 
 /// The most uses that are looked at in all, since a helper is read once for each loop that calls it.
-const MAX_WORK: usize = 1_000_000;
+const MAX_WORK: usize = 200_000;
 
 pub struct Round<'a> {
     pub outline: &'a Outline,

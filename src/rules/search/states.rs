@@ -80,9 +80,16 @@ fn copied_into<'a>(outline: &Outline, variable: &'a Variable) -> Option<&'a Term
     let is_value = outline.grammar.is_c_family()
         && variable.storage == Storage::Local
         && !variable.declared.contains(['*', '&']);
+    // For `auto`, a board shows as a collection inside the collection that it is taken from.
+    let holds_boards = |value: &Term| {
+        let holder =
+            outline.variable_of(value).map_or("", |(id, _)| &outline.variables[id].declared);
+        let element = holder.split_once('<').map_or(holder, |(_, element)| element);
+        hints_at(element, COLLECTIONS)
+            || words(element).any(|word| !outline.own_types(word).is_empty())
+    };
     let is_whole = |value: &&Term| {
-        is_bulky(outline, variable)
-            || (variable.declared == "auto" && hints_at(&outline.description(value), COLLECTIONS))
+        is_bulky(outline, variable) || (variable.declared == "auto" && holds_boards(value))
     };
     variable.value.as_ref().filter(|_| is_value).filter(is_whole)
 }

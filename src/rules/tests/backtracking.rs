@@ -6,6 +6,41 @@ use crate::syntax::Grammar::*;
 fn recursive_searches_are_kept() {
     let cases = [
         (Cpp, "
+            class Solver { P& p; public: explicit Solver(P& q) : p(q) {} bool run() { return go(0); }
+                private: bool go(size_t i) { for (int d : ds) if (go(i + 1)) return true; return false; } };
+            void start(P& p) { if (Solver(p).run()) cout << p; }"),
+        (Cpp, "
+            bool go(P& p, string s); bool go(P& p, int i) { for (int d : ds) { p.replace(c, d); if (go(p, i + 1)) return true; } return false; }
+            bool go(P& p, string s) { return go(p, 0); } void start(P& p) { go(p, letters(p)); }"),
+        (Cpp, "
+            void go(P& p, Vector<int>& free, bool& done) { if (done) return; if (free.isEmpty()) { if (right(p)) { cout << p; done = true; } return; }
+                for (int i = 0; i < free.size(); i++) { int d = free[i]; free.remove(i); go(p, free, done); free.insert(i, d); } }
+            void start(P& p) { Stack<char> s; for (char c : p.op1) s.push(c); while (!s.isEmpty()) letters += s.pop(); go(p, free, done); }"),
+        (Java, "
+            class A { public static void main(String[] x) { while (in.hasNext()) { new Object() {
+                boolean go(int i) { for (int d : ds) if (go(i + 1)) return true; return false; } }.go(0); } } }"),
+        (Python, "
+class Solver:
+    def run(self):
+        self.answer = None
+        self.go(0)
+    def go(self, i):
+        if i == len(self.letters):
+            if self.right():
+                self.answer = dict(self.digit)
+            return
+        for d in range(10):
+            if self.answer is None and d not in self.digit.values():
+                self.go(i + 1)
+    def right(self):
+        a, b, c = (int(w.translate(self.digit)) for w in self.words)
+        return a + b == c
+for line in sys.stdin:
+    Solver().run()"),
+        (Rust, r#"
+            mod search { pub struct S; impl S { pub fn go(&mut self, i: usize) -> bool { (0..10).any(|d| self.put(d) && self.go(i + 1)) } } }
+            fn main() { let mut s = search::S::default(); if s.go(0) { println!("{:>w$}", 1, w = 2); } }"#),
+        (Cpp, "
             bool go(int i) { for (int d : ds) if (go(i + 1)) return true; return false; } bool seen(char c) { return true; }
             void start() { for (int i = 0; i < n; i++) if (seen(s[i])) { s.erase(i, 1); i--; } go(0); }"),
         (C, "

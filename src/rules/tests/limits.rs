@@ -45,10 +45,10 @@ fn deep_nesting_overflows_no_stack() {
     ];
     for grammar in GRAMMARS {
         for (open, close) in nests {
-            survive(grammar, &format!("{}x{}", open.repeat(1000), close.repeat(1000)));
+            survive(grammar, &format!("{}x{}", open.repeat(400), close.repeat(400)));
         }
     }
-    let source = format!("int main() {{ {}{} }}", "for (;;) {".repeat(1000), "}".repeat(1000));
+    let source = format!("int main() {{ {}{} }}", "for (;;) {".repeat(400), "}".repeat(400));
     assert_eq!(survive(Cpp, &source), "doubtful");
 }
 

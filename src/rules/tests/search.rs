@@ -15,6 +15,27 @@ fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
 #[test]
 fn depth_first() {
     let cases = [
+        (Python, "
+def solve(b):
+    k = 0
+    while 0 <= k < len(holes):
+        r, c = holes[k]
+        b[r][c] = next_value(b, r, c)
+        k += 1 if b[r][c] else -1
+        print(b)
+solve(b)"),
+        (Python, "
+stack = [iter(children(root))]
+while stack:
+    node = next(stack[-1], None)
+    if node is None:
+        stack.pop()
+    else:
+        stack.append(iter(children(node)))"),
+        (Cpp, "
+            int main() { vector<Node*> open{root}; while (!open.empty()) { Node* n = open.back(); open.pop_back();
+                open.insert(open.end(), n->kids.rbegin(), n->kids.rend()); } }"),
+        (Rust, "fn main() { let mut k = 0; while k < n { match next(&b, k) { Some(v) => { b[k] = v; k += 1 } None => { b[k] = 0; k -= 1 } } } }"),
         (Cpp, "
             int main() { stack<vector<int>> s; while (!s.empty()) { vector<int> b = s.top(); s.pop(); queue<int> q;
                 while (!q.empty()) { int c = q.front(); q.pop(); auto was = copy(b); for (int p : peers[c]) q.push(p); }
@@ -94,6 +115,24 @@ go(make_puzzle(), True)"),
 #[test]
 fn breadth_first() {
     let cases = [
+        (Cpp, "
+            int main() { queue<vector<vector<int>>> q; while (!q.empty()) { auto b = q.front(); q.pop();
+                for (int v : vs) { b[r][c] = v; q.push(b); } } }"),
+        (Cpp, "
+            typedef vector<vector<int>> Board; int main() { deque<Board> q; while (!q.empty()) { Board b = std::move(q.front()); q.pop_front();
+                for (int v : vs) { b[r][c] = v; q.push_back(b); } } }"),
+        (Java, "
+            class N { int[][] b; N(int[][] b) {} List<N> kids() { for (int v : vs) out.add(new N(b)); return out; } }
+            class A { public static void main(String[] x) { Queue<N> q = new LinkedList<>(); while (!q.isEmpty()) q.addAll(q.remove().kids()); } }"),
+        (Python, "
+q = deque([tuple(cells)])
+while q:
+    b = q.popleft()
+    for v in vs:
+        child = list(b)
+        child[i] = v
+        q.append(child)"),
+        (JavaScript, "const q = [b]; while (q.length) { const s = q.shift(); for (const v of vs) q.push(s.map(row => [...row])); }"),
         (Python, "
 class Stack:
     def push(self, x):

@@ -13,7 +13,12 @@ impl Reader<'_> {
             "compound_statement" | "block" | "statement_block" | "catch_clause"
                 if self.grammar != Grammar::Python =>
             {
-                self.within(RegionKind::Block, node, |reader| reader.visit_children(node));
+                self.within(RegionKind::Block, node, |reader| {
+                    field(node, &["parameter"])
+                        .into_iter()
+                        .for_each(|caught| reader.declare_locals(caught, None));
+                    reader.visit_children(node);
+                });
             }
             "try_statement" | "try_with_resources_statement" => {
                 self.within(RegionKind::Try, node, |reader| reader.visit_children(node));
