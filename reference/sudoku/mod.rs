@@ -46,6 +46,12 @@ pub fn run(input: impl BufRead, mut output: impl Write, options: Options) -> io:
     screen.show_solution(&solution)
 }
 
+/// Makes a puzzle that has a solution, or returns `None` if the size or the count is not valid.
+pub fn generate(size: usize, empty_cells: usize, seed: u64) -> Option<Vec<u8>> {
+    let shape = Shape::new(size).ok().filter(|shape| empty_cells <= shape.cell_count())?;
+    Some(generate::puzzle(&shape, empty_cells, seed))
+}
+
 /// Completes a board, or returns `None` if nothing does.
 ///
 /// What is not a board has no solution either: a size that is not a perfect square from 1 to 64,

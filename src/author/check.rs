@@ -1,0 +1,211 @@
+//! Tests a suite by grading programs whose verdicts are known.
+
+use std::path::PathBuf;
+
+use super::matrix;
+use crate::grade::{Grader, Task};
+use crate::parallel;
+use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
+use crate::submission::Submission;
+use crate::suite::{self, Assignment, Problems, Sample};
+use crate::text::{clip, plural};
+use crate::verdict::Verdict;
+
+/// A right program may use this share of a limit, which leaves room for a slower machine.
+const MOST_OF_A_LIMIT: f64 = 2.0 / 3.0;
+
+enum Role {
+    Reference,
+    Starter(PathBuf),
+    Sample(Sample),
+}
+
+impl Role {
+    fn name(&self) -> String {
+        match self {
+            Self::Reference => "the reference".into(),
+            Self::Starter(_) => "the starter".into(),
+            Self::Sample(sample) => format!("sample {}", sample.name),
+        }
+    }
+
+    fn is_right(&self) -> bool {
+        match self {
+            Self::Reference => true,
+            Self::Starter(_) => false,
+            Self::Sample(sample) => sample.verdict == Verdict::Passed,
+        }
+    }
+}
+
+/// The programs to grade for one assignment.
+pub struct Check<'a> {
+    assignment: &'a Assignment,
+    roles: Vec<Role>,
+    problems: Vec<String>,
+}
+
+pub struct Checked {
+    pub summary: String,
+    pub problems: Vec<String>,
+    pub has_grader_error: bool,
+}
+
+impl<'a> Check<'a> {
+    pub fn plan(assignment: &'a Assignment) -> Self {
+        let mut problems = Problems::default();
+        let mut roles: Vec<Role> = assignment.reference.iter().map(|_| Role::Reference).collect();
+        roles.extend(assignment.starter.clone().map(Role::Starter));
+        roles.extend(suite::samples(assignment, &mut problems).into_iter().map(Role::Sample));
+        let mut problems = problems.into_lines();
+        if !roles.iter().any(Role::is_right) {
+            problems.push("nothing shows that full marks can be had: name a `reference`, or add a right sample".into());
+        }
+        Self { assignment, roles, problems }
+    }
+
+    pub fn program_count(&self) -> usize {
+        self.roles.len()
+    }
+
+    pub fn run(self, grader: &Grader, progress: &(dyn Fn() + Sync)) -> Checked {
+        let Self { assignment, roles, mut problems } = self;
+        let jobs = grader.settings.jobs;
+        let reports = parallel::map(jobs, &roles, |role| {
+            let submission = match role {
+                Role::Reference => None,
+                Role::Starter(path) | Role::Sample(Sample { path, .. }) => {
+                    Some(Submission::read_for_one(path)?)
+                }
+            };
+            let report = grader.grade_assignment(
+                assignment,
+                Task::new(submission.as_ref(), (jobs / roles.len()).max(1)),
+            );
+            progress();
+            Ok(report)
+        });
+        let mut graded = Vec::new();
+        for (role, report) in roles.iter().zip(reports) {
+            match report {
+                Ok(report) => graded.push((role, report)),
+                Err(why) => problems.push(why),
+            }
+        }
+        for (role, report) in &graded {
+            problems.extend(fault(role, report).map(|fault| format!("{} {fault}", role.name())));
+        }
+        let closest = closest_to_limit(&graded);
+        if let Some((_, description)) =
+            closest.as_ref().filter(|(share, _)| *share > MOST_OF_A_LIMIT)
+        {
+            problems.push(format!("a limit leaves too little room: {description}"));
+        }
+        let has_grader_error =
+            graded.iter().any(|(_, report)| standing(report) == Standing::GraderError);
+        Checked { summary: summary(assignment, &graded, closest), problems, has_grader_error }
+    }
+}
+
+fn standing(report: &AssignmentReport) -> Standing {
+    Standing::of(report.findings().map(|(verdict, _)| verdict))
+}
+
+/// How a program's report differs from what its role demands.
+fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
+    let total = &report.total;
+    match role {
+        _ if standing(report) == Standing::GraderError => {
+            Some(format!("was not graded: {}", first_fault(report)))
+        }
+        _ if role.is_right() => (standing(report) != Standing::Passed)
+            .then(|| format!("must pass, but gets {total}: {}", first_fault(report))),
+        _ if total.is_full() => Some("earns full marks".into()),
+        Role::Sample(Sample { verdict, reason, .. }) => {
+            let is_declared = |found: (Verdict, Option<&str>)| {
+                found.0 == *verdict && (reason.is_none() || found.1 == reason.as_deref())
+            };
+            let declared = label(*verdict, reason.as_deref());
+            (!report.findings().any(is_declared))
+                .then(|| format!("must get {declared}, but gets {total}: {}", first_fault(report)))
+        }
+        _ => None,
+    }
+}
+
+fn label(verdict: Verdict, reason: Option<&str>) -> String {
+    match reason.filter(|reason| *reason != verdict.name()) {
+        Some(reason) => format!("{} ({reason})", verdict.name()),
+        None => verdict.name().to_owned(),
+    }
+}
+
+fn first_fault(report: &AssignmentReport) -> String {
+    if report.build.status != BuildStatus::Ok {
+        return format!("{} {}", report.build.message, clip(&report.build.log, 6))
+            .trim_end()
+            .replace('\n', "\n    ");
+    }
+    let cases =
+        report.cases.iter().map(|case| (case.verdict, &case.name, &case.reason, &case.message));
+    let rules =
+        report.rules.iter().map(|rule| (rule.verdict, &rule.name, &rule.reason, &rule.message));
+    let faults = cases.chain(rules).filter(|(verdict, ..)| *verdict != Verdict::Passed);
+    let first = faults.min_by_key(|(verdict, ..)| Standing::of([*verdict]));
+    first.map_or_else(String::new, |(verdict, name, reason, message)| {
+        format!("`{name}` is {}: {message}", label(verdict, reason.as_deref()))
+    })
+}
+
+/// The largest share of a time limit that a right program used, and a description of that run.
+fn closest_to_limit(graded: &[(&Role, AssignmentReport)]) -> Option<(f64, String)> {
+    let share = |case: &CaseReport| {
+        Some(case.usage.cpu_ms? as f64 / case.usage.cpu_limit_ms?.max(1) as f64)
+    };
+    let right = graded.iter().filter(|(role, _)| role.is_right());
+    let runs = right.flat_map(|(role, report)| {
+        report.cases.iter().filter_map(move |case| Some((share(case)?, role, case)))
+    });
+    let (share, role, case) = runs.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some((
+        share,
+        format!("{} uses {:.0}% of the time for `{}`", role.name(), share * 100.0, case.name),
+    ))
+}
+
+fn summary(
+    assignment: &Assignment,
+    graded: &[(&Role, AssignmentReport)],
+    closest: Option<(f64, String)>,
+) -> String {
+    let mut lines = vec![assignment.name.clone()];
+    let mut wrong = Vec::new();
+    let (mut right, mut full, mut reviewed) = (0, 0, 0);
+    for (role, report) in graded {
+        let Role::Sample(sample) = role else {
+            lines.push(format!("  {} gets {}", role.name(), report.total));
+            continue;
+        };
+        reviewed += usize::from(report.total.is_undecided);
+        if role.is_right() {
+            right += 1;
+            full += usize::from(report.total.is_full());
+        } else {
+            wrong.push((sample.name.as_str(), report));
+        }
+    }
+    if right + wrong.len() > 0 {
+        let caught = wrong.iter().filter(|(_, report)| !report.total.is_full()).count();
+        lines.push(format!("  {full} of {} get full marks", plural(right, "right sample")));
+        lines.push(format!("  {caught} of {} do not", plural(wrong.len(), "wrong sample")));
+        lines.push(format!(
+            "  {reviewed} of {} go to review",
+            plural(right + wrong.len(), "sample")
+        ));
+    }
+    lines.extend(closest.map(|(_, description)| format!("  closest to a limit: {description}")));
+    if !wrong.is_empty() {
+        lines.push(format!("\n{}", matrix::draw(&wrong)));
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,134 @@
+//! Remembers builds by everything that went into them. A damaged entry is built again.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Product};
+use crate::runner::File;
+
+const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub fn default_cache_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("grader")))
+}
+
+#[derive(Clone, Default)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
+    }
+
+    pub fn add_files<'a>(&mut self, files: impl IntoIterator<Item = &'a File>) {
+        for file in files {
+            self.add(&file.path);
+            self.add(&file.bytes);
+            self.add([u8::from(file.executable)]);
+        }
+    }
+}
+
+/// The first line of an entry. The files' bytes follow it, and then a checksum of the whole.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    product: Product,
+    files: Vec<(String, usize, bool)>,
+}
+
+pub struct Cache {
+    folder: Option<PathBuf>,
+    /// What many submissions need, such as a harness, so that one thread builds it for all.
+    shared: Mutex<HashMap<blake3::Hash, Arc<Mutex<Option<Product>>>>>,
+}
+
+impl Cache {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder: folder.map(|folder| folder.join("builds")), shared: Mutex::default() }
+    }
+
+    pub fn remember(
+        &self,
+        key: Key,
+        build: impl FnOnce() -> Result<Product, Error>,
+    ) -> Result<Product, Error> {
+        let Some(folder) = &self.folder else { return build() };
+        let path = folder.join(&key.0.finalize().to_hex()[..40]);
+        if let Some(product) = read(&path) {
+            return Ok(product);
+        }
+        let product = build()?;
+        if !product.was_cut_short {
+            // A cache that cannot be written only costs time.
+            _ = write(folder, &path, &product);
+        }
+        Ok(product)
+    }
+
+    pub fn share(
+        &self,
+        key: Key,
+        build: impl FnOnce() -> Result<Product, Error>,
+    ) -> Result<Product, Error> {
+        let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = slots.entry(key.0.finalize()).or_default().clone();
+        drop(slots);
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*slot {
+            Some(product) => Ok(product.clone()),
+            None => Ok(slot.insert(self.remember(key, build)?).clone()),
+        }
+    }
+}
+
+fn read(path: &Path) -> Option<Product> {
+    let entry = fs::read(path).ok()?;
+    let (entry, checksum) = entry.split_last_chunk::<32>()?;
+    if blake3::hash(entry) != *checksum {
+        return None;
+    }
+    let (header, mut rest) = entry.split_at(memchr::memchr(b'\n', entry)? + 1);
+    let Header { mut product, files } = serde_json::from_slice(header).ok()?;
+    for (path, length, executable) in files {
+        product.files.push(File { path, bytes: rest.split_off(..length)?.to_vec(), executable });
+    }
+    _ = fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+    Some(product)
+}
+
+fn write(folder: &Path, path: &Path, product: &Product) -> io::Result<()> {
+    let files =
+        product.files.iter().map(|file| (file.path.clone(), file.bytes.len(), file.executable));
+    let mut entry =
+        serde_json::to_vec(&Header { product: product.clone(), files: files.collect() })?;
+    entry.push(b'\n');
+    product.files.iter().for_each(|file| entry.extend(&file.bytes));
+    let checksum = blake3::hash(&entry);
+    entry.extend(checksum.as_bytes());
+
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&entry)?;
+    file.persist(path)?;
+    // Now and then is often enough, and keeps a class from listing the folder for every student.
+    if checksum.as_bytes()[0] < 4 {
+        forget_unused(folder)?;
+    }
+    Ok(())
+}
+
+fn forget_unused(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > UNUSED_FOR_TOO_LONG) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

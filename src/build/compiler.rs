@@ -1,0 +1,186 @@
+//! Runs build commands in a sandbox, under limits of their own.
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::cache::Key;
+use super::toolchain::{self, Tools};
+use super::{Builder, Error};
+use crate::runner::{
+    Ending, Facts, File, Limits, Request, Sandbox, Streams, View, describe_signal,
+};
+use crate::text;
+use crate::units::{show_duration, show_size};
+
+/// What a build's output is called, where the command has `{output}`.
+pub const OUTPUT: &str = "program.out";
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(120),
+    memory: 2 << 30,
+    output: 16 << 20,
+    processes: 256,
+    disk: 1 << 30,
+};
+
+/// One try at building.
+pub struct Attempt {
+    pub is_built: bool,
+    pub was_cut_short: bool,
+    pub log: String,
+    pub files: Vec<File>,
+}
+
+pub struct Compiler<'a> {
+    pub builder: &'a Builder,
+    /// The build command, with its program found and its placeholders still in it.
+    pub template: Vec<String>,
+    tools: Tools,
+    /// Opened at first use, since a cached build needs none.
+    sandbox: Option<Sandbox>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        builder: &'a Builder,
+        command: Option<&[String]>,
+        others: Option<&[String]>,
+    ) -> Result<Self, Error> {
+        let mut template = command.unwrap_or_default().to_vec();
+        let mut tools = Tools::default();
+        tools.add_command(&mut template)?;
+        tools.add_all(others.unwrap_or_default())?;
+        Ok(Self { builder, template, tools, sandbox: None })
+    }
+
+    /// Starts a cache key with the grader, the tools and the command.
+    pub fn key(&self) -> Key {
+        static GRADER: LazyLock<String> =
+            LazyLock::new(|| toolchain::identity(&std::env::current_exe().unwrap_or_default()));
+        let mut key = Key::default();
+        key.add(&*GRADER);
+        key.add(self.builder.level.name());
+        self.tools.0.iter().for_each(|tool| key.add(tool.identity()));
+        self.template.iter().for_each(|word| key.add(word));
+        key
+    }
+
+    pub fn run(
+        &mut self,
+        command: &[String],
+        variables: &[(&str, &str)],
+        files: &[File],
+        collect: &dyn Fn(&str) -> bool,
+    ) -> Result<Attempt, Error> {
+        let Builder { level, masked, time_factor, .. } = self.builder;
+        let sandbox = match &mut self.sandbox {
+            Some(sandbox) => sandbox,
+            empty => empty.insert(Sandbox::open(
+                *level,
+                &View { exposed: self.tools.exposed(), masked: masked.clone() },
+            )?),
+        };
+        let mut environment = self.tools.environment();
+        environment.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
+        let slower = time_factor.max(1.0);
+        let limits =
+            Limits { cpu: LIMITS.cpu.mul_f64(slower), wall: LIMITS.wall.mul_f64(slower), ..LIMITS };
+        let command: Vec<OsString> = command.iter().map(OsString::from).collect();
+        let request = Request {
+            command: &command,
+            environment: &environment,
+            limits,
+            files,
+            collect: Some(collect),
+            virtual_clock: None,
+            channel: false,
+        };
+        let facts = sandbox.run(&request, Streams::Batch(b""))?;
+        let mut log = log_of(&facts);
+        let stopped_by = match facts.ending {
+            Ending::Exited(_) | Ending::Stopped => None,
+            Ending::WallLimit if facts.starved => {
+                return Err(Error::Other("the machine is too busy to build".into()));
+            }
+            Ending::Signalled(signal) => {
+                return Err(Error::Other(format!(
+                    "the compiler was ended by {}",
+                    describe_signal(signal)
+                )));
+            }
+            Ending::CpuLimit => Some(format!("{} of processor time", show_duration(limits.cpu))),
+            Ending::WallLimit => Some(show_duration(limits.wall)),
+            Ending::MemoryLimit => Some(format!("{} of memory", show_size(limits.memory))),
+            Ending::OutputLimit => Some(format!("{} of messages", show_size(limits.output))),
+        };
+        if let Some(limit) = &stopped_by {
+            log += &format!(
+                "The build was stopped at its limit of {limit}. Look for an endless #include or template.\n"
+            );
+        }
+        let is_built = facts.ending == Ending::Exited(0);
+        Ok(Attempt {
+            is_built,
+            was_cut_short: stopped_by.is_some() || facts.exhausted.is_some(),
+            log,
+            files: facts.files,
+        })
+    }
+}
+
+fn log_of(facts: &Facts) -> String {
+    let stdout = if facts.stdout.is_empty() {
+        String::new()
+    } else {
+        text::clip_ends(&facts.stdout, 40, 40) + "\n"
+    };
+    let gap: &[u8] = if facts.stderr.omitted > 0 { "\n…\n".as_bytes() } else { b"" };
+    stdout + &String::from_utf8_lossy(&[&facts.stderr.head, gap, &facts.stderr.tail].concat())
+}
+
+/// Puts values in a command. A list takes the place of a whole word.
+pub fn fill(
+    template: &[String],
+    values: &[(&str, &str)],
+    lists: &[(&str, &[String])],
+) -> Vec<String> {
+    let words =
+        template.iter().flat_map(|word| match lists.iter().find(|(name, _)| name == word) {
+            Some((_, list)) => list.to_vec(),
+            // In one pass, so that a file whose name looks like a placeholder stays as it is.
+            None => {
+                let filled =
+                    text::pattern!(r"\{[a-z_]+\}").replace_all(word, |found: &regex::Captures| {
+                        let value = values
+                            .iter()
+                            .chain(&[("{output}", OUTPUT)])
+                            .find(|(name, _)| *name == &found[0])
+                            .copied();
+                        value.map_or(&found[0], |(_, value)| value).to_owned()
+                    });
+                vec![filled.into_owned()]
+            }
+        });
+    words.collect()
+}
+
+/// A path that no tool takes for an option or a file of options.
+pub fn as_argument(path: &str) -> String {
+    if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() }
+}
+
+pub fn text_file(path: impl Into<String>, text: impl Into<String>) -> File {
+    File { path: path.into(), bytes: text.into().into_bytes(), executable: false }
+}
+
+/// Adds a file, in place of any that has its path.
+pub fn put(files: &mut Vec<File>, file: File) {
+    files.retain(|known| known.path != file.path);
+    files.push(file);
+}
+
+pub fn is_output(path: &str) -> bool {
+    path.strip_prefix(OUTPUT).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.']))
+}

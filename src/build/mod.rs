@@ -1,0 +1,178 @@
+//! Turns a student's work into something that can be run.
+
+mod cache;
+mod command;
+mod compiler;
+mod java;
+mod native;
+mod plain;
+mod project;
+mod runnable;
+mod toolchain;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use cache::default_cache_folder;
+pub use runnable::Runnable;
+pub use toolchain::locate;
+
+use crate::runner::{Fault, File, Level};
+use crate::submission::{Program, Submission};
+use crate::suite::Assignment;
+use cache::Cache;
+use compiler::Compiler;
+
+/// A build that could not be tried. It says nothing about the student's work.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("`{0}` is not installed, or is not on the PATH")]
+    NoTool(String),
+    #[error("the suite's harness does not build:\n{0}")]
+    Harness(String),
+    #[error(transparent)]
+    Runner(#[from] Fault),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Other(format!("cannot write a temporary file: {error}"))
+    }
+}
+
+/// What came of building.
+pub struct Build {
+    /// `None` if the source does not build.
+    pub runnable: Option<Runnable>,
+    pub notes: Notes,
+}
+
+/// What is known of a build, apart from its files.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Notes {
+    /// The compiler's errors, or its warnings.
+    pub log: String,
+    /// What had to be supplied or forgiven, each as a phrase.
+    pub accommodations: Vec<String>,
+    /// The function at which a harness starts the student's code.
+    pub entry_function: Option<String>,
+    /// A harness is part of the program, and may report on its channel.
+    pub has_harness: bool,
+}
+
+/// A build as it is cached.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Product {
+    is_built: bool,
+    notes: Notes,
+    /// The values of `{entry}` and `{class}` in the command that runs it.
+    entry: String,
+    class: String,
+    /// A limit stopped the build, so another try might end otherwise.
+    #[serde(skip)]
+    was_cut_short: bool,
+    #[serde(skip)]
+    files: Vec<File>,
+}
+
+impl Product {
+    fn failed(log: String) -> Self {
+        Self { notes: Notes { log, ..Notes::default() }, ..Self::default() }
+    }
+}
+
+/// Builds programs, each in isolation. It may be shared between threads.
+pub struct Builder {
+    level: Level,
+    /// The host's files that no build and no program may read.
+    masked: Vec<PathBuf>,
+    time_factor: f64,
+    cache: Cache,
+}
+
+impl Builder {
+    pub fn new(
+        level: Level,
+        masked: Vec<PathBuf>,
+        time_factor: f64,
+        cache: Option<PathBuf>,
+    ) -> Self {
+        Self { level, masked, time_factor, cache: Cache::new(cache) }
+    }
+
+    pub fn source(
+        &self,
+        program: &Program,
+        submission: &Submission,
+        assignment: &Assignment,
+    ) -> Result<Build, Error> {
+        if let Some(project) = &assignment.project {
+            return project::build(self, project, program, submission);
+        }
+        let language = &assignment.languages.0[&program.language];
+        let harness = assignment.harnesses.get(&program.language);
+        let mut compiler =
+            Compiler::new(self, language.build.as_deref(), language.tools.as_deref())?;
+
+        let mut key = compiler.key();
+        key.add(serde_json::json!(language).to_string());
+        key.add(format!("{:?}", (&program.entry().path, harness, assignment.harnesses.len())));
+        key.add_files(&submission.files);
+        let product = self.cache.remember(key, || {
+            if let Some(complaint) = lacks_function(program, assignment) {
+                Ok(Product::failed(complaint))
+            } else if language.is_c_family() {
+                native::build(&mut compiler, language, program, submission, harness)
+            } else {
+                plain::build(&mut compiler, language, program, submission, harness)
+            }
+        })?;
+        self.finish(
+            product,
+            language.run.as_deref(),
+            language.flags.as_deref(),
+            language.tools.as_deref(),
+        )
+    }
+
+    fn finish(
+        &self,
+        product: Product,
+        run: Option<&[String]>,
+        flags: Option<&[String]>,
+        tools: Option<&[String]>,
+    ) -> Result<Build, Error> {
+        let runnable = product.is_built.then(|| {
+            let values = [("{entry}", product.entry.as_str()), ("{class}", &product.class)];
+            let command = compiler::fill(
+                run.unwrap_or_default(),
+                &values,
+                &[("{flags}", flags.unwrap_or_default())],
+            );
+            Runnable::stage(self, &product.files, command, tools.unwrap_or_default())
+        });
+        Ok(Build { runnable: runnable.transpose()?, notes: product.notes })
+    }
+}
+
+/// The complaint about a program that a harness must be joined to, and cannot be.
+fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> {
+    let Some(harness) = assignment.harnesses.get(&program.language) else {
+        let harness = assignment.harnesses.values().find(|harness| !harness.optional)?;
+        let languages = crate::text::list(assignment.harnesses.keys());
+        return Some(format!(
+            "This assignment takes the function {}, in {languages}.",
+            harness.function
+        ));
+    };
+    let is_defined = program.files.iter().any(|file| file.defines(&harness.function));
+    let is_whole = program.entry().declares_start()
+        || program.entry().grammar.is_none_or(|grammar| grammar.is_script());
+    // Where the syntax is broken the function may be there after all, and the compiler says more.
+    let is_mentioned = program.files.iter().any(|file| file.words.contains(&harness.function));
+    (!is_defined && !is_mentioned && !harness.wrap && !(harness.optional && is_whole))
+        .then(|| format!("{} has no function named {}.", program.entry().path, harness.function))
+}

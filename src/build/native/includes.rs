@@ -1,0 +1,90 @@
+//! Points each `#include` that would fail here at the file that it meant.
+
+use std::collections::BTreeSet;
+
+use include_dir::{Dir, include_dir};
+
+use super::OWN_FOLDER;
+use super::edits::Edits;
+use super::joining::HARNESS_FOLDER;
+use crate::language::{file_name, folder_of};
+use crate::runner::File;
+use crate::submission::Submission;
+use crate::suite::Harness;
+
+static STAND_INS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/build/standins");
+
+fn stand_ins() -> impl Iterator<Item = (String, &'static [u8])> {
+    let files = STAND_INS.dirs().flat_map(Dir::files);
+    files.map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()))
+}
+
+pub fn stand_in_files() -> impl Iterator<Item = File> {
+    stand_ins().map(|(path, bytes)| File {
+        path: format!("{OWN_FOLDER}/{path}"),
+        bytes: bytes.to_vec(),
+        executable: false,
+    })
+}
+
+/// Returns the stand-ins that are now named, by their paths in our folder.
+pub fn redirect(
+    edits: &mut Edits,
+    submission: &Submission,
+    harness: Option<&Harness>,
+    may_stand_in: bool,
+    is_cpp: bool,
+    flags: &mut Vec<String>,
+) -> BTreeSet<String> {
+    let mut named = BTreeSet::new();
+    let mut search_folders = BTreeSet::new();
+    for (index, source) in edits.files() {
+        let home = folder_of(&source.path);
+        for spelt in source.includes() {
+            let start = spelt.as_ptr().addr() - source.text.as_ptr().addr();
+            let span = start - 1..start + spelt.len() + 1;
+            let is_quoted = source.text[span.clone()].starts_with('"');
+            let has_name = |path: &str| file_name(path).eq_ignore_ascii_case(file_name(spelt));
+            let own =
+                edits.sources.iter().map(|file| file.path.as_str()).find(|path| has_name(path));
+            let supplied =
+                harness.into_iter().flat_map(Harness::files).find(|file| has_name(&file.path));
+            let is_beside =
+                submission.files.iter().any(|file| file.path == format!("{home}{spelt}"));
+
+            let target = match (own, supplied) {
+                (None, Some(file)) => format!("<{}/{}>", file_name(HARNESS_FOLDER), file.path),
+                _ if is_quoted && is_beside => continue,
+                (Some(path), _) if is_quoted => format!("\"{}\"", relative(home, path)),
+                // In angle brackets the system's header of that name comes first.
+                (Some(path), _) if path.ends_with(spelt) => {
+                    search_folders.insert(format!("./{}", &path[..path.len() - spelt.len()]));
+                    continue;
+                }
+                _ => {
+                    let is_systems = !is_quoted && (spelt.contains('/') || spelt == "error.h");
+                    let fits =
+                        |path: &String| has_name(path) && (is_cpp || path.starts_with("windows/"));
+                    let found = stand_ins().map(|(path, _)| path).find(fits);
+                    let Some(path) =
+                        found.filter(|_| may_stand_in && !is_systems && !spelt.starts_with("sys/"))
+                    else {
+                        continue;
+                    };
+                    named.insert(path.clone());
+                    format!("<{path}>")
+                }
+            };
+            edits.replace(index, span, target);
+        }
+    }
+    flags.extend(search_folders.into_iter().flat_map(|folder| ["-idirafter".to_owned(), folder]));
+    named
+}
+
+fn relative(from_folder: &str, to: &str) -> String {
+    match to.strip_prefix(from_folder) {
+        Some(inside) => inside.to_owned(),
+        None => "../".repeat(from_folder.matches('/').count()) + to,
+    }
+}

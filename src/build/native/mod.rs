@@ -1,0 +1,258 @@
+//! Builds C and C++. Source is tried nearly as it is, and is mended only where it does not build.
+
+mod edits;
+mod includes;
+mod joining;
+mod library;
+mod remedies;
+
+use super::compiler::{Attempt, Compiler, OUTPUT, as_argument, fill, is_output, put, text_file};
+use super::{Error, Notes, Product};
+use crate::language::{Language, extension, is_header};
+use crate::runner::File;
+use crate::submission::{Program, SourceFile, Submission};
+use crate::suite::Harness;
+use crate::syntax::Grammar;
+use edits::Edits;
+use joining::{Form, HARNESS_FOLDER};
+use remedies::Remedies;
+
+/// Our own files, on the include path. Nothing of a student's has a name that starts with a dot.
+const OWN_FOLDER: &str = ".grader";
+const FORCED_HEADER: &str = ".grader/forced.h";
+const DEPENDENCIES: &str = ".grader/dependencies";
+
+pub fn build(
+    compiler: &mut Compiler,
+    language: &Language,
+    program: &Program,
+    submission: &Submission,
+    harness: Option<&Harness>,
+) -> Result<Product, Error> {
+    let mut job = Job { compiler, language, program, submission, harness };
+    let forms = Form::candidates(program, harness);
+    let mut first_failure = None;
+    for &form in &forms {
+        let product = job.build_with_remedies(form)?;
+        if product.is_built || product.was_cut_short {
+            return Ok(product);
+        }
+        first_failure.get_or_insert(product);
+    }
+    // Valid code always builds, whatever was foreseen or decoded.
+    if forms.contains(&Form::Alone) && job.was_altered() {
+        let product = job.attempt(Form::Alone, &Remedies::untouched())?;
+        if product.is_built {
+            return Ok(product);
+        }
+    }
+    Ok(first_failure.unwrap_or_default())
+}
+
+struct Job<'a, 'b> {
+    compiler: &'a mut Compiler<'b>,
+    language: &'a Language,
+    program: &'a Program,
+    submission: &'a Submission,
+    harness: Option<&'a Harness>,
+}
+
+impl Job<'_, '_> {
+    fn build_with_remedies(&mut self, form: Form) -> Result<Product, Error> {
+        let mut remedies = Remedies::foreseen(self.program, self.language);
+        let mut best: Option<Product> = None;
+        let errors = |product: &Product| product.notes.log.matches("error").count();
+        loop {
+            let product = self.attempt(form, &remedies)?;
+            if product.is_built || product.was_cut_short {
+                return Ok(product);
+            }
+            let is_usual = remedies.is_usual_dialect();
+            let has_more_to_try = remedies.learn(&product.notes.log, self.program, self.language);
+            // The student is shown the errors that no remedy cured, and none that one caused.
+            if best.as_ref().is_none_or(|best| is_usual && errors(&product) <= errors(best)) {
+                best = Some(product);
+            }
+            if !has_more_to_try {
+                return Ok(best.unwrap_or_default());
+            }
+        }
+    }
+
+    fn was_altered(&self) -> bool {
+        let is_recoded = |file: &File| {
+            self.program.files.iter().any(|source| source.path == file.path)
+                && str::from_utf8(&file.bytes).is_err()
+        };
+        Remedies::foreseen(self.program, self.language).forces_headers()
+            || self.submission.files.iter().any(is_recoded)
+    }
+
+    fn attempt(&mut self, form: Form, remedies: &Remedies) -> Result<Product, Error> {
+        let spare = self.program.spare.iter().filter(|_| remedies.spare_files);
+        let sources: Vec<&SourceFile> =
+            self.program.files.iter().chain(spare).map(|file| &**file).collect();
+        let harness = self.harness.filter(|_| form != Form::Alone);
+        let is_cpp = self.language.grammar == Some(Grammar::Cpp);
+
+        let mut edits = Edits::new(&sources);
+        let mut flags = vec!["-isystem".to_owned(), OWN_FOLDER.to_owned()];
+        let mut forced = String::new();
+        let mut files = self.submission.files.clone();
+        let mut objects = Vec::new();
+        if let Some(harness) = harness {
+            forced += &joining::join(harness, form, &mut edits, &mut flags);
+            let supplied = harness.files().map(|file| File {
+                path: format!("{HARNESS_FOLDER}/{}", file.path),
+                ..file.clone()
+            });
+            let supplied: Vec<File> = supplied.collect();
+            let compiled = self.compile_harness(&supplied, remedies)?;
+            objects.extend(compiled.iter().map(|object| object.path.clone()));
+            files.extend(supplied.into_iter().chain(compiled));
+        }
+        let stand_ins = includes::redirect(
+            &mut edits,
+            self.submission,
+            harness,
+            remedies.is_allowed,
+            is_cpp,
+            &mut flags,
+        );
+        let mut accommodations = remedies.apply(&mut edits, &mut forced, &mut flags);
+        if !forced.is_empty() {
+            files.push(text_file(FORCED_HEADER, forced));
+            flags.extend(["-include", FORCED_HEADER].map(String::from));
+        }
+        if !stand_ins.is_empty() || remedies.forces_headers() {
+            files.extend(includes::stand_in_files());
+        }
+        if !remedies.is_untouched {
+            edits.finish().for_each(|file| put(&mut files, file));
+        }
+
+        let units = translation_units(&sources, self.language, is_cpp);
+        let command = self.command(remedies, flags, &[units, objects].concat(), OUTPUT);
+        let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
+        let Attempt { is_built, was_cut_short, log, mut files } = self.compiler.run(
+            &command,
+            &[("SUNPRO_DEPENDENCIES", DEPENDENCIES)],
+            &files,
+            &collect,
+        )?;
+
+        // A header that is named only under `#ifdef _WIN32` was not needed.
+        let read = files
+            .iter()
+            .position(|file| file.path == DEPENDENCIES)
+            .map(|index| files.remove(index));
+        let read = read.map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
+        let used = stand_ins
+            .iter()
+            .filter(|path| read.as_ref().is_none_or(|read| read.contains(path.as_str())));
+        accommodations.extend(
+            used.map(|path| format!("a stand-in for {}", crate::language::file_name(path))),
+        );
+        accommodations.extend(form.accommodations(self.program, harness));
+        if remedies.standard > 0 {
+            accommodations.push(format!("built with {}", self.standard(remedies)));
+        }
+        let notes = Notes {
+            log: tidy_log(&log),
+            accommodations,
+            entry_function: harness
+                .filter(|_| form.replaces_main())
+                .map(|harness| harness.function.clone()),
+            has_harness: harness.is_some(),
+        };
+        Ok(Product { is_built, was_cut_short, notes, files, ..Product::default() })
+    }
+
+    fn standard(&self, remedies: &Remedies) -> String {
+        self.language.standards.iter().flatten().nth(remedies.standard).cloned().unwrap_or_default()
+    }
+
+    fn command(
+        &self,
+        remedies: &Remedies,
+        mut flags: Vec<String>,
+        inputs: &[String],
+        output: &str,
+    ) -> Vec<String> {
+        flags.extend(self.language.flags.iter().flatten().cloned());
+        let template = &self.compiler.template;
+        // A suite's own command may have left no place for the flags that a harness needs.
+        let has_place = template.iter().any(|word| word == "{flags}");
+        let inputs = if has_place { inputs.to_vec() } else { [&flags, inputs].concat() };
+        let libraries = self.language.libraries.as_deref().unwrap_or_default();
+        let values = [("{standard}", self.standard(remedies)), ("{output}", output.to_owned())];
+        let values = values.each_ref().map(|(name, value)| (*name, value.as_str()));
+        let command = fill(
+            template,
+            &values,
+            &[("{flags}", &flags), ("{sources}", &inputs), ("{libraries}", libraries)],
+        );
+        command.into_iter().filter(|word| !word.is_empty()).collect()
+    }
+
+    /// Compiles the harness's sources, once for all submissions.
+    fn compile_harness(
+        &mut self,
+        supplied: &[File],
+        remedies: &Remedies,
+    ) -> Result<Vec<File>, Error> {
+        let remedies = Remedies { standard: 0, ..remedies.clone() };
+        let mut objects = Vec::new();
+        for source in supplied.iter().filter(|file| !is_header(&file.path)) {
+            let object = format!("{}.o", source.path);
+            let flags = ["-c", "-ffunction-sections"].map(String::from).to_vec();
+            let command =
+                self.command(&remedies, flags, std::slice::from_ref(&source.path), &object);
+            let mut key = self.compiler.key();
+            key.add(command.join("\0"));
+            key.add_files(supplied);
+            let builder = self.compiler.builder;
+            let product = builder.cache.share(key, || {
+                let attempt = self.compiler.run(&command, &[], supplied, &|path| path == object)?;
+                if !attempt.is_built {
+                    return Err(Error::Harness(tidy_log(&attempt.log)));
+                }
+                Ok(Product { is_built: true, files: attempt.files, ..Product::default() })
+            })?;
+            objects.extend(product.files);
+        }
+        Ok(objects)
+    }
+}
+
+/// The files to name to the compiler: not those that another includes.
+fn translation_units(sources: &[&SourceFile], language: &Language, is_cpp: bool) -> Vec<String> {
+    let mut words = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        let is_included = || {
+            sources
+                .iter()
+                .any(|other| other.path != source.path && other.includes_file(&source.path))
+        };
+        if index > 0 && (is_header(&source.path) || is_included()) {
+            continue;
+        }
+        let path = as_argument(&source.path);
+        if matches!(extension(&path), Some("c" | "cc" | "cpp" | "cxx" | "c++"))
+            || language.grammar.is_none()
+        {
+            words.push(path);
+        } else {
+            let kind = if is_cpp { "-xc++" } else { "-xc" };
+            words.extend([kind.to_owned(), path, "-xnone".to_owned()]);
+        }
+    }
+    words
+}
+
+/// Leaves out the names that only the build knows.
+fn tidy_log(log: &str) -> String {
+    let log = log.replace(&format!("./{OWN_FOLDER}/"), "").replace(&format!("{OWN_FOLDER}/"), "");
+    let log = log.replace(remedies::RENAMED_MAIN, "main").replace(joining::WRAPPED, "");
+    crate::text::pattern!(r"\S*/cc\w{6}\.o:").replace_all(&log, "").into_owned()
+}

@@ -1,0 +1,259 @@
+//! What is forgiven in code that was written for another compiler or another set-up.
+
+use std::collections::BTreeSet;
+
+use super::edits::Edits;
+use super::library::header_of;
+use crate::language::{Language, file_name};
+use crate::submission::{Program, SourceFile};
+use crate::syntax::{self, Grammar};
+use crate::text::{list, pattern};
+
+pub const RENAMED_MAIN: &str = "main_of_the_submission";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Remedies {
+    pub is_allowed: bool,
+    /// The student's bytes are built just as they came.
+    pub is_untouched: bool,
+    pub headers: BTreeSet<&'static str>,
+    pub using_namespace: bool,
+    pub microsoft_library: bool,
+    pub microsoft_exception: bool,
+    pub permissive: bool,
+    pub spare_files: bool,
+    /// An index into the language's standards.
+    pub standard: usize,
+}
+
+impl Remedies {
+    pub fn untouched() -> Self {
+        Self { is_untouched: true, ..Self::default() }
+    }
+
+    /// Those that the text is sure to need, which saves a build that would fail.
+    pub fn foreseen(program: &Program, language: &Language) -> Self {
+        if language.accommodate == Some(false) {
+            return Self::default();
+        }
+        let any = |test: &dyn Fn(&SourceFile) -> bool| program.files.iter().any(|file| test(file));
+        let is_portable =
+            any(&|file| file.words.contains("_WIN32") || file.words.contains("_MSC_VER"));
+        let calls_cmd = pattern!(
+            r#"(?i)\bsystem\s*\(\s*"\s*(cls|clear|pause|color|title|chcp|mode|timeout)\b"#
+        );
+        let is_own = |name: &str| any(&|file| file.defines(name));
+        Self {
+            is_allowed: true,
+            microsoft_library: any(&|file| calls_cmd.is_match(&file.text))
+                || (!is_portable
+                    && any(&|file| {
+                        file.words.iter().any(|word| is_microsofts(word) && !is_own(word))
+                    })),
+            microsoft_exception: language.grammar == Some(Grammar::Cpp)
+                && any(&|file| {
+                    pattern!(r"\bthrow\s+(new\s+)?(std\s*::\s*)?exception\s*\(\s*[^)\s]")
+                        .is_match(&throws(file))
+                }),
+            ..Self::default()
+        }
+    }
+
+    pub fn forces_headers(&self) -> bool {
+        self.microsoft_library || self.microsoft_exception || !self.headers.is_empty()
+    }
+
+    pub fn is_usual_dialect(&self) -> bool {
+        self.standard == 0 && !self.spare_files
+    }
+
+    /// Adds what a failed build's log calls for. False if there is nothing more to try.
+    pub fn learn(&mut self, log: &str, program: &Program, language: &Language) -> bool {
+        let before = self.clone();
+        self.spare_files |= log.contains("undefined reference") && !program.spare.is_empty();
+        if self.is_allowed {
+            self.learn_names(log, program, language.grammar == Some(Grammar::Cpp));
+            let is_only_lax = log
+                .lines()
+                .filter(|line| line.contains("error:"))
+                .all(|line| line.contains("[-fpermissive]"));
+            // Other errors come first, as they often bring this kind in their wake.
+            self.permissive |= *self == before && is_only_lax && log.contains("[-fpermissive]");
+        }
+        let has_choice = language.build.iter().flatten().any(|word| word.contains("{standard}"));
+        let is_plain_slip = pattern!(
+            r"\A(?:.*\n)*?.*error: (expected [‘'][;)}]|.*No such file|missing terminating|stray)"
+        )
+        .is_match(log)
+            && log.matches("error:").count() == 1;
+        if *self == before && has_choice && !is_plain_slip && !log.contains("undefined reference") {
+            self.standard = (self.standard + 1)
+                .min(language.standards.iter().flatten().count().saturating_sub(1));
+        }
+        *self != before
+    }
+
+    fn learn_names(&mut self, log: &str, program: &Program, is_cpp: bool) {
+        let is_own = |name: &str| {
+            program.files.iter().any(|file| file.definitions.iter().any(|own| own.name == name))
+        };
+        let unknown = pattern!(concat!(
+            r"error: .*(not declared|not been declared|does not name|not a member|incomplete type|undeclared|unknown type",
+            r"|no template named|not a template|no member named|implicit declaration|no matching function)"
+        ));
+        let mut is_any_unknown = false;
+        for line in log.lines().filter(|line| unknown.is_match(line)) {
+            let complaint = line.split_once("error: ").map_or(line, |(_, rest)| rest);
+            let complaint = complaint.split("did you mean").next().unwrap_or(complaint);
+            let quoted =
+                pattern!(r"[‘']([^’']*)").captures(complaint).and_then(|quoted| quoted.get(1));
+            for name in syntax::words(quoted.map_or("", |quoted| quoted.as_str()))
+                .filter(|name| !is_own(name))
+            {
+                self.microsoft_library |= is_microsofts(name);
+                let Some(header) = header_of(name).filter(|header| is_cpp || header.suits_c())
+                else {
+                    continue;
+                };
+                self.headers.insert(header.name);
+                self.using_namespace |= header.is_in_std && is_used_bare(name, program);
+                is_any_unknown = true;
+            }
+        }
+        self.microsoft_exception |= is_cpp && log.contains("std::exception::exception(const");
+        if is_any_unknown {
+            self.add_headers_for_all(program, is_cpp, &is_own);
+        }
+    }
+
+    /// One missing header hides others from the compiler, and each round costs a build.
+    fn add_headers_for_all(
+        &mut self,
+        program: &Program,
+        is_cpp: bool,
+        is_own: &dyn Fn(&str) -> bool,
+    ) {
+        let telling =
+            pattern!(r"(?:^|[^.\w>])(?:std::(\w+)|(\w+)\s*(?:<\s*\w[^;=(|&]*>|\(|<<\s|>>\s))");
+        for file in &program.files {
+            let names = telling
+                .captures_iter(&file.code)
+                .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+            let headers = names.filter(|name| !is_own(name)).filter_map(header_of);
+            let is_collection = |name: &str| {
+                ["Vector<", "Set<", "Map<", "Stack<", "Queue<", "Grid<"].iter().any(|kind| {
+                    file.code.contains(kind)
+                        && name
+                            .ends_with(&format!("/{}.h", kind.trim_end_matches('<').to_lowercase()))
+                })
+            };
+            let fitting = headers.filter(|header| {
+                (is_cpp || header.suits_c())
+                    && (!header.is_stand_in() || is_collection(header.name))
+            });
+            let is_included = |name: &str| {
+                file.includes().any(|spelt| {
+                    spelt == file_name(name) || spelt == format!("c{}", name.trim_end_matches(".h"))
+                })
+            };
+            self.headers
+                .extend(fitting.map(|header| header.name).filter(|name| !is_included(name)));
+        }
+    }
+
+    /// Makes the changes, and returns a phrase for each.
+    pub fn apply(
+        &self,
+        edits: &mut Edits,
+        forced: &mut String,
+        flags: &mut Vec<String>,
+    ) -> Vec<String> {
+        let mut phrases = Vec::new();
+        let (stand_ins, standard): (Vec<&str>, Vec<&str>) =
+            self.headers.iter().partition(|name| name.contains('/'));
+        forced.extend(standard.iter().chain(&stand_ins).map(|name| format!("#include <{name}>\n")));
+        if !standard.is_empty() {
+            phrases.push(format!(
+                "missing includes: {}",
+                list(standard.iter().map(|name| format!("<{name}>")))
+            ));
+        }
+        phrases.extend(
+            stand_ins
+                .iter()
+                .map(|name| format!("a stand-in for {}, which was not included", file_name(name))),
+        );
+        let lines = [
+            (
+                self.microsoft_library,
+                "#include <windows/msvc.h>",
+                "Microsoft's C library and console commands",
+            ),
+            (
+                self.microsoft_exception,
+                "#include <windows/msvc_exception.h>",
+                "Microsoft's exception(\"text\")",
+            ),
+            (
+                self.using_namespace,
+                "namespace std {} using namespace std;",
+                "missing `using namespace std`",
+            ),
+        ];
+        for (_, line, phrase) in lines.into_iter().filter(|(is_needed, ..)| *is_needed) {
+            *forced += &format!("{line}\n");
+            phrases.push(phrase.to_owned());
+        }
+        if self.permissive {
+            flags.push("-fpermissive".into());
+            phrases.push("built with -fpermissive".into());
+        }
+        if self.is_allowed && mend_main(edits) {
+            phrases.push("`void main`".into());
+        }
+        phrases
+    }
+}
+
+fn is_microsofts(name: &str) -> bool {
+    let names = "scanf_s sscanf_s fscanf_s printf_s fprintf_s sprintf_s vsprintf_s gets_s fopen_s localtime_s memcpy_s strcat_s \
+        strcpy_s strncat_s strncpy_s strnlen_s strtok_s _itoa_s _stricmp _strdup _countof __int64 __int32 errno_t";
+    syntax::among(name, names)
+}
+
+/// The lines that throw, with their strings still in them.
+fn throws(file: &SourceFile) -> String {
+    let lines = file.code.split('\n').zip(file.text.split('\n'));
+    lines.filter(|(code, _)| code.contains("throw")).map(|(_, line)| line).collect()
+}
+
+/// Whether some file relies on a `using` that it does not have.
+fn is_used_bare(name: &str, program: &Program) -> bool {
+    program.files.iter().any(|file| {
+        let is_word = |symbol: char| symbol.is_alphanumeric() || symbol == '_';
+        let bare = file.code.match_indices(name).map(|(at, _)| at).find(|&at| {
+            let (before, after) = (&file.code[..at], &file.code[at + name.len()..]);
+            let is_directive =
+                before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'));
+            !is_directive
+                && !before.ends_with(is_word)
+                && !after.starts_with(is_word)
+                && !before.ends_with(['.', ':'])
+        });
+        bare.is_some_and(|at| !pattern!(r"using\s+namespace\s+std").is_match(&file.code[..at]))
+    })
+}
+
+/// Calls a `void main` from a proper one, which also gives the program an exit status of 0.
+fn mend_main(edits: &mut Edits) -> bool {
+    let mut is_mended = false;
+    for (index, file) in edits.files() {
+        let Some(main) = file.main().filter(|main| main.returns == "void") else { continue };
+        if edits.replace(index, main.name_span.clone(), RENAMED_MAIN) {
+            let arguments = ["argc", "argv"][..main.parameters.len().min(2)].join(", ");
+            edits.append(index, &format!("int main(int argc, char** argv) {{ (void)argc, (void)argv; {RENAMED_MAIN}({arguments}); return 0; }}"));
+            is_mended = true;
+        }
+    }
+    is_mended
+}

@@ -1,0 +1,114 @@
+//! Builds a submission with its own build system, such as Make or Cargo.
+
+use super::compiler::Compiler;
+use super::{Build, Builder, Error, Notes, Product};
+use crate::language::{extension, file_name, folder_of};
+use crate::runner::File;
+use crate::submission::{Program, Submission};
+use crate::suite::Project;
+
+const BUILD_FILES: [&str; 7] =
+    ["makefile", "gnumakefile", "cargo.toml", "cmakelists.txt", "build.sh", "pom.xml", "go.mod"];
+
+pub fn build(
+    builder: &Builder,
+    project: &Project,
+    program: &Program,
+    submission: &Submission,
+) -> Result<Build, Error> {
+    let root = root_of(program, submission);
+    let inside = submission.files.iter().filter_map(|file| {
+        Some(File { path: file.path.strip_prefix(root)?.to_owned(), ..file.clone() })
+    });
+    // What an earlier build left must not pass for the result of this one.
+    let files: Vec<File> = inside.filter(|file| !file.bytes.starts_with(b"\x7fELF")).collect();
+
+    let mut compiler = Compiler::new(builder, Some(&project.build), Some(&project.tools))?;
+    let mut key = compiler.key();
+    key.add(serde_json::json!(project).to_string());
+    key.add_files(&files);
+    let product = builder.cache.remember(key, || {
+        let command = compiler.template.clone();
+        let attempt = match compiler.run(
+            &command,
+            &[("CARGO_NET_OFFLINE", "true")],
+            &files,
+            &is_worth_keeping,
+        ) {
+            Err(Error::Runner(fault @ crate::runner::Fault::Start { .. }))
+                if !command[0].starts_with('/') =>
+            {
+                return Ok(Product::failed(fault.to_string()));
+            }
+            attempt => attempt?,
+        };
+        let mut log = attempt.log;
+        let own_program = project.run[0]
+            .strip_prefix("./")
+            .or(Some(&project.run[0]))
+            .filter(|_| is_own(&project.run[0]));
+        let lacking = own_program
+            .filter(|path| attempt.is_built && attempt.files.iter().all(|file| file.path != *path));
+        if let Some(path) = lacking {
+            log += &format!("The build did not make {path}.\n");
+        }
+        let is_built = attempt.is_built && lacking.is_none();
+        let files = if is_built { attempt.files } else { Vec::new() };
+        let notes = Notes { log, ..Notes::default() };
+        Ok(Product {
+            is_built,
+            was_cut_short: attempt.was_cut_short,
+            notes,
+            files,
+            ..Product::default()
+        })
+    })?;
+
+    // The program runs in a scratch folder, so its own files are named in full.
+    let names_file = |word: &str| {
+        let word = word.trim_start_matches("./");
+        word == "."
+            || product
+                .files
+                .iter()
+                .any(|file| file.path == word || file.path.starts_with(&format!("{word}/")))
+    };
+    let run = project.run.iter().enumerate().map(|(index, word)| {
+        if if index == 0 { is_own(word) } else { names_file(word) } {
+            format!("{{folder}}/{word}")
+        } else {
+            word.clone()
+        }
+    });
+    let run: Vec<String> = run.collect();
+    builder.finish(product, Some(&run), None, Some(&project.tools))
+}
+
+fn is_own(program: &str) -> bool {
+    program.contains('/') && !program.starts_with('/')
+}
+
+/// The outermost folder with a build file that holds the program, or else the outermost with any file.
+fn root_of<'a>(program: &Program, submission: &'a Submission) -> &'a str {
+    let around = || {
+        submission
+            .files
+            .iter()
+            .filter(|file| program.entry().path.starts_with(folder_of(&file.path)))
+    };
+    let is_build_file =
+        |file: &&File| BUILD_FILES.contains(&file_name(&file.path).to_lowercase().as_str());
+    let depth = |file: &&File| folder_of(&file.path).len();
+    around()
+        .filter(is_build_file)
+        .min_by_key(depth)
+        .or(around().min_by_key(depth))
+        .map_or("", |file| folder_of(&file.path))
+}
+
+fn is_worth_keeping(path: &str) -> bool {
+    let is_intermediate =
+        |part: &str| part.starts_with('.') || ["deps", "incremental", "CMakeFiles"].contains(&part);
+    !path.split('/').any(is_intermediate)
+        && !matches!(extension(path), Some("o" | "rlib" | "rmeta" | "gch"))
+}

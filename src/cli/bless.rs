@@ -1,0 +1,60 @@
+//! `grader bless`
+
+use clap::Args;
+
+use super::options::{MachineOptions, SuiteOptions};
+use super::{Exit, Stop, console};
+use crate::author::{self, Change};
+use crate::grade::Grader;
+use crate::suite::Expectations;
+use crate::text::plural;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    suite: SuiteOptions,
+    /// Write nothing, and fail if an expected output is missing or stale
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+    let suite = arguments.suite.load(Expectations::ToBeWritten)?;
+    if suite.assignments.iter().all(|assignment| assignment.reference.is_none()) {
+        return Err(Stop::Usage("the suite names no `reference` to take outputs from".into()));
+    }
+    let grader = Grader::new(&suite, arguments.machine.settings()?);
+    let mut exit = Exit::Success;
+    for assignment in suite.assignments.iter().filter(|assignment| assignment.reference.is_some()) {
+        let blessing = author::bless(&grader, assignment).map_err(Stop::Error)?;
+        author::strays(assignment)
+            .iter()
+            .for_each(|path| console::warn(&format!("{} belongs to no case", path.display())));
+        let mut lines = blessing.problems.clone();
+        if arguments.check {
+            lines.extend(blessing.changes.iter().map(Change::as_problem));
+        }
+        if !lines.is_empty() {
+            exit = Exit::Failed;
+            let advice = if blessing.problems.is_empty() {
+                "run `grader bless`"
+            } else {
+                "nothing was written"
+            };
+            lines.push(format!(
+                "{}: {}; {advice}",
+                assignment.name,
+                plural(lines.len(), "problem")
+            ));
+        } else {
+            for change in &blessing.changes {
+                lines.push(change.apply().map_err(Stop::Error)?);
+            }
+            lines.push(format!("{}: the expected outputs are up to date", assignment.name));
+        }
+        console::say(&lines.join("\n"))?;
+    }
+    Ok(exit)
+}

@@ -1,0 +1,45 @@
+//! `grader check`
+
+use clap::Args;
+
+use super::console::{self, Progress};
+use super::options::{MachineOptions, SuiteOptions};
+use super::{Exit, Stop};
+use crate::author::Check;
+use crate::grade::Grader;
+use crate::suite::Expectations;
+use crate::text::plural;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    suite: SuiteOptions,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+    let suite = arguments.suite.load(Expectations::Required)?;
+    let grader = Grader::new(&suite, arguments.machine.settings()?);
+    let (mut problems, mut has_error) = (Vec::new(), false);
+    for assignment in &suite.assignments {
+        let check = Check::plan(assignment);
+        let progress = Progress::new(check.program_count(), "programs");
+        let result = check.run(&grader, &|| progress.step());
+        drop(progress);
+        console::say(&result.summary)?;
+        problems.extend(
+            result.problems.iter().map(|problem| format!("  {}: {problem}", assignment.name)),
+        );
+        has_error |= result.has_grader_error;
+    }
+    if problems.is_empty() {
+        return console::say("The suite passed.").map(|()| Exit::Success);
+    }
+    console::say(&format!(
+        "The suite has {}:\n{}",
+        plural(problems.len(), "problem"),
+        problems.join("\n")
+    ))?;
+    Ok(if has_error { Exit::GraderError } else { Exit::Failed })
+}

@@ -1,0 +1,57 @@
+//! `grader doctor`
+
+use super::{Exit, Stop, console};
+use crate::build;
+use crate::language::Languages;
+use crate::runner::Level;
+
+pub fn execute() -> Result<Exit, Stop> {
+    let mut lines = vec![format!("grader {}\n\nisolation", env!("CARGO_PKG_VERSION"))];
+    let probes = Level::ALL.map(|level| (level, level.probe()));
+    let chosen = probes.iter().find(|(_, probe)| probe.is_ok()).map(|(level, _)| *level);
+    for (level, probe) in probes {
+        lines.push(match probe {
+            Ok(()) if Some(level) == chosen => {
+                format!("  ✓ {:12}works, and is the default", level.name())
+            }
+            Ok(()) => format!("  ✓ {:12}works", level.name()),
+            Err(why) => format!("  ✗ {:12}{why}", level.name()),
+        });
+    }
+    lines.push("\nlanguages".into());
+    for (name, language) in &Languages::built_in().0 {
+        let commands = [&language.build, &language.run]
+            .into_iter()
+            .flatten()
+            .filter_map(|command| command.first());
+        let mut tools: Vec<&String> = commands
+            .chain(language.tools.iter().flatten())
+            .filter(|tool| !tool.starts_with('{'))
+            .collect();
+        tools.dedup();
+        let found: Result<Vec<String>, _> = tools
+            .iter()
+            .map(|tool| build::locate(tool).map(|tool| tool.program.display().to_string()))
+            .collect();
+        lines.push(match found {
+            Ok(programs) => format!("  ✓ {name:12}{}", programs.join(", ")),
+            Err(why) => format!("  ✗ {name:12}{why}. {}", how_to_get(name)),
+        });
+    }
+    let cache = build::default_cache_folder()
+        .map_or("none; set GRADER_CACHE".into(), |path| path.display().to_string());
+    lines.push(format!("\nbuild cache\n  {cache}"));
+    console::say(&lines.join("\n")).map(|()| Exit::Success)
+}
+
+fn how_to_get(language: &str) -> String {
+    let package = match language {
+        "c" => "gcc",
+        "cpp" => "g++",
+        "java" => "default-jdk-headless",
+        "javascript" => "nodejs",
+        "python" => "python3",
+        _ => "rustc gcc",
+    };
+    format!("On Debian and Ubuntu: apt install {package}")
+}

@@ -1,0 +1,96 @@
+//! The command line. This is the only code that prints.
+
+mod bless;
+mod check;
+mod console;
+mod doctor;
+mod options;
+mod reference;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::parallel;
+use crate::report::Standing;
+
+/// Runs students' programs safely, judges them by an assignment's rules, and tells each student what to fix
+#[derive(Parser)]
+#[command(name = "grader", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade one submission
+    Run(run::Arguments),
+    /// Write expected outputs from the reference
+    Bless(bless::Arguments),
+    /// Test the suite itself
+    Check(check::Arguments),
+    /// Run a reference solver, on stdin and stdout
+    Reference(reference::Arguments),
+    /// Show the toolchains and the isolation that this machine has, and how to get more
+    Doctor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    Failed = 1,
+    Usage = 2,
+    GraderError = 3,
+    NeedsReview = 4,
+}
+
+impl From<Standing> for Exit {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::GraderError => Self::GraderError,
+            Standing::Failed => Self::Failed,
+            Standing::NeedsReview => Self::NeedsReview,
+            Standing::Passed => Self::Success,
+        }
+    }
+}
+
+/// Why a command stopped.
+enum Stop {
+    /// The arguments or the suite are at fault.
+    Usage(String),
+    /// We or the machine are.
+    Error(String),
+}
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let thread = std::thread::Builder::new().stack_size(parallel::STACK).spawn(|| execute(command));
+    let result = match thread {
+        Ok(thread) => {
+            thread.join().unwrap_or_else(|_| Err(Stop::Error("this is a bug in the grader".into())))
+        }
+        Err(error) => Err(Stop::Error(format!("cannot start a thread: {error}"))),
+    };
+    let exit = result.unwrap_or_else(|stop| {
+        let (exit, message) = match stop {
+            Stop::Usage(message) => (Exit::Usage, message),
+            Stop::Error(message) => (Exit::GraderError, message),
+        };
+        console::error(&message);
+        exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn execute(command: Command) -> Result<Exit, Stop> {
+    match command {
+        Command::Run(arguments) => run::execute(arguments),
+        Command::Bless(arguments) => bless::execute(arguments),
+        Command::Check(arguments) => check::execute(arguments),
+        Command::Reference(arguments) => Ok(reference::execute(arguments)),
+        Command::Doctor => doctor::execute(),
+    }
+}

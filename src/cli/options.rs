@@ -1,0 +1,145 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use globset::{Glob, GlobMatcher};
+
+use super::{Stop, console};
+use crate::grade::Settings;
+use crate::runner::Level;
+use crate::suite::{self, Expectations, Suite};
+use crate::{build, text};
+
+#[derive(Args, Clone)]
+pub struct SuiteOptions {
+    /// An assignment's TOML file, a folder of them, or an ICPC package
+    #[arg(long)]
+    pub suite: PathBuf,
+    /// Take this assignment only (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Vec<String>,
+}
+
+impl SuiteOptions {
+    pub fn load(&self, expectations: Expectations) -> Result<Suite, Stop> {
+        let suite = self.load_quietly(expectations)?;
+        suite.warnings.iter().for_each(|warning| console::warn(warning));
+        Ok(suite)
+    }
+
+    pub fn load_quietly(&self, expectations: Expectations) -> Result<Suite, Stop> {
+        suite::load(&self.suite, &self.assignment, expectations)
+            .map_err(|problems| Stop::Usage(problems.to_string()))
+    }
+}
+
+#[derive(Args)]
+pub struct MachineOptions {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Multiply every time limit, for a slow machine
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = time_factor)]
+    time_factor: f64,
+    /// The seed of generated cases
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Build and run everything afresh
+    #[arg(long)]
+    pub no_cache: bool,
+    /// How programs are kept apart from this machine
+    #[arg(long, value_enum, default_value_t = Isolation::Auto)]
+    pub isolation: Isolation,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Isolation {
+    /// The strongest level that works
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl MachineOptions {
+    pub fn settings(&self) -> Result<Settings, Stop> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Ok(Settings {
+            level: self.isolation.level()?,
+            jobs: self.jobs.map_or_else(cores, usize::from),
+            seed: self.seed,
+            time_factor: self.time_factor,
+            cases: Vec::new(),
+            cache: build::default_cache_folder().filter(|_| !self.no_cache),
+            private: Vec::new(),
+        })
+    }
+}
+
+impl Isolation {
+    fn level(self) -> Result<Level, Stop> {
+        let level = match self {
+            Self::Auto => return Ok(strongest_level()),
+            Self::Namespaces => Level::Namespaces,
+            Self::Landlock => Level::Landlock,
+            Self::None => Level::None,
+        };
+        level.probe().map_err(|why| {
+            Stop::Error(format!("isolation `{}` is not available: {why}", level.name()))
+        })?;
+        Ok(level)
+    }
+}
+
+fn strongest_level() -> Level {
+    let level = Level::ALL.into_iter().find(|level| level.probe().is_ok()).unwrap_or(Level::None);
+    match level {
+        Level::Namespaces => {}
+        Level::Landlock => console::warn(
+            "isolation is `landlock`, as this machine refuses namespaces; see `grader doctor`",
+        ),
+        Level::None => console::warn(
+            "isolation is `none`: programs can reach your files and the network; see `grader doctor`",
+        ),
+    }
+    level
+}
+
+fn time_factor(text: &str) -> Result<f64, String> {
+    let factor = text.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor));
+    factor.ok_or("a time factor is a number from 0.01 to 1000".into())
+}
+
+#[derive(Args)]
+pub struct CaseOptions {
+    /// Run only the cases whose names match (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    case: Vec<String>,
+}
+
+impl CaseOptions {
+    /// Refuses a pattern that selects nothing.
+    pub fn globs(&self, suite: &Suite) -> Result<Vec<GlobMatcher>, Stop> {
+        let cases = || suite.assignments.iter().flat_map(|assignment| &assignment.cases);
+        let globs = self.case.iter().map(|pattern| {
+            let is_name = cases().any(|case| case.name == *pattern);
+            let glob = Glob::new(&if is_name {
+                globset::escape(pattern).replace('\\', "\\\\")
+            } else {
+                pattern.clone()
+            });
+            let glob = glob.map_err(|error| Stop::Usage(error.to_string()))?.compile_matcher();
+            if cases().any(|case| glob.is_match(&case.name)) {
+                return Ok(glob);
+            }
+            let visible = cases().filter(|case| !case.hidden).map(|case| case.name.as_str());
+            Err(Stop::Usage(format!(
+                "no case matches `{pattern}`; {}",
+                text::suggest(pattern, visible)
+            )))
+        });
+        globs.collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! `grader run`
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::console::{self, Progress};
+use super::options::{CaseOptions, MachineOptions, SuiteOptions};
+use super::{Exit, Stop};
+use crate::grade::{Grader, Settings, Task};
+use crate::report::{Audience, Format};
+use crate::submission::{self, Submission};
+use crate::suite::{Expectations, Suite};
+use crate::{files, text};
+
+/// In a folder that holds this file, `run` grades the reference unless it is told otherwise.
+const AUTHOR_MARKER: &str = ".grader-author";
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    suite: SuiteOptions,
+    /// An executable, a source file, a folder or a zip [default: the current folder]
+    submission: Option<PathBuf>,
+    /// A command line to grade
+    #[arg(last = true, conflicts_with = "submission")]
+    command: Vec<OsString>,
+    /// Grade the suite's reference solution
+    #[arg(long, conflicts_with_all = ["submission", "command"])]
+    reference: bool,
+    /// Whose work it is, for cases that are drawn for each student
+    #[arg(long, value_name = "ID")]
+    student: Option<String>,
+    #[command(flatten)]
+    cases: CaseOptions,
+    /// The format of the report on stdout
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Also write a report to a file (repeatable)
+    #[arg(long, value_name = "FORMAT=PATH", value_parser = destination)]
+    report: Vec<(Format, PathBuf)>,
+    /// Who will read the reports
+    #[arg(long, value_enum, default_value_t = Audience::Student)]
+    audience: Audience,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+fn destination(text: &str) -> Result<(Format, PathBuf), String> {
+    let (name, path) = text
+        .split_once('=')
+        .filter(|(_, path)| !path.is_empty())
+        .ok_or("write it like json=report.json")?;
+    let format = Format::from_str(name, true).map_err(|_| {
+        let known: Vec<_> =
+            Format::value_variants().iter().filter_map(Format::to_possible_value).collect();
+        format!(
+            "unknown format `{name}`; {}",
+            text::suggest(name, known.iter().map(|value| value.get_name()))
+        )
+    })?;
+    Ok((format, path.into()))
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+    let mut suite = arguments.suite.load(Expectations::Required)?;
+    let (submission, named_by) = subject(&arguments, &suite)?;
+    if let Some(submission) = &submission {
+        submission.warnings.iter().for_each(|warning| console::warn(warning));
+        if submission.is_lone && suite.assignments.len() > 1 {
+            let assignment = vec![sole_assignment(submission, &suite)?];
+            suite = SuiteOptions { assignment, ..arguments.suite.clone() }
+                .load_quietly(Expectations::Required)?;
+        }
+    }
+    let cases = arguments.cases.globs(&suite)?;
+    for (_, path) in &arguments.report {
+        files::check_writable(path).map_err(Stop::Usage)?;
+    }
+
+    let grader = Grader::new(&suite, Settings { cases, ..arguments.machine.settings()? });
+    let progress = Progress::new(grader.case_count(), "cases");
+    let report = grader.grade(Task {
+        arguments: &named_by,
+        student: arguments.student.as_deref(),
+        progress: &|| progress.step(),
+        ..Task::new(submission.as_ref(), grader.settings.jobs)
+    });
+    drop(progress);
+
+    let printed = console::print_rendered(&report.render(arguments.format, arguments.audience));
+    for (format, path) in &arguments.report {
+        let rendered = report.render(*format, arguments.audience);
+        files::write(path, anstream::adapter::strip_str(&rendered).to_string())
+            .map_err(Stop::Error)?;
+    }
+    printed.map(|()| report.standing().into())
+}
+
+/// The submission, or `None` for the reference, and the arguments that name it.
+fn subject(
+    arguments: &Arguments,
+    suite: &Suite,
+) -> Result<(Option<Submission>, Vec<String>), Stop> {
+    if !arguments.command.is_empty() {
+        let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
+        return Ok((
+            Some(Submission::from_command(arguments.command.clone())),
+            ["--".to_owned()].into_iter().chain(words).collect(),
+        ));
+    }
+    if arguments.reference || (arguments.submission.is_none() && Path::new(AUTHOR_MARKER).exists())
+    {
+        return match suite.assignments.iter().find(|assignment| assignment.reference.is_none()) {
+            Some(assignment) => Err(Stop::Usage(format!(
+                "{} names no `reference` to grade",
+                assignment.file.display()
+            ))),
+            None => Ok((None, vec!["--reference".into()])),
+        };
+    }
+    let path = arguments.submission.as_deref().unwrap_or(Path::new("."));
+    let submission = Submission::read(path, &suite.own_paths).map_err(Stop::Usage)?;
+    Ok((Some(submission), vec![text::as_argument(path)]))
+}
+
+fn sole_assignment(submission: &Submission, suite: &Suite) -> Result<String, Stop> {
+    let names = || suite.assignments.iter().map(|assignment| assignment.name.as_str());
+    let claimant = submission::claimant(submission, suite)
+        .filter(|claimant| names().any(|name| name == *claimant));
+    claimant.map(String::from).ok_or_else(|| {
+        let names = text::list(names());
+        Stop::Usage(format!(
+            "nothing shows which assignment {} is for: choose among {names} with --assignment",
+            submission.name
+        ))
+    })
+}

@@ -1,0 +1,156 @@
+//! Grades one submission: builds it, runs its cases, and scores what came of them.
+
+mod builtin;
+mod entrant;
+mod findings;
+mod replay;
+mod schedule;
+mod score;
+mod sudoku;
+mod trial;
+
+use std::path::PathBuf;
+use std::sync::RwLock;
+
+use globset::GlobMatcher;
+
+pub use entrant::Entrant;
+pub use trial::Bench;
+
+use crate::build::Builder;
+use crate::report::{self, AssignmentReport, Report};
+use crate::runner::Level;
+use crate::submission::Submission;
+use crate::suite::{Assignment, Case, Suite};
+
+/// What is the same for every submission.
+#[derive(Clone)]
+pub struct Settings {
+    pub level: Level,
+    pub jobs: usize,
+    pub seed: u64,
+    pub time_factor: f64,
+    /// Selects some cases only.
+    pub cases: Vec<GlobMatcher>,
+    /// Where builds are kept.
+    pub cache: Option<PathBuf>,
+    /// What no program may read, besides the suite.
+    pub private: Vec<PathBuf>,
+}
+
+impl Settings {
+    pub fn selects(&self, case: &Case) -> bool {
+        self.cases.is_empty() || self.cases.iter().any(|glob| glob.is_match(&case.name))
+    }
+}
+
+/// One piece of grading.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    /// `None` for the reference.
+    pub submission: Option<&'a Submission>,
+    /// The arguments that name the submission in a command that replays a case.
+    pub arguments: &'a [String],
+    pub student: Option<&'a str>,
+    /// How many of its cases may run at once.
+    pub jobs: usize,
+    /// Called as each case is settled.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> Task<'a> {
+    pub fn new(submission: Option<&'a Submission>, jobs: usize) -> Self {
+        Self { submission, arguments: &[], student: None, jobs, progress: &|| () }
+    }
+}
+
+/// Grades by one suite. It may be shared between threads.
+pub struct Grader<'a> {
+    pub suite: &'a Suite,
+    pub settings: Settings,
+    builder: Builder,
+    /// Every build and run shares this. A run that is tried again alone has it to itself.
+    machine: RwLock<()>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(suite: &'a Suite, settings: Settings) -> Self {
+        let private = settings.private.iter().chain(&settings.cache);
+        let private = private.filter_map(|path| path.canonicalize().ok());
+        let masked = suite.own_paths.iter().cloned().chain(private).collect();
+        let builder =
+            Builder::new(settings.level, masked, settings.time_factor, settings.cache.clone());
+        Self { suite, settings, builder, machine: RwLock::new(()) }
+    }
+
+    /// The assignments that have a selected case.
+    pub fn assignments(&self) -> impl Iterator<Item = &'a Assignment> {
+        let has_case = |assignment: &&Assignment| {
+            assignment.cases.iter().any(|case| self.settings.selects(case))
+        };
+        self.suite.assignments.iter().filter(has_case)
+    }
+
+    pub fn case_count(&self) -> usize {
+        let cases = self.suite.assignments.iter().flat_map(|assignment| &assignment.cases);
+        cases.filter(|case| self.settings.selects(case)).count()
+    }
+
+    pub fn grade(&self, task: Task) -> Report {
+        let assignments =
+            self.assignments().map(|assignment| self.grade_assignment(assignment, task));
+        self.report(task, assignments.collect())
+    }
+
+    fn report(&self, task: Task, assignments: Vec<AssignmentReport>) -> Report {
+        let subject = if task.submission.is_some() {
+            report::Subject::Submission
+        } else {
+            report::Subject::Reference
+        };
+        Report {
+            format: report::FORMAT,
+            grader_version: env!("CARGO_PKG_VERSION").into(),
+            suite_hash: self.suite.hash.clone(),
+            subject,
+            submission: task
+                .student
+                .or(task.submission.map(|work| work.name.as_str()))
+                .unwrap_or("reference")
+                .into(),
+            isolation: self.settings.level,
+            seed: self.settings.seed,
+            partial: !self.settings.cases.is_empty(),
+            total: assignments.iter().map(|assignment| &assignment.total).sum(),
+            warnings: task.submission.map(|work| work.warnings.clone()).unwrap_or_default(),
+            assignments,
+        }
+    }
+
+    pub fn grade_assignment(&self, assignment: &Assignment, task: Task) -> AssignmentReport {
+        let cases: Vec<&Case> =
+            assignment.cases.iter().filter(|case| self.settings.selects(case)).collect();
+        let prepared = entrant::prepare(self, assignment, task.submission);
+        let outcomes = match &prepared.entrant {
+            Ok(entrant) => schedule::run(self, assignment, entrant, &cases, task),
+            Err(obstacle) => cases
+                .iter()
+                .inspect(|_| (task.progress)())
+                .map(|_| obstacle.clone().into())
+                .collect(),
+        };
+        let findings = if self.settings.cases.is_empty() {
+            findings::check(assignment, &prepared.entrant)
+        } else {
+            Vec::new()
+        };
+        let replay = |case: &Case| replay::command(self, assignment, case, task);
+        score::assignment(
+            assignment,
+            prepared.build,
+            findings,
+            cases.into_iter().zip(outcomes).collect(),
+            replay,
+        )
+    }
+}

@@ -1,0 +1,234 @@
+//! Holds output against the expected text: exactly, by lines or by tokens.
+
+use std::borrow::Cow;
+
+use super::Judgement;
+use super::difference::{self, Position};
+use super::patterns::quoted;
+use crate::suite::{Comparison, Layout};
+use crate::text::{self, plural};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[u8]) -> Judgement {
+    if expected == printed {
+        return Judgement::passed();
+    }
+    let is_exact = comparison.layout == Layout::Exact;
+    let clean = if is_exact { Cow::Borrowed(expected) } else { text::tidy(expected) };
+    let printed = printed.strip_prefix(BYTE_ORDER_MARK).filter(|_| !is_exact).unwrap_or(printed);
+    let Some(mismatch) = first_mismatch(comparison, &clean, printed) else {
+        return Judgement::passed();
+    };
+    // The file may be in the very encoding that the program writes.
+    if *clean != *expected && first_mismatch(comparison, expected, printed).is_none() {
+        return Judgement::passed();
+    }
+    let mut judgement = if !is_exact && is_echo_missing(input, &clean, printed) {
+        let message = "The expected text has the typed input in it, as a terminal shows it, but input is \
+            no part of a program's output. If it was pasted from a terminal, the case should be a dialogue.";
+        Judgement::wrong("echoed-input", message)
+    } else if printed.is_empty() {
+        Judgement::wrong("no-output", "The program printed nothing.")
+    } else {
+        Judgement::wrong("different-output", mismatch.message)
+    };
+    judgement.evidence.difference = mismatch
+        .positions
+        .map(|(wanted, actual)| difference::show(&clean, wanted, printed, actual, is_exact));
+    judgement
+}
+
+struct Mismatch {
+    message: String,
+    /// Where each text first departs from the other.
+    positions: Option<(Position, Position)>,
+}
+
+fn first_mismatch(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<Mismatch> {
+    match comparison.layout {
+        Layout::Exact => {
+            let at = common_length(expected, printed);
+            let position = Position::new(printed, at);
+            let message = format!("The output first differs at {position}.");
+            Some(Mismatch { message, positions: Some((Position::new(expected, at), position)) })
+        }
+        Layout::Lines if comparison.any_order => {
+            unordered(comparison, "line", lines(expected), lines(printed))
+        }
+        Layout::Tokens if comparison.any_order => {
+            unordered(comparison, "word", tokens(expected), tokens(printed))
+        }
+        Layout::Lines => by_lines(comparison, expected, printed),
+        Layout::Tokens => by_tokens(comparison, expected, printed),
+    }
+}
+
+fn by_lines(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<Mismatch> {
+    let has_tolerance = comparison.absolute_tolerance.or(comparison.relative_tolerance).is_some();
+    let is_same = |a: &[u8], b: &[u8]| {
+        if has_tolerance {
+            first_unequal(tokens(a), tokens(b), |a, b| is_equal(comparison, a, b)).is_none()
+        } else {
+            is_equal(comparison, a, b)
+        }
+    };
+    let (wanted, actual) = first_unequal(lines(expected), lines(printed), is_same)?;
+    let column = match wanted.zip(actual) {
+        Some((a, b)) if has_tolerance => {
+            let (a_word, b_word) =
+                first_unequal(tokens(a), tokens(b), |a, b| is_equal(comparison, a, b))?;
+            (offset(a, a_word), offset(b, b_word))
+        }
+        Some((a, b)) => {
+            let same = |(a, b): &(&u8, &u8)| {
+                a == b || (comparison.ignore_case && a.eq_ignore_ascii_case(b))
+            };
+            let length = a.iter().zip(b).take_while(same).count();
+            (length, length)
+        }
+        None => (0, 0),
+    };
+    let place = |text, line: Option<&[u8]>, column| match line {
+        Some(_) => Position::new(text, offset(text, line) + column),
+        None => Position::after_last_line(text),
+    };
+    let positions = (place(expected, wanted, column.0), place(printed, actual, column.1));
+    let count = |text| plural(lines(text).count(), "line");
+    let message = match (wanted, actual) {
+        (Some(_), Some(_)) => format!("The output first differs at {}.", positions.1),
+        _ => {
+            format!("The output has {}, where {} expected.", count(printed), were(count(expected)))
+        }
+    };
+    Some(Mismatch { message, positions: Some(positions) })
+}
+
+fn were(count: String) -> String {
+    if count.starts_with("1 ") { count + " was" } else { count + " were" }
+}
+
+fn by_tokens(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<Mismatch> {
+    let (wanted, actual) =
+        first_unequal(tokens(expected), tokens(printed), |a, b| is_equal(comparison, a, b))?;
+    let same = wanted.zip(actual).map_or(0, |(a, b)| common_length(a, b));
+    let place = |text, word| Position::new(text, offset(text, word) + same);
+    let positions = (place(expected, wanted), place(printed, actual));
+    let message = match (wanted, actual) {
+        (Some(a), Some(b)) if a.len().max(b.len()) <= 60 => {
+            format!("Line {} has {} where {} was expected.", positions.1.line, quoted(b), quoted(a))
+        }
+        (Some(_), Some(_)) => format!("The output first differs at {}.", positions.1),
+        (Some(a), None) => format!("The output ends where {} was expected.", quoted(a)),
+        (None, b) => format!(
+            "The output goes on with {} after its expected end.",
+            quoted(b.unwrap_or_default())
+        ),
+    };
+    Some(Mismatch { message, positions: Some(positions) })
+}
+
+fn unordered<'a>(
+    comparison: &Comparison,
+    noun: &str,
+    expected: impl Iterator<Item = &'a [u8]>,
+    printed: impl Iterator<Item = &'a [u8]>,
+) -> Option<Mismatch> {
+    let mut owed: std::collections::BTreeMap<Cow<[u8]>, i64> = std::collections::BTreeMap::new();
+    for (item, change) in expected.map(|item| (item, 1)).chain(printed.map(|item| (item, -1))) {
+        let key =
+            if comparison.ignore_case { Cow::Owned(lower_case(item)) } else { Cow::Borrowed(item) };
+        *owed.entry(key).or_default() += change;
+    }
+    let first = |sign: i64| {
+        owed.iter().find(|(_, count)| count.signum() == sign).map(|(item, _)| quoted(item))
+    };
+    let message = match (first(1), first(-1)) {
+        (None, None) => return None,
+        (Some(lacking), None) => format!("The {noun} {lacking} is missing."),
+        (None, Some(extra)) => format!("The {noun} {extra} is one too many."),
+        (Some(lacking), Some(extra)) => {
+            format!("The {noun} {lacking} is missing, and {extra} is one too many.")
+        }
+    };
+    Some(Mismatch { message, positions: None })
+}
+
+type Pair<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
+
+fn first_unequal<'a>(
+    mut expected: impl Iterator<Item = &'a [u8]>,
+    mut printed: impl Iterator<Item = &'a [u8]>,
+    is_same: impl Fn(&'a [u8], &'a [u8]) -> bool,
+) -> Option<Pair<'a>> {
+    loop {
+        match (expected.next(), printed.next()) {
+            (None, None) => return None,
+            (Some(a), Some(b)) if is_same(a, b) => {}
+            pair => return Some(pair),
+        }
+    }
+}
+
+fn is_equal(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> bool {
+    expected == printed
+        || (comparison.ignore_case && lower_case(expected) == lower_case(printed))
+        || is_close(comparison, expected, printed).unwrap_or(false)
+}
+
+fn is_close(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<bool> {
+    comparison.absolute_tolerance.or(comparison.relative_tolerance)?;
+    let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok();
+    let (expected, printed) = (number(expected)?, number(printed)?);
+    if !expected.is_finite() || !printed.is_finite() {
+        return Some(expected == printed || (expected.is_nan() && printed.is_nan()));
+    }
+    let absolute = comparison.absolute_tolerance.unwrap_or(0.0);
+    let allowed = absolute.max(comparison.relative_tolerance.unwrap_or(0.0) * expected.abs());
+    // Binary fractions must not put 1.1 further than 0.1 from 1.
+    let rounding =
+        if allowed > 0.0 { 2.0 * f64::EPSILON * expected.abs().max(printed.abs()) } else { 0.0 };
+    Some((expected - printed).abs() <= allowed + rounding)
+}
+
+pub fn lower_case(bytes: &[u8]) -> Vec<u8> {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_lowercase().into_bytes(),
+        Err(_) => bytes.to_ascii_lowercase(),
+    }
+}
+
+/// Without trailing spaces, and without trailing blank lines.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).filter(|token| !token.is_empty())
+}
+
+/// Where a part of `text` starts in it. With no part, where the text ends.
+fn offset(text: &[u8], part: Option<&[u8]>) -> usize {
+    part.map_or(text.trim_ascii_end().len(), |part| part.as_ptr().addr() - text.as_ptr().addr())
+}
+
+fn common_length(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+/// Whether the output is the expected text less the input, typed after its prompts.
+fn is_echo_missing(input: &[u8], expected: &[u8], printed: &[u8]) -> bool {
+    let mut typed = lines(input).filter(|line| !line.is_empty()).peekable();
+    if typed.peek().is_none() || printed.is_empty() || expected.len() > 1 << 20 {
+        return false;
+    }
+    let mut rest = tokens(printed).flatten().copied().peekable();
+    for line in lines(expected) {
+        let echo = typed.next_if(|typed| line.ends_with(typed));
+        let own = &line[..line.len() - echo.map_or(0, <[u8]>::len)];
+        if !tokens(own).flatten().all(|byte| rest.next() == Some(*byte)) {
+            return false;
+        }
+    }
+    typed.next().is_none() && rest.next().is_none()
+}

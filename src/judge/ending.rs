@@ -1,0 +1,84 @@
+//! Judges how a run ended.
+
+use super::Judgement;
+use crate::runner::{Ending, Facts, Limits, Resource, describe_signal};
+use crate::units::{show_duration, show_size};
+use crate::verdict::Verdict;
+
+/// What is wrong with a run that passed a limit, or did not exit with `expected_status`.
+pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<Judgement> {
+    let (verdict, reason, message) = match facts.ending {
+        Ending::Stopped => return None,
+        Ending::Exited(status) if status == expected_status => return None,
+        Ending::WallLimit if facts.starved => {
+            return Some(Judgement::error("the machine was too busy to run the program"));
+        }
+        Ending::CpuLimit => {
+            let limit = show_duration(limits.cpu);
+            (
+                Verdict::TimeLimit,
+                "time-limit",
+                format!("The program was still working after {limit} of processor time."),
+            )
+        }
+        Ending::WallLimit => {
+            let limit = show_duration(limits.wall);
+            (
+                Verdict::IdleLimit,
+                "idle-limit",
+                format!("The program was still asleep or waiting after {limit}."),
+            )
+        }
+        Ending::MemoryLimit => {
+            let limit = show_size(limits.memory);
+            (
+                Verdict::MemoryLimit,
+                "memory-limit",
+                format!("The program used more than {limit} of memory."),
+            )
+        }
+        Ending::OutputLimit => {
+            let limit = show_size(limits.output);
+            (
+                Verdict::OutputLimit,
+                "output-limit",
+                format!("The program printed more than {limit}."),
+            )
+        }
+        Ending::Signalled(signal) => (
+            Verdict::Crashed,
+            "signal",
+            format!("The program was ended by {}.", describe_signal(signal)),
+        ),
+        Ending::Exited(status) => (
+            Verdict::Crashed,
+            "exit-status",
+            format!("The program exited with status {status}, not {expected_status}."),
+        ),
+    };
+    let (reason, cause) = match facts.exhausted {
+        None => (reason, String::new()),
+        Some(Resource::Stack) => (
+            "stack-overflow",
+            " The likely cause is a stack overflow: does every recursion end?".into(),
+        ),
+        Some(Resource::Processes) => (
+            "process-limit",
+            format!(" It had reached the limit of {} processes and threads.", limits.processes),
+        ),
+        Some(Resource::Disk) => (
+            "disk-limit",
+            format!(" It had reached the limit of {} written to files.", show_size(limits.disk)),
+        ),
+    };
+    Some(Judgement::new(verdict, reason, message + &cause))
+}
+
+/// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.
+pub fn lacks_library(facts: &Facts) -> bool {
+    let complaint = crate::text::pattern!(
+        r"^[^\n]*(error while loading shared libraries|version `[\w.]+' not found)"
+    );
+    matches!(facts.ending, Ending::Exited(1 | 127))
+        && complaint.is_match(&String::from_utf8_lossy(&facts.stderr.head))
+}

@@ -1,0 +1,105 @@
+//! A verdict with its grounds.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::{Points, whole};
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// A stable code, by which failures are grouped.
+    pub reason: Option<String>,
+    /// For the student.
+    pub message: String,
+    pub evidence: Box<Evidence>,
+}
+
+/// What bears a verdict out. Every text is short, and safe to show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+    /// One right answer, where there may be others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
+    /// Lines that start with `-` were expected, and those with `+` printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<MarkedBoard>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+/// A Sudoku board, with the cells at fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarkedBoard {
+    pub size: usize,
+    /// Row by row, with 0 for an empty cell.
+    pub cells: Vec<u8>,
+    /// Indices into `cells`.
+    pub marked: Vec<usize>,
+}
+
+impl Evidence {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl MarkedBoard {
+    /// The side of a box, or the whole size if that is no square.
+    pub fn box_side(&self) -> usize {
+        if self.size.isqrt().pow(2) == self.size { self.size.isqrt().max(1) } else { self.size }
+    }
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict, reason: &str, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            reason: Some(reason.to_owned()),
+            message: message.into(),
+            evidence: Box::default(),
+        }
+    }
+
+    pub fn passed() -> Self {
+        Self { reason: None, ..Self::new(Verdict::Passed, "", "") }
+    }
+
+    pub fn wrong(reason: &str, message: impl Into<String>) -> Self {
+        Self::new(Verdict::WrongAnswer, reason, message)
+    }
+
+    pub fn review(reason: &str, message: impl Into<String>) -> Self {
+        Self::new(Verdict::NeedsReview, reason, message)
+    }
+
+    /// A fault of ours or of the suite's.
+    pub fn error(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            Verdict::GraderError,
+            "grader-error",
+            format!("The grader failed, which is no fault of the submission: {cause}"),
+        )
+    }
+
+    pub fn is_passed(&self) -> bool {
+        self.verdict == Verdict::Passed
+    }
+
+    /// The share of the case's points that it earns.
+    pub fn share(&self) -> Points {
+        whole(self.is_passed().into())
+    }
+
+    pub fn has_reason(&self, reason: &str) -> bool {
+        self.reason.as_deref() == Some(reason)
+    }
+}

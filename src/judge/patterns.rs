@@ -1,0 +1,56 @@
+//! Judges that look for something in the output, or for nothing.
+
+use regex::bytes::Regex;
+
+use super::Judgement;
+use crate::text;
+
+pub fn regex(pattern: &Regex, printed: &[u8]) -> Judgement {
+    if pattern.is_match(&with_line_feeds(printed)) {
+        return Judgement::passed();
+    }
+    Judgement::wrong(
+        "no-match",
+        format!("Nothing in the output matches the pattern {}.", quoted(pattern.as_str())),
+    )
+}
+
+pub fn contains(texts: &[String], wanted: bool, ignore_case: bool, printed: &[u8]) -> Judgement {
+    let fold =
+        |bytes: &[u8]| if ignore_case { super::compare::lower_case(bytes) } else { bytes.to_vec() };
+    let printed = fold(&with_line_feeds(printed));
+    let is_present =
+        |text: &&String| memchr::memmem::find(&printed, &fold(text.as_bytes())).is_some();
+    match texts.iter().find(|text| is_present(text) != wanted) {
+        None => Judgement::passed(),
+        Some(text) if wanted => {
+            Judgement::wrong("missing-text", format!("The output must contain {}.", quoted(text)))
+        }
+        Some(text) => Judgement::wrong(
+            "forbidden-text",
+            format!("The output must not contain {}.", quoted(text)),
+        ),
+    }
+}
+
+pub fn silence(printed: &[u8]) -> Judgement {
+    if is_blank(printed) {
+        return Judgement::passed();
+    }
+    Judgement::wrong("unexpected-output", "The program must print nothing here.")
+}
+
+pub fn is_blank(printed: &[u8]) -> bool {
+    printed.utf8_chunks().all(|chunk| chunk.invalid().is_empty() && chunk.valid().trim().is_empty())
+}
+
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref();
+    let rest = if text.len() > 120 { "…" } else { "" };
+    format!("\"{}{rest}\"", text::visible(&text[..text.len().min(120)]).replace('\n', "\\n"))
+}
+
+fn with_line_feeds(printed: &[u8]) -> Vec<u8> {
+    let is_before_feed = |at: usize| printed[at] == b'\r' && printed.get(at + 1) == Some(&b'\n');
+    (0..printed.len()).filter(|&at| !is_before_feed(at)).map(|at| printed[at]).collect()
+}

@@ -1,0 +1,70 @@
+//! Judges what a program does with a bad size or a bad count.
+
+use super::dialogue::REPLACEMENT;
+use super::{Run, SIGABRT};
+use crate::judge::boards::Board;
+use crate::judge::{Judgement, failure, grid};
+use crate::runner::Ending;
+use crate::verdict::Verdict;
+
+const REASON: &str = "accepted-invalid";
+
+pub fn judge(run: &Run) -> Judgement {
+    let (order, transcript) = (run.order, &run.transcript);
+    let fault = match order.valid_size() {
+        None => format!("Size {} is not a positive perfect square", order.size),
+        Some(size) => format!("A {size}x{size} board cannot have {} empty cells", order.empty),
+    };
+    let whole = &transcript.reading;
+    let early = transcript.before_replacement.as_ref().unwrap_or(whole);
+    // Once a good count has been typed, a board of a good size may be the answer to that.
+    let reading = if order.valid_size().is_some() { early } else { whole };
+    let has_size = |board: &&Board| {
+        board.size as u64 == order.size.unsigned_abs()
+            && (order.size > 0 || transcript.before_replacement.is_none())
+    };
+    if let Some(board) = reading.frames.iter().map(|frame| &frame.board).find(has_size) {
+        return grid::wrong(
+            REASON,
+            format!("{fault}, but the program showed a board."),
+            board,
+            Vec::new(),
+        );
+    }
+
+    let has_gone_on = transcript.before_replacement.is_some()
+        && (!whole.frames.is_empty() || whole.other_size.is_some());
+    let is_rejection = match run.facts.ending {
+        Ending::Exited(_) | Ending::Signalled(SIGABRT) | Ending::Stopped => true,
+        Ending::OutputLimit => transcript.input_has_ended,
+        _ => false,
+    };
+    if let Some(ending) =
+        failure(&run.facts, &run.limits, 0).filter(|_| !is_rejection && !has_gone_on)
+    {
+        if ending.verdict == Verdict::GraderError {
+            return ending;
+        }
+        return Judgement::new(
+            ending.verdict,
+            REASON,
+            format!("{fault}, and must be rejected. {}", ending.message),
+        );
+    }
+    let other = early.frames.first().map(|frame| &frame.board).or(early.other_size.as_ref());
+    match other {
+        // Falling back on the usual size is a way of saying no. Rounding the size is not, quite.
+        Some(board) if board.size != REPLACEMENT => {
+            let doubt = Judgement::review(
+                "unclear-rejection",
+                format!("{fault}, and the program showed a board of another size."),
+            );
+            grid::showing(doubt, board, Vec::new())
+        }
+        None if early.unread_after => Judgement::review(
+            "unclear-rejection",
+            format!("{fault}, and the program printed something that may be a board."),
+        ),
+        _ => Judgement::passed(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Judges a program that is given a puzzle, and prints a solution or nothing.
+
+use super::boards::{Board, Recorder};
+use super::patterns::is_blank;
+use super::{Judgement, grid};
+use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};
+use crate::{puzzles, reference};
+
+pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
+    let puzzle = match puzzles::given_board(input) {
+        Ok((size, cells)) => Board { size, cells },
+        Err(why) => return Judgement::error(why),
+    };
+    let mut recorder = Recorder::new(puzzle.size, TERMINAL_ROWS, TERMINAL_COLUMNS);
+    recorder.feed(printed);
+    recorder.pause();
+    let reading = recorder.reading();
+    let last = reading
+        .frames
+        .last()
+        .map(|frame| frame.board.clone())
+        .or_else(|| in_one_row(puzzle.size, printed));
+    let judgement = last.as_ref().map(|last| grid::solution(&puzzle, 0, last));
+    if judgement.as_ref().is_some_and(Judgement::is_passed) {
+        return Judgement::passed();
+    }
+    match (reference::sudoku::solve(puzzle.size, &puzzle.cells).is_some(), is_blank(printed)) {
+        (false, true) => Judgement::passed(),
+        (false, false) => Judgement::wrong(
+            "output-when-unsolvable",
+            "This puzzle has no solution, so the program must print nothing at all.",
+        ),
+        (true, true) => Judgement::wrong(
+            "no-output",
+            "The program printed nothing, but this puzzle has a solution.",
+        ),
+        _ if reading.unread_after
+            && last.as_ref().is_none_or(|last| *last == puzzle || !grid::is_full(last)) =>
+        {
+            Judgement::review(
+                "unreadable-board",
+                "The output looks like a board, but the grader cannot read it.",
+            )
+        }
+        _ => judgement.unwrap_or_else(|| {
+            let size = puzzle.size;
+            Judgement::wrong(
+                "no-answer",
+                format!("This puzzle has a solution, but the output shows no {size}x{size} board."),
+            )
+        }),
+    }
+}
+
+/// A board that is printed as nothing but its values, however they are broken into lines.
+fn in_one_row(size: usize, printed: &[u8]) -> Option<Board> {
+    let text = str::from_utf8(printed).ok()?;
+    let digits = || {
+        text.split_whitespace()
+            .flat_map(str::chars)
+            .map(|digit| Some(digit.to_digit(10)? as u8))
+            .collect()
+    };
+    let numbers = || text.split_whitespace().map(|number| number.parse().ok()).collect();
+    let cells: Option<Vec<u8>> = if size <= 9 { digits() } else { numbers() };
+    cells.filter(|cells| cells.len() == size * size).map(|cells| Board { size, cells })
+}

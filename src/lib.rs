@@ -1,0 +1,35 @@
+//! Runs students' programs safely, judges them by an assignment's rules, and tells each student
+//! what to fix.
+//!
+//! The interface is the command line, the suite format and the JSON report. The library offers only
+//! the way in.
+
+mod author;
+mod build;
+mod cli;
+mod files;
+mod grade;
+mod judge;
+mod language;
+mod parallel;
+mod points;
+mod puzzles;
+#[path = "../reference/mod.rs"]
+mod reference;
+mod report;
+mod rules;
+mod runner;
+mod seeds;
+mod submission;
+mod suite;
+mod syntax;
+mod text;
+mod units;
+mod verdict;
+
+/// Runs the command line. It must be the first thing that the process does, because the sandbox
+/// starts this same program as its helper.
+pub fn main() -> std::process::ExitCode {
+    runner::enter();
+    cli::main()
+}

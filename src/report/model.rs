@@ -1,0 +1,196 @@
+//! The report: the one value from which every format is made. Its JSON is its fields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::judge::Evidence;
+use crate::points::{Score, Total};
+use crate::runner::{Facts, Level, Limits};
+use crate::verdict::Verdict;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub format: u32,
+    pub grader_version: String,
+    pub suite_hash: String,
+    pub subject: Subject,
+    pub submission: String,
+    pub isolation: Level,
+    pub seed: u64,
+    /// Only some cases were selected.
+    pub partial: bool,
+    #[serde(flatten)]
+    pub total: Total,
+    /// What was passed over in the submission.
+    pub warnings: Vec<String>,
+    pub assignments: Vec<AssignmentReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subject {
+    Submission,
+    Reference,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct AssignmentReport {
+    pub name: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub total: Total,
+    pub build: BuildReport,
+    pub rules: Vec<RuleReport>,
+    pub criteria: Vec<CriterionReport>,
+    pub cases: Vec<CaseReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BuildReport {
+    pub status: BuildStatus,
+    /// Why there is nothing to run.
+    pub message: String,
+    pub log: String,
+    pub language: Option<String>,
+    /// The source that was graded.
+    pub files: Vec<String>,
+    pub accommodations: Vec<String>,
+}
+
+impl BuildReport {
+    pub fn new(status: BuildStatus, message: String) -> Self {
+        let message = crate::text::visible(message);
+        Self {
+            status,
+            message,
+            log: String::new(),
+            language: None,
+            files: Vec::new(),
+            accommodations: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BuildStatus {
+    Ok,
+    Failed,
+    Missing,
+    GraderError,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RuleReport {
+    pub name: String,
+    pub title: String,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub message: String,
+    pub deducted: Score,
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CriterionReport {
+    pub name: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub total: Total,
+    pub hint: Option<String>,
+    /// The criteria that it requires, and that earned nothing.
+    pub unmet: Vec<String>,
+    /// It stands for one case, and has that case's name.
+    #[serde(skip)]
+    pub implied: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CaseReport {
+    pub name: String,
+    pub criterion: String,
+    pub hidden: bool,
+    pub verdict: Verdict,
+    pub reason: Option<String>,
+    pub message: String,
+    #[serde(flatten)]
+    pub usage: Usage,
+    #[serde(skip_serializing_if = "Evidence::is_empty")]
+    pub evidence: Box<Evidence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+}
+
+/// What a run used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu_ms: Option<u64>,
+    pub wall_ms: Option<u64>,
+    pub memory_kib: Option<u64>,
+    /// With every time factor applied.
+    pub cpu_limit_ms: Option<u64>,
+}
+
+impl Usage {
+    pub fn of(facts: &Facts, limits: &Limits) -> Self {
+        Self {
+            cpu_ms: facts.cpu.map(|cpu| cpu.as_millis() as u64),
+            wall_ms: Some(facts.wall.as_millis() as u64),
+            memory_kib: facts.memory.map(|bytes| bytes / 1024),
+            cpu_limit_ms: Some(limits.cpu.as_millis() as u64),
+        }
+    }
+}
+
+/// What a report comes to, gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    GraderError,
+    Failed,
+    NeedsReview,
+    Passed,
+}
+
+impl Standing {
+    pub fn of(verdicts: impl IntoIterator<Item = Verdict>) -> Self {
+        let standings = verdicts.into_iter().map(|verdict| match verdict {
+            Verdict::Passed => Self::Passed,
+            Verdict::NeedsReview => Self::NeedsReview,
+            Verdict::GraderError => Self::GraderError,
+            _ => Self::Failed,
+        });
+        standings.min().unwrap_or(Self::Passed)
+    }
+}
+
+impl Report {
+    pub fn standing(&self) -> Standing {
+        Standing::of(
+            self.assignments
+                .iter()
+                .flat_map(AssignmentReport::findings)
+                .map(|(verdict, _)| verdict),
+        )
+    }
+}
+
+impl AssignmentReport {
+    /// The verdict and the reason of every case, and of every rule that was checked.
+    pub fn findings(&self) -> impl Iterator<Item = (Verdict, Option<&str>)> {
+        let rules = self.rules.iter().filter(|rule| rule.verdict != Verdict::NotRun);
+        let cases = self.cases.iter().map(|case| (case.verdict, case.reason.as_deref()));
+        cases.chain(rules.map(|rule| (rule.verdict, rule.reason.as_deref())))
+    }
+
+    /// Whether it has rules, and no source to hold to them.
+    pub fn has_unchecked_rules(&self) -> bool {
+        self.rules.iter().any(|rule| rule.reason.as_deref() == Some("no-source"))
+    }
+}

@@ -1,0 +1,60 @@
+//! Reads a folder without following a link or opening anything but a regular file.
+
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::intake::{DEEPEST_FOLDER, Intake, is_litter_folder};
+
+pub fn read(
+    root: &Path,
+    excluded: &[PathBuf],
+    is_litter: fn(&str) -> bool,
+    intake: &mut Intake,
+) -> Result<(), String> {
+    // A sample, a starter or a reference lies within the suite, and is wanted whole.
+    let is_within_suite = excluded.iter().any(|path| root.starts_with(path));
+    let is_wanted = |entry: &DirEntry| {
+        let is_excluded =
+            excluded.binary_search_by(|path| path.as_path().cmp(entry.path())).is_ok();
+        let is_generated = entry.file_type().is_dir()
+            && (is_litter_folder(&entry.file_name().to_string_lossy())
+                || ["CACHEDIR.TAG", "pyvenv.cfg"]
+                    .iter()
+                    .any(|tag| entry.path().join(tag).exists()));
+        (is_within_suite || !is_excluded) && !is_generated
+    };
+    let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST_FOLDER + 1).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| error.to_string())?;
+        let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
+        let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let kind = entry.file_type();
+        if is_litter(&path) || (kind.is_dir() && entry.depth() <= DEEPEST_FOLDER) {
+            continue;
+        } else if kind.is_dir() {
+            return Err(format!("its folders are more than {DEEPEST_FOLDER} deep"));
+        } else if kind.is_symlink() {
+            intake.warn(format!("{path} is a symbolic link, and was not followed"));
+        } else if !kind.is_file() {
+            intake.warn(format!("{path} is not a regular file, and was not opened"));
+        } else {
+            let unreadable = |error| format!("{path} cannot be read: {error}");
+            let file = fs::File::open(entry.path()).map_err(unreadable)?;
+            let executable = is_executable(&file.metadata().map_err(unreadable)?);
+            intake.add(&path, file, executable)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+pub fn is_executable(metadata: &Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Metadata) -> bool {
+    false
+}

@@ -1,0 +1,110 @@
+//! Gathers files within limits, whether they come from a folder or an archive.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use super::{Submission, archive};
+use crate::language::{extension, file_name, folder_of};
+use crate::runner::File;
+use crate::units::show_size;
+
+const MOST_BYTES: u64 = 128 << 20;
+const MOST_FILES: usize = 10_000;
+pub const DEEPEST_FOLDER: usize = 32;
+const DEEPEST_ARCHIVE: usize = 3;
+const MOST_WARNINGS: usize = 20;
+
+/// Left by editors, compilers and archivers. Names that start with a dot are litter too.
+const LITTER_FOLDERS: &str = "__macosx __pycache__ node_modules site-packages venv x64 x86 ipch \
+    cmakefiles cmake-build-debug cmake-build-release";
+const LITTER_ENDINGS: &str = "o obj pdb ilk idb ipch pch gch sdf opensdf suo ncb tlog class pyc \
+    mp4 mov mkv avi swp";
+
+#[derive(Default)]
+pub struct Intake {
+    files: BTreeMap<String, File>,
+    warnings: Vec<String>,
+    bytes_read: u64,
+    entries_seen: usize,
+    archive_depth: usize,
+}
+
+pub fn is_litter_folder(name: &str) -> bool {
+    name.starts_with('.')
+        || LITTER_FOLDERS.split(' ').any(|litter| name.eq_ignore_ascii_case(litter))
+}
+
+pub fn is_litter(path: &str) -> bool {
+    let (name, ending) = (file_name(path), extension(path).unwrap_or_default());
+    let folders: Vec<&str> = folder_of(path).split('/').collect();
+    name.starts_with('.')
+        || name.ends_with('~')
+        || name.ends_with(".VC.db")
+        || LITTER_ENDINGS.split(' ').any(|litter| ending.eq_ignore_ascii_case(litter))
+        || folders.iter().any(|folder| is_litter_folder(folder))
+        || folders.windows(2).any(|pair| matches!(pair, ["target", "debug" | "release"]))
+}
+
+impl Intake {
+    pub fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Adds a file, or what is in it if it is a zip. Sizes are counted as they are read, since an
+    /// archive's own word for them means nothing.
+    pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<(), String> {
+        self.entries_seen += 1;
+        if self.entries_seen > MOST_FILES {
+            return Err(format!("it has more than {MOST_FILES} files"));
+        }
+        if path.split('/').count() > DEEPEST_FOLDER {
+            return Err(format!("its folders are more than {DEEPEST_FOLDER} deep"));
+        }
+        let mut bytes = Vec::new();
+        let read = content.take(MOST_BYTES - self.bytes_read + 1).read_to_end(&mut bytes);
+        read.map_err(|error| format!("{path} cannot be read: {error}"))?;
+        self.bytes_read += bytes.len() as u64;
+        if self.bytes_read > MOST_BYTES {
+            return Err(format!("it holds more than {}", show_size(MOST_BYTES)));
+        }
+        if archive::is_zip(path) {
+            return self.unpack(path, &bytes);
+        }
+        match self.files.get(path) {
+            Some(known) if known.bytes != bytes => Err(format!("it has two files named {path}")),
+            _ => {
+                self.files.insert(path.into(), File { path: path.into(), bytes, executable });
+                Ok(())
+            }
+        }
+    }
+
+    fn unpack(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {
+        if self.archive_depth == DEEPEST_ARCHIVE {
+            return Err(format!("it has zips more than {DEEPEST_ARCHIVE} deep within zips"));
+        }
+        self.archive_depth += 1;
+        let result = archive::read(path, bytes, self);
+        self.archive_depth -= 1;
+        result
+    }
+
+    pub fn finish(self, name: String, result: Result<(), String>) -> Submission {
+        let mut files: Vec<File> = self.files.into_values().collect();
+        let refusal = result.err();
+        if refusal.is_some() {
+            files.clear();
+        }
+        // The name of a zip that holds everything is no part of the work.
+        let outermost = files.first().and_then(|file| file.path.split_inclusive('/').next());
+        if let Some(zip) = outermost.filter(|part| archive::is_zip(part.trim_end_matches('/')))
+            && files.iter().all(|file| file.path.starts_with(zip))
+        {
+            let length = zip.len();
+            files.iter_mut().for_each(|file| drop(file.path.drain(..length)));
+        }
+        Submission { name, files, warnings: self.warnings, refusal, ..Submission::default() }
+    }
+}

@@ -1,0 +1,78 @@
+//! A student's files: read safely, then sorted into the work for each assignment.
+
+mod archive;
+mod choose;
+mod folder;
+mod intake;
+mod programs;
+mod source;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use choose::{Work, claimant, find_work};
+pub use programs::Program;
+pub use source::SourceFile;
+
+use crate::runner::File;
+use intake::Intake;
+
+/// What was handed in.
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    pub name: String,
+    /// Sorted by path.
+    pub files: Vec<File>,
+    /// A command line to grade in place of files.
+    pub command: Vec<OsString>,
+    /// It is one file or command, and not a folder or an archive.
+    pub is_lone: bool,
+    /// What was passed over, and why.
+    pub warnings: Vec<String>,
+    /// Why it could not be read in full. Such work is for a person to look at.
+    pub refusal: Option<String>,
+}
+
+impl Submission {
+    /// Reads a file, a folder or a zip. Within a folder, the `excluded` real paths are passed over.
+    pub fn read(path: &Path, excluded: &[PathBuf]) -> Result<Self, String> {
+        let unreadable = |error| format!("cannot read the submission {}: {error}", path.display());
+        let real = path.canonicalize().map_err(unreadable)?;
+        let metadata = fs::metadata(&real).map_err(unreadable)?;
+        let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
+        let mut intake = Intake::default();
+        let result = if metadata.is_dir() {
+            folder::read(&real, excluded, intake::is_litter, &mut intake)
+        } else if metadata.is_file() {
+            intake.add(
+                &name,
+                fs::File::open(&real).map_err(unreadable)?,
+                folder::is_executable(&metadata),
+            )
+        } else {
+            return Err(format!("the submission {} is not a file or a folder", path.display()));
+        };
+        let is_lone = metadata.is_file() && !archive::is_zip(&name);
+        Ok(Self { is_lone, ..intake.finish(name.into_owned(), result) })
+    }
+
+    /// Reads a reference, a starter or a sample, of which it is known which assignment it is for.
+    pub fn read_for_one(path: &Path) -> Result<Self, String> {
+        Self::read(path, &[]).map(|submission| Self { is_lone: true, ..submission })
+    }
+
+    /// The files of a folder that a command names. Compiled files are wanted here.
+    pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>, String> {
+        let mut intake = Intake::default();
+        let real = path.canonicalize().map_err(|error| error.to_string());
+        let result = real.and_then(|real| folder::read(&real, excluded, |_| false, &mut intake));
+        result.map_err(|why| format!("cannot copy {}: {why}", path.display()))?;
+        Ok(intake.finish(String::new(), Ok(())).files)
+    }
+
+    pub fn from_command(command: Vec<OsString>) -> Self {
+        let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+        Self { name: words.join(" "), command, is_lone: true, ..Self::default() }
+    }
+}

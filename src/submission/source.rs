@@ -1,0 +1,147 @@
+//! One source file, and what can be told of it without a compiler.
+
+use std::collections::HashSet;
+
+use regex::{Captures, Regex};
+
+use crate::language::{Language, file_name, file_stem, folder_of};
+use crate::runner::File;
+use crate::suite::Harness;
+use crate::syntax::{self, Definition, DefinitionKind, Grammar};
+use crate::text::{self, pattern};
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: String,
+    pub text: String,
+    /// The text with comments and strings blanked, at the same offsets.
+    pub code: String,
+    pub words: HashSet<String>,
+    /// In C and C++.
+    pub definitions: Vec<Definition>,
+    pub grammar: Option<Grammar>,
+}
+
+impl SourceFile {
+    pub fn new(file: &File, language: &Language) -> Self {
+        let grammar = language.grammar;
+        let text = text::decode(&file.bytes);
+        let code = without_comments_and_strings(&text, grammar);
+        let words = syntax::words(&code).map(String::from).collect();
+        let definitions =
+            grammar.map(|grammar| syntax::definitions(grammar, &text)).unwrap_or_default();
+        Self { path: file.path.clone(), text, code, words, definitions, grammar }
+    }
+
+    /// What a C or C++ file includes, as it is spelt.
+    pub fn includes(&self) -> impl Iterator<Item = &str> {
+        let found = pattern!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]"#)
+            .captures_iter(&self.text);
+        let is_live =
+            |found: &Captures| found.get(0).is_some_and(|all| self.code[all.range()].contains('#'));
+        found.filter(is_live).filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+
+    pub fn includes_file(&self, path: &str) -> bool {
+        self.includes().any(|spelt| file_name(spelt).eq_ignore_ascii_case(file_name(path)))
+    }
+
+    pub fn main(&self) -> Option<&Definition> {
+        self.functions()
+            .find(|function| ["main", "_tmain", "wmain"].contains(&function.name.as_str()))
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.iter().filter(|definition| definition.kind == DefinitionKind::Function)
+    }
+
+    /// Whether it says that a program starts here. A script need not say so.
+    pub fn declares_start(&self) -> bool {
+        match self.grammar {
+            Some(Grammar::C | Grammar::Cpp) => {
+                self.main().is_some()
+                    || pattern!(r"(?m)^[\w \t]*\b(main|_tmain)\s*\([^;{]*\{").is_match(&self.code)
+            }
+            Some(Grammar::Java) => pattern!(r"\bvoid\s+main\s*\(").is_match(&self.code),
+            Some(Grammar::Rust) => pattern!(r"\bfn\s+main\s*\(").is_match(&self.code),
+            Some(Grammar::Python) => {
+                self.words.contains("__name__") && self.text.contains("__main__")
+            }
+            Some(Grammar::JavaScript) => self.code.contains("require.main"),
+            None => false,
+        }
+    }
+
+    /// The harness's function, if this C or C++ file has it with the right signature.
+    pub fn definition_for(&self, harness: &Harness) -> Option<&Definition> {
+        let plain = |name: &str| name.replace("std::", "").replace([' ', '&'], "");
+        self.functions().find(|function| {
+            let fits = |wanted: &Vec<String>| {
+                (function.required_parameters..=function.parameters.len()).contains(&wanted.len())
+                    && wanted.iter().zip(&function.parameters).all(|(a, b)| plain(a) == plain(b))
+            };
+            function.name == harness.function
+                && harness.parameters.as_ref().is_none_or(fits)
+                && harness
+                    .returns
+                    .as_ref()
+                    .is_none_or(|returns| plain(returns) == plain(&function.returns))
+        })
+    }
+
+    pub fn defines(&self, function: &str) -> bool {
+        match self.grammar {
+            Some(Grammar::C | Grammar::Cpp) => {
+                self.functions().any(|defined| defined.name == function)
+            }
+            _ => self.words.contains(function),
+        }
+    }
+
+    /// Whether this file uses `other`, going by names.
+    pub fn uses(&self, other: &Self) -> bool {
+        let stem = match file_stem(&other.path) {
+            "__init__" | "mod" | "index" => file_name(folder_of(&other.path).trim_end_matches('/')),
+            stem => stem,
+        };
+        let names_it = |line: &str| syntax::words(line).any(|word| word == stem);
+        match self.grammar {
+            Some(Grammar::C | Grammar::Cpp) => self.includes_file(&other.path),
+            Some(Grammar::Python) => {
+                let imports = pattern!(r"\b(?:from\s+[\w.]+\s+)?import\s+(?:\([^)]*\)|.*)");
+                imports.find_iter(&self.code).any(|import| names_it(import.as_str()))
+            }
+            Some(Grammar::JavaScript) => {
+                let imports = pattern!(r#"\b(?:require|from|import)\s*\(?\s*['"`](\.[^'"`\n]*)"#);
+                imports.captures_iter(&self.text).any(|import| file_stem(&import[1]) == stem)
+            }
+            Some(Grammar::Rust) => pattern!(r"\bmod\s+(\w+)\s*;")
+                .captures_iter(&self.code)
+                .any(|module| &module[1] == stem),
+            Some(Grammar::Java) => other
+                .types()
+                .any(|name| self.words.contains(name) && !self.types().any(|own| own == name)),
+            None => self.words.contains(stem),
+        }
+    }
+
+    /// The types that a Java file declares.
+    pub fn types(&self) -> impl Iterator<Item = &str> {
+        let found =
+            pattern!(r"\b(?:class|interface|enum|record)\s+(\w+)").captures_iter(&self.code);
+        found.filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+}
+
+fn without_comments_and_strings(text: &str, grammar: Option<Grammar>) -> String {
+    const STRING: &str = r#""""(?s:.*?)"""|"(?:[^"\\\n]|\\(?s:.))*""#;
+    const QUOTED: &str = r"'(?:[^'\\\n]|\\.)*'";
+    const COMMENT: &str = r"//.*|/\*(?s:.*?)\*/";
+    let noise: &Regex = match grammar {
+        Some(Grammar::Python) => pattern!(&format!("#.*|'''(?s:.*?)'''|{STRING}|{QUOTED}")),
+        Some(Grammar::JavaScript) => pattern!(&format!("{COMMENT}|{STRING}|{QUOTED}")),
+        Some(_) => pattern!(&format!(r"{COMMENT}|{STRING}|'(?:[^'\\\n]|\\.[^'\n]*)'")),
+        None => return text.to_owned(),
+    };
+    noise.replace_all(text, |found: &Captures| text::blank(&found[0])).into_owned()
+}

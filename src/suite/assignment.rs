@@ -1,0 +1,304 @@
+//! Checks the settings of an assignment, with those that it shares.
+
+use std::path::PathBuf;
+
+use super::cases::{Defaults, read_cases};
+use super::data::{read_file, unreadable};
+use super::document::{At, Document, Problems};
+use super::limits::{Allowance, check_language};
+use super::schema::*;
+use super::{Assignment, Expectations, Harness, PenalisedRule, Project, Reference, Signs};
+use crate::language::{Language, Languages, file_name};
+use crate::points::{self, MOST_POINTS, Points};
+use crate::rules::{Constructs, Rule};
+use crate::runner::File;
+use crate::text;
+
+const LARGEST_HARNESS_FILE: u64 = 8 << 20;
+
+/// A file of settings.
+pub struct Layer<'a> {
+    pub document: &'a Document,
+    pub file: AssignmentFile,
+}
+
+impl Layer<'_> {
+    pub fn check_is_shareable(&self, problems: &mut Problems) {
+        let file = &self.file;
+        let own_keys = [
+            ("case", !file.case.is_empty()),
+            ("criterion", !file.criterion.is_empty()),
+            ("harness", !file.harness.is_empty()),
+            ("reference", file.reference.is_some()),
+            ("statement", file.statement.is_some()),
+            ("starter", file.starter.is_some()),
+            ("samples", file.samples.is_some()),
+            ("keywords", file.keywords.is_some()),
+        ];
+        for (key, _) in own_keys.into_iter().filter(|(_, is_set)| *is_set) {
+            let message = format!(
+                "this file is for shared settings: move `{key}` to an assignment's own file"
+            );
+            problems.add(self.document.start().problem(message));
+        }
+    }
+
+    fn existing(&self, written: &At<String>, problems: &mut Problems) -> Option<PathBuf> {
+        problems.take(&self.document.place(written), existing(self.document.resolve(written)))
+    }
+
+    fn harness(&self, table: &At<HarnessTable>, problems: &mut Problems) -> Harness {
+        let mut read = |written: &At<String>| {
+            let bytes = read_file(&self.document.resolve(written), LARGEST_HARNESS_FILE);
+            let bytes = text::decode(&problems.take(&self.document.place(written), bytes)?);
+            Some(File { path: file_name(written).into(), bytes: bytes.into(), executable: false })
+        };
+        Harness {
+            function: table.function.clone(),
+            parameters: table.parameters.clone(),
+            returns: table.returns.clone(),
+            wrap: table.wrap,
+            optional: table.optional || table.wrap,
+            prelude: table.prelude.as_ref().and_then(&mut read),
+            epilogue: table.epilogue.as_ref().and_then(&mut read),
+            sources: table.sources.iter().filter_map(&mut read).collect(),
+            supplies: table.supplies.clone(),
+            save_as: table.save_as.clone(),
+        }
+    }
+
+    fn rules(&self, table: &RulesTable, problems: &mut Problems) -> Vec<PenalisedRule> {
+        let document = self.document;
+        let mut found = Vec::new();
+        if let Some(rule) = &table.no_globals {
+            let no_globals = Rule::NoGlobals { static_locals: rule.static_locals };
+            found.push(("no-globals", no_globals, rule.penalty, document.place(rule)));
+        }
+        let plain = [
+            ("recursive", Rule::Recursive, &table.recursive),
+            ("backtracking", Rule::Backtracking, &table.backtracking),
+        ];
+        for (name, rule, table) in plain {
+            found.extend(
+                table.as_ref().map(|table| (name, rule, table.penalty, document.place(table))),
+            );
+        }
+        let lists = [
+            ("forbid", Rule::Forbid as fn(Constructs) -> Rule, &table.forbid),
+            ("require", Rule::Require, &table.require),
+        ];
+        for (name, rule, table) in lists {
+            let Some(table) = table else { continue };
+            let (calls, imports, loops) = (table.calls.clone(), table.imports.clone(), table.loops);
+            if calls.is_empty() && imports.is_empty() && !loops {
+                let message = format!("`{name}` needs `calls`, `imports` or `loops`");
+                problems.add(document.place(table).problem(message));
+            }
+            let rule = rule(Constructs { calls, imports, loops });
+            found.push((name, rule, table.penalty, document.place(table)));
+        }
+        let checked = found.into_iter().filter_map(|(name, rule, penalty, place)| {
+            Some(PenalisedRule { name, rule, penalty: problems.take(&place, to_points(penalty))? })
+        });
+        checked.collect()
+    }
+}
+
+/// An assignment's own file, over the shared one.
+pub struct Settings<'a> {
+    pub own: &'a Layer<'a>,
+    pub shared: Option<&'a Layer<'a>>,
+}
+
+impl<'a> Settings<'a> {
+    /// The shared file first.
+    fn layers(&self) -> impl DoubleEndedIterator<Item = &'a Layer<'a>> {
+        self.shared.into_iter().chain([self.own])
+    }
+
+    fn get<T>(
+        &self,
+        key: impl Fn(&'a AssignmentFile) -> &'a Option<T>,
+    ) -> Option<(&'a Layer<'a>, &'a T)> {
+        self.layers().rev().find_map(|layer| Some((layer, key(&layer.file).as_ref()?)))
+    }
+
+    fn value<T: Clone + 'a>(&self, key: impl Fn(&'a AssignmentFile) -> &'a Option<T>) -> Option<T> {
+        self.get(key).map(|(_, value)| value.clone())
+    }
+
+    pub fn signs(&self, name: &str) -> Signs {
+        let keywords = self.own.file.keywords.iter().flatten().map(String::as_str).chain([name]);
+        Signs {
+            assignment: name.to_owned(),
+            keywords: keywords.filter(|word| !word.is_empty()).map(str::to_lowercase).collect(),
+            files: self.value(|file| &file.files).unwrap_or_default(),
+            functions: self.own.file.harness.values().map(|table| table.function.clone()).collect(),
+        }
+    }
+
+    pub fn assignment(
+        &self,
+        name: &str,
+        expectations: Expectations,
+        problems: &mut Problems,
+    ) -> Assignment {
+        let Layer { document, file } = self.own;
+        let languages = self.languages(problems);
+        let mut defaults =
+            Defaults { allowance: Allowance::default(), judge: JudgeTable::default() };
+        for layer in self.layers() {
+            let (limits, judge) = (layer.file.limits.as_ref(), layer.file.judge.as_ref());
+            defaults = defaults.with(limits, judge, layer.document, &languages, problems);
+        }
+        let rules = self.rules(problems);
+        let mut path = |key: &Option<At<String>>| self.own.existing(key.as_ref()?, problems);
+        let mut assignment = Assignment {
+            name: name.to_owned(),
+            title: file.title.clone().unwrap_or_else(|| name.to_owned()),
+            file: document.path.clone(),
+            folder: document.resolve(name),
+            statement: path(&file.statement),
+            starter: path(&file.starter),
+            samples: path(&file.samples),
+            reference: self.reference(problems),
+            source: self.value(|file| &file.source).unwrap_or(if rules.is_empty() {
+                Source::Optional
+            } else {
+                Source::Required
+            }),
+            files: self.value(|file| &file.files).unwrap_or_default(),
+            accepted_languages: self.accepted_languages(&languages, problems),
+            project: self.project(problems),
+            harnesses: self.harnesses(&languages, problems),
+            languages,
+            skip_sleeps: self.value(|file| &file.skip_sleeps).unwrap_or(false),
+            limits: defaults.allowance.limits,
+            rules,
+            criteria: Vec::new(),
+            cases: Vec::new(),
+        };
+        (assignment.criteria, assignment.cases) =
+            read_cases(self.own, &assignment, &defaults, expectations, problems);
+        assignment
+    }
+
+    fn reference(&self, problems: &mut Problems) -> Option<Reference> {
+        let (document, key) = (self.own.document, self.own.file.reference.as_ref()?);
+        match &**key {
+            ReferenceKey::Builtin { builtin } => Some(Reference::Builtin(*builtin)),
+            ReferenceKey::Path(written) => {
+                let path = document.resolve(written);
+                problems.take(&document.place(key), existing(path.clone()));
+                Some(Reference::Path(path))
+            }
+        }
+    }
+
+    fn rules(&self, problems: &mut Problems) -> Vec<PenalisedRule> {
+        let mut rules: Vec<PenalisedRule> = Vec::new();
+        for layer in self.layers() {
+            for rule in layer.file.rules.iter().flat_map(|table| layer.rules(table, problems)) {
+                rules.retain(|shared| shared.name != rule.name);
+                rules.push(rule);
+            }
+        }
+        rules
+    }
+
+    fn languages(&self, problems: &mut Problems) -> Languages {
+        let mut languages = Languages::built_in().clone();
+        for layer in self.layers() {
+            for (name, change) in &layer.file.language {
+                let base = languages.0.remove(name).unwrap_or_default();
+                let language = Language::clone(change).over(&base);
+                let is_set =
+                    |key: &Option<Vec<String>>| key.as_ref().is_some_and(|key| !key.is_empty());
+                if !is_set(&language.extensions) || !is_set(&language.run) {
+                    let advice = text::suggest(name, Languages::built_in().names());
+                    let message = format!(
+                        "a new language needs `extensions` and `run`; to change one, {advice}"
+                    );
+                    problems.add(layer.document.place(change).problem(message));
+                }
+                // An ending belongs to the language that claimed it last.
+                for other in languages.0.values_mut().filter_map(|other| other.extensions.as_mut())
+                {
+                    other.retain(|ending| !change.extensions.iter().flatten().any(|e| e == ending));
+                }
+                languages.0.insert(name.clone(), language);
+            }
+        }
+        languages
+    }
+
+    fn accepted_languages(&self, languages: &Languages, problems: &mut Problems) -> Vec<String> {
+        let Some((layer, names)) = self.get(|file| &file.languages) else { return Vec::new() };
+        for name in names {
+            problems.take(&layer.document.place(name), check_language(name, languages));
+        }
+        names.iter().map(|name| name.to_string()).collect()
+    }
+
+    fn project(&self, problems: &mut Problems) -> Option<Project> {
+        let (layer, table) = self.get(|file| &file.build)?;
+        let place = layer.document.place(table);
+        let mut words = |command: &OneOrMany| {
+            let words = command.words().and_then(|words| match words.as_slice() {
+                [] => Err("a command cannot be empty".to_owned()),
+                _ if words.iter().any(|word| ["&&", "|", ";", ">"].contains(&word.as_str())) => {
+                    Err("no shell runs this command: write [\"sh\", \"-c\", \"...\"] for one"
+                        .into())
+                }
+                _ => Ok(words),
+            });
+            problems.take(&place, words)
+        };
+        let (build, run) = (words(&table.command), words(&table.run));
+        Some(Project { build: build?, run: run?, tools: table.tools.clone() })
+    }
+
+    fn harnesses(
+        &self,
+        languages: &Languages,
+        problems: &mut Problems,
+    ) -> std::collections::BTreeMap<String, Harness> {
+        let harnesses = self.own.file.harness.iter().map(|(name, table)| {
+            let place = self.own.document.place(table);
+            problems.take(&place, check_language(name, languages));
+            let is_c_family = languages.0.get(name).is_none_or(Language::is_c_family);
+            let has_c_keys = table.wrap
+                || table.prelude.is_some()
+                || table.epilogue.is_some()
+                || table.parameters.is_some()
+                || table.returns.is_some()
+                || !table.supplies.is_empty();
+            let problem = match &table.save_as {
+                _ if table.sources.is_empty() => Some("a harness needs `sources`"),
+                _ if self.get(|file| &file.build).is_some() => {
+                    Some("a harness cannot be joined to a [build] command")
+                }
+                _ if has_c_keys && !is_c_family => Some(
+                    "outside C and C++ a harness takes `function`, `sources`, `save_as` and `optional`",
+                ),
+                Some(_) if is_c_family => Some("`save_as` is not for C or C++"),
+                Some(name) if name != file_name(name) => Some("`save_as` is a name with no folder"),
+                _ => None,
+            };
+            problems.take(&place, problem.map_or(Ok(()), |problem| Err(problem.into())));
+            (name.clone(), self.own.harness(table, problems))
+        });
+        harnesses.collect()
+    }
+}
+
+fn existing(path: PathBuf) -> Result<PathBuf, String> {
+    path.metadata().map_err(|error| unreadable(&path, &error))?;
+    Ok(path)
+}
+
+pub fn to_points(number: f64) -> Result<Points, String> {
+    let is_in_range = number == 0.0 || (0.0001..=MOST_POINTS).contains(&number);
+    let points = points::exact(number).filter(|_| is_in_range);
+    points.ok_or(format!("points are 0, or from 0.0001 to {MOST_POINTS}, not {number}"))
+}

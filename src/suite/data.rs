@@ -1,0 +1,66 @@
+//! Inputs and expected outputs. Files are read when they are needed, so a big suite stays small.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::units::show_size;
+
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Inline(Arc<[u8]>),
+    File(PathBuf),
+}
+
+impl Data {
+    pub fn inline(bytes: impl AsRef<[u8]>) -> Self {
+        Self::Inline(bytes.as_ref().into())
+    }
+
+    /// Makes sure now that the file can be read later.
+    pub fn file(path: PathBuf) -> Result<Self, String> {
+        check_file(&path, LARGEST_FILE)?;
+        Ok(Self::File(path))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Inline(_) => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
+    pub fn read(&self) -> Result<Cow<'_, [u8]>, String> {
+        match self {
+            Self::Inline(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::File(path) => read_file(path, LARGEST_FILE).map(Cow::Owned),
+        }
+    }
+}
+
+pub fn read_file(path: &Path, largest: u64) -> Result<Vec<u8>, String> {
+    check_file(path, largest)?;
+    fs::read(path).map_err(|error| unreadable(path, &error))
+}
+
+fn check_file(path: &Path, largest: u64) -> Result<(), String> {
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+    if !metadata.is_file() {
+        return Err(format!("{} is not a regular file", path.display()));
+    }
+    if metadata.len() > largest {
+        return Err(format!("{} is over the limit of {}", path.display(), show_size(largest)));
+    }
+    Ok(())
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
+        _ => format!("cannot read {}: {error}", path.display()),
+    }
+}

@@ -1,0 +1,168 @@
+//! Finds a suite's files, and puts its assignments together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::assignment::{Layer, Settings};
+use super::data::unreadable;
+use super::document::{Document, Problem, Problems};
+use super::schema::AssignmentFile;
+use super::{Assignment, Data, Reference, Suite};
+use crate::text::suggest;
+
+const SHARED_FILE: &str = "suite.toml";
+const FORMAT: u32 = 1;
+
+/// Whether every case must have its expected output already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expectations {
+    Required,
+    ToBeWritten,
+}
+
+/// Loads the assignments named in `selection`, or all of them if it is empty.
+pub fn load(
+    path: &Path,
+    selection: &[String],
+    expectations: Expectations,
+) -> Result<Suite, Problems> {
+    let mut problems = Problems::default();
+    let mut warnings = Vec::new();
+    let documents = assignment_documents(path, &mut warnings)?;
+    let names: Vec<String> = documents.iter().map(|document| stem(&document.path)).collect();
+    for wanted in selection.iter().filter(|wanted| !names.contains(wanted)) {
+        let advice = suggest(wanted, names.iter().map(String::as_str));
+        problems.add(Problem::new(path, format!("there is no assignment `{wanted}`; {advice}")));
+    }
+
+    let shared_document = shared_document(path)?;
+    let shared = shared_document.as_ref().and_then(|document| {
+        let layer = parse(document, &mut problems)?;
+        layer.check_is_shareable(&mut problems);
+        Some(layer)
+    });
+    let mut suite = Suite {
+        path: path.to_owned(),
+        assignments: Vec::new(),
+        signs: Vec::new(),
+        hash: String::new(),
+        own_paths: shared_document.iter().map(|document| document.path.clone()).collect(),
+        warnings,
+    };
+    let mut hasher = blake3::Hasher::new();
+    hash(&mut hasher, shared_document.as_ref().map_or("", |document| &document.text));
+    for (document, name) in documents.iter().zip(&names) {
+        let is_selected = selection.is_empty() || selection.contains(name);
+        // Next week's unfinished assignment does not stop this week's.
+        let mut ignored = Problems::default();
+        let problems = if is_selected { &mut problems } else { &mut ignored };
+        let Some(own) = parse(document, problems) else { continue };
+        let settings = Settings { own: &own, shared: shared.as_ref() };
+        suite.signs.push(settings.signs(name));
+        let assignment = settings.assignment(name, expectations, problems);
+        suite.own_paths.extend(paths_of(&assignment));
+        if is_selected {
+            hash(&mut hasher, name);
+            hash(&mut hasher, &document.text);
+            problems.take(&document.start(), hash_files(&mut hasher, &assignment));
+            suite.assignments.push(assignment);
+        }
+    }
+    suite.hash = hasher.finalize().to_hex()[..32].to_owned();
+    suite.own_paths = suite.own_paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    suite.own_paths.sort();
+    suite.own_paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    problems.or(suite)
+}
+
+fn assignment_documents(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Document>, Problem> {
+    let metadata =
+        fs::metadata(path).map_err(|error| Problem::new(path, unreadable(path, &error)))?;
+    if !metadata.is_dir() {
+        return Ok(vec![Document::read(path)?]);
+    }
+    let entries =
+        fs::read_dir(path).map_err(|error| Problem::new(path, unreadable(path, &error)))?;
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| {
+        let is_toml = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        is_toml && !file.is_dir() && !stem(file).starts_with('.') && !file.ends_with(SHARED_FILE)
+    });
+    files.sort();
+    let mut documents = Vec::new();
+    for file in files {
+        let document = Document::read(&file)?;
+        if document.has_key("format") {
+            documents.push(document);
+        } else {
+            warnings.push(format!("{} has no `format` key, so it is passed over", file.display()));
+        }
+    }
+    if documents.is_empty() {
+        let message = "this folder has no assignment: a file NAME.toml that starts `format = 1`, \
+            where NAME is not `suite`";
+        return Err(Problem::new(path, message));
+    }
+    Ok(documents)
+}
+
+/// An assignment's file has the shared settings even when it is named alone, so its marks are the
+/// same either way. A neighbour with cases is an assignment that only happens to have the name.
+fn shared_document(path: &Path) -> Result<Option<Document>, Problem> {
+    let file =
+        if path.is_dir() { path.join(SHARED_FILE) } else { path.with_file_name(SHARED_FILE) };
+    if !file.exists() || path.ends_with(SHARED_FILE) {
+        return Ok(None);
+    }
+    Ok(Some(Document::read(&file)?).filter(|document| path.is_dir() || !document.has_key("case")))
+}
+
+fn parse<'a>(document: &'a Document, problems: &mut Problems) -> Option<Layer<'a>> {
+    let file: AssignmentFile = document.parse(problems)?;
+    match &file.format {
+        Some(format) if **format != FORMAT => problems.add(document.place(format).problem(
+            format!("format {} is unknown to this grader, which reads format {FORMAT}", **format),
+        )),
+        None if !document.has_key("format") && (!file.case.is_empty() || !is_shared(document)) => {
+            problems.add(document.start().problem("the file must start with `format = 1`"));
+        }
+        _ => {}
+    }
+    Some(Layer { document, file })
+}
+
+fn is_shared(document: &Document) -> bool {
+    document.path.ends_with(SHARED_FILE)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn paths_of(assignment: &Assignment) -> Vec<PathBuf> {
+    let mut paths = vec![assignment.file.clone(), assignment.folder.join("expected")];
+    paths.extend(assignment.starter.iter().chain(&assignment.samples).cloned());
+    if let Some(Reference::Path(path)) = &assignment.reference {
+        paths.push(path.clone());
+    }
+    let data = assignment.cases.iter().flat_map(|case| case.data());
+    paths.extend(data.filter_map(Data::path).map(Path::to_owned));
+    paths
+}
+
+fn hash_files(hasher: &mut blake3::Hasher, assignment: &Assignment) -> Result<(), String> {
+    for file in assignment.harnesses.values().flat_map(|harness| harness.files()) {
+        hash(hasher, &file.bytes);
+    }
+    for case in &assignment.cases {
+        hash(hasher, &case.name);
+        for data in case.data() {
+            hash(hasher, data.read()?);
+        }
+    }
+    Ok(())
+}
+
+fn hash(hasher: &mut blake3::Hasher, bytes: impl AsRef<[u8]>) {
+    hasher.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
+}

@@ -1,0 +1,325 @@
+//! A suite's file exactly as it is written. These comments are also the help that editors show.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::document::At;
+use crate::language::Language;
+
+/// One assignment, or in `suite.toml` the settings that a folder's assignments share.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignmentFile {
+    /// The version of this file's format: 1.
+    pub format: Option<At<u32>>,
+    pub title: Option<String>,
+    /// The file that tells students what to write.
+    pub statement: Option<At<String>>,
+    /// A right answer: a path, or `{ builtin = "NAME" }`.
+    pub reference: Option<At<ReferenceKey>>,
+    /// The file or folder that students start from.
+    pub starter: Option<At<String>>,
+    /// A folder of sample submissions, declared in its `samples.toml`.
+    pub samples: Option<At<String>>,
+    /// Whether an executable may be handed in. Source is required by default where there are rules.
+    pub source: Option<Source>,
+    /// The files to hand in. By default source files are found by their endings.
+    pub files: Option<Vec<String>>,
+    /// Words in a file's name or text that show it is meant for this assignment.
+    pub keywords: Option<Vec<String>>,
+    /// The languages that students may use. All of them by default.
+    pub languages: Option<Vec<At<String>>>,
+    /// Makes every sleep return at once, for programs that animate.
+    pub skip_sleeps: Option<bool>,
+    pub limits: Option<At<LimitsTable>>,
+    pub judge: Option<At<JudgeTable>>,
+    pub rules: Option<RulesTable>,
+    /// Changes a built-in language, or adds one.
+    #[serde(default)]
+    pub language: BTreeMap<String, At<Language>>,
+    /// Builds a submission with its own build system.
+    pub build: Option<At<BuildTable>>,
+    /// Joins the instructor's code to a student's function, by language.
+    #[serde(default)]
+    pub harness: BTreeMap<String, At<HarnessTable>>,
+    #[serde(default)]
+    pub criterion: Vec<At<CriterionTable>>,
+    #[serde(default)]
+    pub case: Vec<At<CaseTable>>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(
+    expecting = "expected a path, or a builtin: \"cryptarithm\", \"sudoku\" or \"sudoku-solve\""
+)]
+pub enum ReferenceKey {
+    Path(String),
+    Builtin { builtin: Builtin },
+}
+
+/// A reference solver that is part of the grader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Builtin {
+    /// Reads three words, and prints a solution or nothing
+    Cryptarithm,
+    /// Asks for a size and a number of empty cells, then makes and solves a puzzle
+    Sudoku,
+    /// Reads a puzzle, and prints a solution or nothing
+    SudokuSolve,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Optional,
+    Required,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Credit {
+    #[default]
+    Proportional,
+    AllOrNothing,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct LimitsTable {
+    /// Processor time, such as "2s".
+    pub cpu: Option<At<String>>,
+    /// Time by the clock. Three times `cpu` by default.
+    pub wall: Option<At<String>>,
+    /// Memory of all the program's processes, such as "256MiB".
+    pub memory: Option<At<String>>,
+    /// Bytes printed, to stdout and stderr together.
+    pub output: Option<At<String>>,
+    /// Bytes written to files.
+    pub disk: Option<At<String>>,
+    /// Processes and threads at one time.
+    pub processes: Option<At<u32>>,
+    /// Multiplies the time limits, by language.
+    pub time_factor: Option<BTreeMap<String, At<f64>>>,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { kind = \"exact\" }")]
+pub struct JudgeTable {
+    pub kind: Option<JudgeKind>,
+    /// Takes capital and small letters for the same.
+    pub ignore_case: Option<bool>,
+    /// Takes the lines, or the tokens, in any order.
+    pub any_order: Option<bool>,
+    /// Sets both the absolute and the relative tolerance.
+    pub tolerance: Option<f64>,
+    /// How far a number may be from the expected one.
+    pub absolute_tolerance: Option<f64>,
+    /// The same, as a share of the expected number.
+    pub relative_tolerance: Option<f64>,
+    /// For `regex`: the expression to find in the output.
+    pub pattern: Option<String>,
+    /// For `contains` and `not-contains`: the pieces of text to look for.
+    pub text: Option<OneOrMany>,
+    /// For `all`: the judges that must each pass.
+    pub judges: Option<Vec<JudgeTable>>,
+    /// For `sudoku`: what the case tests. Everything that one run shows, by default.
+    pub check: Option<super::SudokuCheck>,
+    /// For `sudoku`: swaps the generated puzzle for one of the grader's, where a harness can.
+    pub plant: Option<bool>,
+    /// For `sudoku`: asks for a tree of node objects, where by default recursion will do.
+    pub explicit_nodes: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum JudgeKind {
+    #[default]
+    Lines,
+    Exact,
+    Tokens,
+    Regex,
+    Contains,
+    NotContains,
+    NoOutput,
+    AnyOutput,
+    All,
+    Cryptarithm,
+    Sudoku,
+    SudokuSolve,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl OneOrMany {
+    pub fn items(&self) -> Vec<String> {
+        match self {
+            Self::One(item) => vec![item.clone()],
+            Self::Many(items) => items.clone(),
+        }
+    }
+
+    /// A command's words. One string is split as a shell would, but no shell ever runs it.
+    pub fn words(&self) -> Result<Vec<String>, String> {
+        match self {
+            Self::One(line) => shlex::split(line).ok_or(format!("{line:?} has an unclosed quote")),
+            Self::Many(words) => Ok(words.clone()),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct RulesTable {
+    /// No mutable state outside functions.
+    pub no_globals: Option<At<NoGlobalsTable>>,
+    /// Some function that runs calls itself, directly or not.
+    pub recursive: Option<At<PenaltyTable>>,
+    /// The search is a recursion that branches.
+    pub backtracking: Option<At<PenaltyTable>>,
+    pub forbid: Option<At<ConstructsTable>>,
+    pub require: Option<At<ConstructsTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
+pub struct PenaltyTable {
+    pub penalty: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
+pub struct NoGlobalsTable {
+    pub penalty: f64,
+    /// Counts a function's static variables too.
+    #[serde(default)]
+    pub static_locals: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2, calls = [\"sort\"] }")]
+pub struct ConstructsTable {
+    pub penalty: f64,
+    #[serde(default)]
+    pub calls: Vec<String>,
+    #[serde(default)]
+    pub imports: Vec<String>,
+    #[serde(default)]
+    pub loops: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct BuildTable {
+    /// The command that builds the submission, such as "make".
+    pub command: OneOrMany,
+    /// The command that runs the result, such as "./solver".
+    pub run: OneOrMany,
+    /// Other programs that the commands call.
+    #[serde(default)]
+    pub tools: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [harness.cpp]")]
+pub struct HarnessTable {
+    /// The student's function.
+    pub function: String,
+    /// The instructor's source files. Outside C and C++, the program starts at the first.
+    pub sources: Vec<At<String>>,
+    /// Grades a whole program, in any language, where there is no such function.
+    #[serde(default)]
+    pub optional: bool,
+    /// C and C++: the types of the function's parameters.
+    pub parameters: Option<Vec<String>>,
+    /// C and C++: its return type.
+    pub returns: Option<String>,
+    /// C and C++: keeps the student's `main`, and renames the function to `wrapped_NAME`.
+    #[serde(default)]
+    pub wrap: bool,
+    /// C and C++: a header to read before each of the student's files.
+    pub prelude: Option<At<String>>,
+    /// C and C++: a header to read after the file that has the function.
+    pub epilogue: Option<At<String>>,
+    /// C and C++: names from the prelude, of which a student may hand in a copy.
+    #[serde(default)]
+    pub supplies: Vec<String>,
+    /// Other languages: the name under which the sources find the student's file.
+    pub save_as: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [[criterion]]")]
+pub struct CriterionTable {
+    pub name: At<String>,
+    /// The wanted behaviour, as students will read it.
+    pub title: Option<String>,
+    /// Shared among its cases by their own points. Their sum by default.
+    pub points: Option<At<f64>>,
+    #[serde(default)]
+    pub credit: Credit,
+    /// It earns nothing unless each of these criteria earns something.
+    #[serde(default)]
+    pub requires: Vec<At<String>>,
+    /// Shown when one of its cases fails.
+    pub hint: Option<String>,
+    /// Limits for its cases.
+    pub limits: Option<At<LimitsTable>>,
+    /// The judge of its cases.
+    pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [[case]]")]
+pub struct CaseTable {
+    /// With `glob` or `generate`, the start of the cases' names.
+    pub name: Option<At<String>>,
+    /// A case that names none is a criterion of its own.
+    pub criterion: Option<At<String>>,
+    /// 1 by default.
+    pub points: Option<At<f64>>,
+    /// Students see its verdict and nothing else.
+    #[serde(default)]
+    pub hidden: bool,
+    pub stdin: Option<String>,
+    pub stdin_file: Option<At<String>>,
+    /// The expected output. Without it, `grader bless` writes the reference's.
+    pub stdout: Option<String>,
+    pub stdout_file: Option<At<String>>,
+    /// Makes a case of each matching `.in` file, which expects the `.out` or `.ans` beside it.
+    pub glob: Option<At<String>>,
+    /// The program's arguments.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// Variables for the program's environment.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// The files that the program's folder starts with, by name.
+    #[serde(default)]
+    pub files: BTreeMap<String, At<Content>>,
+    /// The files that it must hold afterwards.
+    #[serde(default)]
+    pub expected_files: BTreeMap<String, At<Content>>,
+    /// The expected exit status. 0 by default.
+    pub exit_code: Option<u8>,
+    /// The expected error output. By default any will do.
+    pub stderr: Option<String>,
+    pub limits: Option<At<LimitsTable>>,
+    pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected the file's text, or { file = \"PATH\" }")]
+pub enum Content {
+    Text(String),
+    File { file: String },
+}

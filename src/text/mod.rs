@@ -1,0 +1,58 @@
+//! Text as people save it, and text made safe to show.
+
+mod decode;
+mod show;
+
+pub use decode::{decode, tidy};
+pub use show::{
+    as_argument, clip, clip_ends, first_lines, inert, last_lines, list, plural, shell_line, visible,
+};
+
+/// The option that `word` was most likely meant to be.
+pub fn nearest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let scored = options.into_iter().map(|option| (strsim::jaro_winkler(&word, option), option));
+    scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
+
+/// Advice on a misspelt `word`: the nearest option, or else the first few.
+pub fn suggest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> String {
+    let options: Vec<&str> = options.into_iter().collect();
+    match nearest(word, options.iter().copied()) {
+        Some(option) => format!("did you mean `{option}`?"),
+        None if options.is_empty() => "there are none".to_owned(),
+        None => {
+            let quoted = options.iter().take(30).map(|option| format!("`{option}`"));
+            format!("the choices are {}", list(quoted))
+        }
+    }
+}
+
+/// A name as one part of a path, on any system. Different names stay different.
+pub fn as_file_name(name: &str) -> String {
+    let escaped = name.char_indices().map(|(at, symbol)| {
+        let is_edge = at == 0 || at + 1 == name.len();
+        let is_unsafe = symbol.is_ascii_control() || "%/\\:*?\"<>|".contains(symbol);
+        if is_unsafe || (is_edge && ". ".contains(symbol)) {
+            format!("%{:02X}", symbol as u32)
+        } else {
+            symbol.to_string()
+        }
+    });
+    escaped.collect()
+}
+
+/// Spaces in place of the text, byte for byte, with its lines kept.
+pub fn blank(text: &str) -> String {
+    text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+}
+
+/// A regular expression of our own, compiled on first use.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+        &*COMPILED
+    }};
+}
+pub(crate) use pattern;
