@@ -1,0 +1,131 @@
+//! A temporary folder to run the grader in, and ways to look at what it said.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+
+/// A path in the repository.
+pub fn project(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Says why a test is left out. Where `GRADER_TEST_ALL` is set, as in CI, that is a failure.
+pub fn skip(why: &str) {
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "{test} cannot run: {why}");
+    // Not `eprintln!`, which the test harness would swallow.
+    _ = writeln!(std::io::stderr(), "skipped {test}: {why}");
+}
+
+/// Whether all the tools are installed. If not, the test is reported as skipped.
+pub fn has(tools: &[&str]) -> bool {
+    let absent = tools.iter().find(|tool| which::which(tool).is_err());
+    absent.inspect(|tool| skip(&format!("{tool} is not installed"))).is_none()
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// A program that runs in this folder, as if outside CI, with the tests' own build cache.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root()).stdin(Stdio::null());
+        command.env("GRADER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env_remove("GITHUB_ACTIONS").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs the grader with these arguments, which are split as a shell would split them.
+    pub fn grader(&self, arguments: &str) -> Said {
+        Said::by(self.command(GRADER).args(shlex::split(arguments).unwrap()))
+    }
+
+    /// The staff's report on `grader run` with these arguments.
+    pub fn report(&self, arguments: &str) -> Value {
+        self.grader(&format!("run --format json --audience staff {arguments}")).json()
+    }
+}
+
+/// How a command ended, and what it printed.
+#[derive(Debug)]
+pub struct Said {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Said {
+    pub fn by(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "{text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}{}", self.stdout, self.stderr))
+    }
+}
+
+/// The cases of a report's first assignment.
+pub fn cases(report: &Value) -> &[Value] {
+    report["assignments"][0]["cases"].as_array().unwrap()
+}
+
+/// One field of each of those cases, with "" for null.
+pub fn each<'a>(report: &'a Value, field: &str) -> Vec<&'a str> {
+    cases(report).iter().map(|case| case[field].as_str().unwrap_or_default()).collect()
+}
