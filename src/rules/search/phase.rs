@@ -17,6 +17,8 @@ pub struct Phases<'a> {
     outside_generator: Vec<bool>,
     /// For each function, whether it is reached after the last random choice, when the puzzle is surely made.
     after_chance: Vec<bool>,
+    /// For each function, whether it runs under a call that was handed something that prints.
+    is_watched: Vec<bool>,
     /// For each function, where it last leaves something to chance.
     last_chance: Vec<Option<usize>>,
 }
@@ -46,12 +48,17 @@ impl<'a> Phases<'a> {
         let after_chance = flood(count, starts.iter().copied(), |id| {
             onward(id).filter(|edge| is_late(id, edge)).map(|edge| edge.callee).collect::<Vec<_>>()
         });
-        Self { outline, output, chance, outside_generator, after_chance, last_chance }
+        let is_given_printer =
+            |edge: &&Edge| !output.by(edge.callee) && output.within(&outline.uses[edge.site].span);
+        let watched = outline.edges.iter().flatten().filter(is_given_printer);
+        let is_watched = flood(count, watched.map(|edge| edge.callee), |id| onward(id).map(|edge| edge.callee));
+        Self { outline, output, chance, outside_generator, after_chance, is_watched, last_chance }
     }
 
     /// Whether a search prints as it goes, or hands its steps to a caller that may.
     pub fn shows(&self, search: &Search) -> bool {
         self.output.within(&search.span)
+            || self.is_watched[search.function]
             || (self.outline.functions[search.function].yields && !self.chance.within(&search.span))
     }
 
