@@ -121,9 +121,10 @@ impl Job<'_, '_> {
         );
         let mut accommodations = remedies.apply(&mut edits, &mut forced, &mut flags);
         if !forced.is_empty() {
-            files.push(text_file(FORCED_HEADER, forced));
             flags.extend(["-include", FORCED_HEADER].map(String::from));
         }
+        // Even when empty: it makes the folder in which the compiler lists the dependencies.
+        files.push(text_file(FORCED_HEADER, forced));
         if !stand_ins.is_empty() || remedies.forces_headers() {
             files.extend(includes::stand_in_files());
         }

@@ -28,6 +28,8 @@ pub struct Transcript {
     pub was_asked_again: bool,
     /// A question of the program's own was given an answer.
     pub was_guessing: bool,
+    /// Before any good value was typed, it printed enough in one go to be a board.
+    pub had_room_for_board: bool,
 }
 
 pub struct Dialogue {
@@ -41,6 +43,8 @@ pub struct Dialogue {
     prompts: Vec<String>,
     bytes_since_progress: usize,
     bytes_since_end: usize,
+    lines_this_turn: usize,
+    had_room_for_board: bool,
     extra_answers: usize,
     idle_answers: usize,
     frames_seen: usize,
@@ -68,6 +72,8 @@ impl Dialogue {
             prompts: Vec::new(),
             bytes_since_progress: 0,
             bytes_since_end: 0,
+            lines_this_turn: 0,
+            had_room_for_board: false,
             extra_answers: 0,
             idle_answers: 0,
             frames_seen: 0,
@@ -89,6 +95,7 @@ impl Dialogue {
             input_has_ended: self.input_has_ended,
             was_asked_again: self.was_asked_again,
             was_guessing: self.was_guessing,
+            had_room_for_board: self.had_room_for_board,
         }
     }
 
@@ -177,6 +184,11 @@ impl Partner for Dialogue {
         self.recorder.feed(output);
         self.recent.extend(&output[output.len().saturating_sub(1024)..]);
         self.recent.drain(..self.recent.len().saturating_sub(1024));
+        if self.before_replacement.is_none() && self.to_type.is_empty() && !self.had_room_for_board
+        {
+            self.lines_this_turn += output.iter().filter(|byte| b"\n\x1b]".contains(byte)).count();
+            self.had_room_for_board = self.lines_this_turn > self.size;
+        }
         if self.input_has_ended && self.was_asked_again && self.bytes_since_end < FLOOD {
             self.bytes_since_end += output.len();
             if self.bytes_since_end >= FLOOD && self.recorder.reading().frames.is_empty() {

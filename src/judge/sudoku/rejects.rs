@@ -61,7 +61,7 @@ pub fn judge(run: &Run) -> Judgement {
             );
             grid::showing(doubt, board, Vec::new())
         }
-        None if early.unread_after => Judgement::review(
+        None if early.unread_after && transcript.had_room_for_board => Judgement::review(
             "unclear-rejection",
             format!("{fault}, and the program printed something that may be a board."),
         ),

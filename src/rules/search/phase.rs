@@ -51,7 +51,8 @@ impl<'a> Phases<'a> {
         let is_given_printer =
             |edge: &&Edge| !output.by(edge.callee) && output.within(&outline.uses[edge.site].span);
         let watched = outline.edges.iter().flatten().filter(is_given_printer);
-        let is_watched = flood(count, watched.map(|edge| edge.callee), |id| onward(id).map(|edge| edge.callee));
+        let is_watched =
+            flood(count, watched.map(|edge| edge.callee), |id| onward(id).map(|edge| edge.callee));
         Self { outline, output, chance, outside_generator, after_chance, is_watched, last_chance }
     }
 
