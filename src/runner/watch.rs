@@ -76,7 +76,10 @@ pub fn watch(
         if now < next_sample {
             continue;
         }
-        usage = program.sample();
+        let before = std::mem::replace(&mut usage, program.sample());
+        if usage.queued > before.queued {
+            clock.last_queued = now;
+        }
         if usage.tasks > limits.processes {
             overran = Some(Resource::Processes);
         } else if !folder.capped && scratch::holds_more_than(folder.path, capacity) {
@@ -93,6 +96,7 @@ pub fn watch(
     }
 
     let ended_at = Instant::now();
+    let starved = clock.was_starved(limits, &usage, capture.listening);
     let exit = program.finish(&mut capture)?;
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
@@ -112,7 +116,7 @@ pub fn watch(
         exhausted: overran
             .or_else(|| ending::exhausted(&exit, &usage, limits))
             .or_else(|| filled().then_some(Resource::Disk)),
-        starved: ending == Ending::WallLimit && usage.queued > limits.wall / 4,
+        starved: ending == Ending::WallLimit && starved,
         ended_at,
     })
 }
@@ -123,11 +127,14 @@ struct WallClock {
     /// Spent making sure that the program wanted input.
     guessing: Duration,
     forgiven: Duration,
+    /// When the program was last seen to have waited for a processor.
+    last_queued: Instant,
 }
 
 impl WallClock {
     fn start() -> Self {
-        Self { started: Instant::now(), guessing: Duration::ZERO, forgiven: Duration::ZERO }
+        let started = Instant::now();
+        Self { started, guessing: Duration::ZERO, forgiven: Duration::ZERO, last_queued: started }
     }
 
     fn charged(&self, excused: Duration) -> Duration {
@@ -141,6 +148,15 @@ impl WallClock {
     fn has_passed(&self, limits: &Limits, excused: Duration) -> bool {
         self.charged(excused) > limits.wall
             || self.started.elapsed() > limits.wall.saturating_mul(LONGEST_STRETCH)
+    }
+
+    /// Whether other programs may be to blame for a timeout, by waits that no sample saw.
+    fn was_starved(&self, limits: &Limits, usage: &Usage, listening: Duration) -> bool {
+        // Up to its own CPU time, it may have waited behind its own threads.
+        let was_crowded = usage.queued > limits.wall / 4 + usage.cpu.unwrap_or_default();
+        let has_come_to_rest = self.last_queued.elapsed() > limits.wall / 2
+            && self.charged(usage.queued + listening) > limits.wall;
+        was_crowded && !has_come_to_rest
     }
 }
 
