@@ -1,3 +1,4 @@
 //! Tests through the real binary, with real programs.
 
+mod isolation;
 mod support;

@@ -1,0 +1,16 @@
+//! What the sandbox promises, at both isolating levels, as root and as an ordinary user.
+#![cfg(target_os = "linux")]
+
+mod builds;
+mod languages;
+mod levels;
+mod limits;
+mod load;
+mod processes;
+mod reach;
+mod results;
+mod streams;
+
+mod case;
+mod census;
+mod stage;
