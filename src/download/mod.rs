@@ -1,26 +1,56 @@
 //! A class's work, as an LMS or a folder holds it.
+//!
+//! Opening a download only lists it. Each LMS's file turns names into uploads, `attempts` sorts
+//! those into an entry for each student, and files are read when that student's turn comes.
+
+mod attempts;
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod git;
+mod gradescope;
+mod layout;
+mod moodle;
+mod originals;
+mod plain;
+mod store;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
-use crate::submission::Submission;
+use jiff::Timestamp;
+
+use crate::submission::{Intake, Submission};
+use store::{Node, Store};
 
 pub struct Download {
+    /// "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope" or "folder".
     pub layout: &'static str,
+    /// Sorted by id, and no two have the same.
     pub entries: Vec<Entry>,
+    /// "path: why", for all that is no student's work.
     pub unplaced: Vec<String>,
-    excluded: Vec<PathBuf>,
+    store: Store,
 }
 
+/// One student's latest attempt.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
+    /// The LMS's id, else the folder's name or the file's stem.
     pub id: String,
+    /// May be empty.
     pub name: String,
+    /// Other ids that the download gives.
     pub aliases: Vec<String>,
+    /// Other submitters of the same work.
     pub partners: Vec<Person>,
     pub submitted: Option<Time>,
     pub flagged_late: bool,
     pub attempts: usize,
-    path: PathBuf,
+    parts: Vec<Part>,
+    warnings: Vec<String>,
+    refusal: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,30 +60,66 @@ pub struct Person {
     pub aliases: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Time {
-    Exact(jiff::Timestamp),
+    Exact(Timestamp),
+    /// In a zone that the download does not state.
     Local(jiff::civil::DateTime),
 }
 
+/// A file or a folder of the download, and its path in the submission.
+#[derive(Clone, Debug)]
+struct Part {
+    node: Node,
+    /// Empty for a folder whose files go at the top.
+    path: String,
+}
+
+/// What a layout makes of a folder.
+#[derive(Default)]
+struct Listing {
+    entries: Vec<Entry>,
+    unplaced: Vec<String>,
+}
+
 impl Download {
+    /// Lists a folder or a zip. The `excluded` real paths, which are sorted, are passed over.
     pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<Self, String> {
-        let unreadable = |error| format!("cannot read {}: {error}", path.display());
-        let mut entries = Vec::new();
-        for child in path.canonicalize().and_then(|real| real.read_dir()).map_err(unreadable)? {
-            let path = child.map_err(unreadable)?.path();
-            let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if !id.starts_with('.') && excluded.binary_search(&path).is_err() {
-                entries.push(Entry { id, path, attempts: 1, ..Entry::default() });
-            }
+        let shown = path.display();
+        let mut download = layout::recognise(path, excluded)
+            .map_err(|why| format!("cannot read the submissions in {shown}: {why}"))?;
+        download.entries.sort_by(|a, b| a.id.cmp(&b.id));
+        download.unplaced.sort();
+        match (download.entries.is_empty(), download.unplaced.as_slice()) {
+            (false, _) => Ok(download),
+            (true, []) => Err(format!("there are no submissions in {shown}: it is empty")),
+            (true, unplaced) => Err(format!(
+                "there are no submissions in {shown}, only:\n{}",
+                crate::text::clip(unplaced.join("\n"), 10)
+            )),
         }
-        entries.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(Self { layout: "folder", entries, unplaced: Vec::new(), excluded: excluded.to_vec() })
     }
 
-    pub fn submission(&self, entry: &Entry, _as_of: Option<jiff::Timestamp>) -> Submission {
-        let read = Submission::read(&entry.path, &self.excluded)
-            .unwrap_or_else(|why| Submission { refusal: Some(why), ..Submission::default() });
-        Submission { name: entry.id.clone(), is_lone: false, ..read }
+    /// Reads an entry's files. With `as_of`, a cloned repository is read as it was at that time.
+    pub fn submission(&self, entry: &Entry, as_of: Option<Timestamp>) -> Submission {
+        let mut intake = Intake::default();
+        entry.warnings.iter().for_each(|warning| intake.warn(warning.clone()));
+        // A repository that was uploaded to an LMS has the LMS's time, not its own.
+        let as_of = as_of.filter(|_| self.layout == plain::LAYOUT);
+        let add = |Part { node, path }: &Part| match as_of {
+            Some(as_of) => git::add_as_of(&self.store, node, path, as_of, &mut intake),
+            None => self.store.add(node, path, &mut intake),
+        };
+        let result =
+            entry.refusal.clone().map_or_else(|| entry.parts.iter().try_for_each(add), Err);
+        let mut submission = intake.finish(entry.id.clone(), result);
+        originals::restore_names(&mut submission);
+        submission
+    }
+}
+
+impl Listing {
+    fn leave(&mut self, node: &Node, why: &str) {
+        self.unplaced.push(format!("{}: {why}", node.path));
     }
 }

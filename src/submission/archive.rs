@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use zip::ZipArchive;
+use zip::read::ZipFileEntry;
 
 use super::intake::{Intake, is_litter};
 use crate::language::extension;
@@ -11,17 +12,26 @@ pub fn is_zip(path: &str) -> bool {
     extension(path).is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
+/// An entry's path, with `/` between its parts. Many archivers write UTF-8 without saying so, and
+/// any other name is read as code page 437, which at least keeps different names different.
+pub fn entry_name(entry: &ZipFileEntry) -> String {
+    let raw = entry.name_raw();
+    let name = entry.name().unwrap_or_else(|_| String::from_utf8_lossy(raw));
+    // In Shift JIS, GBK and Big5, the byte of a backslash may be the second half of a character.
+    let is_half = str::from_utf8(raw).is_err() && raw.contains(&b'/');
+    name.replace('\\', if is_half { "_" } else { "/" })
+}
+
 /// Adds the entries under `path`, as if the zip were a folder.
 pub fn read(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<(), String> {
     let broken = |error| format!("{path} cannot be read as a zip: {error}");
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
+    if archive.has_duplicate_names() {
+        intake.warn(format!("{path} has entries of the same name, of which the last was read"));
+    }
     for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(broken)?;
-        // Many archivers write UTF-8 names without saying so.
-        let name = match str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => entry.name().map_err(broken)?.replace('\\', "/"),
-        };
+        let entry = archive.by_index_data(index).map_err(broken)?;
+        let name = entry_name(&entry);
         let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
         if parts.contains(&"..") || name.contains('\0') {
             return Err(format!("{path} has an entry, {name}, that leads out of it"));
@@ -35,7 +45,7 @@ pub fn read(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<(), String>
             continue;
         }
         let executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-        let mut entry = entry;
+        let mut entry = archive.by_index(index).map_err(broken)?;
         intake.add(&format!("{path}/{inner}"), &mut entry as &mut dyn std::io::Read, executable)?;
     }
     Ok(())

@@ -1,13 +1,15 @@
 //! Reads a folder without following a link or opening anything but a regular file.
 
-use std::fs::{self, Metadata};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::intake::{DEEPEST_FOLDER, Intake, is_litter_folder};
 
+/// Each file's path is `prefix` and then its path under `root`.
 pub fn read(
+    prefix: &str,
     root: &Path,
     excluded: &[PathBuf],
     is_litter: fn(&str) -> bool,
@@ -40,10 +42,7 @@ pub fn read(
         } else if !kind.is_file() {
             intake.warn(format!("{path} is not a regular file, and was not opened"));
         } else {
-            let unreadable = |error| format!("{path} cannot be read: {error}");
-            let file = fs::File::open(entry.path()).map_err(unreadable)?;
-            let executable = is_executable(&file.metadata().map_err(unreadable)?);
-            intake.add(&path, file, executable)?;
+            intake.add_file(&format!("{prefix}{path}"), entry.path())?;
         }
     }
     Ok(())

@@ -1,9 +1,11 @@
 //! Gathers files within limits, whether they come from a folder or an archive.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use super::{Submission, archive};
+use super::{Submission, archive, folder};
 use crate::language::{extension, file_name, folder_of};
 use crate::runner::File;
 use crate::units::show_size;
@@ -79,6 +81,24 @@ impl Intake {
                 Ok(())
             }
         }
+    }
+
+    /// Adds the regular file at `real`.
+    pub fn add_file(&mut self, path: &str, real: &Path) -> Result<(), String> {
+        let unreadable = |error| format!("{path} cannot be read: {error}");
+        let file = fs::File::open(real).map_err(unreadable)?;
+        let executable = folder::is_executable(&file.metadata().map_err(unreadable)?);
+        self.add(path, file, executable)
+    }
+
+    /// Adds all but the litter and the `excluded` real paths, with `prefix` before each path.
+    pub fn add_folder(
+        &mut self,
+        prefix: &str,
+        real: &Path,
+        excluded: &[PathBuf],
+    ) -> Result<(), String> {
+        folder::read(prefix, real, excluded, is_litter, self)
     }
 
     fn unpack(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {

@@ -11,12 +11,13 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use archive::{entry_name, is_zip};
 pub use choose::{Work, claimant, find_work};
+pub use intake::{Intake, is_litter, is_litter_folder};
 pub use programs::Program;
 pub use source::SourceFile;
 
 use crate::runner::File;
-use intake::Intake;
 
 /// What was handed in.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +44,7 @@ impl Submission {
         let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
         let mut intake = Intake::default();
         let result = if metadata.is_dir() {
-            folder::read(&real, excluded, intake::is_litter, &mut intake)
+            intake.add_folder("", &real, excluded)
         } else if metadata.is_file() {
             intake.add(
                 &name,
@@ -66,7 +67,8 @@ impl Submission {
     pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>, String> {
         let mut intake = Intake::default();
         let real = path.canonicalize().map_err(|error| error.to_string());
-        let result = real.and_then(|real| folder::read(&real, excluded, |_| false, &mut intake));
+        let result =
+            real.and_then(|real| folder::read("", &real, excluded, |_| false, &mut intake));
         result.map_err(|why| format!("cannot copy {}: {why}", path.display()))?;
         Ok(intake.finish(String::new(), Ok(())).files)
     }

@@ -1,0 +1,89 @@
+//! Sorts an LMS's uploads by student, and keeps each student's latest attempt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::store::Node;
+use super::{Entry, Part, Person, Time};
+use crate::sheet::composed;
+use crate::text::list;
+
+/// One file or folder of an LMS's download, and what its name tells.
+#[derive(Default)]
+pub struct Upload {
+    pub person: Person,
+    /// Downloads of several assignments may share a folder, and each has its own latest attempt.
+    pub assignment: String,
+    /// The time as it was written, which the uploads of one attempt share.
+    pub attempt: String,
+    pub time: Option<Time>,
+    pub is_late: bool,
+    /// A receipt has none.
+    pub part: Option<Part>,
+    /// It is text or a link that was typed into the LMS.
+    pub is_typed: bool,
+}
+
+impl Part {
+    /// The name that a student gave an upload is only ever a name, never a path.
+    pub fn named(node: &Node, name: &str) -> Self {
+        let path = match name {
+            "" if node.is_folder() => String::new(),
+            "" | "." | ".." => "unnamed".into(),
+            _ => name.replace(['/', '\\', '\0'], "_"),
+        };
+        Self { node: node.clone(), path }
+    }
+}
+
+pub fn latest(uploads: impl Iterator<Item = Upload>) -> Vec<Entry> {
+    let mut students: BTreeMap<String, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
+    for upload in uploads {
+        let assignments = students.entry(composed(&upload.person.id)).or_default();
+        assignments.entry(upload.assignment.clone()).or_default().push(upload);
+    }
+    let entries = students.into_iter().map(|(id, assignments)| {
+        let mut entry = Entry { id, ..Entry::default() };
+        assignments.into_values().for_each(|uploads| add_latest(&mut entry, uploads));
+        entry
+    });
+    entries.collect()
+}
+
+fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
+    let attempts: BTreeSet<&str> = uploads.iter().map(|upload| upload.attempt.as_str()).collect();
+    if attempts.len() > 1 && uploads.iter().any(|upload| upload.time.is_none()) {
+        let attempts = list(attempts.iter().map(|attempt| format!("{attempt:?}")));
+        entry.refusal = Some(format!("it is not clear which of {attempts} is the latest attempt"));
+    }
+    entry.attempts = entry.attempts.max(attempts.len());
+    let time = uploads.iter().filter_map(|upload| upload.time).max();
+    entry.submitted = entry.submitted.max(time);
+    let (latest, earlier): (Vec<_>, Vec<_>) =
+        uploads.into_iter().partition(|upload| upload.time == time);
+
+    let paths = |uploads: &[Upload]| -> BTreeSet<String> {
+        uploads.iter().filter_map(|upload| Some(upload.part.as_ref()?.path.clone())).collect()
+    };
+    let left_behind = &paths(&earlier) - &paths(&latest);
+    let left_behind = list(left_behind.iter().filter(|path| !path.is_empty()).take(8));
+    if !left_behind.is_empty() {
+        entry
+            .warnings
+            .push(format!("only the latest attempt is graded, and it lacks {left_behind}"));
+    }
+    if latest.iter().all(|upload| upload.is_typed || upload.part.is_none()) {
+        let warning = "no file was uploaded, and text or a link typed into the LMS is not graded";
+        entry.warnings.push(warning.into());
+    }
+    if latest.windows(2).any(|pair| pair[0].person.name != pair[1].person.name) {
+        entry.warnings.push("its files have one id, but more than one student's name".into());
+    }
+    for upload in latest {
+        if entry.name.is_empty() {
+            entry.name = composed(upload.person.name.trim());
+            entry.aliases = upload.person.aliases;
+        }
+        entry.flagged_late |= upload.is_late;
+        entry.parts.extend(upload.part);
+    }
+}

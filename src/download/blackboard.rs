@@ -1,0 +1,108 @@
+//! Blackboard: `Title_username_attempt_stamp_file`, and a receipt for each attempt.
+
+use std::collections::{BTreeSet, HashMap};
+
+use jiff::civil::DateTime;
+
+use super::attempts::Upload;
+use super::store::{Node, Store};
+use super::{Part, Person, Time};
+use crate::text::{decode, pattern};
+
+const LONGEST_RECEIPT: u64 = 1 << 20;
+
+struct Name<'a> {
+    /// The title and the username. Either may hold `_`, which is also all that parts them.
+    owner: &'a str,
+    stamp: &'a str,
+    /// A receipt has none.
+    file: Option<&'a str>,
+}
+
+pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
+    let names: Vec<Option<Name>> = nodes.iter().map(|node| Name::parse(node.name())).collect();
+    let (mut people, mut originals) = (HashMap::new(), HashMap::new());
+    for (node, name) in nodes.iter().zip(&names) {
+        // The names alone are enough to go on with, should a receipt be unreadable.
+        if let Some(Name { owner, stamp, file: None }) = name
+            && let Ok(receipt) = store.head(node, LONGEST_RECEIPT)
+        {
+            let receipt = decode(&receipt);
+            people.extend(person(&receipt, owner).map(|person| (*owner, person)));
+            // A receipt quotes its student, so it may speak for the files of its own attempt only.
+            let files = uploaded_files(&receipt).map(|(stored, original)| {
+                ((*owner, *stamp, stored.to_owned()), original.to_owned())
+            });
+            originals.extend(files);
+        }
+    }
+    let mut titles: BTreeSet<&str> =
+        people.iter().filter_map(|(owner, person)| owner.strip_suffix(&person.id)).collect();
+    if titles.is_empty() {
+        titles.insert(shared_title(names.iter().flatten().map(|name| name.owner)));
+    }
+    let upload = |(node, name): (&Node, Option<Name>)| {
+        let Name { owner, stamp, file } = name?;
+        let person = people.get(owner).cloned().unwrap_or_else(|| {
+            let known = titles
+                .iter()
+                .rev()
+                .filter(|title| !title.is_empty())
+                .find_map(|title| owner.strip_prefix(title));
+            let id = known.or(owner.rsplit('_').next()).filter(|id| !id.is_empty());
+            Person { id: id.unwrap_or(owner).into(), ..Person::default() }
+        });
+        let original = originals.get(&(owner, stamp, node.name().to_owned()));
+        Some(Upload {
+            assignment: owner.into(),
+            person,
+            attempt: stamp.into(),
+            time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).ok().map(Time::Local),
+            part: file.map(|file| {
+                Part::named(node, original.map_or(file, |name| crate::language::file_name(name)))
+            }),
+            ..Upload::default()
+        })
+    };
+    nodes.iter().zip(names).map(upload).collect()
+}
+
+impl<'a> Name<'a> {
+    fn parse(name: &'a str) -> Option<Self> {
+        // The word between is "attempt" in the language of whoever downloads.
+        let found = pattern!(r"(?s)^(.+?_.+?)_\p{L}+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
+            .captures(name)?;
+        let field = |index| found.get(index).map(|field| field.as_str());
+        Some(Self { owner: field(1)?, stamp: field(2)?, file: field(3) })
+    }
+}
+
+/// From the first line, `Name: Mia Example (mexample)`, whose label varies with the language.
+fn person(receipt: &str, owner: &str) -> Option<Person> {
+    let line = receipt.lines().find(|line| !line.trim().is_empty())?;
+    let found = pattern!(r"^[^:：]*[:：](.*)\(([^()]+)\)\s*$").captures(line)?;
+    let person = Person { id: found[2].into(), name: found[1].into(), aliases: Vec::new() };
+    owner.ends_with(&format!("_{}", person.id)).then_some(person)
+}
+
+/// Each file's name in the download, and the name that it was uploaded by on the line before.
+fn uploaded_files(receipt: &str) -> impl Iterator<Item = (&str, &str)> {
+    fn value(line: &str) -> Option<&str> {
+        let (_, value) = line.strip_prefix(['\t', ' '])?.split_once([':', '：'])?;
+        Some(value.trim()).filter(|value| !value.is_empty())
+    }
+    let pairs = receipt.lines().skip(1).zip(receipt.lines());
+    pairs.filter_map(|(stored, original)| Some((value(stored)?, value(original)?)))
+}
+
+/// What all the owners start with, up to and including a `_`.
+fn shared_title<'a>(mut owners: impl Iterator<Item = &'a str>) -> &'a str {
+    let to_underscore = |text: &'a str| &text[..text.rfind('_').map_or(0, |at| at + 1)];
+    let mut title = to_underscore(owners.next().unwrap_or_default());
+    for owner in owners {
+        while !owner.starts_with(title) {
+            title = to_underscore(&title[..title.len() - 1]);
+        }
+    }
+    title
+}

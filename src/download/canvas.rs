@@ -1,0 +1,48 @@
+//! Canvas: `name_[LATE_]user_attachment_file`, with only the current attempt.
+
+use std::collections::HashSet;
+
+use super::attempts::Upload;
+use super::store::Node;
+use super::{Part, Person};
+use crate::text::pattern;
+
+pub fn uploads(nodes: &[Node]) -> Vec<Option<Upload>> {
+    let (mut people, mut ids, mut attachments) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut files = 0;
+    let mut read = |node: &Node| {
+        let (upload, attachment) = upload(node)?;
+        people.insert((upload.person.id.clone(), upload.person.name.clone()));
+        ids.insert(upload.person.id.clone());
+        if !node.is_folder() {
+            attachments.insert(attachment);
+            files += 1;
+        }
+        Some(upload)
+    };
+    let mut uploads: Vec<_> = nodes.iter().map(&mut read).collect();
+    // Names such as `ada_2026_10_hw.py` or `lab_1_2_ada.py` fit too, and would merge students.
+    let is_chance = (people.len() - ids.len()) * 10 > ids.len()
+        || (ids.len() == 1 && attachments.len() < files);
+    if is_chance {
+        uploads.fill_with(|| None);
+    }
+    uploads
+}
+
+fn upload(node: &Node) -> Option<(Upload, String)> {
+    const REST: &str = r"_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?<typed>(?:text|link)\.html))$";
+    let anonymous = pattern!(&format!(r"(?s)^(?<late>(?i:late)_)?(?<id>anon_[A-Za-z0-9]+){REST}"));
+    let named = pattern!(&format!(r"(?s)^(?<name>.*?)_(?<late>(?i:late)_)?(?<id>[0-9]+){REST}"));
+    let found = anonymous.captures(node.name()).or_else(|| named.captures(node.name()))?;
+    let field = |name| found.name(name).map_or("", |field| field.as_str());
+    let is_typed = !field("typed").is_empty();
+    let upload = Upload {
+        person: Person { id: field("id").into(), name: field("name").into(), aliases: Vec::new() },
+        is_late: !field("late").is_empty(),
+        part: Some(Part::named(node, field(if is_typed { "typed" } else { "file" }))),
+        is_typed,
+        ..Upload::default()
+    };
+    Some((upload, field("attachment").into()))
+}

@@ -1,0 +1,48 @@
+//! Finds the commit that a repository's HEAD names, by reading the files that say so.
+
+use super::child;
+use super::objects::is_hash;
+use crate::download::store::{Node, Store};
+
+const LARGEST_REFS: u64 = 16 << 20;
+/// As in git.
+const MOST_INDIRECTIONS: usize = 5;
+
+/// None if nothing has been committed or fetched yet.
+pub fn commit(store: &Store, git: &Node) -> Result<Option<String>, String> {
+    // Each step is to something that its folder lists, so none leads out, and no link is followed.
+    let find = |path: &str| {
+        path.split('/').try_fold(git.clone(), |folder, name| child(store, &folder, name))
+    };
+    let read = |path: &str| -> Result<Option<String>, String> {
+        let bytes = find(path).map(|file| store.head(&file, LARGEST_REFS)).transpose()?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().into()))
+    };
+    if find("reftable").is_some() {
+        return Err("its branches are in a reftable: clone it with --ref-format=files".into());
+    }
+    let packed = read("packed-refs")?.unwrap_or_default();
+    let mut name = String::from("HEAD");
+    for _ in 0..MOST_INDIRECTIONS {
+        let in_packed =
+            || packed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix(' '));
+        let Some(value) = read(&name)?.or_else(|| in_packed().map(Into::into)) else {
+            let has_any = |path| {
+                find(path).is_some_and(|folder| {
+                    store.children(&folder).is_ok_and(|refs| !refs.is_empty())
+                })
+            };
+            let is_new = name != "HEAD"
+                && !packed.contains(" refs/")
+                && !has_any("refs/heads")
+                && !has_any("refs/remotes");
+            return if is_new { Ok(None) } else { Err(format!("its repository has no {name}")) };
+        };
+        match value.strip_prefix("ref:") {
+            Some(next) => name = next.trim().into(),
+            None if is_hash(&value) => return Ok(Some(value)),
+            None => break,
+        }
+    }
+    Err("its repository's HEAD names no commit".into())
+}

@@ -1,0 +1,163 @@
+//! Reads a cloned repository as it was at a given time.
+//!
+//! Git never sees the student's repository. It is given a copy of the objects alone, and is asked
+//! for them by hash, so no configuration, hook, attribute, alternate or replacement has a say.
+
+mod head;
+mod objects;
+
+use jiff::Timestamp;
+
+use super::store::{Node, Store, as_prefix};
+use crate::submission::{Intake, is_litter, is_litter_folder};
+use objects::Objects;
+
+const MOST_COMMITS: usize = 100_000;
+/// Trees can share subtrees, so a tiny repository may name files without end.
+const MOST_NAMES: usize = 100_000;
+const LONGEST_PATH: usize = 4096;
+
+/// Like [`Store::add`], but for the folder, or those directly in it, that are clones.
+pub fn add_as_of(
+    store: &Store,
+    node: &Node,
+    path: &str,
+    as_of: Timestamp,
+    intake: &mut Intake,
+) -> Result<(), String> {
+    if let Some(git) = git_folder(store, node) {
+        return add_clone(store, &git, path, as_of, intake);
+    }
+    let mut children = store.children(node)?;
+    children.retain(|child| {
+        if child.is_folder() { !is_litter_folder(child.name()) } else { !is_litter(child.name()) }
+    });
+    if children.iter().all(|child| git_folder(store, child).is_none()) {
+        return store.add(node, path, intake);
+    }
+    children.iter().try_for_each(|child| {
+        let path = as_prefix(path) + child.name();
+        match git_folder(store, child) {
+            Some(git) => add_clone(store, &git, &path, as_of, intake),
+            None => store.add(child, &path, intake),
+        }
+    })
+}
+
+fn git_folder(store: &Store, folder: &Node) -> Option<Node> {
+    child(store, folder, ".git")
+}
+
+fn child(store: &Store, folder: &Node, name: &str) -> Option<Node> {
+    store.children(folder).ok()?.into_iter().find(|child| child.name() == name)
+}
+
+fn add_clone(
+    store: &Store,
+    git: &Node,
+    path: &str,
+    as_of: Timestamp,
+    intake: &mut Intake,
+) -> Result<(), String> {
+    if !git.is_folder() {
+        return Err("its .git only points to a repository elsewhere, which is not followed".into());
+    }
+    let Some(head) = head::commit(store, git)? else {
+        intake.warn("the repository has no commits".into());
+        return Ok(());
+    };
+    let mut objects = Objects::open(store, git, head.len())?;
+    let mut hash = head.clone();
+    for _ in 0..MOST_COMMITS {
+        let commit = Commit::parse(&objects.read(&hash, "commit")?)
+            .ok_or_else(|| format!("its commit {hash} is damaged"))?;
+        if commit.time <= as_of {
+            if hash != head {
+                let (hash, time) = (&hash[..12], commit.time);
+                intake.warn(format!(
+                    "graded at commit {hash} of {time}, the last that is not after {as_of}"
+                ));
+            }
+            return add_tree(&mut objects, commit.tree, &as_prefix(path), intake);
+        }
+        let Some(parent) = commit.parent else {
+            intake.warn(format!("the repository has no commit from {as_of} or before"));
+            return Ok(());
+        };
+        hash = parent;
+    }
+    Err(format!("it has more than {MOST_COMMITS} commits after {as_of}"))
+}
+
+struct Commit {
+    tree: String,
+    /// The first.
+    parent: Option<String>,
+    /// The committer's.
+    time: Timestamp,
+}
+
+impl Commit {
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let text = String::from_utf8_lossy(bytes);
+        let field = |name| {
+            text.lines()
+                .take_while(|line| !line.is_empty())
+                .find_map(|line| line.strip_prefix(name))
+        };
+        let (_, when) = field("committer ")?.rsplit_once('>')?;
+        let time = Timestamp::from_second(when.split_whitespace().next()?.parse().ok()?).ok()?;
+        Some(Self { tree: field("tree ")?.into(), parent: field("parent ").map(Into::into), time })
+    }
+}
+
+fn add_tree(
+    objects: &mut Objects,
+    top: String,
+    prefix: &str,
+    intake: &mut Intake,
+) -> Result<(), String> {
+    let hash_bytes = top.len() / 2;
+    let mut trees = vec![(String::new(), top)];
+    let mut names = 0;
+    while let Some((folder, tree)) = trees.pop() {
+        let bytes = objects.read(&tree, "tree")?;
+        let mut rest = bytes.as_slice();
+        while !rest.is_empty() {
+            let (mode, name, hash) = next_in_tree(&mut rest, hash_bytes)
+                .ok_or_else(|| format!("its tree {tree} is damaged"))?;
+            let inner = format!("{folder}{name}");
+            names += 1;
+            if names > MOST_NAMES || inner.len() > LONGEST_PATH {
+                return Err("its commit has too many files, or folders that are too deep".into());
+            }
+            if ["", ".", ".."].contains(&name.as_str()) || name.contains('/') {
+                return Err(format!("its commit has an entry, {inner}, that leads out of it"));
+            }
+            let path = format!("{prefix}{inner}");
+            match mode & 0o170_000 {
+                0o040_000 if is_litter(&format!("{inner}/")) => {}
+                0o040_000 => trees.push((inner + "/", hash)),
+                _ if is_litter(&inner) => {}
+                0o120_000 => {
+                    intake.warn(format!("{path} is a symbolic link, and was not followed"))
+                }
+                0o160_000 => intake.warn(format!("{path} is a submodule, and was not read")),
+                _ => objects
+                    .stream(&hash, "blob", |blob| intake.add(&path, blob, mode & 0o100 != 0))?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An entry is its mode in octal, a space, its name, a zero byte and its hash.
+fn next_in_tree(rest: &mut &[u8], hash_bytes: usize) -> Option<(u32, String, String)> {
+    let (label, after) = rest.split_at(memchr::memchr(0, rest)?);
+    let (hash, after) = after[1..].split_at_checked(hash_bytes)?;
+    *rest = after;
+    let label = String::from_utf8_lossy(label);
+    let (mode, name) = label.split_once(' ')?;
+    let hash = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+    Some((u32::from_str_radix(mode, 8).ok()?, name.into(), hash))
+}

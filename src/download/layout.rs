@@ -1,0 +1,132 @@
+//! Finds the folder that holds the students, and tells whose layout it has.
+
+use std::path::{Path, PathBuf};
+
+use super::attempts::{self, Upload};
+use super::store::{Node, Store};
+use super::{Download, Listing, blackboard, brightspace, canvas, gradescope, moodle, plain};
+use crate::submission::is_zip;
+use crate::text::pattern;
+
+const MOST_WRAPPERS: usize = 4;
+
+/// A folder's contents.
+struct Level {
+    /// What could be a student's.
+    nodes: Vec<Node>,
+    unplaced: Vec<String>,
+    is_repository: bool,
+}
+
+pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download, String> {
+    let (store, top) = Store::open(path, excluded)?;
+    let mut levels = vec![Level::read(&store, &top)?];
+    // Each level after the first is the inside of the only folder of the one before.
+    let mut found = None;
+    while let Some(level) = levels.last() {
+        found = from_lms(&store, &level.nodes);
+        let inner = level.only().filter(|only| only.is_folder());
+        match inner.filter(|_| found.is_none() && levels.len() <= MOST_WRAPPERS) {
+            Some(folder) if let Ok(inner) = Level::read(&store, folder) => levels.push(inner),
+            _ => break,
+        }
+    }
+    let (layout, mut listing) = match found {
+        Some(found) => found,
+        None if let Some(download) = in_only_zip(&levels, excluded) => return Ok(download),
+        None => {
+            let wraps = |pair: &[Level]| {
+                pair[0].only().is_some_and(|only| {
+                    plain::is_class(only, &pair[1].nodes, pair[1].is_repository)
+                })
+            };
+            // All that is within a clone is one student's.
+            let clone = levels.iter().skip(1).position(|level| level.is_repository);
+            let reach = clone.map_or(levels.len(), |outer| outer + 2);
+            let depth = levels[..reach].windows(2).rposition(wraps).map_or(0, |outer| outer + 1);
+            levels.truncate(depth + 1);
+            (plain::LAYOUT, plain::list(&levels[depth].nodes))
+        }
+    };
+    let innermost = levels.pop().map(|level| level.unplaced);
+    listing.unplaced.extend(innermost.into_iter().flatten());
+    listing.unplaced.extend(levels.iter().flat_map(Level::all_but_only));
+    if store.has_hidden_entries() {
+        let why = "it has entries of the same name, of which the last was read";
+        listing.unplaced.push(format!("{}: {why}", path.display()));
+    }
+    Ok(Download { layout, entries: listing.entries, unplaced: listing.unplaced, store })
+}
+
+/// The folder that an LMS's zip was saved to stands for that zip.
+fn in_only_zip(levels: &[Level], excluded: &[PathBuf]) -> Option<Download> {
+    let zip = levels.last()?.only().filter(|only| !only.is_folder() && is_zip(only.name()))?;
+    let mut download = recognise(zip.on_disk()?, excluded).ok()?;
+    download.unplaced.extend(levels.iter().flat_map(Level::all_but_only));
+    (download.layout != plain::LAYOUT).then_some(download)
+}
+
+fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
+    if let Some(listing) = gradescope::list(store, nodes) {
+        return Some(("Gradescope", listing));
+    }
+    // Canvas comes last, because its names are the easiest to have by chance.
+    let readings: [(_, &dyn Fn() -> Vec<Option<Upload>>); 4] = [
+        ("Moodle", &|| nodes.iter().map(moodle::upload).collect()),
+        ("Blackboard", &|| blackboard::uploads(store, nodes)),
+        ("Brightspace", &|| nodes.iter().map(brightspace::upload).collect()),
+        ("Canvas", &|| canvas::uploads(nodes)),
+    ];
+    readings.into_iter().find_map(|(layout, read)| {
+        let uploads = read();
+        let unread = nodes.iter().zip(&uploads).filter(|(_, upload)| upload.is_none());
+        let strays: Vec<&Node> = unread.map(|(node, _)| node).collect();
+        let rivals = strays.iter().filter(|node| !plain::is_document(node)).count();
+        if nodes.len() - strays.len() < rivals.max(1) {
+            return None;
+        }
+        let entries = attempts::latest(uploads.into_iter().flatten());
+        let mut listing = Listing { entries, unplaced: Vec::new() };
+        for node in strays {
+            if !(layout == "Brightspace" && brightspace::is_index(node)) {
+                listing.leave(node, &format!("it is not named as {layout} names a submission"));
+            }
+        }
+        Some((layout, listing))
+    })
+}
+
+impl Level {
+    fn read(store: &Store, folder: &Node) -> Result<Self, String> {
+        let litter = pattern!(
+            r"(?i)^(\._.*|~\$.*|\.git.*|\.ds_store|__macosx|thumbs\.db|desktop\.ini|\.directory|\.localized|.*:zone\.identifier)$"
+        );
+        let children = store.children(folder)?;
+        let is_repository = children.iter().any(|child| child.name() == ".git");
+        let mut level = Self { nodes: Vec::new(), unplaced: Vec::new(), is_repository };
+        for node in children.into_iter().filter(|node| !litter.is_match(node.name())) {
+            let objection = match node.name() {
+                ".." => Some("leads out of the zip"),
+                name if name.starts_with('.') => Some("is hidden"),
+                _ => node.kind.objection(),
+            };
+            match objection {
+                Some(objection) => level.unplaced.push(format!("{}: it {objection}", node.path)),
+                None => level.nodes.push(node),
+            }
+        }
+        Ok(level)
+    }
+
+    /// The one thing here, leaving aside the staff's own files.
+    fn only(&self) -> Option<&Node> {
+        let mut nodes = self.nodes.iter().filter(|node| !plain::is_staffs(node));
+        nodes.next().filter(|_| nodes.next().is_none())
+    }
+
+    fn all_but_only(&self) -> impl Iterator<Item = String> {
+        let beside = self.nodes.iter().filter(|node| plain::is_staffs(node));
+        let beside = beside.map(|node| format!("{}: it lies beside the submissions", node.path));
+        beside.chain(self.unplaced.iter().cloned())
+    }
+}

@@ -1,0 +1,86 @@
+//! What a column holds, going by its heading, in the words of people and of each LMS.
+
+use crate::text::pattern;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The lowest rank in a file is the id, and the others are aliases.
+    Id(usize),
+    /// Holds any number of ids.
+    Aliases,
+    Name,
+    FirstName,
+    LastName,
+    Group,
+    /// Of a Moodle worksheet, whose grade stands just before it.
+    Maximum,
+    /// Neither a person's id nor a grade.
+    Other,
+}
+
+/// Headings are squeezed: in lower case, with only their letters and digits.
+const HEADINGS: &[(Role, &str)] = &[
+    (Role::Id(0), "id canvasuserid canvasid identifier identifiant identificador identificativo"),
+    (
+        Role::Id(1),
+        "studentid studentnumber studentno studentnr studentidnumber sid orgdefinedid idnumber \
+         idno userid uid matrikelnummer matrikelnr matriculationnumber idnummer matricule \
+         matricola matrícula studentnummer numérodidentification numéroétudiant númerodeid \
+         rollno rollnumber",
+    ),
+    (Role::Id(2), "sisuserid sisid integrationid lmsid moodleid participantid"),
+    (
+        Role::Id(3),
+        "username user login loginid sisloginid sislogin netid github githubusername githubid \
+         githublogin anmeldename benutzername nomdutilisateur nombredeusuario gebruikersnaam",
+    ),
+    (
+        Role::Id(4),
+        "mail emailadresse emailadres adressedecourriel courriel adresseemail direccióndecorreo \
+         correo correoelectrónico indirizzoemail endereçodeemail adreçaelectrònica",
+    ),
+    (
+        Role::Name,
+        "name fullname student studentname displayname sortablename vollständigername nom \
+         nomcomplet nombrecompleto nomecompleto nome naam volledigenaam",
+    ),
+    (
+        Role::FirstName,
+        "firstname first givenname givennames forename vorname prénom nombre voornaam",
+    ),
+    (
+        Role::LastName,
+        "lastname last surname familyname nachname nomdefamille apellido apellidos cognome \
+         sobrenome achternaam",
+    ),
+    (Role::Group, "group groupname team teamname gruppe groupe grupo gruppo groep"),
+    (
+        Role::Maximum,
+        "maximumgrade bestwertung notemaximale calificaciónmáxima qualificaciómàxima notamáxima \
+         valutazionemassima maximumcijfer",
+    ),
+    (
+        Role::Other,
+        "section sections rootaccount institution department role status groups suspended notes \
+         endoflineindicator lastdownloadedfromthiscourse",
+    ),
+];
+
+pub fn squeezed(text: &str) -> String {
+    text.to_lowercase().chars().filter(|symbol| symbol.is_alphanumeric()).collect()
+}
+
+pub fn role(heading: &str) -> Option<Role> {
+    let heading = squeezed(heading.get(..heading.len().min(100))?);
+    let listed = HEADINGS.iter().find(|(_, known)| known.split(' ').any(|known| known == heading));
+    listed.map(|(role, _)| *role).or_else(|| match heading.as_str() {
+        alias if pattern!("^alias(es)?[0-9]*$").is_match(alias) => Some(Role::Aliases),
+        email
+            if pattern!("^(student|school|university|primary)?email(address)?[0-9]?$")
+                .is_match(email) =>
+        {
+            Some(Role::Id(4))
+        }
+        _ => None,
+    })
+}

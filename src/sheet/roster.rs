@@ -1,0 +1,69 @@
+//! The list of a class.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::people::people;
+use super::table::Table;
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// In the file's order. No two have the same id.
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Member {
+    pub id: String,
+    /// May be empty.
+    pub name: String,
+    /// Other ids, such as an email address or a username.
+    pub aliases: Vec<String>,
+    pub group: Option<String>,
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let members = Table::read(path).and_then(|table| members(&table));
+        let members =
+            members.map_err(|why| format!("cannot read the roster {}: {why}", path.display()))?;
+        Ok(Self { members })
+    }
+}
+
+fn members(table: &Table) -> Result<Vec<Member>, String> {
+    let mut members: Vec<Member> = Vec::new();
+    let mut seen = HashMap::new();
+    for (index, member) in people(table)? {
+        let (row, Member { id, name, .. }) = (table.rows[index].number, &member);
+        if id.is_empty() {
+            let who = if name.is_empty() { "it".into() } else { format!("{name:?}") };
+            return Err(format!("row {row}: {who} has no id"));
+        }
+        let (place, first_row) = *seen.entry(id.clone()).or_insert((members.len(), row));
+        // A student in two sections is listed twice.
+        match members.get_mut(place) {
+            None => members.push(member),
+            Some(known) if known.name != *name => {
+                return Err(format!(
+                    "row {row}: {name:?} has the id {id:?}, as {:?} has in row {first_row}",
+                    known.name
+                ));
+            }
+            Some(known)
+                if known.group.is_some()
+                    && member.group.is_some()
+                    && known.group != member.group =>
+            {
+                return Err(format!("row {row}: {id:?} is in another group in row {first_row}"));
+            }
+            Some(known) => {
+                known.group = known.group.take().or(member.group);
+                known.aliases.extend(member.aliases);
+                known.aliases.sort();
+                known.aliases.dedup();
+            }
+        }
+    }
+    Ok(members)
+}
