@@ -28,13 +28,12 @@ impl Alphabet {
         }
         let letters: Vec<u8> = (0..=u8::MAX).filter(|&l| letters[usize::from(l)]).collect();
         let first_letter = if numbers[1..].contains(&true) { 10 } else { 1 };
-        let mut alphabet = Self {
-            size,
-            first_letter,
-            from_zero: false,
-            blank_letter: blank_letter(&letters, first_letter, size),
-            signed,
+        // Beside numbers of two digits, a letter is no value.
+        let blank_letter = match letters[..] {
+            [only] if size > 9 && numbers[10..=size].contains(&true) => Some(only),
+            _ => blank_letter(&letters, first_letter, size),
         };
+        let mut alphabet = Self { size, first_letter, from_zero: false, blank_letter, signed };
         let reaches_size = numbers[size..].contains(&true)
             || letters.iter().any(|&letter| {
                 alphabet.value(Symbol::Letter(letter)).is_some_and(|v| usize::from(v) >= size)

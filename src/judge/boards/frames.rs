@@ -167,11 +167,8 @@ fn drawing_steps(takes: &[Take]) -> usize {
 }
 
 /// Whether a board that was painted on an empty grid in one sweep is a puzzle, and not the work of
-/// a search. A search leaves no holes behind it, and above size 4 it soon has to go back.
+/// a search, which leaves no holes behind it.
 fn holds_givens(board: &Board) -> bool {
     let filled = board.cells.iter().filter(|&&cell| cell != 0).count();
-    let has_holes = board.cells[..filled].contains(&0);
-    let first_row = &board.cells[..board.size];
-    let tried_in_order = first_row.is_sorted() || first_row.iter().rev().is_sorted();
-    3 * filled >= board.cells.len() && (has_holes || !tried_in_order && filled == board.cells.len())
+    3 * filled >= board.cells.len() && board.cells[..filled].contains(&0)
 }

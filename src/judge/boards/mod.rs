@@ -8,6 +8,8 @@ mod alphabet;
 mod capture;
 mod frames;
 mod grid;
+#[cfg(test)]
+mod tests;
 
 use capture::Capture;
 use grid::Document;
@@ -52,6 +54,12 @@ pub struct Reading {
     pub other_size: Option<Board>,
 }
 
+impl Reading {
+    fn has_doubt(&self) -> bool {
+        self.unread_before || self.unread_between || self.unread_after
+    }
+}
+
 /// Takes a program's output as it comes, in bounded memory, and reads the boards in it.
 pub struct Recorder {
     size: usize,
@@ -82,6 +90,15 @@ impl Recorder {
         let read = |size| frames::assemble(&document, size, &grid::survey(&document, size));
 
         let reading = if SIZES.contains(&self.size) { read(self.size) } else { Reading::default() };
+        // Unpadded numbers push the cells after them out of place, which hides those left as spaces.
+        if reading.has_doubt() && (10..=35).contains(&self.size) {
+            let document = Document::narrowed(&pages, self.size);
+            let narrowed =
+                frames::assemble(&document, self.size, &grid::survey(&document, self.size));
+            if !narrowed.has_doubt() && narrowed.frames.len() > reading.frames.len() {
+                return narrowed;
+            }
+        }
         if !reading.frames.is_empty() {
             return reading;
         }
@@ -89,9 +106,20 @@ impl Recorder {
             .into_iter()
             .filter(|size| *size != self.size && SIZES.contains(size))
             .find_map(|size| {
-                let other = read(size);
+                let survey = grid::survey(&document, size);
+                // Boards side by side may be the parts of one board of the right size.
+                if survey.grids.iter().any(|grid| grid.symbols.len() > size * size) {
+                    return None;
+                }
+                let other = frames::assemble(&document, size, &survey);
+                // An odd size is likelier to be a misreading than a fault.
+                let is_unsure =
+                    other.has_doubt() || survey.grids.iter().any(|grid| grid.by_position);
+                if size.isqrt().pow(2) != size && is_unsure {
+                    return None;
+                }
                 Some(Reading {
-                    unread_after: other.unread_before || other.unread_between || other.unread_after,
+                    unread_after: other.has_doubt(),
                     other_size: Some(other.frames.into_iter().next()?.board),
                     ..Reading::default()
                 })

@@ -18,6 +18,8 @@ pub fn grids(windows: &[Window], size: usize) -> Vec<Grid> {
     let (walls, varied): (Vec<usize>, Vec<usize>) =
         all.iter().partition(|&&column| is_wall(windows, column));
     let mut candidates = plans(&all, size);
+    // Padding such as that of `|_4_|` would otherwise make up whole boards beside the real one.
+    candidates.retain(|plan| plan.cells.len() == size || walls.is_empty());
     candidates.retain(|plan| !relies_on_walls(windows, plan, &walls));
     if !walls.is_empty() {
         candidates.extend(plans(&varied, size));
@@ -27,7 +29,9 @@ pub fn grids(windows: &[Window], size: usize) -> Vec<Grid> {
         (fitting, is_symmetric(&first[size - 1].row.fields, &plan.cells[..size]))
     };
     let Some(plan) = candidates.into_iter().rev().max_by_key(merit) else { return Vec::new() };
-    if is_smaller_board_with_labels(windows, &plan, size) {
+    // A column of cells may count up in one frame by chance.
+    let has_false_labels = !plan.labels.is_empty() && 2 * merit(&plan).0 <= windows.len();
+    if has_false_labels || is_smaller_board_with_labels(windows, &plan, size) {
         return Vec::new();
     }
     let grid = |window: &Window| Grid {
@@ -77,8 +81,10 @@ fn relies_on_walls(windows: &[Window], plan: &Plan, walls: &[usize]) -> bool {
     let others: Vec<usize> = plan.cells.iter().filter(|c| !walls.contains(c)).copied().collect();
     !others.is_empty()
         && walls.iter().any(|&wall| {
-            let sign = windows[0][0].row.fields[wall].symbol;
-            !windows.iter().any(|window| cells(window, &others).any(|symbol| symbol == sign))
+            let wall = windows[0][0].row.fields[wall];
+            let is_alike = |field: Field| (field.symbol, field.sign) == (wall.symbol, wall.sign);
+            let mut rows = windows.iter().flat_map(|window| window.iter());
+            !rows.any(|placed| others.iter().any(|&other| is_alike(placed.row.fields[other])))
         })
 }
 
@@ -105,7 +111,8 @@ fn is_evenly_spaced(window: Window) -> bool {
         |left, right| right.spaces + (left.end - left.start),
     ];
     // A prompt moves the tab stops of the row that follows it.
-    let rows = &window[usize::from(window[0].row.words_before)..];
+    let [first, second] = [0, 1].map(|row| window[row].row.fields[0].start);
+    let rows = &window[usize::from(window[0].row.words_before || first > second + 2)..];
     (1..window[0].row.fields.len()).all(|index| {
         MEASURES.iter().any(|measure| {
             let fields = rows.iter().map(|placed| &placed.row.fields);

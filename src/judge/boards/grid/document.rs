@@ -7,9 +7,7 @@ use std::ops::Range;
 
 use super::super::capture::Page;
 use super::line::Line;
-
-/// The most lines over which a list printer spreads one row.
-const LONGEST_WRAP: usize = 12;
+use super::spelling;
 
 pub struct Document {
     pub distinct: Vec<Line>,
@@ -23,6 +21,15 @@ pub struct Document {
 
 impl Document {
     pub fn new(pages: &[Page<&str>], size: usize) -> Self {
+        Self::of_lines(pages, size, |text| Line::new(text, size))
+    }
+
+    /// With every value one column wide, for boards that pad neither numbers nor empty cells.
+    pub fn narrowed(pages: &[Page<&str>], size: usize) -> Self {
+        Self::of_lines(pages, size, |text| Line::new(&spelling::narrowed(text), size))
+    }
+
+    fn of_lines(pages: &[Page<&str>], size: usize, line: impl Fn(&str) -> Line) -> Self {
         let mut known: HashMap<Cow<str>, usize> = HashMap::new();
         let mut document = Self {
             distinct: Vec::new(),
@@ -40,7 +47,7 @@ impl Document {
                     None => (Cow::Borrowed(first), 1),
                 };
                 document.ids.push(*known.entry(text).or_insert_with_key(|text| {
-                    document.distinct.push(Line::new(text, size));
+                    document.distinct.push(line(text));
                     document.distinct.len() - 1
                 }));
                 rest = &rest[used..];
@@ -65,7 +72,7 @@ impl Document {
     }
 }
 
-/// How many lines hold one row that NumPy or Node has wrapped inside its brackets.
+/// How many lines hold one row that NumPy, Node or Rust has wrapped inside its brackets.
 fn wrapped_list(lines: &[&str], size: usize) -> Option<usize> {
     let is_list_text = |c: char| c.is_ascii_digit() || " ,.".contains(c);
     let first = lines.first()?;
@@ -75,7 +82,7 @@ fn wrapped_list(lines: &[&str], size: usize) -> Option<usize> {
     }
     let count = |text: &str| text.split([' ', ',']).filter(|item| !item.is_empty()).count();
     let mut items = count(&first[opened.len()..]);
-    for (index, line) in lines.iter().enumerate().take(LONGEST_WRAP).skip(1) {
+    for (index, line) in lines.iter().enumerate().take(size + 2).skip(1) {
         let rest = line.trim_start_matches(is_list_text);
         items += count(&line[..line.len() - rest.len()]);
         if !rest.is_empty() {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
+use super::spelling;
+
 /// How languages print the absence of a value.
 const NULLS: [&str; 7] = ["none", "null", "nil", "nan", "undefined", "na", "xx"];
 
@@ -42,8 +44,17 @@ pub struct Line {
 
 impl Line {
     pub fn new(text: &str, size: usize) -> Self {
-        let columns = columns_of(text, size);
-        let tokens = tokens_of(&columns);
+        let columns = columns_of(&spelling::plain(text, size), size);
+        let mut tokens = with_empty_brackets(tokens_of(&columns), &columns);
+        // `R 9` labels a row just as `R10` does. Up to size 25, digits and letters never reach R.
+        if let [first, second, ..] = &mut tokens[..]
+            && matches!(columns[first.span()], ['R' | 'r'])
+            && second.kind == Kind::Digits
+            && size <= 25
+            && columns.iter().any(|c| ('1'..='9').contains(c))
+        {
+            first.kind = Kind::Word;
+        }
         let has = |kind| tokens.iter().any(|token| token.kind == kind);
         let mut letters = columns.iter().filter(|c| c.is_ascii_alphabetic());
         // Rules may have corners such as `o`, and empty cells may be `x`.
@@ -137,6 +148,31 @@ fn tokens_of(columns: &[char]) -> Vec<Token> {
         tokens.extend(kind.map(|kind| Token { kind, start: start as u16, end: end as u16 }));
         start = end;
     }
+    tokens
+}
+
+/// Makes one token of each pair of brackets or quotes with nothing in it, which is an empty cell.
+fn with_empty_brackets(mut tokens: Vec<Token>, columns: &[char]) -> Vec<Token> {
+    let mut in_quotes = false;
+    for token in &mut tokens {
+        if matches!(columns[token.span()], ['\'', '\''] | ['"', '"']) {
+            token.kind = Kind::Null;
+        }
+    }
+    tokens.dedup_by(|close, open| {
+        let opening = &columns[open.span()];
+        in_quotes ^= matches!(opening, ['\'' | '"']);
+        let is_pair = match (opening, &columns[close.span()]) {
+            (['['], [']']) | (['('], [')']) => true,
+            (['\''], ['\'']) | (['"'], ['"']) => in_quotes,
+            _ => false,
+        };
+        let is_cell = is_pair && close.start - open.end <= 3;
+        if is_cell {
+            (open.kind, open.end, in_quotes) = (Kind::Null, close.end, false);
+        }
+        is_cell
+    });
     tokens
 }
 

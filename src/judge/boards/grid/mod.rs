@@ -8,6 +8,7 @@ mod document;
 mod line;
 mod one_line;
 mod row;
+mod spelling;
 mod stack;
 mod stencil;
 mod suspects;
@@ -17,7 +18,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use document::Document;
-use line::{Kind, Line, is_ornament, is_wall};
+use line::{Kind, Line, Token, is_ornament, is_wall};
 pub use row::Symbol;
 use row::{Notation, Row, Split};
 
@@ -84,7 +85,10 @@ pub fn survey(document: &Document, size: usize) -> Survey {
     let (grids, taken) = claim(document, &mut guesses);
     let grids: Vec<Grid> = grids.into_iter().cloned().collect();
     let mut unread = groups(&|line| suspect[document.ids[line]] && !taken[line]);
-    unread.retain(|group| suspects::is_grid(document, group, size));
+    unread.retain(|group| {
+        suspects::is_grid(document, group, size)
+            || suspects::is_in_empty_table(document, group, &taken, size)
+    });
     let best = guesses.first().filter(|guess| !guess.grids.is_empty());
     unread.extend(
         best.and_then(|guess| guess.cut_off).filter(|&line| !taken[line]).map(|line| vec![line]),
@@ -133,14 +137,14 @@ fn last_board<'a>(document: &Document, group: &'a [usize], size: usize) -> Optio
         let gaps = rows.windows(2).map(|pair| pair[1] - pair[0]);
         let walls = |line: usize| document.line(line).walls;
         let alike = rows.iter().all(|&line| walls(line) == walls(rows[0]));
-        (alike && gaps.clone().eq(gaps.rev())).then_some(rows)
+        (alike && tiling::is_regular(gaps.clone()) && gaps.clone().eq(gaps.rev())).then_some(rows)
     })
 }
 
-/// The distinct lines between the rows of a full board, which cannot be rows of empty cells.
+/// The distinct lines between the rows of a well-filled board, which cannot be rows of empty cells.
 fn rules_within(document: &Document, rows: &[usize], size: usize) -> Vec<usize> {
     let is_full = rows.iter().all(|&line| {
-        document.line(line).columns.iter().filter(|c| c.is_ascii_alphanumeric()).count() >= size
+        document.line(line).columns.iter().filter(|c| c.is_ascii_alphanumeric()).count() > size / 2
     });
     let between = rows.windows(2).flat_map(|pair| pair[0] + 1..pair[1]);
     between.map(|line| document.ids[line]).filter(|_| is_full).collect()
@@ -149,12 +153,7 @@ fn rules_within(document: &Document, rows: &[usize], size: usize) -> Vec<usize> 
 /// The ways of writing cells that the document gives reason to try, the plainest first.
 fn notations(document: &Document, size: usize) -> Vec<Notation> {
     let long = || document.distinct.iter().filter(|line| line.columns.len() >= size);
-    let signs = long().flat_map(|line| {
-        let marks = line.tokens.iter().filter(|token| token.kind == Kind::Mark);
-        let signs = marks.map(|token| line.columns[usize::from(token.start)]);
-        signs.filter(|&sign| !is_wall(sign) && (sign == '*' || !is_ornament(sign)))
-    });
-    let signs = commonest(signs, BLANKS_TRIED);
+    let signs = likely_blanks(long());
     let mut blanks = vec![[None; 2]];
     blanks.extend(signs.iter().map(|&sign| [Some(sign), None]));
     let singles = blanks.len();
@@ -167,7 +166,7 @@ fn notations(document: &Document, size: usize) -> Vec<Notation> {
         splits.push(Split::Packed);
     }
     let runs_together = |line: &Line| {
-        let is_long = |token: &line::Token| token.kind == Kind::Digits && token.span().len() > 2;
+        let is_long = |token: &Token| token.kind == Kind::Digits && token.span().len() > 2;
         !line.has_words && line.tokens.iter().any(is_long)
     };
     if size > 9 && long().any(runs_together) {
@@ -178,6 +177,27 @@ fn notations(document: &Document, size: usize) -> Vec<Notation> {
         blanks[..tried].iter().map(move |&blanks| Notation { split, blanks })
     };
     splits.into_iter().flat_map(with_blanks).collect()
+}
+
+/// The signs that may stand for an empty cell. Those among values come first, or a board with one
+/// empty cell would lose to the punctuation of its captions.
+fn likely_blanks<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> Vec<char> {
+    fn signs(line: &Line, tokens: &[Token]) -> impl Iterator<Item = char> {
+        let marks = tokens.iter().filter(|token| token.kind == Kind::Mark);
+        let signs = marks.map(|token| line.columns[usize::from(token.start)]);
+        signs.filter(|&sign| !is_wall(sign) && (sign == '*' || !is_ornament(sign)))
+    }
+    let among_values = lines.clone().flat_map(|line| {
+        let after_words = line.tokens.rsplit(|token| token.kind == Kind::Word).next();
+        let has_values = |tokens: &&[Token]| tokens.iter().any(|token| token.kind != Kind::Mark);
+        signs(line, after_words.filter(has_values).unwrap_or_default())
+    });
+    let mut likely = commonest(among_values, BLANKS_TRIED);
+    let room = (BLANKS_TRIED - likely.len()).max(1);
+    let mut others = commonest(lines.flat_map(|line| signs(line, &line.tokens)), 2 * BLANKS_TRIED);
+    others.retain(|sign| !likely.contains(sign));
+    likely.extend(others.into_iter().take(room));
+    likely
 }
 
 /// What the notation reads, for each common pattern of walls.

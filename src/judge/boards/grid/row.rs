@@ -36,6 +36,8 @@ pub struct Notation {
 #[derive(Clone, Copy)]
 pub struct Field {
     pub symbol: Symbol,
+    /// Its first character, which tells one blank sign from another.
+    pub sign: char,
     pub start: u16,
     pub end: u16,
     /// A digest of the walls between this field and the one before, 0 if there are none.
@@ -174,6 +176,7 @@ impl Reader<'_> {
                 span.for_each(|column| self.push(Symbol::Blank, column..column + 1));
             }
             Kind::Mark => self.add_wall(text[0]),
+            Kind::Null if !text[0].is_alphabetic() => self.push(Symbol::Blank, span),
             _ if token.kind == Kind::Letter || self.could_be_cells(text) => {
                 for (column, &letter) in span.zip(text) {
                     self.push(Symbol::Letter(letter as u8), column..column + 1);
@@ -245,7 +248,8 @@ impl Reader<'_> {
         };
         let (start, end) = (span.start as u16, span.end as u16);
         let wall = std::mem::take(&mut self.wall);
-        self.current.fields.push(Field { symbol, start, end, wall, spaces });
+        let sign = self.at(span.start);
+        self.current.fields.push(Field { symbol, sign, start, end, wall, spaces });
     }
 
     fn close_stretch(&mut self, at_word: bool) {

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::document::Document;
-use super::row::{Row, counts_up};
+use super::line::{Kind, is_wall};
+use super::row::{Notation, Row, Split, Symbol, counts_up, number};
 
 /// The most rules and blank lines between two rows of a board.
 pub const TALLEST_GAP: usize = 6;
@@ -74,12 +75,22 @@ pub fn stacks<'a>(document: &Document, rows: &'a [Option<Row>], walls: &[u16]) -
 /// cells that the notation in use cannot see.
 pub fn is_stray_row(document: &Document, line: usize, edge: &Placed, size: usize) -> bool {
     let (stray, model) = (document.line(line), document.line(edge.line));
-    let row = super::plain_row(stray, size);
+    // Coordinates and prompts such as `n =` are punctuated as the rows are not.
+    let is_foreign =
+        |sign: &char| (is_wall(*sign) || *sign == '=') && !model.columns.contains(sign);
+    let is_header = |split| {
+        let row = Row::read(stray, Notation { split, blanks: [None; 2] }, size);
+        row.fields.len() >= size && counts_up(row.symbols().take(size))
+    };
+    let numbers = stray.tokens.iter().filter(|token| token.kind == Kind::Digits);
+    let numbers = numbers.map(|token| Symbol::Number(number(&stray.columns[token.span()])));
     !stray.has_words
         && !stray.is_bare
         && stray.walls == model.walls
         && stray.columns.len().abs_diff(model.columns.len()) <= model.columns.len() / 5
-        && !(row.fields.len() >= size && counts_up(row.symbols().take(size)))
+        && !stray.columns.iter().any(is_foreign)
+        && ![Split::Spaced, Split::Packed].into_iter().any(is_header)
+        && !(numbers.clone().count() == size && counts_up(numbers))
 }
 
 fn aligned(one: &Row, other: &Row) -> bool {
@@ -94,10 +105,10 @@ fn trim(row: &Row, model: &Row, walls: &[u16]) -> Option<Row> {
     if extra > 6 {
         return None;
     }
-    let narrowest = model.fields.iter().skip(1).map(|field| field.spaces).min().unwrap_or(0);
+    let widest = model.fields.iter().skip(1).map(|field| field.spaces).max().unwrap_or(0);
     let is_parted_at = |index: usize| {
         let (left, right) = (row.fields[index - 1], row.fields[index]);
-        right.spaces > narrowest || right.start - left.end > right.spaces
+        right.spaces > widest || right.start - left.end > right.spaces
     };
     let part = |skip: usize| {
         let end = skip + width;

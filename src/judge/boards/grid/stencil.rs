@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::document::Document;
-use super::line::{Line, is_ornament};
-use super::row::{Field, Notation, Row, Split, Symbol, number};
+use super::line::{Kind, Line, is_ornament};
+use super::row::{Field, Notation, Row, Split, Symbol, counts_up, number};
 use super::stack::Placed;
 use super::tiling::Window;
 use super::{Grid, columns, plain_row};
@@ -23,6 +23,8 @@ pub struct Stencil {
     blank: char,
     /// With nothing to its right, only its trailing spaces tell a sparse row from a short line.
     least_width: usize,
+    /// A longer line has had cells pushed out of place, unless a remark stands beside them.
+    most_width: usize,
 }
 
 /// The grids that look like the one on the `model` lines.
@@ -60,24 +62,32 @@ impl Stencil {
         }
         let end = slots.last()?.end;
         let lines = model[pushed..].iter().map(|&line| &document.line(line).columns);
+        let most_width = lines.clone().map(Vec::len).max()?;
         let pattern = lines.min_by_key(|columns| columns.len())?.clone();
         let fits =
             (size..=3 * size + 6).contains(&slots.len()) && slots.iter().all(|s| s.len() <= 3);
-        fits.then_some(Self { slots, pattern, blank, least_width: end })
+        fits.then_some(Self { slots, pattern, blank, least_width: end, most_width })
     }
 
     /// The line as a row, if it is like the model outside the slots once `shift` is skipped.
     fn read(&self, line: &Line, shift: usize) -> Option<Row> {
         let columns = line.columns.get(shift..).filter(|rest| rest.len() >= self.least_width)?;
+        let beyond = columns.get(self.most_width..).unwrap_or_default();
+        let has_remark = beyond.windows(2).any(|pair| pair.iter().all(|c| c.is_alphabetic()));
+        if !has_remark && !beyond.iter().all(|&sign| is_ornament(sign)) {
+            return None;
+        }
         let plain = |sign: &char| if is_ornament(*sign) { ' ' } else { *sign };
         let matches = |span: Range<usize>| {
             span.into_iter().all(|at| {
                 columns.get(at).map_or(' ', plain) == self.pattern.get(at).map_or(' ', plain)
             })
         };
+        // A tab that indents the row is shorter after a prompt.
+        let margin = if shift > 0 { self.margin() } else { 0 };
         let mut row = Row::default();
         for slot in &self.slots {
-            if !matches(row.end()..slot.start) {
+            if !matches(row.end().max(margin)..slot.start) {
                 return None;
             }
             let text: Vec<char> = columns[slot.clone()].iter().map(plain).collect();
@@ -102,16 +112,27 @@ impl Stencil {
             };
             let spaces = (slot.start - row.end()) as u16;
             let (start, end) = (slot.start as u16, slot.end as u16);
-            row.fields.push(Field { symbol, start, end, wall: 0, spaces });
+            row.fields.push(Field { symbol, sign: self.blank, start, end, wall: 0, spaces });
         }
         matches(row.end()..self.pattern.len().max(row.end() + 1)).then_some(row)
+    }
+
+    fn margin(&self) -> usize {
+        self.pattern[..self.slots[0].start.min(self.pattern.len())]
+            .iter()
+            .take_while(|&&c| c == ' ')
+            .count()
     }
 
     /// As `read`, for a first row that a prompt has pushed along.
     fn read_pushed(&self, line: &Line) -> Option<Row> {
         let shift = line.columns.len().checked_sub(self.pattern.len())?;
-        let is_prompt = line.columns[..shift].iter().any(|c| c.is_alphabetic());
-        self.read(line, shift).filter(|_| is_prompt)
+        let is_prompt = line.columns[..shift].iter().any(|&c| c.is_alphabetic() || c == '>');
+        // A prompt moves tab stops, and then the length is no guide to where the row starts.
+        let last =
+            line.tokens.iter().rfind(|token| usize::from(token.start) < shift + self.margin())?;
+        let ends_in_cell = matches!(last.kind, Kind::Digits | Kind::Letter);
+        self.read(line, shift).filter(|_| is_prompt && !ends_in_cell)
     }
 
     fn find(&self, document: &Document, model: &[usize], size: usize) -> Vec<Grid> {
@@ -149,26 +170,48 @@ impl Stencil {
                 || plain_row(line, size).could_be_header(size)
         });
 
+        let reach = model.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(1);
         let mut windows: Vec<Vec<Placed>> = Vec::new();
         for (page, lines) in document.pages.iter().map(|page| page.text.clone()).enumerate() {
             let last = (lines.end + 1).saturating_sub(height);
             let starts: Vec<usize> = (lines.start..last).filter(|&s| matches_at(s)).collect();
+            let mut picked: Vec<usize> = Vec::new();
             for chain in starts.chunk_by(|one, next| next - one < height) {
                 let bordered: Vec<usize> = (chain.iter().copied())
                     .filter(|&s| border.is_some_and(|d| s >= d && same(s - d, top - d)))
                     .collect();
-                let chain = if bordered.is_empty() { chain } else { &bordered };
-                let cut = (
-                    document.is_cut_above(page) && chain[0] < lines.start + height,
-                    !bordered.is_empty(),
-                );
-                for start in without_overlap(chain, height, cut.0, cut.1) {
-                    let place = |&line: &usize| {
-                        let row = Cow::Borrowed(row_at(start + line - top, line == top)?);
-                        Some(Placed { line: start + line - top, row, trimmed: false })
-                    };
-                    windows.extend(model.iter().map(place).collect::<Option<Vec<Placed>>>());
+                let cut_above = document.is_cut_above(page) && chain[0] < lines.start + height;
+                // A rule that also parts the boxes does not say where a board starts.
+                let vouched =
+                    !bordered.is_empty() && bordered.windows(2).all(|s| s[1] - s[0] >= height);
+                picked.extend(match without_overlap(chain, height, cut_above) {
+                    _ if vouched => bordered,
+                    picked if picked.is_empty() => without_overlap(&bordered, height, cut_above),
+                    picked => picked,
+                });
+            }
+            // A row left over beside a board shows that the stencil lies in the wrong place.
+            let is_spare = |line: usize| {
+                let before = picked.partition_point(|&start| start <= line).checked_sub(1);
+                before.is_none_or(|index| is_row.get(line - picked[index]) != Some(&true))
+                    && !document.line(line).is_bare
+                    && row_at(line, false).is_some_and(|row| !row.could_be_header(size))
+            };
+            let goes_on = page + 1 < document.pages.len() && document.is_cut_below(page);
+            for &start in &picked {
+                let cut_above = document.is_cut_above(page) && start < lines.start + height + reach;
+                let from =
+                    if cut_above { start } else { start.saturating_sub(reach).max(lines.start) };
+                let to =
+                    if goes_on { start + height } else { (start + height + reach).min(lines.end) };
+                if (from..to).any(is_spare) {
+                    continue;
                 }
+                let place = |&line: &usize| {
+                    let row = Cow::Borrowed(row_at(start + line - top, line == top)?);
+                    Some(Placed { line: start + line - top, row, trimmed: false })
+                };
+                windows.extend(model.iter().map(place).collect::<Option<Vec<Placed>>>());
             }
         }
         let windows: Vec<Window> = windows.iter().map(Vec::as_slice).collect();
@@ -176,24 +219,30 @@ impl Stencil {
         for grid in &mut grids {
             grid.by_position = self.blank == ' ' && grid.symbols.contains(&Symbol::Blank);
         }
+        // A column that is empty in the model has no slot, and row labels may make up the number.
+        let is_labelled =
+            |grid: &Grid| grid.by_position && counts_up(grid.symbols.iter().copied().step_by(size));
+        if self.slots.len() == size && grids.iter().all(is_labelled) {
+            grids.clear();
+        }
         grids
     }
 }
 
-/// Picks boards that follow each other from overlapping places where one could start. Unless a
-/// border vouches for them, they must use up the places exactly.
-fn without_overlap(chain: &[usize], height: usize, cut_above: bool, bordered: bool) -> Vec<usize> {
+/// Picks boards that follow each other from overlapping places where one could start. They must
+/// use up the places exactly.
+fn without_overlap(chain: &[usize], height: usize, cut_above: bool) -> Vec<usize> {
     let mut picked: Vec<usize> = Vec::new();
     let mut pick = |&start: &usize| {
         if picked.last().is_none_or(|last| last.abs_diff(start) >= height) {
             picked.push(start);
         }
     };
-    if cut_above && !bordered {
+    if cut_above {
         chain.iter().rev().for_each(&mut pick);
         picked.reverse();
     } else {
         chain.iter().for_each(&mut pick);
     }
-    if bordered || picked.last() == chain.last() { picked } else { Vec::new() }
+    if picked.last() == chain.last() { picked } else { Vec::new() }
 }

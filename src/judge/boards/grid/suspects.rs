@@ -33,7 +33,12 @@ fn could_be_row(line: &Line, size: usize) -> bool {
     let has_digits = line.tokens.iter().any(|token| token.kind == Kind::Digits);
     if line.has_words {
         let has_prose = line.columns.iter().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase());
+        let is_spread = line.walls > 0 || size > 4 && line.columns.len() > 2 * size + 4;
+        let is_labelled_row = line.tokens[1..].iter().all(|token| token.kind != Kind::Word)
+            && line.tokens.get(1).is_some_and(|label| label.kind == Kind::Digits)
+            && (characters + blanks > size || values > 2 && is_spread);
         return values >= size.max(6)
+            || is_labelled_row
             || plain_row(line, size).fields.len() >= size.max(4)
             || (!has_prose && has_digits && size > 9 && characters + blanks >= size);
     }
@@ -76,4 +81,24 @@ pub fn is_grid(document: &Document, group: &[usize], size: usize) -> bool {
     (group.len() >= size.clamp(2, 3) && total >= size)
         || (wordless && size >= 4 && total >= size * size * 3 / 4)
         || (wordless && ends_output && group.len() == 2 && total >= size)
+}
+
+/// Whether a few unread rows stand among others with the same walls and nothing between them, as
+/// those of a sparse board do where an empty cell is a space.
+pub fn is_in_empty_table(
+    document: &Document,
+    group: &[usize],
+    taken: &[bool],
+    size: usize,
+) -> bool {
+    let walls = |line: usize| {
+        let columns = document.line(line).columns.iter().enumerate();
+        columns.filter(|&(_, &sign)| is_wall(sign)).map(|(column, _)| column)
+    };
+    let row = group[group.len() - 1];
+    let near = row.saturating_sub(2 * size)..(row + 2 * size).min(taken.len());
+    let is_free = |line: usize| !taken[line] && !document.line(line).has_words;
+    is_free(row)
+        && walls(row).next().is_some()
+        && near.filter(|&line| is_free(line) && walls(line).eq(walls(row))).count() >= size
 }

@@ -47,6 +47,12 @@ pub fn shape(window: Window) -> impl DoubleEndedIterator<Item = usize> + Clone {
     window.windows(2).map(|pair| pair[1].line - pair[0].line)
 }
 
+/// Whether no two rows are closer than the first two, which share a box. If any are, the first row
+/// is a header or belongs to another board.
+pub fn is_regular(mut gaps: impl Iterator<Item = usize>) -> bool {
+    gaps.next().is_none_or(|top| gaps.all(|gap| gap >= top))
+}
+
 struct Tiler<'a, 'd> {
     document: &'d Document,
     size: usize,
@@ -191,12 +197,7 @@ impl<'a> Tiler<'a, '_> {
 
     fn is_board(&self, window: Window) -> bool {
         let trimmed = window.iter().filter(|placed| placed.trimmed).count();
-        let mut gaps = shape(window);
-        let top_gap = gaps.next().unwrap_or(1);
-        let under_header = self.size > 2
-            && window[0].row.could_be_header(self.size)
-            && gaps.all(|gap| gap < top_gap);
-        2 * trimmed <= self.size && !under_header
+        2 * trimmed <= self.size && is_regular(shape(window))
     }
 }
 
