@@ -8,7 +8,10 @@ use std::process::Command;
 const SOURCES: &str = "src/runner/clock/preload";
 
 fn main() {
-    println!("cargo::rerun-if-changed={SOURCES}");
+    // The last three are embedded whole, and Cargo would not notice a file being added to them.
+    for folder in [SOURCES, "fixtures", "templates", "src/build/standins"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     let library = PathBuf::from(cargo_variable("OUT_DIR")).join("virtual_clock.so");
     if target_has_virtual_clock() {
         compile(&library);

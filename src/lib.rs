@@ -9,6 +9,7 @@ mod build;
 mod cli;
 mod files;
 mod grade;
+mod hash;
 mod judge;
 mod language;
 mod parallel;
@@ -19,7 +20,7 @@ mod reference;
 mod report;
 mod rules;
 mod runner;
-mod seeds;
+
 mod submission;
 mod suite;
 mod syntax;

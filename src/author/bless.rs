@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::grade::{Bench, Entrant, Grader};
+use crate::grade::{Bench, Grader, read_data};
 use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference};
 use crate::verdict::Verdict;
 use crate::{files, parallel, text};
@@ -36,14 +36,19 @@ impl Change {
 
 /// Runs the reference on every case. The error is a fault of ours.
 pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing, String> {
-    let entrant = match Entrant::reference(grader, assignment) {
+    let entrant = match grader.reference(assignment) {
         Ok(entrant) => entrant,
-        Err(obstacle) if obstacle.verdict == Verdict::GraderError => return Err(obstacle.message),
+        Err(obstacle) if obstacle.verdict == Verdict::GraderError => {
+            return Err(obstacle.message.clone());
+        }
         Err(obstacle) => {
-            return Ok(Blessing { problems: vec![obstacle.message], ..Blessing::default() });
+            return Ok(Blessing {
+                problems: vec![obstacle.message.clone()],
+                ..Blessing::default()
+            });
         }
     };
-    let bench = || Bench::new(grader, assignment, &entrant);
+    let bench = || Bench::new(grader, assignment, entrant, None);
     let results =
         parallel::map_with(grader.settings.jobs, &assignment.cases, bench, |bench, case| {
             bless_case(bench, assignment, case)
@@ -61,6 +66,7 @@ fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result
     let (mut case, mut blessing) = (case.clone(), Blessing::default());
     if let Expected::Blessed(path, old) = case.stdout.clone()
         && case.judge.keeps_reference_output()
+        && case.generated.is_none()
     {
         let mut seeded = case.clone();
         let takes_seed = matches!(assignment.reference, Some(Reference::Builtin(Builtin::Sudoku)));
@@ -69,7 +75,10 @@ fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result
         if takes_seed {
             seeded.arguments.extend(["--seed".into(), "1".into()]);
         }
-        let bytes = bench.output(&seeded)?;
+        let bytes = bench
+            .feed(&seeded, &read_data(&case, &case.stdin)?)
+            .map_err(|trouble| trouble.to_string())?
+            .stdout;
         case.stdout = Expected::Written(Data::inline(&bytes));
         let is_current = old.as_ref().is_some_and(|old| {
             old.read().is_ok_and(|old| is_random || is_same(&case, &old, &bytes))

@@ -7,7 +7,7 @@ use crate::grade::{Grader, Task};
 use crate::parallel;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
 use crate::submission::Submission;
-use crate::suite::{self, Assignment, Problems, Sample};
+use crate::suite::{self, Assignment, Demand, Problems, Sample};
 use crate::text::{clip, plural};
 use crate::verdict::Verdict;
 
@@ -33,7 +33,7 @@ impl Role {
         match self {
             Self::Reference => true,
             Self::Starter(_) => false,
-            Self::Sample(sample) => sample.verdict == Verdict::Passed,
+            Self::Sample(sample) => matches!(sample.demand, Demand::Passes),
         }
     }
 }
@@ -43,6 +43,7 @@ pub struct Check<'a> {
     assignment: &'a Assignment,
     roles: Vec<Role>,
     problems: Vec<String>,
+    notes: Vec<String>,
 }
 
 pub struct Checked {
@@ -54,14 +55,20 @@ pub struct Checked {
 impl<'a> Check<'a> {
     pub fn plan(assignment: &'a Assignment) -> Self {
         let mut problems = Problems::default();
-        let mut roles: Vec<Role> = assignment.reference.iter().map(|_| Role::Reference).collect();
+        let mut notes =
+            assignment.package.as_ref().map(|package| package.notes.clone()).unwrap_or_default();
+        // A package's reference is one of its samples.
+        let reference = assignment.reference.iter().filter(|_| assignment.package.is_none());
+        let mut roles: Vec<Role> = reference.map(|_| Role::Reference).collect();
         roles.extend(assignment.starter.clone().map(Role::Starter));
-        roles.extend(suite::samples(assignment, &mut problems).into_iter().map(Role::Sample));
+        roles.extend(
+            suite::samples(assignment, &mut problems, &mut notes).into_iter().map(Role::Sample),
+        );
         let mut problems = problems.into_lines();
         if !roles.iter().any(Role::is_right) {
             problems.push("nothing shows that full marks can be had: name a `reference`, or add a right sample".into());
         }
-        Self { assignment, roles, problems }
+        Self { assignment, roles, problems, notes }
     }
 
     pub fn program_count(&self) -> usize {
@@ -69,7 +76,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn run(self, grader: &Grader, progress: &(dyn Fn() + Sync)) -> Checked {
-        let Self { assignment, roles, mut problems } = self;
+        let Self { assignment, roles, mut problems, notes } = self;
         let jobs = grader.settings.jobs;
         let reports = parallel::map(jobs, &roles, |role| {
             let submission = match role {
@@ -80,7 +87,10 @@ impl<'a> Check<'a> {
             };
             let report = grader.grade_assignment(
                 assignment,
-                Task::new(submission.as_ref(), (jobs / roles.len()).max(1)),
+                Task {
+                    shrinks: false,
+                    ..Task::new(submission.as_ref(), (jobs / roles.len()).max(1))
+                },
             );
             progress();
             Ok(report)
@@ -96,14 +106,19 @@ impl<'a> Check<'a> {
             problems.extend(fault(role, report).map(|fault| format!("{} {fault}", role.name())));
         }
         let closest = closest_to_limit(&graded);
-        if let Some((_, description)) =
-            closest.as_ref().filter(|(share, _)| *share > MOST_OF_A_LIMIT)
+        if let Some((_, description)) = closest
+            .as_ref()
+            .filter(|(share, _)| *share > MOST_OF_A_LIMIT && assignment.package.is_none())
         {
             problems.push(format!("a limit leaves too little room: {description}"));
         }
         let has_grader_error =
             graded.iter().any(|(_, report)| standing(report) == Standing::GraderError);
-        Checked { summary: summary(assignment, &graded, closest), problems, has_grader_error }
+        Checked {
+            summary: summary(assignment, &graded, closest, &notes),
+            problems,
+            has_grader_error,
+        }
     }
 }
 
@@ -120,16 +135,41 @@ fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
         }
         _ if role.is_right() => (standing(report) != Standing::Passed)
             .then(|| format!("must pass, but gets {total}: {}", first_fault(report))),
-        _ if total.is_full() => Some("earns full marks".into()),
-        Role::Sample(Sample { verdict, reason, .. }) => {
+        _ if total.is_full()
+            && !matches!(role, Role::Sample(Sample { demand: Demand::Label { .. }, .. })) =>
+        {
+            Some("earns full marks".into())
+        }
+        Role::Sample(sample) => unmet(&sample.demand, report)
+            .map(|wanted| format!("must get {wanted}, but gets {total}: {}", first_fault(report))),
+        _ => None,
+    }
+}
+
+/// What a wrong sample should have got, if it did not.
+fn unmet(demand: &Demand, report: &AssignmentReport) -> Option<String> {
+    match demand {
+        Demand::Passes => None,
+        Demand::Partly => {
+            report.total.score_certain().is_zero().then(|| "some of the points".into())
+        }
+        Demand::Gets(verdict, reason) => {
             let is_declared = |found: (Verdict, Option<&str>)| {
                 found.0 == *verdict && (reason.is_none() || found.1 == reason.as_deref())
             };
-            let declared = label(*verdict, reason.as_deref());
-            (!report.findings().any(is_declared))
-                .then(|| format!("must get {declared}, but gets {total}: {}", first_fault(report)))
+            (!report.findings().any(is_declared)).then(|| label(*verdict, reason.as_deref()))
         }
-        _ => None,
+        Demand::Label { needs, allows } => {
+            let is_harmless = |verdict: &Verdict| {
+                [Verdict::Passed, Verdict::NotRun].contains(verdict) || allows.contains(verdict)
+            };
+            let telling = report
+                .findings()
+                .map(|(verdict, _)| verdict)
+                .find(|verdict| needs.contains(verdict) || !is_harmless(verdict));
+            (!telling.is_some_and(|verdict| needs.contains(&verdict)))
+                .then(|| needs[0].name().into())
+        }
     }
 }
 
@@ -177,6 +217,7 @@ fn summary(
     assignment: &Assignment,
     graded: &[(&Role, AssignmentReport)],
     closest: Option<(f64, String)>,
+    notes: &[String],
 ) -> String {
     let mut lines = vec![assignment.name.clone()];
     let mut wrong = Vec::new();
@@ -204,6 +245,13 @@ fn summary(
         ));
     }
     lines.extend(closest.map(|(_, description)| format!("  closest to a limit: {description}")));
+    if assignment.package.is_some() {
+        lines.push(format!(
+            "  the time limit is {}",
+            crate::units::show_duration(assignment.limits.cpu)
+        ));
+    }
+    lines.extend(notes.iter().map(|note| format!("  note: {note}")));
     if !wrong.is_empty() {
         lines.push(format!("\n{}", matrix::draw(&wrong)));
     }

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Product};
+use crate::hash::Fingerprint;
 use crate::runner::File;
 
 const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -17,23 +18,6 @@ const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
 pub fn default_cache_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("grader")))
-}
-
-#[derive(Clone, Default)]
-pub struct Key(blake3::Hasher);
-
-impl Key {
-    pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
-        self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
-    }
-
-    pub fn add_files<'a>(&mut self, files: impl IntoIterator<Item = &'a File>) {
-        for file in files {
-            self.add(&file.path);
-            self.add(&file.bytes);
-            self.add([u8::from(file.executable)]);
-        }
-    }
 }
 
 /// The first line of an entry. The files' bytes follow it, and then a checksum of the whole.
@@ -46,7 +30,7 @@ struct Header {
 pub struct Cache {
     folder: Option<PathBuf>,
     /// What many submissions need, such as a harness, so that one thread builds it for all.
-    shared: Mutex<HashMap<blake3::Hash, Arc<Mutex<Option<Product>>>>>,
+    shared: Mutex<HashMap<String, Arc<Mutex<Option<Product>>>>>,
 }
 
 impl Cache {
@@ -56,11 +40,11 @@ impl Cache {
 
     pub fn remember(
         &self,
-        key: Key,
+        key: Fingerprint,
         build: impl FnOnce() -> Result<Product, Error>,
     ) -> Result<Product, Error> {
         let Some(folder) = &self.folder else { return build() };
-        let path = folder.join(&key.0.finalize().to_hex()[..40]);
+        let path = folder.join(key.to_hex());
         if let Some(product) = read(&path) {
             return Ok(product);
         }
@@ -74,11 +58,11 @@ impl Cache {
 
     pub fn share(
         &self,
-        key: Key,
+        key: Fingerprint,
         build: impl FnOnce() -> Result<Product, Error>,
     ) -> Result<Product, Error> {
         let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.entry(key.0.finalize()).or_default().clone();
+        let slot = slots.entry(key.to_hex()).or_default().clone();
         drop(slots);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         match &*slot {

@@ -1,12 +1,11 @@
 //! Runs build commands in a sandbox, under limits of their own.
 
 use std::ffi::OsString;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::cache::Key;
 use super::toolchain::{self, Tools};
 use super::{Builder, Error};
+use crate::hash::Fingerprint;
 use crate::runner::{
     Ending, Facts, File, Limits, Request, Sandbox, Streams, View, describe_signal,
 };
@@ -56,11 +55,9 @@ impl<'a> Compiler<'a> {
     }
 
     /// Starts a cache key with the grader, the tools and the command.
-    pub fn key(&self) -> Key {
-        static GRADER: LazyLock<String> =
-            LazyLock::new(|| toolchain::identity(&std::env::current_exe().unwrap_or_default()));
-        let mut key = Key::default();
-        key.add(&*GRADER);
+    pub fn key(&self) -> Fingerprint {
+        let mut key = Fingerprint::default();
+        key.add(toolchain::own_identity());
         key.add(self.builder.level.name());
         self.tools.0.iter().for_each(|tool| key.add(tool.identity()));
         self.template.iter().for_each(|word| key.add(word));

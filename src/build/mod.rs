@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
 pub use runnable::Runnable;
-pub use toolchain::locate;
+pub use toolchain::{locate, own_identity};
 
 use crate::runner::{Fault, File, Level};
 use crate::submission::{Program, Submission};

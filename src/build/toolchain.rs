@@ -26,7 +26,14 @@ impl Tool {
     }
 }
 
-pub fn identity(program: &Path) -> String {
+/// Changes when the grader is replaced.
+pub fn own_identity() -> &'static str {
+    static OWN: LazyLock<String> =
+        LazyLock::new(|| identity(&env::current_exe().unwrap_or_default()));
+    &OWN
+}
+
+fn identity(program: &Path) -> String {
     let stamp = fs::metadata(program).map(|metadata| (metadata.len(), metadata.modified().ok()));
     format!("{:?} {:?}", program.canonicalize().ok(), stamp.ok())
 }

@@ -21,11 +21,12 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
-    let suite = arguments.suite.load(Expectations::ToBeWritten)?;
+    let mut suite = arguments.suite.load(Expectations::ToBeWritten)?;
     if suite.assignments.iter().all(|assignment| assignment.reference.is_none()) {
         return Err(Stop::Usage("the suite names no `reference` to take outputs from".into()));
     }
-    let grader = Grader::new(&suite, arguments.machine.settings()?);
+    let settings = arguments.machine.settings_for(&mut suite)?;
+    let grader = Grader::new(&suite, settings);
     let mut exit = Exit::Success;
     for assignment in suite.assignments.iter().filter(|assignment| assignment.reference.is_some()) {
         let blessing = author::bless(&grader, assignment).map_err(Stop::Error)?;

@@ -19,8 +19,9 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
-    let suite = arguments.suite.load(Expectations::Required)?;
-    let grader = Grader::new(&suite, arguments.machine.settings()?);
+    let mut suite = arguments.suite.load(Expectations::Required)?;
+    let settings = arguments.machine.settings_for(&mut suite)?;
+    let grader = Grader::new(&suite, settings);
     let (mut problems, mut has_error) = (Vec::new(), false);
     for assignment in &suite.assignments {
         let check = Check::plan(assignment);

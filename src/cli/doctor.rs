@@ -20,15 +20,7 @@ pub fn execute() -> Result<Exit, Stop> {
     }
     lines.push("\nlanguages".into());
     for (name, language) in &Languages::built_in().0 {
-        let commands = [&language.build, &language.run]
-            .into_iter()
-            .flatten()
-            .filter_map(|command| command.first());
-        let mut tools: Vec<&String> = commands
-            .chain(language.tools.iter().flatten())
-            .filter(|tool| !tool.starts_with('{'))
-            .collect();
-        tools.dedup();
+        let tools = language.programs();
         let found: Result<Vec<String>, _> = tools
             .iter()
             .map(|tool| build::locate(tool).map(|tool| tool.program.display().to_string()))

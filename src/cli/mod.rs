@@ -4,6 +4,8 @@ mod bless;
 mod check;
 mod console;
 mod doctor;
+mod help;
+mod init;
 mod options;
 mod reference;
 mod run;
@@ -31,10 +33,18 @@ enum Command {
     Bless(bless::Arguments),
     /// Test the suite itself
     Check(check::Arguments),
+    /// Start a suite
+    Init(init::Arguments),
     /// Run a reference solver, on stdin and stdout
     Reference(reference::Arguments),
     /// Show the toolchains and the isolation that this machine has, and how to get more
     Doctor,
+    /// Print the JSON Schema of a suite's files, for editors
+    Schema,
+    /// Print a script that completes the grader's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,6 +101,10 @@ fn execute(command: Command) -> Result<Exit, Stop> {
         Command::Bless(arguments) => bless::execute(arguments),
         Command::Check(arguments) => check::execute(arguments),
         Command::Reference(arguments) => Ok(reference::execute(arguments)),
+        Command::Init(arguments) => init::execute(arguments),
+        Command::Schema => help::schema(),
+        Command::Completions { shell } => help::completions(shell),
+        Command::Man => help::manual_page(),
         Command::Doctor => doctor::execute(),
     }
 }

@@ -10,7 +10,7 @@ use super::{Stop, console};
 use crate::grade::Settings;
 use crate::runner::Level;
 use crate::suite::{self, Expectations, Suite};
-use crate::{build, text};
+use crate::{author, build, text};
 
 #[derive(Args, Clone)]
 pub struct SuiteOptions {
@@ -64,7 +64,14 @@ pub enum Isolation {
 }
 
 impl MachineOptions {
-    pub fn settings(&self) -> Result<Settings, Stop> {
+    /// Also settles what a suite leaves to be measured on this machine.
+    pub fn settings_for(&self, suite: &mut Suite) -> Result<Settings, Stop> {
+        let settings = self.settings()?;
+        author::derive_time_limits(suite, &settings).map_err(Stop::Usage)?;
+        Ok(settings)
+    }
+
+    fn settings(&self) -> Result<Settings, Stop> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Ok(Settings {
             level: self.isolation.level()?,

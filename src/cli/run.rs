@@ -79,7 +79,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         files::check_writable(path).map_err(Stop::Usage)?;
     }
 
-    let grader = Grader::new(&suite, Settings { cases, ..arguments.machine.settings()? });
+    let settings = Settings { cases, ..arguments.machine.settings_for(&mut suite)? };
+    let grader = Grader::new(&suite, settings);
     let progress = Progress::new(grader.case_count(), "cases");
     let report = grader.grade(Task {
         arguments: &named_by,

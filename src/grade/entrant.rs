@@ -1,6 +1,6 @@
 //! Finds the work for an assignment, and makes it ready to run.
 
-use std::sync::{OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use super::{Grader, builtin};
 use crate::build::{self, Notes, Runnable};
@@ -38,18 +38,6 @@ impl Entrant {
             .as_ref()
             .map(|outline| self.search.get_or_init(|| rules::search_shape(outline)))
     }
-
-    /// The reference, or why it cannot be run.
-    pub fn reference(grader: &Grader, assignment: &Assignment) -> Result<Self, Judgement> {
-        let Prepared { build, entrant } = prepare(grader, assignment, None);
-        entrant.map_err(|obstacle| match build.status {
-            BuildStatus::Failed => Judgement {
-                message: format!("the reference does not build:\n{}", build.log),
-                ..obstacle
-            },
-            _ => obstacle,
-        })
-    }
 }
 
 pub struct Prepared {
@@ -77,7 +65,6 @@ pub fn prepare(
     assignment: &Assignment,
     submission: Option<&Submission>,
 ) -> Prepared {
-    let _share = grader.machine.read().unwrap_or_else(PoisonError::into_inner);
     let prepared = match (submission, &assignment.reference) {
         (Some(submission), _) => build_work(grader, assignment, submission),
         (None, Some(Reference::Path(path))) => match Submission::read_for_one(path) {

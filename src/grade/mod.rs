@@ -1,21 +1,36 @@
 //! Grades one submission: builds it, runs its cases, and scores what came of them.
 
+mod attempt;
+mod bench;
 mod builtin;
+mod checker;
 mod entrant;
 mod findings;
+mod generate;
+mod interactor;
+mod memory;
 mod replay;
+mod ruling;
 mod schedule;
 mod score;
+mod shrink;
+mod stage;
 mod sudoku;
-mod trial;
+mod tools;
 
 use std::path::PathBuf;
 use std::sync::RwLock;
 
 use globset::GlobMatcher;
 
+pub use bench::{Bench, read as read_data};
 pub use entrant::Entrant;
-pub use trial::Bench;
+pub use memory::{Memory, Results};
+pub use ruling::Ruling;
+
+use crate::judge::Judgement;
+use attempt::Attempt;
+use tools::Tools;
 
 use crate::build::Builder;
 use crate::report::{self, AssignmentReport, Report};
@@ -54,13 +69,26 @@ pub struct Task<'a> {
     pub student: Option<&'a str>,
     /// How many of its cases may run at once.
     pub jobs: usize,
+    /// Whether to look for smaller failing inputs.
+    pub shrinks: bool,
+    pub memory: Option<&'a Memory>,
+    pub rulings: &'a [Ruling],
     /// Called as each case is settled.
     pub progress: &'a (dyn Fn() + Sync),
 }
 
 impl<'a> Task<'a> {
     pub fn new(submission: Option<&'a Submission>, jobs: usize) -> Self {
-        Self { submission, arguments: &[], student: None, jobs, progress: &|| () }
+        Self {
+            submission,
+            arguments: &[],
+            student: None,
+            jobs,
+            shrinks: true,
+            memory: None,
+            rulings: &[],
+            progress: &|| (),
+        }
     }
 }
 
@@ -69,6 +97,7 @@ pub struct Grader<'a> {
     pub suite: &'a Suite,
     pub settings: Settings,
     builder: Builder,
+    tools: Tools,
     /// Every build and run shares this. A run that is tried again alone has it to itself.
     machine: RwLock<()>,
 }
@@ -80,7 +109,7 @@ impl<'a> Grader<'a> {
         let masked = suite.own_paths.iter().cloned().chain(private).collect();
         let builder =
             Builder::new(settings.level, masked, settings.time_factor, settings.cache.clone());
-        Self { suite, settings, builder, machine: RwLock::new(()) }
+        Self { suite, settings, builder, tools: Tools::new(suite), machine: RwLock::new(()) }
     }
 
     /// The assignments that have a selected case.
@@ -128,29 +157,11 @@ impl<'a> Grader<'a> {
     }
 
     pub fn grade_assignment(&self, assignment: &Assignment, task: Task) -> AssignmentReport {
-        let cases: Vec<&Case> =
-            assignment.cases.iter().filter(|case| self.settings.selects(case)).collect();
-        let prepared = entrant::prepare(self, assignment, task.submission);
-        let outcomes = match &prepared.entrant {
-            Ok(entrant) => schedule::run(self, assignment, entrant, &cases, task),
-            Err(obstacle) => cases
-                .iter()
-                .inspect(|_| (task.progress)())
-                .map(|_| obstacle.clone().into())
-                .collect(),
-        };
-        let findings = if self.settings.cases.is_empty() {
-            findings::check(assignment, &prepared.entrant)
-        } else {
-            Vec::new()
-        };
-        let replay = |case: &Case| replay::command(self, assignment, case, task);
-        score::assignment(
-            assignment,
-            prepared.build,
-            findings,
-            cases.into_iter().zip(outcomes).collect(),
-            replay,
-        )
+        Attempt::new(self, assignment, task).grade()
+    }
+
+    /// The reference, or why it cannot be run.
+    pub fn reference(&self, assignment: &Assignment) -> Result<&Entrant, &Judgement> {
+        self.tools.reference(self, assignment)
     }
 }

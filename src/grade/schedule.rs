@@ -1,12 +1,14 @@
 //! Runs cases in three waves, so that a program that never ends is not given them all.
 //!
-//! What a wave leaves out depends only on whole waves before it, so it is the same at any `--jobs`.
+//! What is left out depends only on cases that come earlier, so it is the same at any `--jobs`.
 
-use super::trial::{Bench, Outcome};
-use super::{Entrant, Grader, Task};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::attempt::Attempt;
+use super::bench::Outcome;
 use crate::judge::Judgement;
 use crate::parallel;
-use crate::suite::{Assignment, Case};
+use crate::suite::{Assignment, Case, Credit};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,36 +34,41 @@ impl Wave {
 }
 
 /// An outcome for each case, in their order.
-pub fn run(
-    grader: &Grader,
-    assignment: &Assignment,
-    entrant: &Entrant,
-    cases: &[&Case],
-    task: Task,
-) -> Vec<Outcome> {
+pub fn run(attempt: &Attempt, cases: &[&Case]) -> Vec<Outcome> {
+    let Attempt { assignment, task, .. } = *attempt;
     let mut outcomes: Vec<Option<Outcome>> = vec![None; cases.len()];
+    let mut is_hanging = false;
     for wave in [Wave::First, Wave::Dependent, Wave::Large] {
-        let is_hanging = mostly_timed_out(&outcomes);
+        // Once dependent cases have been skipped, the large ones must be too.
+        is_hanging |= mostly_timed_out(&outcomes);
         let is_lost = lost_criteria(assignment, cases, &outcomes);
         let members: Vec<usize> =
             (0..cases.len()).filter(|&at| Wave::of(cases[at], assignment) == wave).collect();
-        let bench = || Bench::new(grader, assignment, entrant);
-        let settled = parallel::map_with(task.jobs, &members, bench, |bench, &at| {
-            let case = cases[at];
-            let cannot_count = assignment.criteria[case.criterion]
-                .requires
-                .iter()
-                .any(|&required| is_lost[required]);
-            let outcome = if is_hanging && (wave == Wave::Large || cannot_count) {
-                skipped()
-            } else {
-                bench.settle(case)
-            };
-            (task.progress)();
-            outcome
-        });
+        // For each all-or-nothing criterion: the first of its cases to time out, after which it is lost.
+        let lost_at: Vec<AtomicUsize> =
+            assignment.criteria.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+        let is_too_late = |at: usize| lost_at[cases[at].criterion].load(Ordering::Relaxed) < at;
+        let settled = parallel::map_with(
+            task.jobs,
+            &members,
+            || None,
+            |bench, &at| {
+                let (case, criterion) = (cases[at], &assignment.criteria[cases[at].criterion]);
+                let cannot_count = criterion.requires.iter().any(|&required| is_lost[required]);
+                let is_skipped =
+                    is_too_late(at) || (is_hanging && (wave == Wave::Large || cannot_count));
+                let outcome = if is_skipped { skipped() } else { attempt.settle(bench, case) };
+                if criterion.credit == Credit::AllOrNothing
+                    && outcome.judgement.verdict.is_timeout()
+                {
+                    lost_at[case.criterion].fetch_min(at, Ordering::Relaxed);
+                }
+                (task.progress)();
+                outcome
+            },
+        );
         for (at, outcome) in members.into_iter().zip(settled) {
-            outcomes[at] = Some(outcome);
+            outcomes[at] = Some(if is_too_late(at) { skipped() } else { outcome });
         }
     }
     outcomes.into_iter().flatten().collect()
@@ -73,7 +80,7 @@ fn mostly_timed_out(outcomes: &[Option<Outcome>]) -> bool {
     ran.clone().filter(|verdict| verdict.is_timeout()).count() * 2 > ran.count()
 }
 
-/// For each criterion, whether it has cases and they have all failed.
+/// For each criterion, whether it has cases that have run, and they have all failed.
 fn lost_criteria(
     assignment: &Assignment,
     cases: &[&Case],
@@ -81,14 +88,17 @@ fn lost_criteria(
 ) -> Vec<bool> {
     let mut is_lost = vec![None; assignment.criteria.len()];
     for (case, outcome) in cases.iter().zip(outcomes) {
+        // A large case that is still to come will be skipped, where this is asked at all.
         let has_failed =
-            outcome.as_ref().is_some_and(|outcome| outcome.judgement.verdict.is_failure());
+            outcome.as_ref().map_or(Wave::of(case, assignment) == Wave::Large, |outcome| {
+                outcome.judgement.has_earned_nothing()
+            });
         *is_lost[case.criterion].get_or_insert(true) &= has_failed;
     }
     is_lost.into_iter().map(|is_lost| is_lost == Some(true)).collect()
 }
 
 fn skipped() -> Outcome {
-    let message = "This case was not run, because most of the smaller ones ran out of time.";
+    let message = "This case was not run, because earlier ones ran out of time.";
     Judgement::new(Verdict::NotRun, "earlier-timeouts", message).into()
 }

@@ -4,7 +4,7 @@
 
 use num_traits::{One, Zero};
 
-use super::trial::Outcome;
+use super::bench::Outcome;
 use crate::judge::Judgement;
 use crate::points::{Points, Score, Total, whole};
 use crate::report::{AssignmentReport, BuildReport, CaseReport, CriterionReport, RuleReport};

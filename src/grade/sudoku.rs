@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use super::trial::{Bench, Trouble};
+use super::bench::{Bench, Trouble};
 use crate::judge::Judgement;
 use crate::judge::sudoku::{self, Dialogue, Run};
 use crate::puzzles::Order;

@@ -14,7 +14,7 @@ pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[
     if expected == printed {
         return Judgement::passed();
     }
-    let is_exact = comparison.layout == Layout::Exact;
+    let is_exact = matches!(comparison.layout, Layout::Exact | Layout::SpacedTokens);
     let clean = if is_exact { Cow::Borrowed(expected) } else { text::tidy(expected) };
     let printed = printed.strip_prefix(BYTE_ORDER_MARK).filter(|_| !is_exact).unwrap_or(printed);
     let Some(mismatch) = first_mismatch(comparison, &clean, printed) else {
@@ -26,7 +26,7 @@ pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[
     }
     let mut judgement = if !is_exact && is_echo_missing(input, &clean, printed) {
         let message = "The expected text has the typed input in it, as a terminal shows it, but input is \
-            no part of a program's output. If it was pasted from a terminal, the case should be a dialogue.";
+            no part of a program's output. If it was pasted from a terminal, the case needs `dialogue = true`.";
         Judgement::wrong("echoed-input", message)
     } else if printed.is_empty() {
         Judgement::wrong("no-output", "The program printed nothing.")
@@ -61,6 +61,9 @@ fn first_mismatch(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> O
         }
         Layout::Lines => by_lines(comparison, expected, printed),
         Layout::Tokens => by_tokens(comparison, expected, printed),
+        Layout::SpacedTokens => {
+            by_tokens(comparison, expected, printed).or_else(|| by_spaces(expected, printed))
+        }
     }
 }
 
@@ -126,6 +129,26 @@ fn by_tokens(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option
         ),
     };
     Some(Mismatch { message, positions: Some(positions) })
+}
+
+/// For texts whose tokens agree.
+fn by_spaces(expected: &[u8], printed: &[u8]) -> Option<Mismatch> {
+    fn gaps(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let runs = text.chunk_by(|a, b| is_space(a) == is_space(b));
+        runs.map(|run| if is_space(&run[0]) { run } else { &run[..0] })
+    }
+    let (wanted, actual) = first_unequal(gaps(expected), gaps(printed), |a, b| a == b)?;
+    let same = wanted.zip(actual).map_or(0, |(a, b)| common_length(a, b));
+    let place = |text, gap| Position::new(text, offset(text, gap) + same);
+    let positions = (place(expected, wanted), place(printed, actual));
+    Some(Mismatch {
+        message: format!("The white space differs at {}.", positions.1),
+        positions: Some(positions),
+    })
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 fn unordered<'a>(
@@ -204,7 +227,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).filter(|token| !token.is_empty())
+    text.split(is_space).filter(|token| !token.is_empty())
 }
 
 /// Where a part of `text` starts in it. With no part, where the text ends.

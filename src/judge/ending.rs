@@ -82,3 +82,7 @@ pub fn lacks_library(facts: &Facts) -> bool {
     matches!(facts.ending, Ending::Exited(1 | 127))
         && complaint.is_match(&String::from_utf8_lossy(&facts.stderr.head))
 }
+
+pub fn is_out_of_time(facts: &Facts) -> bool {
+    matches!(facts.ending, Ending::CpuLimit | Ending::WallLimit)
+}

@@ -2,6 +2,7 @@
 
 use super::boards::Board;
 use super::{Judgement, MarkedBoard};
+use crate::puzzles::units_of;
 use crate::text::plural;
 
 pub fn empty_cells(board: &Board) -> usize {
@@ -19,16 +20,6 @@ pub fn changed_givens(puzzle: &Board, board: &Board) -> Vec<usize> {
         .filter(|(_, (given, value))| **given != 0 && given != value)
         .map(|(cell, _)| cell)
         .collect()
-}
-
-/// Whether two cells share a row, a column or a box.
-pub fn are_peers(size: usize, a: usize, b: usize) -> bool {
-    units_of(size, a).iter().zip(units_of(size, b)).any(|(a, b)| *a == b)
-}
-
-fn units_of(size: usize, cell: usize) -> [usize; 3] {
-    let (row, column, side) = (cell / size, cell % size, size.isqrt());
-    [row, column, row / side * side + column / side]
 }
 
 pub fn wrong(reason: &str, message: String, board: &Board, marked: Vec<usize>) -> Judgement {

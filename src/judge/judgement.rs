@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::points::{Points, whole};
+use crate::points::{Points, exact, whole};
 use crate::verdict::Verdict;
+
+const APOLOGY: &str = "The grader failed, which is no fault of the submission: ";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
@@ -13,6 +15,8 @@ pub struct Judgement {
     /// For the student.
     pub message: String,
     pub evidence: Box<Evidence>,
+    /// The share of the points that a checker gave to an answer that is not quite right.
+    pub credit: Option<f64>,
 }
 
 /// What bears a verdict out. Every text is short, and safe to show.
@@ -34,6 +38,18 @@ pub struct Evidence {
     pub board: Option<MarkedBoard>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub smaller: Option<Smaller>,
+    /// What a checker said that may give the answer away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_staff: Option<String>,
+}
+
+/// A smaller input on which the program fails in the same way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smaller {
+    pub input: String,
+    pub message: String,
 }
 
 /// A Sudoku board, with the cells at fault.
@@ -66,6 +82,7 @@ impl Judgement {
             reason: Some(reason.to_owned()),
             message: message.into(),
             evidence: Box::default(),
+            credit: None,
         }
     }
 
@@ -83,11 +100,7 @@ impl Judgement {
 
     /// A fault of ours or of the suite's.
     pub fn error(cause: impl std::fmt::Display) -> Self {
-        Self::new(
-            Verdict::GraderError,
-            "grader-error",
-            format!("The grader failed, which is no fault of the submission: {cause}"),
-        )
+        Self::new(Verdict::GraderError, "grader-error", format!("{APOLOGY}{cause}"))
     }
 
     pub fn is_passed(&self) -> bool {
@@ -96,7 +109,16 @@ impl Judgement {
 
     /// The share of the case's points that it earns.
     pub fn share(&self) -> Points {
-        whole(self.is_passed().into())
+        self.credit.and_then(exact).unwrap_or_else(|| whole(self.is_passed().into()))
+    }
+
+    pub fn has_earned_nothing(&self) -> bool {
+        self.verdict.is_failure() && self.credit.is_none()
+    }
+
+    /// The message, less the apology that an error starts with.
+    pub fn cause(&self) -> &str {
+        self.message.strip_prefix(APOLOGY).unwrap_or(&self.message)
     }
 
     pub fn has_reason(&self, reason: &str) -> bool {

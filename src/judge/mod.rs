@@ -1,8 +1,10 @@
 //! Decides what the facts of a run mean. Nothing here runs a program or touches a file.
 
 mod boards;
+pub mod checker;
 mod compare;
 mod cryptarithm;
+pub mod dialogue;
 mod difference;
 mod ending;
 mod grid;
@@ -11,8 +13,8 @@ mod patterns;
 pub mod sudoku;
 mod sudoku_solve;
 
-pub use ending::{failure, lacks_library};
-pub use judgement::{Evidence, Judgement, MarkedBoard};
+pub use ending::{failure, is_out_of_time, lacks_library};
+pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 
 use crate::runner::{Excerpt, Facts};
 use crate::suite::{Case, Judge};
@@ -40,7 +42,9 @@ pub fn output(judge: &Judge, input: &[u8], expected: Option<&[u8]>, printed: &[u
         }
         Judge::Cryptarithm => cryptarithm::judge(input, printed),
         Judge::SudokuSolve => sudoku_solve::judge(input, printed),
-        Judge::Sudoku(_) => Judgement::error("the Sudoku judge needs a dialogue"),
+        Judge::Sudoku(_) | Judge::Steps(_) | Judge::Checker(_) | Judge::Interactor(_) => {
+            Judgement::error("this judge needs more than the output")
+        }
     };
     let evidence = &mut judgement.evidence;
     if judgement.verdict != Verdict::Passed

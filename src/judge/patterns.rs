@@ -1,17 +1,16 @@
 //! Judges that look for something in the output, or for nothing.
 
-use regex::bytes::Regex;
-
 use super::Judgement;
+use crate::suite::Pattern;
 use crate::text;
 
-pub fn regex(pattern: &Regex, printed: &[u8]) -> Judgement {
-    if pattern.is_match(&with_line_feeds(printed)) {
+pub fn regex(pattern: &Pattern, printed: &[u8]) -> Judgement {
+    if pattern.regex.is_match(&with_line_feeds(printed)) {
         return Judgement::passed();
     }
     Judgement::wrong(
         "no-match",
-        format!("Nothing in the output matches the pattern {}.", quoted(pattern.as_str())),
+        format!("Nothing in the output matches the pattern {}.", quoted(&pattern.written)),
     )
 }
 

@@ -50,6 +50,17 @@ impl Language {
         }
     }
 
+    /// The programs that must be installed.
+    pub fn programs(&self) -> Vec<&str> {
+        let commands =
+            [&self.build, &self.run].into_iter().flatten().filter_map(|command| command.first());
+        let mut programs: Vec<&str> =
+            commands.chain(self.tools.iter().flatten()).map(String::as_str).collect();
+        programs.retain(|program| !program.starts_with('{'));
+        programs.dedup();
+        programs
+    }
+
     pub fn is_c_family(&self) -> bool {
         matches!(self.grammar, Some(Grammar::C | Grammar::Cpp))
     }

@@ -24,6 +24,7 @@ impl Report {
 
 fn conceal(assignment: &mut AssignmentReport) {
     let AssignmentReport { criteria, cases, .. } = assignment;
+    cases.iter_mut().for_each(|case| case.evidence.for_staff = None);
     // A criterion that stands for one case has that case's name, which must go too.
     let implied: HashSet<String> =
         criteria.iter().filter(|each| each.implied).map(|each| each.name.clone()).collect();

@@ -6,7 +6,8 @@ use super::{
     AssignmentReport, BuildStatus, CaseReport, CriterionReport, Report, RuleReport, Standing,
     Subject,
 };
-use crate::judge::MarkedBoard;
+use crate::judge::{MarkedBoard, Smaller};
+use crate::puzzles;
 use crate::text::{clip_ends, list, plural, visible};
 use crate::verdict::Verdict;
 
@@ -298,11 +299,26 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
             "problem",
             if case.message.is_empty() { case.verdict.name() } else { &case.message },
         )),
+        verbatim("checker", &evidence.for_staff),
+        evidence.smaller.as_ref().map(smaller),
         verbatim("example", &evidence.example),
         hint.map(|hint| Field::prose("hint", hint)),
         verbatim("again", &case.replay),
     ];
     fields.into_iter().flatten().collect()
+}
+
+fn smaller(Smaller { input, message }: &Smaller) -> Field {
+    match puzzles::words(input.as_bytes()) {
+        Ok([op1, op2, sum]) if !input.contains('\n') => {
+            Field::prose("smaller", format!("It also fails on {op1} + {op2} = {sum}. {message}"))
+        }
+        _ => Field::new(
+            "smaller",
+            Style::Verbatim,
+            format!("It also fails on this input:\n{input}\n{message}"),
+        ),
+    }
 }
 
 /// The same for a rule.

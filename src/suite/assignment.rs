@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use super::cases::{Defaults, read_cases};
-use super::data::{read_file, unreadable};
+use super::data::{existing, read_file};
 use super::document::{At, Document, Problems};
 use super::limits::{Allowance, check_language};
 use super::schema::*;
-use super::{Assignment, Expectations, Harness, PenalisedRule, Project, Reference, Signs};
+use super::{
+    Assignment, Expectations, Harness, LatePolicy, PenalisedRule, Project, Reference, Samples,
+    Signs,
+};
 use crate::language::{Language, Languages, file_name};
 use crate::points::{self, MOST_POINTS, Points};
 use crate::rules::{Constructs, Rule};
@@ -127,6 +130,11 @@ impl<'a> Settings<'a> {
         self.get(key).map(|(_, value)| value.clone())
     }
 
+    fn late(&self, problems: &mut Problems) -> Option<LatePolicy> {
+        let (layer, table) = self.get(|file| &file.late)?;
+        problems.take(&layer.document.place(table), LatePolicy::read(table))
+    }
+
     pub fn signs(&self, name: &str) -> Signs {
         let keywords = self.own.file.keywords.iter().flatten().map(String::as_str).chain([name]);
         Signs {
@@ -160,7 +168,10 @@ impl<'a> Settings<'a> {
             folder: document.resolve(name),
             statement: path(&file.statement),
             starter: path(&file.starter),
-            samples: path(&file.samples),
+            samples: path(&file.samples).map(Samples::Declared),
+            secret: self.value(|file| &file.secret).filter(|secret| !secret.is_empty()),
+            package: None,
+            late: self.late(problems),
             reference: self.reference(problems),
             source: self.value(|file| &file.source).unwrap_or(if rules.is_empty() {
                 Source::Optional
@@ -290,11 +301,6 @@ impl<'a> Settings<'a> {
         });
         harnesses.collect()
     }
-}
-
-fn existing(path: PathBuf) -> Result<PathBuf, String> {
-    path.metadata().map_err(|error| unreadable(&path, &error))?;
-    Ok(path)
 }
 
 pub fn to_points(number: f64) -> Result<Points, String> {

@@ -9,14 +9,16 @@ use num_traits::Zero;
 use super::assignment::{Layer, to_points};
 use super::document::{At, Document, Place, Problems};
 use super::limits::Allowance;
-use super::schema::{CaseTable, Content, CriterionTable, JudgeTable, LimitsTable};
-use super::{Assignment, Case, Credit, Criterion, Data, Expectations, Expected, Judge, globs};
+use super::schema::{CaseTable, Content, CriterionTable, DialogueKey, JudgeTable, LimitsTable};
+use super::{
+    Assignment, Case, Credit, Criterion, Data, Expectations, Expected, Judge, dialogue, generated,
+    globs,
+};
 use crate::language::Languages;
 use crate::points::{Points, whole};
-use crate::puzzles;
 use crate::text::{self, suggest};
 
-const MOST_CASES: usize = 100_000;
+pub const MOST_CASES: usize = 100_000;
 const LONGEST_NAME: usize = 200;
 
 /// What a case inherits.
@@ -157,7 +159,10 @@ impl<'a> Reader<'a> {
         let Defaults { allowance, judge } = self.inherit(defaults, &table.limits, &table.judge);
         let judge_place = table.judge.as_ref().or(self.layer.file.judge.as_ref());
         let judge_place = judge_place.map_or_else(|| self.place(table), |judge| self.place(judge));
-        let judge = self.problems.take(&judge_place, judge.to_judge());
+        let mut judge = self.problems.take(&judge_place, judge.to_judge(self.layer.document));
+        if let (Some(key), Some(plain)) = (&table.dialogue, &judge) {
+            judge = self.problems.take(&self.place(key), dialogue::judge(key, table, plain));
+        }
         let is_sound = judge.is_some();
         self.problems.take(&place, check_keys(table));
         let stdin = self.either(&table.stdin, &table.stdin_file);
@@ -171,6 +176,9 @@ impl<'a> Reader<'a> {
             arguments: table.args.clone(),
             environment: table.env.clone().into_iter().collect(),
             stdin: stdin.unwrap_or_else(|| Data::inline("")),
+            generated: None,
+            is_transcript: matches!(table.dialogue.as_deref(), Some(DialogueKey::Transcript(true))),
+            content: [0; 32],
             files: self.files(&table.files),
             stdout: stdout.map_or(Expected::Blessed(PathBuf::new(), None), Expected::Written),
             stderr: table.stderr.as_ref().map(Data::inline),
@@ -180,12 +188,17 @@ impl<'a> Reader<'a> {
             limits: allowance.limits,
             time_factors: allowance.time_factors,
         };
-        let cases = match &table.glob {
-            Some(glob) => {
+        let cases = match (&table.glob, &table.generate) {
+            (Some(glob), _) => {
                 let cases = globs::expand(self.layer.document, glob, &pattern);
                 self.problems.take(&self.place(glob), cases).unwrap_or_default()
             }
-            None => vec![pattern],
+            (None, Some(generate)) => {
+                let cases =
+                    generated::expand(self.layer.document, generate, &pattern, self.assignment);
+                self.problems.take(&self.place(generate), cases).unwrap_or_default()
+            }
+            (None, None) => vec![pattern],
         };
         for mut case in cases {
             self.problems.take(&place, check_name(&case.name));
@@ -228,7 +241,7 @@ impl<'a> Reader<'a> {
     }
 
     fn find_blessed_output(&self, case: &mut Case) {
-        if let Expected::Blessed(path, data) = &mut case.stdout {
+        if let (Expected::Blessed(path, data), None) = (&mut case.stdout, &case.generated) {
             let name = text::as_file_name(&case.name) + ".out";
             *path = self.assignment.folder.join("expected").join(name);
             *data = Data::file(path.clone()).ok();
@@ -243,8 +256,16 @@ impl<'a> Reader<'a> {
             Judge::AnyOutput if !has_other_checks => Err(format!(
                 "case `{name}` checks nothing: give it `exit_code`, `stderr` or `expected_files`"
             )),
-            judge if judge.is_puzzle() => puzzles::check_input(judge, &case.stdin.read()?),
-            judge if judge.comparison().is_none() => match case.stdout {
+            judge if case.generated.is_some() => match self.assignment.reference {
+                None if judge.comparison().is_some() => {
+                    Err("generated cases need a `reference` for their expected output".into())
+                }
+                _ => Ok(()),
+            },
+            Judge::Interactor(_) => Ok(()),
+            Judge::Checker(_) if self.assignment.reference.is_none() => Ok(()),
+            judge if judge.is_puzzle() => super::check_input(judge, &case.stdin.read()?),
+            judge if !judge.reads_expected_output() => match case.stdout {
                 Expected::Written(_) if table.glob.is_none() => {
                     Err(format!("the judge of case `{name}` does not read its expected output"))
                 }
@@ -305,12 +326,14 @@ impl<'a> Reader<'a> {
 
 fn check_keys(table: &CaseTable) -> Result<(), String> {
     let count = |keys: [bool; 3]| keys.into_iter().filter(|&is_set| is_set).count();
-    let has_glob = table.glob.is_some();
+    let has_glob = table.glob.is_some() || table.generate.is_some();
     let is_bad_variable = |name: &String| name.is_empty() || name.contains(['=', '\0']);
-    if count([table.stdin.is_some(), table.stdin_file.is_some(), has_glob]) > 1 {
-        Err("a case takes only one of `stdin`, `stdin_file` and `glob`".into())
+    if count([table.stdin.is_some(), table.stdin_file.is_some(), has_glob]) > 1
+        || (table.glob.is_some() && table.generate.is_some())
+    {
+        Err("a case takes only one of `stdin`, `stdin_file`, `glob` and `generate`".into())
     } else if count([table.stdout.is_some(), table.stdout_file.is_some(), has_glob]) > 1 {
-        Err("a case takes only one of `stdout`, `stdout_file` and `glob`".into())
+        Err("a case takes only one of `stdout`, `stdout_file`, `glob` and `generate`".into())
     } else if let Some(name) = table.env.keys().find(|name| is_bad_variable(name)) {
         Err(format!("{name:?} cannot name a variable"))
     } else if table.args.iter().chain(table.env.values()).any(|word| word.contains('\0')) {

@@ -64,3 +64,8 @@ pub fn unreadable(path: &Path, error: &io::Error) -> String {
         _ => format!("cannot read {}: {error}", path.display()),
     }
 }
+
+pub fn existing(path: PathBuf) -> Result<PathBuf, String> {
+    path.metadata().map_err(|error| unreadable(&path, &error))?;
+    Ok(path)
+}

@@ -1,22 +1,39 @@
 //! Which judge a case has, and with what options.
 
-use regex::bytes::{Regex, RegexBuilder};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use regex::bytes::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Step;
+use super::document::Document;
 use super::schema::{JudgeKind, JudgeTable};
+use crate::units::parse_duration;
+
+const CHECKER_CPU: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
 pub enum Judge {
     Compare(Comparison),
-    Regex(Regex),
+    Regex(Pattern),
     Contains { texts: Vec<String>, wanted: bool, ignore_case: bool },
     NoOutput,
     AnyOutput,
     All(Vec<Judge>),
+    Steps(Vec<Step>),
+    Checker(Checker),
+    Interactor(Checker),
     Cryptarithm,
     Sudoku(SudokuJudge),
     SudokuSolve,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub written: String,
+    pub regex: Regex,
 }
 
 /// How output is held against the expected text.
@@ -36,6 +53,34 @@ pub enum Layout {
     #[default]
     Lines,
     Tokens,
+    /// Tokens, with the very same white space between them.
+    SpacedTokens,
+}
+
+/// The instructor's own judge.
+#[derive(Clone, Debug)]
+pub struct Checker {
+    pub program: PathBuf,
+    pub protocol: Protocol,
+    pub arguments: Vec<String>,
+    pub scoring: Scoring,
+    pub cpu: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    Icpc,
+    Testlib,
+}
+
+/// How to read a score that a checker gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scoring {
+    Ignored,
+    /// Out of 1, or of 100 for testlib's "partially correct".
+    Usual,
+    OutOf(f64),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,12 +112,25 @@ impl Judge {
     }
 
     pub fn counts_every_byte(&self) -> bool {
-        self.comparison().is_some_and(|comparison| comparison.layout == Layout::Exact)
+        self.comparison().is_some_and(|comparison| {
+            matches!(comparison.layout, Layout::Exact | Layout::SpacedTokens)
+        })
     }
 
     /// Whether the reference's output is of use, to compare with or as an example.
     pub fn keeps_reference_output(&self) -> bool {
-        self.is_puzzle() || self.comparison().is_some()
+        self.is_puzzle() || self.reads_expected_output()
+    }
+
+    pub fn reads_expected_output(&self) -> bool {
+        self.comparison().is_some() || matches!(self, Self::Checker(_))
+    }
+
+    pub fn checker(&self) -> Option<&Checker> {
+        match self {
+            Self::Checker(checker) | Self::Interactor(checker) => Some(checker),
+            _ => None,
+        }
     }
 
     /// Whether it takes any answer that obeys a puzzle's rules. The reference's is an example.
@@ -107,10 +165,15 @@ impl JudgeTable {
             check: new.check.or(base.check),
             plant: new.plant.or(base.plant),
             explicit_nodes: new.explicit_nodes.or(base.explicit_nodes),
+            program: new.program.or(base.program),
+            protocol: new.protocol.or(base.protocol),
+            args: new.args.or(base.args),
+            out_of: new.out_of.or(base.out_of),
+            cpu: new.cpu.or(base.cpu),
         }
     }
 
-    pub fn to_judge(&self) -> Result<Judge, String> {
+    pub fn to_judge(&self, document: &Document) -> Result<Judge, String> {
         let kind = self.kind.unwrap_or_default();
         self.check_options(kind)?;
         let ignore_case = self.ignore_case.unwrap_or(false);
@@ -120,13 +183,7 @@ impl JudgeTable {
             JudgeKind::Tokens => Judge::Compare(self.comparison(Layout::Tokens)?),
             JudgeKind::Regex => {
                 let pattern = self.pattern.as_ref().ok_or("this judge needs a `pattern`")?;
-                let mut builder = RegexBuilder::new(pattern);
-                builder.case_insensitive(ignore_case).multi_line(true);
-                Judge::Regex(builder.build().map_err(|error| {
-                    let error = error.to_string();
-                    let cause = error.lines().last().unwrap_or_default();
-                    format!("the pattern is not valid: {}", cause.trim_start_matches("error: "))
-                })?)
+                Judge::Regex(compile(pattern, ignore_case)?)
             }
             JudgeKind::Contains | JudgeKind::NotContains => {
                 let texts = self.text.as_ref().map(|text| text.items()).unwrap_or_default();
@@ -137,7 +194,9 @@ impl JudgeTable {
             }
             JudgeKind::NoOutput => Judge::NoOutput,
             JudgeKind::AnyOutput => Judge::AnyOutput,
-            JudgeKind::All => self.joined()?,
+            JudgeKind::All => self.joined(document)?,
+            JudgeKind::Checker => Judge::Checker(self.checker(document)?),
+            JudgeKind::Interactor => Judge::Interactor(self.checker(document)?),
             JudgeKind::Cryptarithm => Judge::Cryptarithm,
             JudgeKind::SudokuSolve => Judge::SudokuSolve,
             JudgeKind::Sudoku => Judge::Sudoku(SudokuJudge {
@@ -163,12 +222,36 @@ impl JudgeTable {
         Ok(Comparison { layout, ignore_case, any_order, absolute_tolerance, relative_tolerance })
     }
 
-    fn joined(&self) -> Result<Judge, String> {
+    fn checker(&self, document: &Document) -> Result<Checker, String> {
+        let program = super::data::existing(
+            document.resolve(self.program.as_ref().ok_or("this judge needs a `program`")?),
+        )?;
+        // Exit status 0 accepts in one convention and is an error in the other, so it is never guessed.
+        let protocol =
+            self.protocol.ok_or("this judge needs a `protocol`: \"icpc\" or \"testlib\"")?;
+        if self.out_of.is_some_and(|score| !score.is_finite() || score <= 0.0) {
+            return Err("`out_of` is a number above 0".into());
+        }
+        let cpu = self.cpu.as_deref().map_or(Ok(CHECKER_CPU), parse_duration)?;
+        let scoring = self.out_of.map_or(Scoring::Usual, Scoring::OutOf);
+        Ok(Checker {
+            program,
+            protocol,
+            arguments: self.args.clone().unwrap_or_default(),
+            scoring,
+            cpu,
+        })
+    }
+
+    fn joined(&self, document: &Document) -> Result<Judge, String> {
         let tables = self.judges.as_deref().unwrap_or_default();
-        let judges: Vec<Judge> = tables.iter().map(Self::to_judge).collect::<Result<_, _>>()?;
+        let judges: Vec<Judge> =
+            tables.iter().map(|table| table.to_judge(document)).collect::<Result<_, _>>()?;
         if judges.is_empty() {
             Err("this judge needs a list of `judges`".into())
-        } else if judges.iter().any(|judge| judge.is_puzzle() || matches!(judge, Judge::All(_))) {
+        } else if judges.iter().any(|judge| {
+            judge.is_puzzle() || judge.checker().is_some() || matches!(judge, Judge::All(_))
+        }) {
             Err("only judges of plain output can be joined".into())
         } else {
             Ok(Judge::All(judges))
@@ -178,7 +261,7 @@ impl JudgeTable {
     /// An option that would be ignored is a mistake.
     fn check_options(&self, kind: JudgeKind) -> Result<(), String> {
         use JudgeKind::*;
-        let options: [(&str, bool, &[JudgeKind]); 11] = [
+        let options: [(&str, bool, &[JudgeKind]); 16] = [
             (
                 "ignore_case",
                 self.ignore_case.is_some(),
@@ -192,6 +275,11 @@ impl JudgeTable {
             ("text", self.text.is_some(), &[Contains, NotContains]),
             ("judges", self.judges.is_some(), &[All]),
             ("check", self.check.is_some(), &[Sudoku]),
+            ("program", self.program.is_some(), &[Checker, Interactor]),
+            ("protocol", self.protocol.is_some(), &[Checker, Interactor]),
+            ("args", self.args.is_some(), &[Checker, Interactor]),
+            ("out_of", self.out_of.is_some(), &[Checker, Interactor]),
+            ("cpu", self.cpu.is_some(), &[Checker, Interactor]),
             ("plant", self.plant.is_some(), &[Sudoku]),
             ("explicit_nodes", self.explicit_nodes.is_some(), &[Sudoku]),
         ];
@@ -209,4 +297,15 @@ impl JudgeKind {
     fn spelling(self) -> String {
         format!("`{}`", serde_json::json!(self).as_str().unwrap_or_default())
     }
+}
+
+/// `^` and `$` match at every line.
+pub fn compile(pattern: &str, ignore_case: bool) -> Result<Pattern, String> {
+    let regex = Regex::new(&format!("(?m{}){pattern}", if ignore_case { "i" } else { "" }))
+        .map_err(|error| {
+            let error = error.to_string();
+            let cause = error.lines().last().unwrap_or_default();
+            format!("the pattern is not valid: {}", cause.trim_start_matches("error: "))
+        })?;
+    Ok(Pattern { written: pattern.to_owned(), regex })
 }

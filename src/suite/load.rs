@@ -7,7 +7,8 @@ use super::assignment::{Layer, Settings};
 use super::data::unreadable;
 use super::document::{Document, Problem, Problems};
 use super::schema::AssignmentFile;
-use super::{Assignment, Data, Reference, Suite};
+use super::{Assignment, Data, Reference, Samples, Signs, Suite, fingerprint, icpc};
+use crate::hash::Fingerprint;
 use crate::text::suggest;
 
 const SHARED_FILE: &str = "suite.toml";
@@ -26,14 +27,74 @@ pub fn load(
     selection: &[String],
     expectations: Expectations,
 ) -> Result<Suite, Problems> {
-    let mut problems = Problems::default();
-    let mut warnings = Vec::new();
-    let documents = assignment_documents(path, &mut warnings)?;
-    let names: Vec<String> = documents.iter().map(|document| stem(&document.path)).collect();
+    let packages = icpc::packages_in(path);
+    let mut suite = match packages.is_empty() {
+        true => load_documents(path, selection, expectations)?,
+        false => load_packages(path, &packages, selection)?,
+    };
+    suite.own_paths = suite.own_paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    suite.own_paths.sort();
+    suite.own_paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    Ok(suite)
+}
+
+fn check_selection(path: &Path, selection: &[String], names: &[String], problems: &mut Problems) {
     for wanted in selection.iter().filter(|wanted| !names.contains(wanted)) {
         let advice = suggest(wanted, names.iter().map(String::as_str));
         problems.add(Problem::new(path, format!("there is no assignment `{wanted}`; {advice}")));
     }
+}
+
+fn load_packages(
+    path: &Path,
+    packages: &[PathBuf],
+    selection: &[String],
+) -> Result<Suite, Problems> {
+    let mut problems = Problems::default();
+    let names: Vec<String> = packages.iter().map(|package| icpc::name_of(package)).collect();
+    check_selection(path, selection, &names, &mut problems);
+    let (mut assignments, mut warnings, mut hash) =
+        (Vec::new(), Vec::new(), Fingerprint::default());
+    for (package, name) in packages
+        .iter()
+        .zip(&names)
+        .filter(|(_, name)| selection.is_empty() || selection.contains(name))
+    {
+        let loaded =
+            icpc::load(package, name, &mut warnings, &mut hash).and_then(|mut assignment| {
+                fingerprint::stamp(&mut assignment, &mut hash)
+                    .map_err(|why| Problem::new(package, why))?;
+                Ok(assignment)
+            });
+        assignments.extend(loaded.map_err(|problem| problems.add(problem)));
+    }
+    let signs = |name: String| Signs {
+        keywords: vec![name.to_lowercase()],
+        assignment: name,
+        files: Vec::new(),
+        functions: Vec::new(),
+    };
+    let signs = names.into_iter().map(signs).collect();
+    problems.or(Suite {
+        path: path.to_owned(),
+        assignments,
+        signs,
+        hash: hash.to_hex(),
+        own_paths: packages.to_vec(),
+        warnings,
+    })
+}
+
+fn load_documents(
+    path: &Path,
+    selection: &[String],
+    expectations: Expectations,
+) -> Result<Suite, Problems> {
+    let mut problems = Problems::default();
+    let mut warnings = Vec::new();
+    let documents = assignment_documents(path, &mut warnings)?;
+    let names: Vec<String> = documents.iter().map(|document| stem(&document.path)).collect();
+    check_selection(path, selection, &names, &mut problems);
 
     let shared_document = shared_document(path)?;
     let shared = shared_document.as_ref().and_then(|document| {
@@ -49,8 +110,8 @@ pub fn load(
         own_paths: shared_document.iter().map(|document| document.path.clone()).collect(),
         warnings,
     };
-    let mut hasher = blake3::Hasher::new();
-    hash(&mut hasher, shared_document.as_ref().map_or("", |document| &document.text));
+    let mut hash = Fingerprint::default();
+    hash.add(shared_document.as_ref().map_or("", |document| &document.text));
     for (document, name) in documents.iter().zip(&names) {
         let is_selected = selection.is_empty() || selection.contains(name);
         // Next week's unfinished assignment does not stop this week's.
@@ -59,19 +120,16 @@ pub fn load(
         let Some(own) = parse(document, problems) else { continue };
         let settings = Settings { own: &own, shared: shared.as_ref() };
         suite.signs.push(settings.signs(name));
-        let assignment = settings.assignment(name, expectations, problems);
+        let mut assignment = settings.assignment(name, expectations, problems);
         suite.own_paths.extend(paths_of(&assignment));
         if is_selected {
-            hash(&mut hasher, name);
-            hash(&mut hasher, &document.text);
-            problems.take(&document.start(), hash_files(&mut hasher, &assignment));
+            hash.add(name);
+            hash.add(&document.text);
+            problems.take(&document.start(), fingerprint::stamp(&mut assignment, &mut hash));
             suite.assignments.push(assignment);
         }
     }
-    suite.hash = hasher.finalize().to_hex()[..32].to_owned();
-    suite.own_paths = suite.own_paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    suite.own_paths.sort();
-    suite.own_paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    suite.hash = hash.to_hex();
     problems.or(suite)
 }
 
@@ -141,28 +199,15 @@ fn stem(path: &Path) -> String {
 
 fn paths_of(assignment: &Assignment) -> Vec<PathBuf> {
     let mut paths = vec![assignment.file.clone(), assignment.folder.join("expected")];
-    paths.extend(assignment.starter.iter().chain(&assignment.samples).cloned());
+    paths.extend(assignment.starter.clone());
+    paths.extend(assignment.tools().into_iter().map(Path::to_owned));
+    if let Some(Samples::Declared(folder)) = &assignment.samples {
+        paths.push(folder.clone());
+    }
     if let Some(Reference::Path(path)) = &assignment.reference {
         paths.push(path.clone());
     }
     let data = assignment.cases.iter().flat_map(|case| case.data());
     paths.extend(data.filter_map(Data::path).map(Path::to_owned));
     paths
-}
-
-fn hash_files(hasher: &mut blake3::Hasher, assignment: &Assignment) -> Result<(), String> {
-    for file in assignment.harnesses.values().flat_map(|harness| harness.files()) {
-        hash(hasher, &file.bytes);
-    }
-    for case in &assignment.cases {
-        hash(hasher, &case.name);
-        for data in case.data() {
-            hash(hasher, data.read()?);
-        }
-    }
-    Ok(())
-}
-
-fn hash(hasher: &mut blake3::Hasher, bytes: impl AsRef<[u8]>) {
-    hasher.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
 }

@@ -3,19 +3,38 @@
 mod assignment;
 mod cases;
 mod data;
+mod dialogue;
 mod document;
+mod fingerprint;
+mod generated;
 mod globs;
+mod icpc;
+mod inputs;
 mod judge;
+mod late;
 mod limits;
 mod load;
 mod model;
 mod samples;
 mod schema;
 
-pub use data::Data;
-pub use document::Problems;
-pub use judge::{Comparison, Judge, Layout, SudokuCheck, SudokuJudge};
+pub use data::{Data, read_file};
+pub use dialogue::Step;
+pub use document::{At, Document, Problems};
+pub use generated::{Generated, Generator};
+pub use inputs::check_input;
+pub use judge::{
+    Checker, Comparison, Judge, Layout, Pattern, Protocol, Scoring, SudokuCheck, SudokuJudge,
+};
+pub use late::{LatePolicy, parse_deadline};
 pub use load::{Expectations, load};
 pub use model::*;
-pub use samples::{Sample, samples};
+pub use samples::{Demand, Sample, samples};
 pub use schema::{Builtin, Credit, Source};
+
+/// The JSON Schema of a suite's file, for editors.
+pub fn json_schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<schema::AssignmentFile>()
+}

@@ -1,10 +1,10 @@
 //! A suite once it has been checked.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Builtin, Credit, Data, Judge, Source};
+use super::{Builtin, Credit, Data, Generated, Judge, LatePolicy, Source};
 use crate::language::Languages;
 use crate::points::Points;
 use crate::rules::Rule;
@@ -25,7 +25,7 @@ pub struct Suite {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Assignment {
     pub name: String,
     pub title: String,
@@ -36,7 +36,11 @@ pub struct Assignment {
     pub statement: Option<PathBuf>,
     pub reference: Option<Reference>,
     pub starter: Option<PathBuf>,
-    pub samples: Option<PathBuf>,
+    pub samples: Option<Samples>,
+    pub secret: Option<String>,
+    pub late: Option<LatePolicy>,
+    /// It is an ICPC package.
+    pub package: Option<Package>,
     pub source: Source,
     /// The names of the files to hand in. Empty if any will do.
     pub files: Vec<String>,
@@ -52,6 +56,31 @@ pub struct Assignment {
     /// Every criterion's requirements are free of cycles.
     pub criteria: Vec<Criterion>,
     pub cases: Vec<Case>,
+}
+
+/// A folder of sample submissions.
+#[derive(Clone, Debug)]
+pub enum Samples {
+    /// Its `samples.toml` gives their verdicts.
+    Declared(PathBuf),
+    /// They lie in folders that are named for their verdicts.
+    Labelled(PathBuf),
+}
+
+/// What an ICPC package has and a TOML suite has not.
+#[derive(Clone, Debug)]
+pub struct Package {
+    /// Set while the time limit is still to be worked out, as this multiple of the slowest solution.
+    pub time_multiplier: Option<f64>,
+    /// What is in the package and is not used.
+    pub notes: Vec<String>,
+}
+
+impl Assignment {
+    /// The instructor's checkers, interactors and generators.
+    pub fn tools(&self) -> BTreeSet<&Path> {
+        self.cases.iter().flat_map(Case::tools).collect()
+    }
 }
 
 /// What shows that a program is meant for an assignment.
@@ -102,14 +131,14 @@ impl Harness {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PenalisedRule {
     pub name: &'static str,
     pub rule: Rule,
     pub penalty: Points,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Criterion {
     pub name: String,
     pub title: String,
@@ -135,6 +164,10 @@ pub struct Case {
     pub arguments: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub stdin: Data,
+    /// Where `stdin` and `stdout` come from, if they are still to be drawn.
+    pub generated: Option<Arc<Generated>>,
+    /// The lines of `stdin` are typed at a terminal, and are part of what it shows.
+    pub is_transcript: bool,
     /// What the scratch folder holds at the start.
     pub files: Vec<(String, Data)>,
     pub stdout: Expected,
@@ -145,6 +178,8 @@ pub struct Case {
     pub limits: Limits,
     /// By language.
     pub time_factors: Arc<BTreeMap<String, f64>>,
+    /// A hash of its data and of the instructor's programs that it needs.
+    pub content: [u8; 32],
 }
 
 /// A case's expected output.
@@ -166,6 +201,13 @@ impl Expected {
 }
 
 impl Case {
+    pub fn tools(&self) -> impl Iterator<Item = &Path> {
+        let checker = self.judge.checker().map(|checker| checker.program.as_path());
+        checker
+            .into_iter()
+            .chain(self.generated.as_ref().and_then(|generated| generated.generator.program()))
+    }
+
     /// Every input and expectation, in a fixed order.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
         let files = self.files.iter().chain(&self.expected_files).map(|(_, data)| data);

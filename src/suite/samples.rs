@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::Assignment;
 use super::document::{At, Document, Problem, Problems};
+use super::{Assignment, Samples, icpc};
 use crate::verdict::Verdict;
 
 const DECLARATIONS: &str = "samples.toml";
@@ -15,8 +15,20 @@ const DECLARATIONS: &str = "samples.toml";
 pub struct Sample {
     pub name: String,
     pub path: PathBuf,
-    pub verdict: Verdict,
-    pub reason: Option<String>,
+    pub demand: Demand,
+}
+
+pub enum Demand {
+    Passes,
+    /// Some case or rule has this verdict, and this reason if one is given.
+    Gets(Verdict, Option<String>),
+    /// An ICPC label: some case has a verdict that it needs, and those before only what it allows.
+    Label {
+        needs: &'static [Verdict],
+        allows: &'static [Verdict],
+    },
+    /// It earns some of the points.
+    Partly,
 }
 
 #[derive(Deserialize)]
@@ -28,9 +40,20 @@ struct Declaration {
     _about: Option<String>,
 }
 
-/// The samples that are declared and present, and what is wrong with the others.
-pub fn samples(assignment: &Assignment, problems: &mut Problems) -> Vec<Sample> {
-    let Some(folder) = &assignment.samples else { return Vec::new() };
+/// The samples that can be graded. `notes` takes what is passed over on purpose.
+pub fn samples(
+    assignment: &Assignment,
+    problems: &mut Problems,
+    notes: &mut Vec<String>,
+) -> Vec<Sample> {
+    match &assignment.samples {
+        None => Vec::new(),
+        Some(Samples::Declared(folder)) => declared(folder, problems),
+        Some(Samples::Labelled(folder)) => icpc::samples(folder, &assignment.languages, notes),
+    }
+}
+
+fn declared(folder: &Path, problems: &mut Problems) -> Vec<Sample> {
     let document = Document::read(&folder.join(DECLARATIONS)).map_err(|why| problems.add(why));
     let Ok(document) = document else { return Vec::new() };
     let Some(declared) = document.parse::<BTreeMap<String, At<Declaration>>>(problems) else {
@@ -50,12 +73,11 @@ pub fn samples(assignment: &Assignment, problems: &mut Problems) -> Vec<Sample> 
                 .add(document.place(&declaration).problem(format!("there is no sample `{name}`")));
             return None;
         }
-        Some(Sample {
-            name,
-            path,
-            verdict: declaration.verdict,
-            reason: declaration.reason.clone(),
-        })
+        let demand = match declaration.verdict {
+            Verdict::Passed => Demand::Passes,
+            verdict => Demand::Gets(verdict, declaration.reason.clone()),
+        };
+        Some(Sample { name, path, demand })
     });
     samples.collect()
 }

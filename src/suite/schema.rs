@@ -33,6 +33,10 @@ pub struct AssignmentFile {
     pub languages: Option<Vec<At<String>>>,
     /// Makes every sleep return at once, for programs that animate.
     pub skip_sleeps: Option<bool>,
+    /// Any long, private text. Hidden generated cases depend on it.
+    pub secret: Option<String>,
+    /// When work is due, and what lateness costs. It is for `grader class`.
+    pub late: Option<At<LateTable>>,
     pub limits: Option<At<LimitsTable>>,
     pub judge: Option<At<JudgeTable>>,
     pub rules: Option<RulesTable>,
@@ -132,6 +136,16 @@ pub struct JudgeTable {
     pub plant: Option<bool>,
     /// For `sudoku`: asks for a tree of node objects, where by default recursion will do.
     pub explicit_nodes: Option<bool>,
+    /// For `checker` and `interactor`: its source file or folder.
+    pub program: Option<String>,
+    /// For `checker` and `interactor`: the convention that it follows.
+    pub protocol: Option<super::Protocol>,
+    /// For `checker` and `interactor`: arguments after the convention's own.
+    pub args: Option<Vec<String>>,
+    /// For `checker` and `interactor`: the score that stands for full credit.
+    pub out_of: Option<f64>,
+    /// For `checker` and `interactor`: its own processor time, "10s" by default.
+    pub cpu: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -147,6 +161,8 @@ pub enum JudgeKind {
     NoOutput,
     AnyOutput,
     All,
+    Checker,
+    Interactor,
     Cryptarithm,
     Sudoku,
     SudokuSolve,
@@ -296,6 +312,11 @@ pub struct CaseTable {
     pub stdout_file: Option<At<String>>,
     /// Makes a case of each matching `.in` file, which expects the `.out` or `.ans` beside it.
     pub glob: Option<At<String>>,
+    /// Draws the input from a seed, and takes the expected output from the reference.
+    pub generate: Option<At<GenerateTable>>,
+    /// Runs the program on a terminal: a list of steps, or `true` to type the lines of `stdin` and
+    /// expect `stdout` as the terminal shows it, typed input included.
+    pub dialogue: Option<At<DialogueKey>>,
     /// The program's arguments.
     #[serde(default)]
     pub args: Vec<String>,
@@ -322,4 +343,65 @@ pub struct CaseTable {
 pub enum Content {
     Text(String),
     File { file: String },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { program = \"generate.py\", count = 5 }"
+)]
+pub struct GenerateTable {
+    /// A program that takes a seed and a size as its arguments, and prints one input.
+    pub program: Option<String>,
+    /// "cryptarithm" or "sudoku-solve".
+    pub builtin: Option<Builtin>,
+    /// How many cases to make. 1 by default.
+    pub count: Option<u32>,
+    /// Letters in a cryptarithm (5), empty cells in a 9x9 Sudoku (30), or whatever a program makes of it (10).
+    pub size: Option<u32>,
+    /// For a builtin: whether the puzzle has a solution. True by default.
+    pub solvable: Option<bool>,
+    /// Whether each student gets other cases. True by default.
+    pub per_student: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[serde(
+    expecting = "expected true, or a list of steps with the keys expect, expect_regex, send or end"
+)]
+pub enum DialogueKey {
+    Transcript(bool),
+    Steps(Vec<StepTable>),
+}
+
+/// What a step has is done in this order.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StepTable {
+    /// Text that the program must print next, with anything before it.
+    pub expect: Option<String>,
+    /// The same, as a regular expression.
+    pub expect_regex: Option<String>,
+    /// A line to type, once the program waits for one.
+    pub send: Option<String>,
+    /// Ends the input, after which the program must exit.
+    #[serde(default)]
+    pub end: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [late]")]
+pub struct LateTable {
+    /// With its time zone: "2027-02-01 23:59 Europe/Paris" or "2027-02-01T23:59:00+01:00".
+    #[schemars(with = "String")]
+    pub deadline: At<toml::Value>,
+    /// Lateness that is overlooked, such as "15min".
+    pub grace: Option<String>,
+    /// The percentage of the maximum that each day, or part of one, costs.
+    pub percent_per_day: Option<f64>,
+    /// The most that lateness costs, as a percentage. 100 by default.
+    pub max_percent: Option<f64>,
+    /// What work costs that is only flagged as late, with no time. One day's worth by default.
+    pub flagged_percent: Option<f64>,
 }

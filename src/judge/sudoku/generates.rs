@@ -104,7 +104,7 @@ fn on_an_empty_board(story: &Story) -> Judgement {
     match filled[..] {
         [lone, next, ..]
             if is_corner(lone)
-                && grid::are_peers(size, lone, next)
+                && crate::puzzles::are_peers(size, lone, next)
                 && (!is_corner(next) || lone == 0) =>
         {
             Judgement::passed()

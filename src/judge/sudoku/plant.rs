@@ -1,6 +1,6 @@
 //! Chooses a puzzle to swap for the one that a student's generator made.
 
-use crate::judge::grid::are_peers;
+use crate::puzzles::are_peers;
 use crate::reference;
 
 const TRIES: u64 = 40;

@@ -1,39 +1,13 @@
 //! What the cases of the built-in puzzles ask, read from their input.
 
-use crate::suite::{Judge, SudokuCheck};
-use crate::text;
+pub mod random;
+pub mod smaller;
+
+use std::collections::HashSet;
+
+use crate::{reference, text};
 
 pub const LARGEST_BOARD: usize = 64;
-
-/// Refuses, while the suite loads, an input that its judge could not read.
-pub fn check_input(judge: &Judge, input: &[u8]) -> Result<(), String> {
-    match judge {
-        Judge::Cryptarithm => words(input).map(drop),
-        Judge::SudokuSolve => given_board(input).map(drop),
-        Judge::Sudoku(judge) => {
-            let order = Order::read(input)?;
-            match (judge.check, order.valid()) {
-                (Some(SudokuCheck::Rejects), Some(_)) => {
-                    Err("there is nothing to reject in this input")
-                }
-                (None | Some(SudokuCheck::Rejects), None) => Ok(()),
-                (_, None) => Err("only `check = \"rejects\"` can be asked of a bad size or count"),
-                (_, Some((size, _))) if !(4..=LARGEST_BOARD).contains(&size) => {
-                    Err("boards from 4 to 64 cells wide can be graded")
-                }
-                (Some(SudokuCheck::Displays), Some((_, ..2))) => {
-                    Err("there is no search to show with fewer than 2 empty cells")
-                }
-                (Some(SudokuCheck::Varies), Some((size, empty))) if empty == size * size => {
-                    Err("empty boards do not differ")
-                }
-                _ => Ok(()),
-            }
-            .map_err(String::from)
-        }
-        _ => Ok(()),
-    }
-}
 
 /// The operands and the sum of a cryptarithm.
 pub fn words(input: &[u8]) -> Result<[String; 3], String> {
@@ -85,4 +59,29 @@ pub fn given_board(input: &[u8]) -> Result<(usize, Vec<u8>), String> {
         return Ok((size, cells));
     }
     Err("a puzzle is N lines of N numbers from 0 to N, where N is a square from 4 to 64".into())
+}
+
+pub fn letter_count(words: &[String; 3]) -> usize {
+    words.concat().bytes().collect::<HashSet<u8>>().len()
+}
+
+pub fn is_solvable([op1, op2, sum]: &[String; 3]) -> bool {
+    reference::cryptarithm::solve(op1, op2, sum).is_some()
+}
+
+/// The reverse of [`given_board`].
+pub fn board_text(size: usize, cells: &[u8]) -> String {
+    let row = |row: &[u8]| row.iter().map(u8::to_string).collect::<Vec<_>>().join(" ") + "\n";
+    cells.chunks(size).map(row).collect()
+}
+
+/// Whether two cells share a row, a column or a box.
+pub fn are_peers(size: usize, a: usize, b: usize) -> bool {
+    units_of(size, a).iter().zip(units_of(size, b)).any(|(a, b)| *a == b)
+}
+
+/// A cell's row, column and box.
+pub fn units_of(size: usize, cell: usize) -> [usize; 3] {
+    let (row, column, side) = (cell / size, cell % size, size.isqrt());
+    [row, column, row / side * side + column / side]
 }

@@ -1,15 +1,20 @@
 //! Runs one case, and has it judged.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entrant, Grader, sudoku};
+use super::stage::{Setup, Stage};
+use super::{Entrant, Grader, checker, generate, interactor, sudoku};
+use crate::hash::Fingerprint;
+use crate::judge::dialogue::{Script, Typist};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
-use crate::runner::{Ending, Facts, Fault, File, Limits, Request, Sandbox, Streams};
+use crate::runner::{Ending, Facts, Fault, File, Limits, Streams};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
 
@@ -30,16 +35,13 @@ impl From<Judgement> for Outcome {
     }
 }
 
-/// Why a case has no facts to judge.
+/// Why a case cannot be judged.
+#[derive(Debug, thiserror::Error)]
 pub enum Trouble {
-    Runner(Fault),
+    #[error(transparent)]
+    Runner(#[from] Fault),
+    #[error("{0}")]
     Suite(String),
-}
-
-impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Self {
-        Self::Runner(fault)
-    }
 }
 
 impl From<String> for Trouble {
@@ -48,28 +50,37 @@ impl From<String> for Trouble {
     }
 }
 
-impl std::fmt::Display for Trouble {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Runner(fault) => fault.fmt(formatter),
-            Self::Suite(why) => why.fmt(formatter),
-        }
-    }
-}
-
-/// One thread's means of running one program.
+/// One thread's means of running one program, and the instructor's programs beside it.
 pub struct Bench<'a> {
-    grader: &'a Grader<'a>,
-    assignment: &'a Assignment,
-    pub entrant: &'a Entrant,
-    sandbox: Option<Sandbox>,
+    pub(super) grader: &'a Grader<'a>,
+    pub(super) assignment: &'a Assignment,
+    pub(super) entrant: &'a Entrant,
+    pub(super) student: Option<&'a str>,
+    stage: Stage<'a>,
+    tools: HashMap<PathBuf, Stage<'a>>,
+    reference: Option<Box<Self>>,
     /// Some run of the present case timed out for want of a processor.
     was_starved: bool,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(grader: &'a Grader, assignment: &'a Assignment, entrant: &'a Entrant) -> Self {
-        Self { grader, assignment, entrant, sandbox: None, was_starved: false }
+    pub fn new(
+        grader: &'a Grader,
+        assignment: &'a Assignment,
+        entrant: &'a Entrant,
+        student: Option<&'a str>,
+    ) -> Self {
+        let stage = Stage::new(&entrant.runnable, grader.settings.level);
+        Self {
+            grader,
+            assignment,
+            entrant,
+            student,
+            stage,
+            tools: HashMap::new(),
+            reference: None,
+            was_starved: false,
+        }
     }
 
     /// Runs and judges a case, again and alone if the machine's load may have decided it.
@@ -92,12 +103,27 @@ impl<'a> Bench<'a> {
     }
 
     fn try_case(&mut self, case: &Case) -> Result<Outcome, Trouble> {
+        let case = &*self.drawn(case)?;
         let input = read(case, &case.stdin)?;
         let (mut judgement, facts) = match &*case.judge {
             Judge::Sudoku(judge) => sudoku::try_case(self, case, judge, &input)?,
-            _ => {
-                let facts = self.run(case, &[], 0, Streams::Batch(&input))?;
-                (self.judge(case, &input, &facts)?, facts)
+            Judge::Interactor(judge) => interactor::try_case(self, case, judge, &input)?,
+            Judge::Steps(steps) => {
+                let mut script = Script::new(steps);
+                let mut facts = self.run(case, &[], 0, Streams::Terminal(&mut script))?;
+                let judgement = script.finish(&mut facts);
+                (self.judge(case, &facts, |_| Ok(judgement))?, facts)
+            }
+            judge => {
+                let facts = self.feed(case, &input)?;
+                let expected = case.stdout.data().map(|data| read(case, data)).transpose()?;
+                let judge_output = |bench: &mut Self| match judge {
+                    Judge::Checker(judge) => {
+                        checker::judge(bench, judge, &input, expected.as_deref(), &facts.stdout)
+                    }
+                    _ => Ok(judge::output(judge, &input, expected.as_deref(), &facts.stdout)),
+                };
+                (self.judge(case, &facts, judge_output)?, facts)
             }
         };
         if !judgement.is_passed() {
@@ -109,22 +135,33 @@ impl<'a> Bench<'a> {
         Ok(Outcome { judgement, usage: Usage::of(&facts, &self.limits(case)) })
     }
 
-    /// What the program prints when it is given a case's input all at once.
-    pub fn output(&mut self, case: &Case) -> Result<Vec<u8>, String> {
-        let facts = self.run(case, &[], 0, Streams::Batch(&read(case, &case.stdin)?));
-        facts.map(|facts| facts.stdout).map_err(|trouble| trouble.to_string())
+    /// The case with its input and expected output in it, if it is a generated one.
+    pub fn drawn<'c>(&mut self, case: &'c Case) -> Result<Cow<'c, Case>, Trouble> {
+        let Some(generated) = &case.generated else { return Ok(Cow::Borrowed(case)) };
+        let seed = generated.seed(
+            self.grader.settings.seed,
+            &self.assignment.name,
+            &case.name,
+            self.student,
+        );
+        let input = generate::input(self, &generated.generator, seed, generated.size)?;
+        generate::with_input(self, case, &input).map(Cow::Owned)
     }
 
-    fn judge(&self, case: &Case, input: &[u8], facts: &Facts) -> Result<Judgement, String> {
+    /// Judges how a run ended, then its output, then whatever else the case expects.
+    fn judge(
+        &mut self,
+        case: &Case,
+        facts: &Facts,
+        output: impl FnOnce(&mut Self) -> Result<Judgement, Trouble>,
+    ) -> Result<Judgement, Trouble> {
         let early = judge::harness_report(facts)
             .or_else(|| judge::failure(facts, &self.limits(case), case.exit_code));
         if let Some(mut judgement) = early {
             judgement.evidence.printed = judge::shown(&facts.stdout);
             return Ok(judgement);
         }
-        let expected = case.stdout.data().map(|data| read(case, data)).transpose()?;
-        let mut judgements =
-            vec![judge::output(&case.judge, input, expected.as_deref(), &facts.stdout)];
+        let mut judgements = vec![output(self)?];
         if let Some(expected) = &case.stderr {
             let printed = [&facts.stderr.head[..], &facts.stderr.tail].concat();
             judgements.push(judge::side_output(
@@ -150,10 +187,18 @@ impl<'a> Bench<'a> {
                 ),
             });
         }
-        Ok(judgements
-            .into_iter()
-            .find(|judgement| !judgement.is_passed())
-            .unwrap_or_else(Judgement::passed))
+        Ok(judgements.into_iter().min_by_key(Judgement::share).unwrap_or_else(Judgement::passed))
+    }
+
+    /// Gives the program a case's input, at once or a line at a time. What it showed is in `stdout`.
+    pub fn feed(&mut self, case: &Case, input: &[u8]) -> Result<Facts, Trouble> {
+        if !case.is_transcript {
+            return self.run(case, &[], 0, Streams::Batch(input));
+        }
+        let mut typist = Typist::new(input);
+        let mut facts = self.run(case, &[], 0, Streams::Terminal(&mut typist))?;
+        typist.finish(&mut facts);
+        Ok(facts)
     }
 
     pub fn limits(&self, case: &Case) -> Limits {
@@ -169,24 +214,19 @@ impl<'a> Bench<'a> {
     }
 
     /// A number that depends on the seed, the case and the attempt alone.
-    pub fn draw(&self, case: &Case, attempt: u32) -> u64 {
-        crate::seeds::derive(&[
-            &self.grader.settings.seed.to_string(),
-            &case.name,
-            &attempt.to_string(),
-        ])
+    pub(super) fn draw(&self, case: &Case, attempt: u32) -> u64 {
+        Fingerprint::of([&self.grader.settings.seed.to_string(), &case.name, &attempt.to_string()])
+            .to_seed()
     }
 
     /// One run of a case. Each `attempt` starts at its own time by a virtual clock.
-    pub fn run(
+    pub(super) fn run(
         &mut self,
         case: &Case,
         variables: &[(String, String)],
         attempt: u32,
         streams: Streams,
     ) -> Result<Facts, Trouble> {
-        let runnable = &self.entrant.runnable;
-        let limits = self.limits(case);
         let files = case.files.iter().map(|(path, data)| {
             Ok(File {
                 path: path.clone(),
@@ -195,10 +235,8 @@ impl<'a> Bench<'a> {
             })
         });
         let is_expected = |path: &str| case.expected_files.iter().any(|(name, _)| name == path);
-        let request = Request {
-            command: &runnable.command(&limits, &case.arguments),
-            environment: &[&runnable.environment[..], &case.environment, variables].concat(),
-            limits,
+        let setup = Setup {
+            variables: &[&case.environment, variables].concat(),
             files: &files.collect::<Result<Vec<_>, String>>()?,
             collect: if case.expected_files.is_empty() { None } else { Some(&is_expected) },
             virtual_clock: self
@@ -206,15 +244,50 @@ impl<'a> Bench<'a> {
                 .skip_sleeps
                 .then(|| clock_offset(self.draw(case, attempt))),
             channel: self.entrant.notes.has_harness,
+            ..Setup::new(&case.arguments, self.limits(case))
         };
-        let mut sandbox = match self.sandbox.take() {
-            Some(sandbox) => sandbox,
-            None => Sandbox::open(self.grader.settings.level, &runnable.view)?,
-        };
-        let facts = sandbox.run(&request, streams)?;
-        self.sandbox = Some(sandbox);
-        self.was_starved |= facts.starved && facts.ending == Ending::WallLimit;
+        let facts = self.stage.run(&setup, streams)?;
+        self.note_starving(&facts);
         Ok(facts)
+    }
+
+    pub(super) fn note_starving(&mut self, facts: &Facts) {
+        self.was_starved |= facts.starved && facts.ending == Ending::WallLimit;
+    }
+
+    /// Runs one of the instructor's programs.
+    pub(super) fn run_tool(
+        &mut self,
+        path: &Path,
+        setup: &Setup,
+        input: &[u8],
+    ) -> Result<Facts, Trouble> {
+        let mut stage = match self.tools.remove(path) {
+            Some(stage) => stage,
+            None => self.tool(path)?,
+        };
+        let facts = stage
+            .run(setup, Streams::Batch(input))
+            .map_err(|fault| format!("{}: {fault}", path.display()))?;
+        self.tools.insert(path.to_owned(), stage);
+        self.note_starving(&facts);
+        Ok(facts)
+    }
+
+    pub(super) fn tool(&self, path: &Path) -> Result<Stage<'a>, String> {
+        let tool = self.grader.tools.program(self.grader, self.assignment, path)?;
+        Ok(Stage::new(&tool.runnable, self.grader.settings.level))
+    }
+
+    pub(super) fn reference(&mut self) -> Result<&mut Self, String> {
+        let entrant = self
+            .grader
+            .tools
+            .reference(self.grader, self.assignment)
+            .map_err(|obstacle| obstacle.message.clone())?;
+        Ok(self.reference.get_or_insert_with(|| {
+            Box::new(Self::new(self.grader, self.assignment, entrant, None))
+        }))
     }
 }
 

@@ -1,0 +1,78 @@
+//! Starts a suite from a template.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::{files, report, suite};
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+const SCHEMA_FILE: &str = "suite.schema.json";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Template {
+    /// The cryptarithm and Sudoku assignments
+    Bundled,
+    /// A program that reads stdin and prints, with generated cases and a checker
+    Io,
+    /// A function that a harness calls, with rules on its source
+    Function,
+    /// A program that talks with its user
+    Dialogue,
+    /// A Sudoku puzzle on stdin, and a solution or nothing on stdout
+    SudokuSolve,
+}
+
+/// Writes the template's files, and counts them. If any is there already, it writes none.
+pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
+    let source = match template {
+        Template::Bundled => Some(&BUNDLED),
+        Template::Io => TEMPLATES.get_dir("io"),
+        Template::Function => TEMPLATES.get_dir("function"),
+        Template::Dialogue => TEMPLATES.get_dir("dialogue"),
+        Template::SudokuSolve => TEMPLATES.get_dir("sudoku-solve"),
+    };
+    let source = source.ok_or("the template is not part of this build")?;
+    let mut planned: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    let mut folders = vec![source];
+    while let Some(next) = folders.pop() {
+        folders.extend(next.dirs());
+        for file in next.files() {
+            let path = file.path().strip_prefix(source.path()).unwrap_or(file.path());
+            let is_assignment =
+                next == source && path.extension().is_some_and(|ending| ending == "toml");
+            let header =
+                if is_assignment { format!("#:schema ./{SCHEMA_FILE}\n") } else { String::new() };
+            planned.push((path.to_owned(), [header.as_bytes(), file.contents()].concat()));
+        }
+    }
+    planned.retain(|(path, _)| path != Path::new("suite.toml"));
+    if let Some((path, _)) =
+        planned.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
+    {
+        return Err(format!(
+            "{} exists already, so nothing was written",
+            folder.join(path).display()
+        ));
+    }
+    // A second template may join a suite, which then keeps its settings.
+    let shared =
+        [("suite.toml", shared_settings()), (SCHEMA_FILE, report::json(&suite::json_schema()))];
+    planned.extend(
+        shared
+            .into_iter()
+            .filter(|(name, _)| !folder.join(name).exists())
+            .map(|(name, text)| (name.into(), text.into())),
+    );
+    planned.iter().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
+    Ok(planned.len())
+}
+
+fn shared_settings() -> String {
+    let secret = rand::random::<u128>();
+    format!(
+        "#:schema ./{SCHEMA_FILE}\n# Settings that every assignment in this folder shares.\n\n\
+         # Hidden generated cases depend on this. Keep it from students.\nsecret = \"{secret:032x}\"\n"
+    )
+}

@@ -1,0 +1,28 @@
+//! `grader init`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Exit, Stop, console};
+use crate::author::{self, Template};
+use crate::text::{as_argument, plural, shell_line};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Where to write the suite. No file in it is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[arg(long, value_enum, value_name = "NAME", default_value_t = Template::Bundled)]
+    template: Template,
+}
+
+pub fn execute(Arguments { folder, template }: Arguments) -> Result<Exit, Stop> {
+    let count = author::init(&folder, template).map_err(Stop::Usage)?;
+    let suite = shell_line(&[as_argument(&folder)]);
+    console::say(&format!(
+        "Wrote {} to {suite}. Next:\n  grader run --suite {suite} --reference\n  grader bless --suite {suite}\n  grader check --suite {suite}",
+        plural(count, "file")
+    ))?;
+    Ok(Exit::Success)
+}

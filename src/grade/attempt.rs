@@ -1,0 +1,137 @@
+//! One submission's attempt at one assignment. Nothing is built or run whose result is remembered.
+
+use std::collections::HashSet;
+use std::sync::{OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::bench::{Bench, Outcome};
+use super::entrant::{self, Prepared};
+use super::memory::{Recall, case_key};
+use super::{Grader, Task, findings, replay, schedule, score, shrink};
+use crate::judge::Judgement;
+use crate::report::{AssignmentReport, BuildReport, BuildStatus, RuleReport};
+use crate::suite::{Assignment, Case};
+use crate::verdict::Verdict;
+
+/// How many kinds of failure get a search for a smaller input.
+const MOST_SHRUNK: usize = 2;
+
+pub struct Attempt<'a> {
+    grader: &'a Grader<'a>,
+    pub assignment: &'a Assignment,
+    pub task: Task<'a>,
+    recall: Recall<'a>,
+    prepared: OnceLock<Prepared>,
+}
+
+/// What is known before any case runs.
+#[derive(Serialize, Deserialize)]
+struct Overview {
+    build: BuildReport,
+    obstacle: Option<Judgement>,
+    rules: Vec<RuleReport>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(grader: &'a Grader, assignment: &'a Assignment, task: Task<'a>) -> Self {
+        Self {
+            grader,
+            assignment,
+            task,
+            recall: Recall::new(grader, assignment, task),
+            prepared: OnceLock::new(),
+        }
+    }
+
+    pub fn grade(&self) -> AssignmentReport {
+        let Self { grader, assignment, task, .. } = *self;
+        let cases: Vec<&Case> =
+            assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
+        let Overview { build, obstacle, mut rules } = self.overview();
+        let outcomes = match obstacle {
+            None => schedule::run(self, &cases),
+            Some(obstacle) => cases
+                .iter()
+                .inspect(|_| (task.progress)())
+                .map(|_| obstacle.clone().into())
+                .collect(),
+        };
+        let mut settled: Vec<(&Case, Outcome)> = cases.into_iter().zip(outcomes).collect();
+        if task.shrinks {
+            self.shrink(&mut settled);
+        }
+        if !grader.settings.cases.is_empty() {
+            rules.clear();
+        }
+        task.rulings.iter().for_each(|ruling| ruling.apply(assignment, &mut settled, &mut rules));
+        score::assignment(assignment, build, rules, settled, |case| {
+            replay::command(grader, assignment, case, task)
+        })
+    }
+
+    fn prepared(&self) -> &Prepared {
+        self.prepared.get_or_init(|| {
+            let _share = self.grader.machine.read().unwrap_or_else(PoisonError::into_inner);
+            entrant::prepare(self.grader, self.assignment, self.task.submission)
+        })
+    }
+
+    fn overview(&self) -> Overview {
+        let key = || {
+            format!("{:?}", self.assignment.rules.iter().map(|rule| &rule.rule).collect::<Vec<_>>())
+        };
+        self.recall.or_else(
+            key,
+            |overview: &Overview| overview.build.status != BuildStatus::GraderError,
+            || {
+                let Prepared { build, entrant } = self.prepared();
+                Overview {
+                    build: build.clone(),
+                    obstacle: entrant.as_ref().err().cloned(),
+                    rules: findings::check(self.assignment, entrant),
+                }
+            },
+        )
+    }
+
+    /// The thread's bench, made when it is first needed.
+    fn bench<'s, 'b>(
+        &'s self,
+        slot: &'b mut Option<Bench<'s>>,
+    ) -> Result<&'b mut Bench<'s>, Judgement> {
+        // Only a build that worked before and fails now can be an obstacle here.
+        let entrant = self
+            .prepared()
+            .entrant
+            .as_ref()
+            .map_err(|obstacle| Judgement::error(obstacle.cause()))?;
+        Ok(slot.get_or_insert_with(|| {
+            Bench::new(self.grader, self.assignment, entrant, self.task.student)
+        }))
+    }
+
+    pub fn settle<'s>(&'s self, slot: &mut Option<Bench<'s>>, case: &Case) -> Outcome {
+        let is_sound = |outcome: &Outcome| outcome.judgement.verdict != Verdict::GraderError;
+        self.recall.or_else(
+            || case_key(self.grader, case, self.task.student),
+            is_sound,
+            || self.bench(slot).map_or_else(Outcome::from, |bench| bench.settle(case)),
+        )
+    }
+
+    fn shrink(&self, settled: &mut [(&Case, Outcome)]) {
+        let (mut slot, mut kinds) = (None, HashSet::new());
+        for (case, Outcome { judgement, .. }) in settled {
+            if kinds.len() < MOST_SHRUNK
+                && shrink::is_worth_trying(case, judgement)
+                && kinds.insert(judgement.reason.clone())
+            {
+                let key =
+                    || format!("smaller than {}", case_key(self.grader, case, self.task.student));
+                let search = || shrink::search(self.bench(&mut slot).ok()?, case, judgement);
+                judgement.evidence.smaller = self.recall.or_else(key, |_| true, search);
+            }
+        }
+    }
+}

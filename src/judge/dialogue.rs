@@ -1,0 +1,156 @@
+//! Stands in for the person at a terminal.
+
+use std::collections::VecDeque;
+
+use super::Judgement;
+use super::patterns::quoted;
+use crate::runner::{Answer, Ending, Facts, Heard, Partner};
+use crate::suite::Step;
+use crate::text::pattern;
+
+/// A program that still waits after this many ends of input will wait for ever.
+const MOST_ENDS: usize = 3;
+
+/// Output as the terminal shows it, less colours and carriage returns.
+fn as_shown(output: &[u8]) -> Vec<u8> {
+    let text = String::from_utf8_lossy(output);
+    pattern!(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[=>c]|\r")
+        .replace_all(&text, "")
+        .into_owned()
+        .into()
+}
+
+/// Types given lines, each when the program waits for one.
+pub struct Typist {
+    lines: VecDeque<String>,
+    output: Vec<u8>,
+    ends: usize,
+}
+
+impl Typist {
+    pub fn new(input: &[u8]) -> Self {
+        Self {
+            lines: String::from_utf8_lossy(input).lines().map(String::from).collect(),
+            output: Vec::new(),
+            ends: 0,
+        }
+    }
+
+    /// Makes the transcript the run's output.
+    pub fn finish(self, facts: &mut Facts) {
+        facts.stdout = as_shown(&self.output);
+        if facts.ending == Ending::Stopped {
+            facts.ending = Ending::WallLimit;
+        }
+    }
+}
+
+impl Partner for Typist {
+    fn hear(&mut self, output: &[u8]) -> Heard {
+        self.output.extend(output);
+        Heard::Nothing
+    }
+
+    fn answer(&mut self) -> Answer {
+        self.ends += usize::from(self.lines.is_empty());
+        self.lines.pop_front().map_or(
+            if self.ends > MOST_ENDS { Answer::Stop } else { Answer::EndOfInput },
+            Answer::Line,
+        )
+    }
+}
+
+/// Follows a case's steps.
+pub struct Script<'a> {
+    steps: &'a [Step],
+    output: Vec<u8>,
+    /// Where the output since the last answer starts.
+    turn: usize,
+    typed: Option<&'a str>,
+    ends: usize,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(steps: &'a [Step]) -> Self {
+        Self { steps, output: Vec::new(), turn: 0, typed: None, ends: 0 }
+    }
+
+    /// Passes the expectations that this turn's output meets. The echo of our own line meets none.
+    fn read_turn(&mut self) {
+        let shown = as_shown(&self.output[self.turn..]);
+        self.turn = self.output.len();
+        let echo = self.typed.take().and_then(|typed| shown.strip_prefix(typed.as_bytes()));
+        let mut rest = echo.map_or(&shown[..], |rest| rest.strip_prefix(b"\n").unwrap_or(rest));
+        while let [Step::Expect { pattern, .. }, later @ ..] = self.steps
+            && let Some(found) = pattern.regex.captures(rest)
+        {
+            rest = &rest[found.name("text").or(found.get(0)).map_or(0, |found| found.end())..];
+            self.steps = later;
+        }
+    }
+
+    /// Makes the transcript the run's output, and judges it.
+    pub fn finish(self, facts: &mut Facts) -> Judgement {
+        // A program may end without waiting to be told that its input has.
+        let mut steps = self.steps.to_vec();
+        steps.retain(|step| !matches!(step, Step::End));
+        let mut script = Script { steps: &steps, ..self };
+        script.read_turn();
+        script.judge(facts)
+    }
+
+    fn judge(self, facts: &mut Facts) -> Judgement {
+        facts.stdout = as_shown(&self.output);
+        let was_waiting = facts.ending == Ending::Stopped;
+        let event = if was_waiting { "waited for input" } else { "ended" };
+        let mut judgement = match self.steps.first() {
+            Some(Step::Expect { pattern, is_literal }) => {
+                let what = if *is_literal { "" } else { "anything that matches " };
+                Judgement::wrong(
+                    "missing-text",
+                    format!(
+                        "The program {event} without printing {what}{}.",
+                        quoted(&pattern.written)
+                    ),
+                )
+            }
+            Some(Step::Send(line)) => Judgement::wrong(
+                "ended-early",
+                format!("The program ended before {} could be typed.", quoted(line)),
+            ),
+            _ if was_waiting && self.ends > 0 => Judgement::wrong(
+                "still-waiting",
+                "The program went on waiting after the end of its input.",
+            ),
+            _ => return Judgement::passed(),
+        };
+        judgement.evidence.printed = super::shown(&facts.stdout);
+        judgement
+    }
+}
+
+impl Partner for Script<'_> {
+    fn hear(&mut self, output: &[u8]) -> Heard {
+        self.output.extend(output);
+        Heard::Nothing
+    }
+
+    fn answer(&mut self) -> Answer {
+        self.read_turn();
+        match self.steps {
+            [Step::Send(line), later @ ..] => {
+                (self.typed, self.steps) = (Some(line.as_str()), later);
+                Answer::Line(line.clone())
+            }
+            [Step::End, later @ ..] => {
+                (self.ends, self.steps) = (1, later);
+                Answer::EndOfInput
+            }
+            _ if (1..MOST_ENDS).contains(&self.ends) => {
+                self.ends += 1;
+                Answer::EndOfInput
+            }
+            _ => Answer::Stop,
+        }
+    }
+}

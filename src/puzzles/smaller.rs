@@ -1,0 +1,70 @@
+//! Inputs that are smaller than a given one, in the order in which they are worth trying.
+
+use super::{board_text, given_board, is_solvable, letter_count, random, words};
+use crate::reference;
+
+/// Small puzzles that differ in what they ask of a solver: carries, leading zeros, repeated letters,
+/// words of unlike length, one solution or many or none.
+const SMALL_CRYPTARITHMS: &str = "A A A, A A B, A B A, A B AB, AA A A, A BB A, AB A B, AA AA BB, AA B BA, AAA B AAA, \
+    A A AB, AB AB B, AB BA AB, AA AA AB, AA AA A, A A AA, AB AB AB, AAA AAA B, \
+    A B C, A A BC, AB B C, A BB CAA, AB AB CBB, AA BB CC, AB BA CC, AAAA BBBB CCCC, ABAB BABA CCCC, AB B BC, \
+    AB AB CAB, AA B ABC, AAA AAA BBC, ABC ABC ABC, AA BB C, \
+    A B CD, AB CB BDA, AB A CDC, AB BA CDC, ABB ABB CBBD, AB AB CD, AAB AAB CCD, AA BB CD, AB CD AB, ABC BAC CD";
+
+pub fn cryptarithms(input: &[u8]) -> Vec<String> {
+    let Ok(puzzle) = words(input) else { return Vec::new() };
+    let size = |words: &[String; 3]| (letter_count(words), words.concat().len());
+    let small = SMALL_CRYPTARITHMS.split(", ").map(String::from);
+    let drawn = (0..8).map(|seed| random::cryptarithm(seed, 4, is_solvable(&puzzle)));
+    let mut candidates: Vec<[String; 3]> =
+        small.chain(drawn).filter_map(|line| words(line.as_bytes()).ok()).collect();
+    candidates.extend(reductions(&puzzle));
+    candidates.retain(|candidate| size(candidate) < size(&puzzle));
+    let solvable = is_solvable(&puzzle);
+    // A fault nearly always needs a puzzle of the same kind.
+    candidates
+        .sort_by_cached_key(|candidate| (is_solvable(candidate) != solvable, size(candidate)));
+    candidates.iter().map(|candidate| candidate.join(" ") + "\n").collect()
+}
+
+/// The puzzle less one column, or with two letters made one.
+fn reductions(puzzle: &[String; 3]) -> Vec<[String; 3]> {
+    const WIDEST: usize = 12;
+    let without = |column: usize| {
+        puzzle.clone().map(|mut word| {
+            if word.len() > column.max(1) {
+                word.remove(word.len() - 1 - column);
+            }
+            word
+        })
+    };
+    let mut letters: Vec<char> = puzzle.concat().chars().collect();
+    letters.sort_unstable();
+    letters.dedup();
+    let merged = letters
+        .windows(2)
+        .map(|pair| puzzle.clone().map(|word| word.replace(pair[1], &pair[0].to_string())));
+    (0..WIDEST).map(without).chain(merged).collect()
+}
+
+/// Boards of size 4, then the same board with some of its empty cells filled in.
+pub fn sudokus(input: &[u8]) -> Vec<String> {
+    let Ok((size, cells)) = given_board(input) else { return Vec::new() };
+    let solution = reference::sudoku::solve(size, &cells);
+    let empty: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell] == 0).collect();
+    let counts = [0, 1, 2, 4, 6, 8, 8, 10, 10, 11, 12, 12]
+        .into_iter()
+        .zip(0..)
+        .filter(|(count, _)| size > 4 || *count < empty.len());
+    let mut candidates: Vec<String> =
+        counts.map(|(count, seed)| random::sudoku(seed, 4, count, solution.is_some())).collect();
+    let Some(solution) = solution else { return candidates };
+    for part in
+        [2, 4, 8].into_iter().flat_map(|parts| empty.chunks(empty.len().div_ceil(parts).max(1)))
+    {
+        let mut fuller = cells.clone();
+        part.iter().for_each(|&cell| fuller[cell] = solution[cell]);
+        candidates.push(board_text(size, &fuller));
+    }
+    candidates
+}

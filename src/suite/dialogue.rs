@@ -1,0 +1,105 @@
+//! The steps of a case that talks with the program.
+
+use super::judge::compile;
+use super::schema::{CaseTable, DialogueKey, StepTable};
+use super::{Judge, Pattern};
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// The pattern's first group, if it is named `text`, is the part that counts as read.
+    Expect {
+        pattern: Pattern,
+        is_literal: bool,
+    },
+    Send(String),
+    End,
+}
+
+/// The judge of a case with a `dialogue`, which would otherwise have `plain`.
+pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge, String> {
+    let tables = match key {
+        DialogueKey::Transcript(false) => return Ok(plain.clone()),
+        _ if plain.is_puzzle() || matches!(plain, Judge::Interactor(_)) => {
+            return Err("this case's judge cannot be joined with a `dialogue`".into());
+        }
+        DialogueKey::Transcript(true) => {
+            let has_input = case.stdin.is_some()
+                || case.stdin_file.is_some()
+                || case.glob.is_some()
+                || case.generate.is_some();
+            return if has_input {
+                Ok(plain.clone())
+            } else {
+                Err("give the lines to type as `stdin`".into())
+            };
+        }
+        DialogueKey::Steps(tables) => tables,
+    };
+    if case.stdin.is_some()
+        || case.stdin_file.is_some()
+        || case.glob.is_some()
+        || case.generate.is_some()
+    {
+        return Err("a dialogue's steps are its input: use `send`".into());
+    }
+    let ignore_case = plain.comparison().is_some_and(|comparison| comparison.ignore_case);
+    let mut steps = Vec::new();
+    for table in tables {
+        steps.extend(steps_of(table, ignore_case)?);
+    }
+    let checks_ending = case.exit_code.is_some() || !case.expected_files.is_empty();
+    if checks_ending && !steps.iter().any(|step| matches!(step, Step::End)) {
+        steps.push(Step::End);
+    }
+    if steps
+        .iter()
+        .skip_while(|step| !matches!(step, Step::End))
+        .any(|step| matches!(step, Step::Send(_)))
+    {
+        Err("nothing can be sent after `end`".into())
+    } else if !checks_ending && !steps.iter().any(|step| matches!(step, Step::Expect { .. })) {
+        Err("this dialogue checks nothing: give a step an `expect`".into())
+    } else {
+        Ok(Judge::Steps(steps))
+    }
+}
+
+fn steps_of(table: &StepTable, ignore_case: bool) -> Result<Vec<Step>, String> {
+    let mut steps = Vec::new();
+    if let Some(text) = &table.expect {
+        let pattern = Pattern { written: text.clone(), ..compile(&literal(text)?, ignore_case)? };
+        steps.push(Step::Expect { pattern, is_literal: true });
+    }
+    if let Some(pattern) = &table.expect_regex {
+        steps.push(Step::Expect { pattern: compile(pattern, ignore_case)?, is_literal: false });
+    }
+    let lines =
+        table.send.iter().flat_map(|text| text.strip_suffix('\n').unwrap_or(text).split('\n'));
+    steps.extend(lines.map(|line| Step::Send(line.to_owned())));
+    steps.extend(table.end.then_some(Step::End));
+    if steps.is_empty() {
+        Err("a step needs `expect`, `expect_regex`, `send` or `end`".into())
+    } else {
+        Ok(steps)
+    }
+}
+
+/// Matches the text, but not as part of a longer word or number: "42" is not in "142" or "-42".
+fn literal(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    let (Some(first), Some(last)) = (text.chars().next(), text.chars().last()) else {
+        return Err("`expect` needs some text".into());
+    };
+    let before = match first {
+        '0'..='9' => r"(?:^|[^0-9.-]|(?:^|[^0-9])\.|--)",
+        _ if first.is_ascii_alphabetic() => "(?:^|[^A-Za-z])",
+        _ => "",
+    };
+    let after = match last {
+        '0'..='9' => r"(?:$|[^0-9.]|\.(?:$|[^0-9]))",
+        _ if last.is_ascii_alphabetic() => "(?:$|[^A-Za-z])",
+        _ => "",
+    };
+    let lines: Vec<String> = text.lines().map(|line| regex::escape(line.trim_end())).collect();
+    Ok(format!("{before}(?<text>{}){after}", lines.join(r"[ \t]*\n")))
+}
