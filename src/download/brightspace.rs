@@ -62,7 +62,8 @@ pub fn upload(node: &Node) -> Option<Upload> {
 fn time(written: &str) -> Option<DateTime> {
     let written = composed(written).to_lowercase();
     let found = pattern!(
-        r"^(.*?)[\s,]+([0-9]{1,2})\s?[:_.h]?\s?([0-9]{2})\s*(?:([ap])\.?\s?m\.?)?(?:\s*\([0-9]+\)|\.[a-z]+)?\s*$"
+        r"(?x)^ (.*?) [\s,]+ ([0-9]{1,2}) \s?[:_.h]?\s? ([0-9]{2}) \s* (?:([ap])\.?\s?m\.?)?
+        (?:\s*\([0-9]+\) | \.[a-z]+)? \s*$"
     )
     .captures(&written)?;
     let numbers =

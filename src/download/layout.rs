@@ -99,7 +99,8 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
 impl Level {
     fn read(store: &Store, folder: &Node) -> Result<Self, String> {
         let litter = pattern!(
-            r"(?i)^(\._.*|~\$.*|\.git.*|\.ds_store|__macosx|thumbs\.db|desktop\.ini|\.directory|\.localized|.*:zone\.identifier)$"
+            r"(?ix)^( \._.* | ~\$.* | \.git.* | \.ds_store | __macosx | thumbs\.db | desktop\.ini
+            | \.directory | \.localized | .*:zone\.identifier )$"
         );
         let children = store.children(folder)?;
         let is_repository = children.iter().any(|child| child.name() == ".git");

@@ -5,8 +5,8 @@ use num_traits::Zero;
 
 use super::cells::Row;
 use super::headings::squeezed;
-use super::people::Worksheet;
 use super::table::Table;
+use super::worksheet::Worksheet;
 use crate::points::Points;
 use crate::text::{list, pattern};
 
@@ -22,7 +22,9 @@ pub fn choose(
 ) -> Result<usize, String> {
     let heading = |column: usize| table.header.get(column);
     let (fillable, candidates) = match worksheet {
-        Some(Worksheet { maximum: Some(maximum) }) => (vec![maximum - 1], vec![maximum - 1]),
+        Some(Worksheet { grade, maximum: Some(_), .. }) => {
+            (Vec::from_iter(grade), Vec::from_iter(grade))
+        }
         Some(_) => {
             return Err("this Moodle worksheet has no maximum grade. Set the assignment's grade \
                         type to points, and download it again"

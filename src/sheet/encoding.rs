@@ -1,4 +1,4 @@
-//! Reads a file's text in a way that can be undone, so that a copy differs only where it is changed.
+//! Reads a file's text reversibly, so that a copy differs only where it is changed.
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 

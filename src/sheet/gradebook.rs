@@ -6,8 +6,9 @@ use std::path::Path;
 use super::cells::Row;
 use super::headings::squeezed;
 use super::matching::{Match, pair};
-use super::people::{people, worksheet};
+use super::people::people;
 use super::table::Table;
+use super::worksheet::Worksheet;
 use super::{Filled, Grade, Member, column};
 use crate::points::{Points, Score, whole};
 use crate::text::{list, pattern};
@@ -53,8 +54,8 @@ impl Gradebook {
 
     fn new(table: Table, asked: Option<&str>, titles: &[&str]) -> Result<Self, String> {
         let (rows, people): (Vec<usize>, Vec<Member>) = people(&table)?.into_iter().unzip();
-        let worksheet = worksheet(&table);
-        // Canvas's row of maximums is the one above the students that has a label. Sorting moves it.
+        let worksheet = Worksheet::find(&table);
+        // Canvas's row of maximums is above the students, unless sorting has moved it.
         let above = &table.rows[..rows.first().copied().unwrap_or(0)];
         let points = table.rows.iter().find(|row| squeezed(row.get(0)) == "pointspossible");
         let points = points.or(above
@@ -75,19 +76,24 @@ impl Gradebook {
             let (number, maximum) = stated(row);
             let maximum = column::maximum(maximum, table.separator)
                 .map_err(|why| format!("row {number}: {why}"))?;
-            // "Grade can be changed" follows the maximum, in any language.
-            let can_change = own_maximum.map_or("", |own| table.rows[row].get(own + 1));
+            let can_change = worksheet.and_then(|worksheet| worksheet.can_change);
+            let can_change = can_change.map_or("", |column| table.rows[row].get(column));
             let is_locked =
                 pattern!("(?i)^(no|non|nein|não|nee|nej|nei|nie|ne|ei|ez|нет|否|いいえ)$")
                     .is_match(can_change);
             Ok(Slot { row, maximum, is_locked })
         };
-        let slots: Vec<Slot> = rows.iter().map(slot).collect::<Result<_, String>>()?;
+        let mut slots: Vec<Slot> = rows.iter().map(slot).collect::<Result<_, String>>()?;
+        // A row that has lost its maximum is out of the same as the others.
+        let usual = slots.iter().find_map(|slot| slot.maximum.clone());
+        for slot in slots.iter_mut().filter(|slot| slot.maximum.is_none()) {
+            slot.maximum.clone_from(&usual);
+        }
 
         let maximums = rows.iter().map(|&row| stated(row).1);
         // Moodle's export offers semicolons in every language, and always reads a point.
         let has_decimal_comma = column::has_decimal_comma(&table, column, maximums)
-            .unwrap_or(table.separator == ';' && slots.iter().any(|slot| slot.maximum.is_some()));
+            .unwrap_or(table.separator == ';' && usual.is_some());
         let is_worksheet = worksheet.is_some();
         Ok(Self { table, column, people, slots, is_worksheet, has_decimal_comma })
     }

@@ -12,7 +12,7 @@ pub enum Role {
     FirstName,
     LastName,
     Group,
-    /// Of a Moodle worksheet, whose grade stands just before it.
+    /// Of a Moodle worksheet.
     Maximum,
     /// Neither a person's id nor a grade.
     Other,
@@ -71,7 +71,7 @@ pub fn squeezed(text: &str) -> String {
 }
 
 pub fn role(heading: &str) -> Option<Role> {
-    let heading = squeezed(heading.get(..heading.len().min(100))?);
+    let heading = squeezed(heading);
     let listed = HEADINGS.iter().find(|(_, known)| known.split(' ').any(|known| known == heading));
     listed.map(|(role, _)| *role).or_else(|| match heading.as_str() {
         alias if pattern!("^alias(es)?[0-9]*$").is_match(alias) => Some(Role::Aliases),

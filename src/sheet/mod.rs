@@ -12,6 +12,7 @@ mod roster;
 mod table;
 #[cfg(test)]
 mod tests;
+mod worksheet;
 mod write;
 
 pub use accents::composed;

@@ -1,27 +1,21 @@
 //! Who each row of a table is about, whether it is a roster or a gradebook.
 
+use std::collections::HashSet;
+
 use super::Member;
 use super::cells::Row;
 use super::headings::{Role, squeezed};
 use super::table::Table;
+use super::worksheet::{Worksheet, participant};
 use crate::text::{list, pattern, visible};
-
-const MOST_ALIASES: usize = 100;
-
-/// A Moodle grading worksheet, whose headings are in the teacher's language.
-#[derive(Clone, Copy)]
-pub struct Worksheet {
-    /// A worksheet for a scale has none.
-    pub maximum: Option<usize>,
-}
 
 /// The people, each with the index of their row. Someone who has only a name has an empty id.
 pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
-    let is_worksheet = worksheet(table).is_some();
+    let identifier = Worksheet::find(table).map(|worksheet| worksheet.identifier);
     let mut ranked: Vec<(usize, usize)> = Vec::new();
     for (column, role) in table.roles.iter().enumerate() {
         match role {
-            _ if is_worksheet && column == 0 => ranked.push((0, column)),
+            _ if identifier == Some(column) => ranked.push((0, column)),
             Some(Role::Id(rank)) => ranked.push((*rank, column)),
             _ => {}
         }
@@ -43,12 +37,12 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
     let mut people = Vec::new();
     for (index, row) in table.rows.iter().enumerate() {
         let mut ids: Vec<&str> = ranked.iter().map(|&(_, column)| as_id(row.get(column))).collect();
-        if is_worksheet && let Some((_, number)) = participant(row.get(0)) {
+        if let Some((_, number)) = identifier.and_then(|column| participant(row.get(column))) {
             ids[0] = number;
         }
         ids.retain(|id| !id.is_empty());
         if ids.is_empty() && is_about_columns(table, row, people.is_empty())
-            || is_footer(table, index)
+            || is_aside(table, index)
         {
             continue;
         }
@@ -60,25 +54,10 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
                 row.number
             ));
         }
-        let lists = row.texts().zip(&table.roles).filter(|(_, role)| **role == Some(Role::Aliases));
-        ids.extend(lists.flat_map(|(cell, _)| cell.split([',', ';', '|', '\n'])).map(as_id));
-        let mut aliases: Vec<String> = Vec::new();
-        for alias in ids.into_iter().take(MOST_ALIASES + 2) {
-            if !alias.is_empty()
-                && alias != id
-                && !is_rounded(alias)
-                && !aliases.iter().any(|known| known == alias)
-            {
-                aliases.push(alias.into());
-            }
-        }
-        if aliases.len() > MOST_ALIASES {
-            return Err(format!("row {}: it has more than {MOST_ALIASES} aliases", row.number));
-        }
-        people.push((
-            index,
-            Member { id: id.into(), name: name(table, row), aliases, group: group(table, row) },
-        ));
+        let aliases = aliases(table, row, &ids);
+        let member =
+            Member { id: id.into(), name: name(table, row), aliases, group: group(table, row) };
+        people.push((index, member));
     }
     if people.is_empty() {
         return Err(format!("it has no students under its header, row {}", table.header.number));
@@ -86,33 +65,13 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
     Ok(people)
 }
 
-pub fn worksheet(table: &Table) -> Option<Worksheet> {
-    let rows = || table.rows.iter().filter(|row| row.texts().skip(1).any(|text| !text.is_empty()));
-    let first = rows().next()?;
-    let (word, _) = participant(first.get(0))?;
-    let is_same_word = |row: &Row| participant(row.get(0)).is_some_and(|(other, _)| other == word);
-    // In a language that we do not know, the maximum is the last number that all rows share.
-    let is_shared = |&column: &usize| {
-        pattern!("^[0-9]+[.,][0-9]+$").is_match(first.get(column))
-            && rows().all(|row| row.get(column) == first.get(column))
-    };
-    let has_dates = table.header.texts().filter(|text| text.contains(['(', '（'])).count() == 2;
-    let width = table.header.cells.len();
-    let guessed = || {
-        (2..width.saturating_sub(2))
-            .rev()
-            .find(is_shared)
-            .filter(|_| has_dates && matches!(table.roles[0], None | Some(Role::Id(0))))
-    };
-    let maximum = table.column(Role::Maximum).filter(|&column| column > 1).or_else(guessed);
-    let is_known = pattern!("(?i)^(partic|partec|teilnehmer|deelnemer)").is_match(word);
-    (is_known || maximum.is_some() && rows().all(is_same_word)).then_some(Worksheet { maximum })
-}
-
-/// The word and the number of `Participant 5512`.
-fn participant(cell: &str) -> Option<(&str, &str)> {
-    let found = pattern!(r"^([^0-9]{2,})([0-9]+)$").captures(cell)?;
-    Some((found.get(1)?.as_str(), found.get(2)?.as_str()))
+/// The row's `ids` after the first, and then those that it lists.
+fn aliases(table: &Table, row: &Row, ids: &[&str]) -> Vec<String> {
+    let lists = row.texts().zip(&table.roles).filter(|(_, role)| **role == Some(Role::Aliases));
+    let listed = lists.flat_map(|(cell, _)| cell.split([',', ';', '|', '\n'])).map(as_id);
+    let mut seen = HashSet::from(["", ids.first().copied().unwrap_or_default()]);
+    let all = ids.iter().copied().chain(listed);
+    all.filter(|alias| !is_rounded(alias) && seen.insert(*alias)).map(Into::into).collect()
 }
 
 /// Canvas puts rows such as `Points Possible` above the students, in the teacher's language.
@@ -126,20 +85,21 @@ fn is_about_columns(table: &Table, row: &Row, is_above_students: bool) -> bool {
         || (is_above_students && !row.get(0).contains(',') && is_canvas())
 }
 
-/// A count or a note under the table.
-fn is_footer(table: &Table, index: usize) -> bool {
+/// A total, a note or a line of dashes. In doubt it is a student, who must not be lost.
+fn is_aside(table: &Table, index: usize) -> bool {
     let row = &table.rows[index];
-    let is_sum = pattern!(r"(?i)^((grand )?totals?|sum|count|average|mean)(:.*| [0-9].*)?$")
-        .is_match(row.get(0));
-    let is_note = table.header.cells.len() > 1
-        && row.texts().skip(1).all(str::is_empty)
-        && (row.get(0).starts_with("# ")
-            || (matches!(table.roles[0], Some(Role::Id(_)))
-                && row.get(0).split_whitespace().count() > 3));
-    is_note
-        || (is_sum
-            && index + 3 >= table.rows.len()
-            && row.texts().skip(1).all(|text| !text.contains(char::is_alphabetic)))
+    let (first, rest) = (row.get(0), || row.texts().skip(1));
+    let has_digit = |text: &str| text.contains(|symbol: char| symbol.is_ascii_digit());
+    let is_total = pattern!(r"(?i)^((grand )?totals?|count|average)(:.*| [0-9].*)?$")
+        .is_match(first)
+        && index + 3 >= table.rows.len()
+        && row.texts().any(has_digit)
+        && !rest().any(|text| text.contains(char::is_alphabetic));
+    let is_sentence =
+        first.split_whitespace().count() > 3 && (has_digit(first) || first.contains(':'));
+    let is_note = (first.starts_with("# ") || is_sentence) && rest().all(str::is_empty);
+    let is_line = row.texts().flat_map(str::chars).all(|symbol| symbol.is_ascii_punctuation());
+    is_total || is_note || is_line
 }
 
 /// Without what keeps a spreadsheet from reading it as a number: `#007`, `'007` or `="007"`.

@@ -90,7 +90,7 @@ impl Objects {
         let size = match header.split_whitespace().collect::<Vec<_>>()[..] {
             [_, "missing"] => {
                 return Err(format!(
-                    "its repository lacks the {kind} {hash}, as a shallow, partial or shared clone may"
+                    "its repository lacks the {kind} {hash}: is it a shallow or partial clone?"
                 ));
             }
             [_, found, size] if found == kind => size.parse().map_err(|_| damaged())?,

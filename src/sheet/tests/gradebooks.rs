@@ -68,6 +68,16 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
 }
 
 #[test]
+fn a_moodle_worksheet_may_have_been_rearranged() {
+    assert_fills(
+        "Grade can be changed,Maximum grade,Full name,Grade,Identifier\n\
+         Yes,8.00,Mia,{>4},Participant 1\nNo,8.00,Sam,,Participant 2\n\
+         Yes,,Kim,{>4},Participant 3\n",
+        &["1", "2", "3"].map(|id| (id, "", "", Some(500))),
+    );
+}
+
+#[test]
 fn a_moodle_export_states_no_maximum() {
     let warnings = assert_fills(
         "First name,Last name,ID number,Email address,Assignment: Maze (Real),\
@@ -157,6 +167,7 @@ fn the_column_is_asked_for_or_found_by_its_title() {
 fn a_gradebook_that_cannot_take_points_is_refused() {
     for (table, cause) in [
         ("Identifier,Full name,Grade,Scale\nParticipant 1,Mia,,Good\n", "no maximum grade"),
+        ("Identifier,Status,Maximum grade\nParticipant 1,,10.00\n", "no column for grades"),
         ("Student,ID,Section,Current Score\nMia,1,,\n", "no column for grades"),
         ("Student;ID;A (1)\nPoints Possible;;1.000\nMia;1;\n", "row 2: the maximum 1.000"),
         ("Student,ID,A (1)\nPoints Possible,,ten\nMia,1,\n", "row 2: the maximum \"ten\""),

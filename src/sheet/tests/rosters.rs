@@ -30,7 +30,8 @@ fn each_lms_export_is_a_roster() {
     let moodle =
         "First name,Last name,ID number,Email address,Groups\nMia,Example,,mia@example.edu,Lab 2\n";
     assert_eq!(members(moodle), ["mia@example.edu/Mia Example//"]);
-    let brightspace = "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#00417,#mex,Example,Mia,#\n";
+    let brightspace = "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n\
+        #00417,#mex,Example,Mia,#\n";
     assert_eq!(members(brightspace), ["00417/Mia Example/mex/"]);
     let gradescope = "Name,SID,Email,Role\nMia Example,00417,mia@example.edu,Student\n";
     assert_eq!(members(gradescope), ["00417/Mia Example/mia@example.edu/"]);
@@ -38,8 +39,9 @@ fn each_lms_export_is_a_roster() {
 
 #[test]
 fn what_is_no_student_is_passed_over() {
-    let pasted = "id,name,section\n=\"007\",Ada,1\nid,name,section\n'007,Ada,2\nTotal,2\n";
+    let pasted = "id,name,section\n=\"007\",Ada,1\nid,name,section\n'007,Ada,2\n---\nTotal,2\n";
     assert_eq!(members(pasted), ["007/Ada//"]);
+    assert_eq!(members("id,group\nAna María de la Cruz,\ncount,\n").len(), 2);
     assert_eq!(members("Username\nada\n\nbob\n"), ["ada///", "bob///"]);
     assert_eq!(members(b"id,name\n1,Zo\xeb\n2,Zo\xc3\xab\n"), ["1/Zoë//", "2/Zoë//"]);
 }
