@@ -66,6 +66,12 @@ impl Decoder {
             let mut used = 1;
             if !matches!(self.state, State::Text) {
                 self.continue_sequence(byte, &mut emit);
+            } else if let Some(length) = colour_length(bytes) {
+                self.finish(&mut emit);
+                used = length;
+            } else if let Some(text) = self.plain_text(bytes) {
+                emit(Event::Text(text));
+                used = text.len();
             } else if byte.is_ascii_control() {
                 self.finish(&mut emit);
                 self.control(byte, &mut emit);
@@ -85,9 +91,20 @@ impl Decoder {
 
     /// Gives up waiting for the rest of a character.
     pub fn finish(&mut self, mut emit: impl FnMut(Event)) {
-        for byte in self.partial.drain(..) {
+        for &byte in &self.partial {
             emit(Event::Text(legacy_character(byte)));
         }
+        self.partial.clear();
+    }
+
+    /// The text that `bytes` start with, if it is ASCII and stands for itself, as most does.
+    fn plain_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
+        let length = bytes.iter().take_while(|byte| (b' '..=b'~').contains(byte)).count();
+        let is_plain = length > 0
+            && bytes.get(length).is_none_or(u8::is_ascii)
+            && self.partial.is_empty()
+            && !self.draws_lines[usize::from(self.shifted)];
+        is_plain.then(|| str::from_utf8(&bytes[..length]).ok())?
     }
 
     fn control(&mut self, byte: u8, emit: &mut impl FnMut(Event)) {
@@ -153,6 +170,14 @@ impl Decoder {
             _ => {}
         }
     }
+}
+
+/// The length of the change of colour that `bytes` start with. There may be two to a cell, so they
+/// are passed over whole.
+fn colour_length(bytes: &[u8]) -> Option<usize> {
+    let rest = bytes.strip_prefix(b"\x1b[")?;
+    let parameters = rest.iter().position(|byte| !(b'0'..=b';').contains(byte))?;
+    (rest[parameters] == b'm').then_some(parameters + 3)
 }
 
 /// The look of a byte that is not UTF-8: near enough to tell a wall from an empty cell.

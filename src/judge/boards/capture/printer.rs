@@ -33,7 +33,14 @@ impl Printer {
     /// The line being written.
     pub fn line(&mut self) -> &str {
         self.rendered.clear();
-        self.rendered.extend(self.columns.iter().filter(|&&c| c != CONTINUATION));
+        // Neither step has a branch, so both work on many columns at once.
+        if self.columns.iter().fold(true, |ascii, c| ascii & (' '..='~').contains(c)) {
+            let mut bytes = std::mem::take(&mut self.rendered).into_bytes();
+            bytes.extend(self.columns.iter().map(|&c| c as u8));
+            self.rendered = String::from_utf8(bytes).unwrap_or_default();
+        } else {
+            self.rendered.extend(self.columns.iter().filter(|&&c| c != CONTINUATION));
+        }
         &self.rendered
     }
 

@@ -24,6 +24,8 @@ pub struct Screen {
     rows: Vec<String>,
     stale: Vec<bool>,
     width: u16,
+    /// No text has reached this column. Looking at a cell is slow, and most of a screen is unused.
+    margin: u16,
     /// Lines that left the top since the last snapshot, and how many left before those.
     departed: Vec<String>,
     scrolled: usize,
@@ -59,6 +61,9 @@ impl Screen {
             rows: vec![String::new(); usize::from(extent.0)],
             stale: (0..usize::from(extent.0)).map(|row| row <= lines.len()).collect(),
             width: extent.1,
+            // No character is wider in columns than in bytes.
+            margin: lines.iter().map(|line| line.len()).max().unwrap_or(0).min(extent.1.into())
+                as u16,
             departed: Vec::new(),
             scrolled,
             jumped: false,
@@ -170,6 +175,13 @@ impl Screen {
         self.send(bytes);
         self.pen = self.cursor();
         self.written = true;
+        // An inserted character pushes along the rest of its row, and a repeated one may wrap.
+        let reach = if bytes.starts_with(b"\x1b") {
+            usize::MAX
+        } else {
+            usize::from(before.1) + bytes.len()
+        };
+        self.margin = self.margin.max(reach.min(self.width.into()) as u16);
         let may_have_scrolled = usize::from(self.pen.0) + 1 == self.rows.len()
             && usize::from(before.1) + bytes.len() > usize::from(self.width);
         let top = if may_have_scrolled { 0 } else { before.0.min(self.pen.0) };
@@ -214,7 +226,7 @@ impl Screen {
             *stale = false;
             text.clear();
             let mut unwritten = 0;
-            for cell in (0..self.width).filter_map(|column| screen.cell(row as u16, column)) {
+            for cell in (0..self.margin).filter_map(|column| screen.cell(row as u16, column)) {
                 if cell.has_contents() {
                     text.extend(std::iter::repeat_n(' ', std::mem::take(&mut unwritten)));
                     text.push_str(cell.contents());

@@ -24,22 +24,33 @@ pub fn grids(windows: &[Window], size: usize) -> Vec<Grid> {
     if !walls.is_empty() {
         candidates.extend(plans(&varied, size));
     }
-    let merit = |plan: &Plan| {
-        let fitting = windows.iter().filter(|window| fits(window, plan, size)).count();
-        (fitting, is_symmetric(&first[size - 1].row.fields, &plan.cells[..size]))
-    };
-    let Some(plan) = candidates.into_iter().rev().max_by_key(merit) else { return Vec::new() };
+    let tried = candidates.into_iter().rev().map(|plan| {
+        let fitting: Vec<&Window> =
+            windows.iter().filter(|window| fits(window, &plan, size)).collect();
+        (plan, fitting)
+    });
+    let best = tried.max_by_key(|(plan, fitting)| {
+        (fitting.len(), is_symmetric(&first[size - 1].row.fields, &plan.cells[..size]))
+    });
+    let Some((plan, fitting)) = best else { return Vec::new() };
     // A column of cells may count up in one frame by chance.
-    let has_false_labels = !plan.labels.is_empty() && 2 * merit(&plan).0 <= windows.len();
+    let has_false_labels = !plan.labels.is_empty() && 2 * fitting.len() <= windows.len();
     if has_false_labels || is_smaller_board_with_labels(windows, &plan, size) {
         return Vec::new();
     }
-    let grid = |window: &Window| Grid {
-        rows: window.iter().map(|placed| placed.line).collect(),
-        symbols: plan.cells.chunks(size).flat_map(|columns| cells(window, columns)).collect(),
-        by_position: false,
+    let grid = |window: &Window| {
+        let mut symbols = Vec::with_capacity(plan.cells.len() * size);
+        plan.cells
+            .chunks(size)
+            .flat_map(|columns| cells(window, columns))
+            .for_each(|s| symbols.push(s));
+        Grid {
+            rows: window.iter().map(|placed| placed.line).collect(),
+            symbols,
+            by_position: false,
+        }
     };
-    windows.iter().filter(|window| fits(window, &plan, size)).map(grid).collect()
+    fitting.into_iter().map(grid).collect()
 }
 
 fn cells(window: Window, columns: &[usize]) -> impl Iterator<Item = Symbol> + Clone {

@@ -7,6 +7,7 @@ mod columns;
 mod document;
 mod line;
 mod one_line;
+mod placer;
 mod row;
 mod spelling;
 mod stack;
@@ -15,7 +16,8 @@ mod suspects;
 mod tiling;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::hash::BuildHasher;
 
 pub use document::Document;
 use line::{Kind, Line, Token, is_ornament, is_wall};
@@ -64,10 +66,16 @@ pub fn survey(document: &Document, size: usize) -> Survey {
     let rules = last.map(|rows| rules_within(document, rows, size)).unwrap_or_default();
 
     let mut guesses: Vec<Guess> = Vec::new();
+    let mut tried = HashSet::new();
     for notation in notations(document, size) {
-        guesses.extend(guess(document, notation, &rules, size));
+        let rows = rows_in(document, notation, &rules, size);
+        // Notations that make the same rows of this document need only one turn.
+        if uses_blanks(&rows, notation) && tried.insert(tried.hasher().hash_one(&rows)) {
+            guesses.extend(guess(document, &rows, size));
+        }
     }
-    let last_read = claim(document, &mut guesses).0.last().map(|grid| grid.rows.clone());
+    let (grids, taken) = claim(document, &mut guesses);
+    let last_read = grids.last().map(|grid| grid.rows.clone());
     let mut models: Vec<&[usize]> = last_read.as_deref().into_iter().chain(last).collect();
     models.dedup();
     // A rule may look just like a row of empty cells, and then only its position tells.
@@ -77,7 +85,7 @@ pub fn survey(document: &Document, size: usize) -> Survey {
         .find(|&&c| c != ' ' && !is_wall(c));
     for model in models.into_iter().filter(|model| model.len() == size) {
         for &blank in std::iter::once(&' ').chain(rule_sign) {
-            let grids = stencil::grids(document, model, blank, size);
+            let grids = stencil::grids(document, model, blank, &taken);
             guesses.push(Guess { grids, cut_off: None, width: 0 });
         }
     }
@@ -200,27 +208,29 @@ fn likely_blanks<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> Vec<char>
     likely
 }
 
-/// What the notation reads, for each common pattern of walls.
-fn guess(document: &Document, notation: Notation, rules: &[usize], size: usize) -> Vec<Guess> {
+/// Each distinct line as a row, if it is long enough for one.
+fn rows_in(
+    document: &Document,
+    notation: Notation,
+    rules: &[usize],
+    size: usize,
+) -> Vec<Option<Row>> {
     let read = |(id, line): (usize, &Line)| {
         let is_candidate = line.columns.len() >= size && !rules.contains(&id);
         let row = is_candidate.then(|| Row::read(line, notation, size));
         row.filter(|row| row.fields.len() >= size)
     };
-    let rows: Vec<Option<Row>> = document.distinct.iter().enumerate().map(read).collect();
-    let is_used = |sign: &char| {
-        let mut lines = document.distinct.iter().zip(&rows);
-        lines.any(|(line, row)| {
-            row.iter()
-                .flat_map(|row| &row.fields)
-                .any(|f| line.columns[usize::from(f.start)] == *sign)
-        })
-    };
-    if !notation.blanks.iter().flatten().all(is_used) {
-        return Vec::new();
-    }
+    document.distinct.iter().enumerate().map(read).collect()
+}
 
-    let grids = one_line::grids(document, &rows, size);
+fn uses_blanks(rows: &[Option<Row>], notation: Notation) -> bool {
+    let fields = || rows.iter().flatten().flat_map(|row| &row.fields);
+    notation.blanks.iter().flatten().all(|&sign| fields().any(|field| field.sign == sign))
+}
+
+/// What the rows of one notation make, for each common pattern of walls.
+fn guess(document: &Document, rows: &[Option<Row>], size: usize) -> Vec<Guess> {
+    let grids = one_line::grids(document, rows, size);
     let mut guesses = vec![Guess { grids, cut_off: None, width: size }];
     let narrow = || rows.iter().flatten().filter(|row| row.fields.len() <= 4 * size + 8);
     // Signs alone are a banner or a rule if any row with values says what rows look like.
@@ -228,7 +238,7 @@ fn guess(document: &Document, notation: Notation, rules: &[usize], size: usize) 
         size < 4 || narrow().any(|row| row.has_values() && !row.words_before && !row.words_after);
     let patterns = narrow().filter(|row| row.has_values() || !needs_values).map(Row::walls);
     for walls in commonest(patterns, WALLS_TRIED) {
-        let stacks = stack::stacks(document, &rows, &walls);
+        let stacks = stack::stacks(document, rows, &walls);
         let tiling = tiling::tile(document, &stacks, size);
         let grids = columns::grids(&tiling.windows, size);
         guesses.push(Guess { grids, cut_off: tiling.cut_off, width: walls.len() + 1 });

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line::{Kind, Line, Token, is_ornament, is_wall};
 
 /// What stands in a cell or a label, before the alphabet is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
     Number(u8),
     Negative(u8),
@@ -33,7 +33,7 @@ pub struct Notation {
     pub blanks: [Option<char>; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Field {
     pub symbol: Symbol,
     /// Its first character, which tells one blank sign from another.
@@ -47,7 +47,7 @@ pub struct Field {
 }
 
 /// The longest stretch of a line that no word interrupts.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Row {
     pub fields: Vec<Field>,
     pub words_before: bool,
@@ -87,6 +87,10 @@ impl Row {
     /// The walls between its fields, which are the same in every row of a board.
     pub fn walls(&self) -> Vec<u16> {
         self.fields.iter().skip(1).map(|field| field.wall).collect()
+    }
+
+    pub fn has_walls(&self, walls: &[u16]) -> bool {
+        self.fields.iter().skip(1).map(|field| &field.wall).eq(walls)
     }
 
     /// The column after its last field.

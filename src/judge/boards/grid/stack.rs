@@ -34,7 +34,7 @@ pub struct Stack<'a> {
 /// The stacks of rows with these `walls`. `rows` holds each distinct line as a row.
 pub fn stacks<'a>(document: &Document, rows: &'a [Option<Row>], walls: &[u16]) -> Vec<Stack<'a>> {
     let fits: Vec<bool> =
-        rows.iter().map(|row| row.as_ref().is_some_and(|row| row.walls() == walls)).collect();
+        rows.iter().map(|row| row.as_ref().is_some_and(|row| row.has_walls(walls))).collect();
     let mut stacks = Vec::new();
     for (page, lines) in document.pages.iter().map(|page| page.text.clone()).enumerate() {
         let exact =
@@ -119,7 +119,7 @@ fn trim(row: &Row, model: &Row, walls: &[u16]) -> Option<Row> {
         };
         let clean = (skip == 0 || row.words_before || is_parted_at(skip))
             && (skip == extra || row.words_after || is_parted_at(end));
-        (clean && part.walls() == walls).then_some(part)
+        (clean && part.has_walls(walls)).then_some(part)
     };
     let lined_up = (0..=extra).filter_map(part).find(|part| aligned(part, model));
     // A row that lines up with nothing can only have been pushed along by a prompt.

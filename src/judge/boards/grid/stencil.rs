@@ -2,18 +2,14 @@
 //!
 //! The stencil is cut from one well-filled board, as a rule the last, and laid over every other.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::document::Document;
 use super::line::{Kind, Line, is_ornament};
+use super::placer::Placer;
 use super::row::{Field, Notation, Row, Split, Symbol, counts_up, number};
-use super::stack::Placed;
 use super::tiling::Window;
-use super::{Grid, columns, plain_row};
-
-/// How far from the outer rows a border or a header may stand.
-const BORDER_REACH: usize = 3;
+use super::{Grid, columns};
 
 pub struct Stencil {
     slots: Vec<Range<usize>>,
@@ -27,12 +23,13 @@ pub struct Stencil {
     most_width: usize,
 }
 
-/// The grids that look like the one on the `model` lines.
-pub fn grids(document: &Document, model: &[usize], blank: char, size: usize) -> Vec<Grid> {
+/// The grids that look like the one on the `model` lines, unless all their rows are `taken`.
+pub fn grids(document: &Document, model: &[usize], blank: char, taken: &[bool]) -> Vec<Grid> {
+    let size = model.len();
     let mut splits = [Split::Spaced, Split::Packed, Split::RightAligned].into_iter();
     let found = splits.find_map(|split| {
         let stencil = Stencil::cut(document, model, split, blank, size)?;
-        Some(stencil.find(document, model, size)).filter(|grids| !grids.is_empty())
+        Some(stencil.find(document, model, taken)).filter(|grids| !grids.is_empty())
     });
     found.unwrap_or_default()
 }
@@ -135,85 +132,17 @@ impl Stencil {
         self.read(line, shift).filter(|_| is_prompt && !ends_in_cell)
     }
 
-    fn find(&self, document: &Document, model: &[usize], size: usize) -> Vec<Grid> {
-        let rows: Vec<Option<Row>> =
-            document.distinct.iter().map(|line| self.read(line, 0)).collect();
-        let pushed: Vec<Option<Row>> =
-            document.distinct.iter().map(|line| self.read_pushed(line)).collect();
-        let row_at = |line: usize, is_first: bool| {
-            let id = document.ids[line];
-            rows[id].as_ref().or(pushed[id].as_ref().filter(|_| is_first))
-        };
-        let (top, height) = (model[0], model[size - 1] + 1 - model[0]);
-        let is_row: Vec<bool> = (top..top + height).map(|line| model.contains(&line)).collect();
-        let same = |one: usize, other: usize| {
-            let start = |line| {
-                document
-                    .line(line)
-                    .columns
-                    .iter()
-                    .chain(std::iter::repeat(&' '))
-                    .take(self.least_width)
-            };
-            document.ids[one] == document.ids[other] || start(one).eq(start(other))
-        };
-        let matches_at = |start: usize| {
-            is_row.iter().enumerate().all(|(offset, &is_row)| match is_row {
-                true => row_at(start + offset, offset == 0).is_some(),
-                false => same(start + offset, top + offset),
-            })
-        };
-        // A border or a header above the model settles where a board starts, if that is in doubt.
-        let border = (1..=BORDER_REACH.min(top)).find(|&distance| {
-            let line = document.line(top - distance);
-            (line.is_bare && !line.is_blank() && row_at(top - distance, false).is_none())
-                || plain_row(line, size).could_be_header(size)
-        });
-
-        let reach = model.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(1);
-        let mut windows: Vec<Vec<Placed>> = Vec::new();
-        for (page, lines) in document.pages.iter().map(|page| page.text.clone()).enumerate() {
-            let last = (lines.end + 1).saturating_sub(height);
-            let starts: Vec<usize> = (lines.start..last).filter(|&s| matches_at(s)).collect();
-            let mut picked: Vec<usize> = Vec::new();
-            for chain in starts.chunk_by(|one, next| next - one < height) {
-                let bordered: Vec<usize> = (chain.iter().copied())
-                    .filter(|&s| border.is_some_and(|d| s >= d && same(s - d, top - d)))
-                    .collect();
-                let cut_above = document.is_cut_above(page) && chain[0] < lines.start + height;
-                // A rule that also parts the boxes does not say where a board starts.
-                let vouched =
-                    !bordered.is_empty() && bordered.windows(2).all(|s| s[1] - s[0] >= height);
-                picked.extend(match without_overlap(chain, height, cut_above) {
-                    _ if vouched => bordered,
-                    picked if picked.is_empty() => without_overlap(&bordered, height, cut_above),
-                    picked => picked,
-                });
-            }
-            // A row left over beside a board shows that the stencil lies in the wrong place.
-            let is_spare = |line: usize| {
-                let before = picked.partition_point(|&start| start <= line).checked_sub(1);
-                before.is_none_or(|index| is_row.get(line - picked[index]) != Some(&true))
-                    && !document.line(line).is_bare
-                    && row_at(line, false).is_some_and(|row| !row.could_be_header(size))
-            };
-            let goes_on = page + 1 < document.pages.len() && document.is_cut_below(page);
-            for &start in &picked {
-                let cut_above = document.is_cut_above(page) && start < lines.start + height + reach;
-                let from =
-                    if cut_above { start } else { start.saturating_sub(reach).max(lines.start) };
-                let to =
-                    if goes_on { start + height } else { (start + height + reach).min(lines.end) };
-                if (from..to).any(is_spare) {
-                    continue;
-                }
-                let place = |&line: &usize| {
-                    let row = Cow::Borrowed(row_at(start + line - top, line == top)?);
-                    Some(Placed { line: start + line - top, row, trimmed: false })
-                };
-                windows.extend(model.iter().map(place).collect::<Option<Vec<Placed>>>());
-            }
+    fn find(&self, document: &Document, model: &[usize], taken: &[bool]) -> Vec<Grid> {
+        let size = model.len();
+        let lines = || document.distinct.iter();
+        let rows: Vec<Option<Row>> = lines().map(|line| self.read(line, 0)).collect();
+        let pushed: Vec<Option<Row>> = lines().map(|line| self.read_pushed(line)).collect();
+        let is_new_row =
+            |(&id, &taken): (&usize, &bool)| !taken && (rows[id].is_some() || pushed[id].is_some());
+        if !document.ids.iter().zip(taken).any(is_new_row) {
+            return Vec::new();
         }
+        let windows = Placer::new(document, model, &rows, &pushed, self.least_width).windows();
         let windows: Vec<Window> = windows.iter().map(Vec::as_slice).collect();
         let mut grids = columns::grids(&windows, size);
         for grid in &mut grids {
@@ -227,22 +156,4 @@ impl Stencil {
         }
         grids
     }
-}
-
-/// Picks boards that follow each other from overlapping places where one could start. They must
-/// use up the places exactly.
-fn without_overlap(chain: &[usize], height: usize, cut_above: bool) -> Vec<usize> {
-    let mut picked: Vec<usize> = Vec::new();
-    let mut pick = |&start: &usize| {
-        if picked.last().is_none_or(|last| last.abs_diff(start) >= height) {
-            picked.push(start);
-        }
-    };
-    if cut_above {
-        chain.iter().rev().for_each(&mut pick);
-        picked.reverse();
-    } else {
-        chain.iter().for_each(&mut pick);
-    }
-    if picked.last() == chain.last() { picked } else { Vec::new() }
 }

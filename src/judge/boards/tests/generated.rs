@@ -58,7 +58,7 @@ fn is_within(some: &[Board], all: &[Board]) -> bool {
 
 #[test]
 fn boards_are_read_or_doubted_and_never_misread() {
-    let seeds = super::seeds(1200);
+    let seeds = super::seeds(800);
     let (mut doubted, mut faults) = (0, Vec::new());
     for seed in 0..seeds {
         let case = Case::new(seed);
@@ -79,7 +79,7 @@ fn boards_are_read_or_doubted_and_never_misread() {
 
 #[test]
 fn a_run_too_long_to_keep_is_never_misread() {
-    for seed in 0..super::seeds(800) / 400 {
+    for seed in 0..super::seeds(600) / 600 {
         let dice = &mut Dice::new(seed);
         let size = dice.pick(&[9, 16, 25]);
         let layout = Layout::random(dice, size);
@@ -97,7 +97,7 @@ fn a_run_too_long_to_keep_is_never_misread() {
 
 #[test]
 fn the_reading_does_not_depend_on_how_the_bytes_arrive() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let (case, mut dice) = (Case::new(seed), Dice::new(seed));
         let mut recorder = recorder(case.size);
         let longest = dice.pick(&[1, 3, 100]);

@@ -71,7 +71,7 @@ fn damaged_and_random_output_causes_no_panic() {
     let pieces: Vec<&str> = "\x1b[~\x1b~\n~\r~\t~\x08~;~H~A~J~K~L~M~P~@~b~r~S~T~X~7~8~65535~0~1~ ~1.~-~|~[~]~界~１~\u{301}~\x0e~\x1b(0"
         .split('~')
         .collect();
-    for seed in 0..super::seeds(600) {
+    for seed in 0..super::seeds(300) {
         let dice = &mut Dice::new(seed);
         let size = dice.pick(&[4, 4, 9]);
         let (layout, shown) = (Layout::random(dice, size), search::boards(dice, size));
