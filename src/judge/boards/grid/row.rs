@@ -179,6 +179,15 @@ impl Reader<'_> {
             Kind::Mark if self.is_blank(text[0]) => {
                 span.for_each(|column| self.push(Symbol::Blank, column..column + 1));
             }
+            // The digit of `-1` is no value.
+            Kind::Mark
+                if text == ['-']
+                    && self.at(span.end) == '1'
+                    && !self.before(span.start, 1).is_alphanumeric() =>
+            {
+                self.close_stretch(true);
+                return 2;
+            }
             Kind::Mark => self.add_wall(text[0]),
             Kind::Null if !text[0].is_alphabetic() => self.push(Symbol::Blank, span),
             _ if token.kind == Kind::Letter || self.could_be_cells(text) => {

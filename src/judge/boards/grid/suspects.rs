@@ -17,6 +17,9 @@ pub fn rows(document: &Document, size: usize) -> Vec<bool> {
 
 fn could_be_row(line: &Line, size: usize) -> bool {
     let (mut values, mut characters, mut blanks, mut pictures) = (0, 0, 0, 0);
+    let could_be_cell = |c: &char| {
+        c.is_ascii_uppercase() || c.is_ascii_lowercase() && c.to_digit(36) <= Some(size as u32)
+    };
     for token in &line.tokens {
         let text = &line.columns[token.span()];
         match token.kind {
@@ -24,7 +27,7 @@ fn could_be_row(line: &Line, size: usize) -> bool {
                 values += 1;
                 characters += text.len();
             }
-            Kind::Word if text.iter().all(char::is_ascii_uppercase) => characters += text.len(),
+            Kind::Word if text.iter().all(could_be_cell) => characters += text.len(),
             Kind::Mark if USUAL_BLANKS.contains(text[0]) => blanks += text.len().min(size / 2),
             Kind::Mark if text[0] > '▟' && !is_wall(text[0]) => pictures += 1,
             _ => {}
@@ -32,8 +35,8 @@ fn could_be_row(line: &Line, size: usize) -> bool {
     }
     let has_digits = line.tokens.iter().any(|token| token.kind == Kind::Digits);
     if line.has_words {
-        let has_prose = line.columns.iter().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase());
-        let is_spread = line.walls > 0 || size > 4 && line.columns.len() > 2 * size + 4;
+        let has_prose = line.columns.iter().any(|c| c.is_alphabetic() && !could_be_cell(c));
+        let is_spread = line.walls > 0 || size > 4 && line.columns.len() >= 2 * size;
         let is_labelled_row = line.tokens[1..].iter().all(|token| token.kind != Kind::Word)
             && line.tokens.get(1).is_some_and(|label| label.kind == Kind::Digits)
             && (characters + blanks > size || values > 2 && is_spread);

@@ -47,10 +47,11 @@ pub fn shape(window: Window) -> impl DoubleEndedIterator<Item = usize> + Clone {
     window.windows(2).map(|pair| pair[1].line - pair[0].line)
 }
 
-/// Whether no two rows are closer than the first two, which share a box. If any are, the first row
-/// is a header or belongs to another board.
-pub fn is_regular(mut gaps: impl Iterator<Item = usize>) -> bool {
-    gaps.next().is_none_or(|top| gaps.all(|gap| gap >= top))
+/// Whether no two rows are closer than the first two and the last two, which share a box. If any
+/// are, an outer row is a header or belongs to another board.
+pub fn is_regular(mut gaps: impl DoubleEndedIterator<Item = usize>) -> bool {
+    let (top, bottom) = (gaps.next(), gaps.next_back());
+    (bottom.is_none() || top == bottom) && gaps.all(|gap| Some(gap) >= top)
 }
 
 struct Tiler<'a, 'd> {
@@ -197,8 +198,23 @@ impl<'a> Tiler<'a, '_> {
 
     fn is_board(&self, window: Window) -> bool {
         let trimmed = window.iter().filter(|placed| placed.trimmed).count();
-        2 * trimmed <= self.size && is_regular(shape(window))
+        2 * trimmed <= self.size && is_regular(shape(window)) && !has_rules_for_rows(window)
     }
+}
+
+/// Whether lines of dashes stand above well-filled rows. They are likelier rules than empty rows.
+fn has_rules_for_rows(window: Window) -> bool {
+    let is_dashes = |placed: &&Placed| {
+        !placed.row.has_values()
+            && placed.row.fields.iter().all(|field| "-_=*".contains(field.sign))
+    };
+    let above = &window[..window.iter().rposition(|placed| placed.row.has_values()).unwrap_or(0)];
+    let rules = above.iter().filter(is_dashes).count();
+    let values =
+        || above.iter().flat_map(|placed| placed.row.symbols()).filter(|&s| s != Symbol::Blank);
+    window.len() >= 9
+        && rules >= 2
+        && 2 * values().count() > (above.len() - rules).max(3) * window.len()
 }
 
 /// How many values two boards have in the same places.
