@@ -65,7 +65,6 @@ impl Helper {
         let quarters = (level == Level::Landlock).then(Quarters::create).transpose()?;
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(HELPER_PATIENCE))?;
-        // In a group of its own the helper outlives a Ctrl-C, and can clear up after it.
         let process = Command::new("/proc/self/exe")
             .arg0("grader")
             .arg(wire::HELPER_FLAG)
@@ -74,7 +73,6 @@ impl Helper {
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            .process_group(0)
             .spawn()
             .to("start a helper process")?;
 
@@ -131,31 +129,26 @@ impl Helper {
             Connection::open(streams, request.channel, self.owner)?;
         let job = self.job(request, partner.is_some()).map_err(|nul| request.cannot_start(&nul))?;
         let on_host = self.quarters.as_ref();
-        let mut folder = on_host.map(|host| host.furnish(request.files, self.owner)).transpose()?;
+        let folder = on_host.map(|host| host.furnish(request.files, self.owner)).transpose()?;
+        // These stay open until the end, so that a program's exit wakes this thread only once.
         let borrowed: Vec<BorrowedFd> = descriptors.iter().map(AsFd::as_fd).collect();
         let launched = Instant::now();
         self.wire.send(&Order::Run(job), &borrowed)?;
-        drop(descriptors);
 
-        let mut mounts = Vec::new();
-        let process = loop {
+        let (process, mut mounts) = loop {
             match self.reply()? {
-                (Reply::Mounted, received) if received.len() == 2 => {
-                    mounts = received;
-                    let path = format!("/proc/self/fd/{}/.", mounts[0].as_raw_fd());
-                    let path = folder.insert(path.into());
-                    if !request.files.is_empty() {
-                        scratch::fill(path, request.files, self.owner)?;
-                        self.wire.send(&Order::Proceed, &[])?;
-                    }
+                (Reply::Mounted, scratch) if scratch.len() == 1 => {
+                    scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
+                    self.wire.send(&Order::Proceed, &[])?;
                 }
-                (Reply::Started { process }, _) => break process,
+                (Reply::Started { process }, mounts) => break (process, mounts),
                 (Reply::NotExecutable { errno }, _) => {
                     return Err(request.cannot_start(&io::Error::from_raw_os_error(errno)));
                 }
                 (other, _) => return Err(unexpected(&other).into()),
             }
         };
+        let folder = folder.or_else(|| (mounts.len() == 2).then(|| path_to(&mounts[0])));
         let folder = folder.ok_or_else(|| unexpected(&Reply::Started { process }))?;
         let (tree, group) = match mounts.pop() {
             Some(procfs) => (Tree::new(Procfs(procfs), Members::AllButInit), None),
@@ -233,6 +226,10 @@ impl Drop for Supervisor<'_> {
             let _ = kill_process_group(group, Signal::KILL);
         }
     }
+}
+
+fn path_to(folder: &OwnedFd) -> PathBuf {
+    format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into()
 }
 
 fn absolute(paths: &[PathBuf]) -> Vec<OsString> {

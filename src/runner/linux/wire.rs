@@ -65,8 +65,9 @@ pub enum Reply {
     /// The user namespace exists, and its ids need mapping.
     Unshared,
     Ready,
-    /// Comes with the new scratch folder and the new `/proc`.
+    /// Comes with the new scratch folder, if the job awaits files.
     Mounted,
+    /// At the `namespaces` level, comes with the scratch folder and the new `/proc`.
     Started {
         process: i32,
     },

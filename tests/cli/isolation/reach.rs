@@ -102,6 +102,14 @@ fn the_grader_cannot_be_signalled_or_limited() {
 }
 
 #[test]
+fn the_graders_terminal_and_process_group_are_out_of_reach() {
+    everywhere(|stage| {
+        stage.expect_of("reach", "--terminal", "", &[case("write /dev/tty").prints("denied")]);
+        stage.expect(&[script("kill -KILL 0").gets("crashed"), case("nothing")]);
+    });
+}
+
+#[test]
 fn nothing_outside_the_scratch_folder_can_be_changed() {
     everywhere(|stage| {
         denies(stage, |stage| {

@@ -3,6 +3,7 @@
 
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <grp.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -59,6 +60,10 @@ static void apply(const char* option) {
         signal(SIGCHLD, SIG_IGN);
     } else if (!strcmp(option, "--leak-descriptor")) {
         must(dup2(1, 9) == 9, option);
+    } else if (!strcmp(option, "--terminal")) {
+        int master = posix_openpt(O_RDWR);
+        must(unlockpt(master) == 0 && setpgid(0, getpgid(getppid())) == 0 && setsid() > 0, option);
+        must(open(ptsname(master), O_RDWR) >= 0 && open("/dev/tty", O_RDWR) >= 0, option);
     } else if (!strcmp(option, "--write-pid")) {
         FILE* file = fopen("pid", "w");
         must(file && fprintf(file, "%d\n", getpid()) > 0 && fclose(file) == 0, option);

@@ -44,6 +44,8 @@ pub fn enter() {
 }
 
 fn serve(wire: &Wire) -> io::Result<()> {
+    // Away from the grader's terminal, no program can open it, and the helper outlives a Ctrl-C.
+    process::setsid().to("leave the grader's session")?;
     let (Setup { exposed, masked, stranger, walls }, _) = wire.receive()?;
     let layout = Layout::plan(&exposed, &masked)?;
     let helper = Helper { wire, stranger, child_signals: supervise::child_signals()? };
@@ -81,12 +83,25 @@ impl Helper<'_> {
         self.for_each_job(|job, descriptors| {
             spawn::as_init(&mut init_stack, || {
                 let [scratch, procfs] = namespaces::mount_for_run(job.capacity, self.stranger)?;
-                self.wire.send(&Reply::Mounted, &[scratch.as_fd(), procfs.as_fd()])?;
                 if job.awaits_files {
+                    self.wire.send(&Reply::Mounted, &[scratch.as_fd()])?;
                     self.wire.receive::<Order>()?;
                 }
-                let started = self.start(&mut stack, job, descriptors, || Ok(()))?;
-                self.see_through(started, Scope::Namespace, None)
+                let started = self.start(&mut stack, job, descriptors, || {
+                    // A session is dear, for the kernel may make a scheduling group of each.
+                    if job.on_terminal {
+                        process::setsid()?;
+                    } else {
+                        process::setpgid(None, None)?;
+                    }
+                    Ok(())
+                })?;
+                self.see_through(
+                    started,
+                    Scope::Namespace,
+                    &[scratch.as_fd(), procfs.as_fd()],
+                    None,
+                )
             })
         })
     }
@@ -108,6 +123,7 @@ impl Helper<'_> {
                 ruleset.allow_device(terminal)?;
             }
             let started = self.start(&mut stack, job, descriptors, || {
+                process::setsid()?;
                 ruleset.enforce()?;
                 match &broker {
                     Some(broker) => broker.install(&filter),
@@ -116,7 +132,7 @@ impl Helper<'_> {
                 .to("install a seccomp filter")
             })?;
             let requests = broker.as_ref().and_then(ChmodBroker::requests);
-            self.see_through(started, Scope::Group, requests)
+            self.see_through(started, Scope::Group, &[], requests)
         })
     }
 
@@ -129,7 +145,6 @@ impl Helper<'_> {
         restrict: impl FnOnce() -> io::Result<()>,
     ) -> io::Result<Started> {
         spawn::program(stack, job, || {
-            process::setsid()?;
             job.rlimits.apply().to("set limits")?;
             identity::drop_privileges(self.stranger).to("drop privileges")?;
             restrict()?;

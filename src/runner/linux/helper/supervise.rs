@@ -1,7 +1,7 @@
 //! Waits for a program, then kills and reaps all that it left, and adds up what they used.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -41,6 +41,7 @@ impl Helper<'_> {
         &self,
         started: Started,
         scope: Scope,
+        mounts: &[BorrowedFd],
         requests: Option<Requests>,
     ) -> io::Result<()> {
         let main = match started {
@@ -50,7 +51,7 @@ impl Helper<'_> {
             }
         };
         let mut account = Account { main, status: None, reaped: 0, usage: Usage::default() };
-        let waited = (self.wire.send(&Reply::Started { process: main.as_raw_pid() }, &[]))
+        let waited = (self.wire.send(&Reply::Started { process: main.as_raw_pid() }, mounts))
             .and_then(|()| self.await_end(&mut account, requests));
         match scope {
             // SAFETY: it takes numbers only. From an init, -1 means the rest of its namespace.
