@@ -6,7 +6,10 @@
 
 mod author;
 mod build;
+mod class;
 mod cli;
+mod download;
+mod export;
 mod files;
 mod grade;
 mod hash;
@@ -20,6 +23,7 @@ mod reference;
 mod report;
 mod rules;
 mod runner;
+mod sheet;
 
 mod submission;
 mod suite;

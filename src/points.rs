@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -52,6 +52,11 @@ impl Score {
 
     pub fn of(maximum: &Points) -> Self {
         Self::new(maximum, maximum)
+    }
+
+    /// A gain or a loss.
+    pub fn change(points: &Points) -> Self {
+        if points.is_negative() { Self(-Self::of(&-points).0) } else { Self::of(points) }
     }
 
     pub fn is_zero(self) -> bool {
@@ -106,6 +111,13 @@ impl Total {
 
     pub fn max_score(&self) -> Score {
         Score::of(&self.maximum)
+    }
+
+    /// Adds points, or takes them away down to 0.
+    pub fn add(&mut self, points: &Points) {
+        for bound in [&mut self.certain, &mut self.possible] {
+            *bound = (&*bound + points).max(Points::zero());
+        }
     }
 
     pub fn is_full(&self) -> bool {

@@ -96,6 +96,12 @@ impl<'a> Compiler<'a> {
         };
         let facts = sandbox.run(&request, Streams::Batch(b""))?;
         let mut log = log_of(&facts);
+        if facts.exhausted.is_none()
+            && facts.ending != Ending::Exited(0)
+            && log.contains("No space left on device")
+        {
+            return Err(Error::Other("the disk is full".into()));
+        }
         let stopped_by = match facts.ending {
             Ending::Exited(_) | Ending::Stopped => None,
             Ending::WallLimit if facts.starved => {

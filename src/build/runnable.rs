@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::compiler::fill;
 use super::toolchain::Tools;
 use super::{Builder, Error};
+use crate::files::set_mode;
 use crate::runner::{self, File, Limits, View};
 
 pub struct Runnable {
@@ -84,14 +85,4 @@ fn write(folder: &Path, file: &File) -> io::Result<()> {
     }
     fs::write(&path, &file.bytes)?;
     set_mode(&path, if file.executable { 0o755 } else { 0o644 })
-}
-
-#[cfg(unix)]
-fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
-}
-
-#[cfg(not(unix))]
-fn set_mode(_: &Path, _: u32) -> io::Result<()> {
-    Ok(())
 }

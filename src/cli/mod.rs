@@ -1,9 +1,13 @@
 //! The command line. This is the only code that prints.
 
+mod actions;
 mod bless;
 mod check;
+mod class;
+mod class_summary;
 mod console;
 mod doctor;
+mod export;
 mod help;
 mod init;
 mod options;
@@ -29,12 +33,18 @@ struct Arguments {
 enum Command {
     /// Grade one submission
     Run(run::Arguments),
+    /// Grade a class: a folder, or an LMS's download
+    Class(class::Arguments),
+    /// Join the shards of a class
+    Merge(class::MergeArguments),
     /// Write expected outputs from the reference
     Bless(bless::Arguments),
     /// Test the suite itself
     Check(check::Arguments),
     /// Start a suite
     Init(init::Arguments),
+    /// Write what students, a CI service or a cluster needs to grade by a suite
+    Export(export::Arguments),
     /// Run a reference solver, on stdin and stdout
     Reference(reference::Arguments),
     /// Show the toolchains and the isolation that this machine has, and how to get more
@@ -102,6 +112,9 @@ fn execute(command: Command) -> Result<Exit, Stop> {
         Command::Check(arguments) => check::execute(arguments),
         Command::Reference(arguments) => Ok(reference::execute(arguments)),
         Command::Init(arguments) => init::execute(arguments),
+        Command::Class(arguments) => class::execute(arguments),
+        Command::Merge(arguments) => class::merge(arguments),
+        Command::Export(arguments) => export::execute(arguments),
         Command::Schema => help::schema(),
         Command::Completions { shell } => help::completions(shell),
         Command::Man => help::manual_page(),

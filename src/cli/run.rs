@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::{self, Progress};
 use super::options::{CaseOptions, MachineOptions, SuiteOptions};
-use super::{Exit, Stop};
+use super::{Exit, Stop, actions};
 use crate::grade::{Grader, Settings, Task};
 use crate::report::{Audience, Format};
 use crate::submission::{self, Submission};
@@ -37,9 +37,9 @@ pub struct Arguments {
     /// The format of the report on stdout
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Also write a report to a file (repeatable)
+    /// Also write a report to a file (repeatable). staff:FORMAT=PATH gives it an audience of its own
     #[arg(long, value_name = "FORMAT=PATH", value_parser = destination)]
-    report: Vec<(Format, PathBuf)>,
+    report: Vec<Destination>,
     /// Who will read the reports
     #[arg(long, value_enum, default_value_t = Audience::Student)]
     audience: Audience,
@@ -47,20 +47,35 @@ pub struct Arguments {
     machine: MachineOptions,
 }
 
-fn destination(text: &str) -> Result<(Format, PathBuf), String> {
-    let (name, path) = text
+#[derive(Clone)]
+struct Destination {
+    audience: Option<Audience>,
+    format: Format,
+    path: PathBuf,
+}
+
+fn destination(text: &str) -> Result<Destination, String> {
+    let (kind, path) = text
         .split_once('=')
         .filter(|(_, path)| !path.is_empty())
         .ok_or("write it like json=report.json")?;
-    let format = Format::from_str(name, true).map_err(|_| {
-        let known: Vec<_> =
-            Format::value_variants().iter().filter_map(Format::to_possible_value).collect();
+    let (audience, format) =
+        kind.split_once(':').map_or((None, kind), |(audience, format)| (Some(audience), format));
+    Ok(Destination {
+        audience: audience.map(choice).transpose()?,
+        format: choice(format)?,
+        path: path.into(),
+    })
+}
+
+fn choice<T: ValueEnum>(name: &str) -> Result<T, String> {
+    T::from_str(name, true).map_err(|_| {
+        let known: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
         format!(
-            "unknown format `{name}`; {}",
+            "`{name}` is unknown; {}",
             text::suggest(name, known.iter().map(|value| value.get_name()))
         )
-    })?;
-    Ok((format, path.into()))
+    })
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
@@ -75,7 +90,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         }
     }
     let cases = arguments.cases.globs(&suite)?;
-    for (_, path) in &arguments.report {
+    for Destination { path, .. } in &arguments.report {
         files::check_writable(path).map_err(Stop::Usage)?;
     }
 
@@ -91,11 +106,16 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     drop(progress);
 
     let printed = console::print_rendered(&report.render(arguments.format, arguments.audience));
-    for (format, path) in &arguments.report {
-        let rendered = report.render(*format, arguments.audience);
-        files::write(path, anstream::adapter::strip_str(&rendered).to_string())
+    for Destination { audience, format, path } in &arguments.report {
+        files::write(path, report.render_to_save(*format, audience.unwrap_or(arguments.audience)))
             .map_err(Stop::Error)?;
     }
+    let submission_path = arguments.submission.as_deref().unwrap_or(Path::new("."));
+    actions::publish(
+        &report.seen_by(arguments.audience),
+        submission_path,
+        arguments.format == Format::Text,
+    )?;
     printed.map(|()| report.standing().into())
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::store::Node;
 use super::{Entry, Part, Person, Time};
-use crate::sheet::composed;
+use crate::text::composed;
 use crate::text::list;
 
 /// One file or folder of an LMS's download, and what its name tells.

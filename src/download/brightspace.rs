@@ -5,7 +5,7 @@ use jiff::civil::DateTime;
 use super::attempts::Upload;
 use super::store::Node;
 use super::{Part, Person, Time};
-use crate::sheet::composed;
+use crate::text::composed;
 use crate::text::pattern;
 
 /// How months begin in English, French, Spanish, Portuguese, German and Dutch.

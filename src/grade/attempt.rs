@@ -1,6 +1,7 @@
 //! One submission's attempt at one assignment. Nothing is built or run whose result is remembered.
 
 use std::collections::HashSet;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -44,11 +45,25 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    /// A bug of ours that one submission meets is that submission's `grader-error`, and stops no other.
     pub fn grade(&self) -> AssignmentReport {
+        panic::catch_unwind(AssertUnwindSafe(|| self.report(self.overview()))).unwrap_or_else(
+            |_| {
+                let error = Judgement::error("it has a bug");
+                let rules = findings::check(self.assignment, &Err(error.clone()));
+                self.report(Overview {
+                    build: BuildReport::new(BuildStatus::GraderError, error.message.clone()),
+                    obstacle: Some(error),
+                    rules,
+                })
+            },
+        )
+    }
+
+    fn report(&self, Overview { build, obstacle, mut rules }: Overview) -> AssignmentReport {
         let Self { grader, assignment, task, .. } = *self;
         let cases: Vec<&Case> =
             assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
-        let Overview { build, obstacle, mut rules } = self.overview();
         let outcomes = match obstacle {
             None => schedule::run(self, &cases),
             Some(obstacle) => cases

@@ -109,7 +109,7 @@ impl<'a> Bench<'a> {
             Judge::Sudoku(judge) => sudoku::try_case(self, case, judge, &input)?,
             Judge::Interactor(judge) => interactor::try_case(self, case, judge, &input)?,
             Judge::Steps(steps) => {
-                let mut script = Script::new(steps);
+                let mut script = Script::new(steps, case.stderr.is_none());
                 let mut facts = self.run(case, &[], 0, Streams::Terminal(&mut script))?;
                 let judgement = script.finish(&mut facts);
                 (self.judge(case, &facts, |_| Ok(judgement))?, facts)
@@ -195,7 +195,7 @@ impl<'a> Bench<'a> {
         if !case.is_transcript {
             return self.run(case, &[], 0, Streams::Batch(input));
         }
-        let mut typist = Typist::new(input);
+        let mut typist = Typist::new(input, case.stderr.is_none());
         let mut facts = self.run(case, &[], 0, Streams::Terminal(&mut typist))?;
         typist.finish(&mut facts);
         Ok(facts)

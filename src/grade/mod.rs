@@ -35,7 +35,7 @@ use tools::Tools;
 use crate::build::Builder;
 use crate::report::{self, AssignmentReport, Report};
 use crate::runner::Level;
-use crate::submission::Submission;
+use crate::submission::{Submission, Work, find_work};
 use crate::suite::{Assignment, Case, Suite};
 
 /// What is the same for every submission.
@@ -120,6 +120,11 @@ impl<'a> Grader<'a> {
         self.suite.assignments.iter().filter(has_case)
     }
 
+    /// Whether a submission has anything that may be meant for an assignment.
+    pub fn finds_work(&self, submission: &Submission, assignment: &Assignment) -> bool {
+        !matches!(find_work(submission, assignment, self.suite), Work::Missing(_))
+    }
+
     pub fn case_count(&self) -> usize {
         let cases = self.suite.assignments.iter().flat_map(|assignment| &assignment.cases);
         cases.filter(|case| self.settings.selects(case)).count()
@@ -152,6 +157,7 @@ impl<'a> Grader<'a> {
             partial: !self.settings.cases.is_empty(),
             total: assignments.iter().map(|assignment| &assignment.total).sum(),
             warnings: task.submission.map(|work| work.warnings.clone()).unwrap_or_default(),
+            adjustments: Vec::new(),
             assignments,
         }
     }

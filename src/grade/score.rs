@@ -41,7 +41,16 @@ pub fn assignment(
         evidence: judgement.evidence,
     });
     let (name, title) = (assignment.name.clone(), assignment.title.clone());
-    AssignmentReport { name, title, total, build, rules, criteria, cases: cases.collect() }
+    AssignmentReport {
+        name,
+        title,
+        total,
+        adjustments: Vec::new(),
+        build,
+        rules,
+        criteria,
+        cases: cases.collect(),
+    }
 }
 
 /// The criteria that have a selected case, in the suite's order.

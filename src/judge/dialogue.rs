@@ -25,14 +25,16 @@ pub struct Typist {
     lines: VecDeque<String>,
     output: Vec<u8>,
     ends: usize,
+    shows_stderr: bool,
 }
 
 impl Typist {
-    pub fn new(input: &[u8]) -> Self {
+    pub fn new(input: &[u8], shows_stderr: bool) -> Self {
         Self {
             lines: String::from_utf8_lossy(input).lines().map(String::from).collect(),
             output: Vec::new(),
             ends: 0,
+            shows_stderr,
         }
     }
 
@@ -49,6 +51,14 @@ impl Partner for Typist {
     fn hear(&mut self, output: &[u8]) -> Heard {
         self.output.extend(output);
         Heard::Nothing
+    }
+
+    fn shows_stderr(&self) -> bool {
+        self.shows_stderr
+    }
+
+    fn overhear(&mut self, output: &[u8]) {
+        self.output.extend(output.iter().filter(|_| self.shows_stderr));
     }
 
     fn answer(&mut self) -> Answer {
@@ -68,11 +78,12 @@ pub struct Script<'a> {
     turn: usize,
     typed: Option<&'a str>,
     ends: usize,
+    shows_stderr: bool,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(steps: &'a [Step]) -> Self {
-        Self { steps, output: Vec::new(), turn: 0, typed: None, ends: 0 }
+    pub fn new(steps: &'a [Step], shows_stderr: bool) -> Self {
+        Self { steps, output: Vec::new(), turn: 0, typed: None, ends: 0, shows_stderr }
     }
 
     /// Passes the expectations that this turn's output meets. The echo of our own line meets none.
@@ -133,6 +144,14 @@ impl Partner for Script<'_> {
     fn hear(&mut self, output: &[u8]) -> Heard {
         self.output.extend(output);
         Heard::Nothing
+    }
+
+    fn shows_stderr(&self) -> bool {
+        self.shows_stderr
+    }
+
+    fn overhear(&mut self, output: &[u8]) {
+        self.output.extend(output.iter().filter(|_| self.shows_stderr));
     }
 
     fn answer(&mut self) -> Answer {

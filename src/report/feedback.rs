@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    AssignmentReport, BuildStatus, CaseReport, CriterionReport, Report, RuleReport, Standing,
-    Subject,
+    Adjustment, AssignmentReport, BuildStatus, CaseReport, CriterionReport, Report, RuleReport,
+    Standing, Subject,
 };
 use crate::judge::{MarkedBoard, Smaller};
 use crate::puzzles;
@@ -21,6 +21,8 @@ pub struct Feedback {
     pub heading: String,
     pub warnings: Vec<String>,
     pub sections: Vec<Section>,
+    /// What was done to the total.
+    pub adjustments: Vec<Item>,
     pub total: String,
     /// One sentence on the whole.
     pub summary: String,
@@ -107,7 +109,7 @@ impl Field {
     }
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     visible(text).replace('\n', "\\n")
 }
 
@@ -121,6 +123,7 @@ impl Feedback {
             heading: format!("Graded {subject} (isolation: {})", report.isolation.name()),
             warnings: report.warnings.iter().map(|warning| one_line(warning)).collect(),
             sections: report.assignments.iter().map(section).collect(),
+            adjustments: report.adjustments.iter().map(adjustment).collect(),
             total: report.total.to_string(),
             summary: summary(report),
             standing: report.standing(),
@@ -130,7 +133,7 @@ impl Feedback {
 
 fn summary(report: &Report) -> String {
     let mut sentences = vec![match report.standing() {
-        Standing::GraderError => {
+        Standing::GraderError if report.total.is_undecided => {
             "The grader failed, so there is no score. That is no fault of the submission."
         }
         _ if report.total.is_undecided => {
@@ -148,48 +151,72 @@ fn summary(report: &Report) -> String {
 }
 
 fn section(assignment: &AssignmentReport) -> Section {
-    let build = &assignment.build;
-    let log = |label| Field::new(label, Style::Verbatim, clip_ends(&build.log, 50, 10));
     let mut items = Vec::new();
-    if build.status == BuildStatus::Ok {
+    if assignment.build.status == BuildStatus::Ok {
         items.extend(criteria(assignment));
         items.extend(assignment.rules.iter().map(rule));
-        if !build.log.trim().is_empty()
-            && assignment.cases.iter().any(|case| case.verdict.is_failure())
-        {
-            items.push(Item::new(
-                Mark::Remark,
-                "the compiler's warnings may explain a failure",
-                vec![vec![log("compiler")]],
-            ));
-        }
-    } else {
-        let (mark, title, field) = match build.status {
-            BuildStatus::Failed => (Mark::Failed, "does not build", log("compiler")),
-            _ if assignment.total.is_undecided => {
-                (Mark::Undecided, "was not graded", Field::prose("problem", &build.message))
-            }
-            _ => (Mark::Failed, "is missing", Field::prose("problem", &build.message)),
-        };
-        let tally = format!("{} not run", plural(assignment.cases.len(), "case"));
-        items.push(Item { tally, ..Item::new(mark, title, vec![vec![field]]) });
     }
-    if !build.accommodations.is_empty() {
-        let field = Field::prose("allowed", build.accommodations.join("\n"));
-        items.push(Item::new(Mark::Remark, "needed help to build, at no cost", vec![vec![field]]));
-    }
+    items.extend(build(assignment));
+    items.extend(assignment.adjustments.iter().map(adjustment));
     Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }
 }
 
-fn criteria(assignment: &AssignmentReport) -> Vec<Item> {
+/// Why there was nothing to run, or else whatever is worth knowing of the build.
+pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
+    let build = &assignment.build;
+    let log = || vec![vec![Field::new("compiler", Style::Verbatim, clip_ends(&build.log, 50, 10))]];
+    let problem = || vec![vec![Field::prose("problem", &build.message)]];
+    let stopped = |mark, title: &str, blocks| {
+        Some(Item {
+            tally: format!("{} not run", plural(assignment.cases.len(), "case")),
+            ..Item::new(mark, title, blocks)
+        })
+    };
+    let has = |is_of_kind: fn(Verdict) -> bool| {
+        assignment.cases.iter().any(|case| is_of_kind(case.verdict))
+    };
+    let outcome = match build.status {
+        BuildStatus::Ok if build.log.trim().is_empty() || !has(Verdict::is_failure) => None,
+        BuildStatus::Ok => {
+            Some(Item::new(Mark::Remark, "the compiler's warnings may explain a failure", log()))
+        }
+        BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
+        _ if has(Verdict::is_undecided) => stopped(Mark::Undecided, "was not graded", problem()),
+        _ => stopped(Mark::Failed, "is missing", problem()),
+    };
+    let allowed = || vec![vec![Field::prose("allowed", build.accommodations.join("\n"))]];
+    let help = (!build.accommodations.is_empty())
+        .then(|| Item::new(Mark::Remark, "needed help to build, at no cost", allowed()));
+    outcome.into_iter().chain(help).collect()
+}
+
+fn adjustment(adjustment: &Adjustment) -> Item {
+    let (title, score) = adjustment.label();
+    Item {
+        score,
+        ..Item::new(Mark::Remark, title, vec![vec![Field::prose("reason", &adjustment.reason)]])
+    }
+}
+
+/// An item for each criterion, in their order.
+pub fn every_criterion(assignment: &AssignmentReport) -> Vec<Item> {
     let mut members: HashMap<&str, Vec<&CaseReport>> = HashMap::new();
     assignment.cases.iter().for_each(|case| members.entry(&case.criterion).or_default().push(case));
     let mut room = MOST_EXPLAINED;
-    let mut items: Vec<(bool, Item)> = Vec::new();
-    for each in &assignment.criteria {
-        let cases = members.get(each.name.as_str()).map_or(&[][..], Vec::as_slice);
-        items.push((each.implied, criterion(assignment, each, cases, &mut room)));
-    }
+    let items = assignment.criteria.iter().map(|each| {
+        criterion(
+            assignment,
+            each,
+            members.get(each.name.as_str()).map_or(&[], Vec::as_slice),
+            &mut room,
+        )
+    });
+    items.collect()
+}
+
+fn criteria(assignment: &AssignmentReport) -> Vec<Item> {
+    let implied = assignment.criteria.iter().map(|criterion| criterion.implied);
+    let mut items: Vec<(bool, Item)> = implied.zip(every_criterion(assignment)).collect();
     for (mark, outcome) in
         [(Mark::Passed, "passed"), (Mark::Failed, "failed"), (Mark::Undecided, "undecided")]
     {
@@ -333,7 +360,7 @@ pub fn explain_rule(rule: &RuleReport) -> Vec<Field> {
     places.into_iter().chain([Field::prose("problem", &rule.message)]).collect()
 }
 
-fn rule(rule: &RuleReport) -> Item {
+pub fn rule(rule: &RuleReport) -> Item {
     let (mark, tally, blocks) = match rule.verdict {
         Verdict::Passed => (Mark::Passed, "rule kept", Vec::new()),
         Verdict::NotRun => (Mark::Remark, "not checked", Vec::new()),

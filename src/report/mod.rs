@@ -2,17 +2,30 @@
 
 mod audience;
 mod board;
+mod classroom50;
 mod feedback;
+pub mod github;
+mod gradescope;
+pub mod html;
+mod junit;
+mod markdown;
 mod model;
 mod text;
 
 pub use audience::Audience;
 pub use model::*;
 
+use crate::text::inert;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
+    Junit,
+    Markdown,
+    Html,
+    Gradescope,
+    Classroom50,
 }
 
 impl Report {
@@ -20,8 +33,23 @@ impl Report {
     pub fn render(&self, format: Format, audience: Audience) -> String {
         let seen = self.seen_by(audience);
         match format {
-            Format::Text => text::render(&seen),
+            Format::Text => inert(&text::render(&seen)),
             Format::Json => json(&seen),
+            Format::Junit => inert(&junit::render(&seen)),
+            Format::Markdown => markdown::render(&seen, markdown::GITHUB_LIMIT),
+            Format::Html => inert(&html::report(&seen, &[], None)),
+            Format::Gradescope => json(&gradescope::results(self, audience)),
+            Format::Classroom50 => json(&classroom50::result(&seen)),
+        }
+    }
+
+    /// Without colours.
+    pub fn render_to_save(&self, format: Format, audience: Audience) -> String {
+        let rendered = self.render(format, audience);
+        if format == Format::Text {
+            anstream::adapter::strip_str(&rendered).to_string()
+        } else {
+            rendered
         }
     }
 }

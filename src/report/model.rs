@@ -24,7 +24,37 @@ pub struct Report {
     pub total: Total,
     /// What was passed over in the submission.
     pub warnings: Vec<String>,
+    pub adjustments: Vec<Adjustment>,
     pub assignments: Vec<AssignmentReport>,
+}
+
+/// A change to a total, for lateness or by the staff. The total has it already.
+#[derive(Clone, Debug, Serialize)]
+pub struct Adjustment {
+    pub kind: AdjustmentKind,
+    /// What was added, or for `Set` the score that was given.
+    pub points: Score,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AdjustmentKind {
+    Late,
+    Adjusted,
+    Set,
+}
+
+impl Adjustment {
+    /// What was done, and by how much.
+    pub fn label(&self) -> (&'static str, String) {
+        let sign = if self.points > Score::default() { "+" } else { "" };
+        match self.kind {
+            AdjustmentKind::Late => ("late", self.points.to_string()),
+            AdjustmentKind::Adjusted => ("adjusted by staff", format!("{sign}{}", self.points)),
+            AdjustmentKind::Set => ("set by staff", format!("={}", self.points)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,6 +70,7 @@ pub struct AssignmentReport {
     pub title: String,
     #[serde(flatten)]
     pub total: Total,
+    pub adjustments: Vec<Adjustment>,
     pub build: BuildReport,
     pub rules: Vec<RuleReport>,
     pub criteria: Vec<CriterionReport>,
@@ -159,6 +190,15 @@ pub enum Standing {
 }
 
 impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::GraderError => "grader-error",
+            Self::Failed => "failed",
+            Self::NeedsReview => "needs-review",
+            Self::Passed => "passed",
+        }
+    }
+
     pub fn of(verdicts: impl IntoIterator<Item = Verdict>) -> Self {
         let standings = verdicts.into_iter().map(|verdict| match verdict {
             Verdict::Passed => Self::Passed,

@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Report;
 use super::feedback::{Feedback, Field, Item, Mark, Style};
-use crate::text::inert;
 
 const WIDTH: usize = 78;
 const LABEL_WIDTH: usize = 10;
@@ -26,18 +25,22 @@ pub fn render(report: &Report) -> String {
         section.items.iter().for_each(|each| item(&mut out, each));
         out.truncate(out.trim_end().len() + 1);
     }
+    feedback.adjustments.iter().for_each(|each| item(&mut out, each));
     _ = writeln!(out, "\n{BOLD}{}{BOLD:#}", spread("total", &feedback.total, WIDTH));
     if !feedback.summary.is_empty() {
         _ = writeln!(out, "{}", feedback.summary);
     }
-    inert(&out)
+    out
 }
 
 /// Fields with no colour and no margin, for formats that hold text.
-pub fn plain(fields: &[Field]) -> String {
+pub fn plain<'a>(blocks: impl IntoIterator<Item = &'a Vec<Field>>) -> String {
     let mut out = String::new();
-    fields.iter().for_each(|each| field(&mut out, each, ""));
-    anstream::adapter::strip_str(&out).to_string()
+    for block in blocks {
+        block.iter().for_each(|each| field(&mut out, each, ""));
+        out.push('\n');
+    }
+    anstream::adapter::strip_str(out.trim_end()).to_string()
 }
 
 fn item(out: &mut String, item: &Item) {

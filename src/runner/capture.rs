@@ -54,7 +54,10 @@ impl<'a> Capture<'a> {
         let allowed = first(bytes, usize::try_from(self.allowance).unwrap_or(usize::MAX));
         match outlet {
             Outlet::Stdout => self.take_stdout(allowed),
-            Outlet::Stderr => self.stderr.push(allowed),
+            Outlet::Stderr => {
+                self.stderr.push(allowed);
+                self.partner.iter_mut().for_each(|partner| partner.overhear(allowed));
+            }
             Outlet::Channel => {
                 self.channel.extend_from_slice(first(bytes, CHANNEL_BYTES - self.channel.len()));
                 return;

@@ -93,6 +93,10 @@ pub const TERMINAL_COLUMNS: u16 = 320;
 pub trait Partner {
     /// Takes the next piece of output.
     fn hear(&mut self, output: &[u8]) -> Heard;
+    /// Whether stderr is to be the terminal too, where there is a real one.
+    fn shows_stderr(&self) -> bool;
+    /// Takes a piece of stderr that did not go to the terminal. Python's prompts come this way.
+    fn overhear(&mut self, output: &[u8]);
     /// Called when the program waits for input, and all that it printed has been heard.
     fn answer(&mut self) -> Answer;
 }

@@ -42,7 +42,7 @@ pub fn choose(
             columns.iter().take(MOST_LISTED).map(|&column| format!("{:?}", heading(column)));
         list(headings.chain(more))
     };
-    let found = match asked.map(|asked| super::composed(asked.trim())) {
+    let found = match asked.map(|asked| crate::text::composed(asked.trim())) {
         Some(asked) => {
             let tests: [&dyn Fn(&str) -> bool; 4] = [
                 &|heading| heading == asked,

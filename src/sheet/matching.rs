@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::headings::squeezed;
-use super::{Grade, Member, composed};
+use super::{Grade, Member};
+use crate::text::composed;
 
 /// Indices are of people.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,5 @@
 //! Rosters and gradebooks, as spreadsheets save them.
 
-mod accents;
 mod cells;
 mod column;
 mod encoding;
@@ -15,7 +14,6 @@ mod tests;
 mod worksheet;
 mod write;
 
-pub use accents::composed;
 pub use gradebook::Gradebook;
 pub use roster::{Member, Roster};
 pub use write::{as_text_cell, write_csv};

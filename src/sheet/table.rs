@@ -58,7 +58,7 @@ impl Table {
                 return Err(format!("it has more than {MOST_CELLS} cells"));
             }
             for cell in &mut row.cells {
-                cell.text = super::composed(&encoding.mend(std::mem::take(&mut cell.text)));
+                cell.text = crate::text::composed(&encoding.mend(std::mem::take(&mut cell.text)));
             }
             rows.push(row);
         }

@@ -182,6 +182,10 @@ impl<'a> Settings<'a> {
             accepted_languages: self.accepted_languages(&languages, problems),
             project: self.project(problems),
             harnesses: self.harnesses(&languages, problems),
+            harness_paths: (file.harness.values())
+                .flat_map(|table| table.sources.iter().chain(&table.prelude).chain(&table.epilogue))
+                .map(|written| document.resolve(written))
+                .collect(),
             languages,
             skip_sleeps: self.value(|file| &file.skip_sleeps).unwrap_or(false),
             limits: defaults.allowance.limits,

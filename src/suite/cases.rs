@@ -64,11 +64,11 @@ pub fn read_cases(
     let tables = &layer.file.criterion;
     let inherited: Vec<Defaults> =
         tables.iter().map(|table| reader.criterion(table, defaults)).collect();
-    for table in &layer.file.case {
+    for (index, table) in layer.file.case.iter().enumerate() {
         let criterion =
             table.criterion.as_ref().map(|name| reader.find_criterion(name, tables.len()));
         let defaults = criterion.flatten().map_or(defaults, |index| &inherited[index]);
-        reader.case_table(table, criterion.flatten(), defaults);
+        reader.case_table(index, table, criterion.flatten(), defaults);
         if reader.cases.len() > MOST_CASES {
             let message = format!("an assignment has at most {MOST_CASES} cases");
             reader.problems.add(layer.document.place(table).problem(message));
@@ -154,7 +154,13 @@ impl<'a> Reader<'a> {
         index
     }
 
-    fn case_table(&mut self, table: &At<CaseTable>, criterion: Option<usize>, defaults: &Defaults) {
+    fn case_table(
+        &mut self,
+        index: usize,
+        table: &At<CaseTable>,
+        criterion: Option<usize>,
+        defaults: &Defaults,
+    ) {
         let place = self.place(table);
         let Defaults { allowance, judge } = self.inherit(defaults, &table.limits, &table.judge);
         let judge_place = table.judge.as_ref().or(self.layer.file.judge.as_ref());
@@ -170,6 +176,7 @@ impl<'a> Reader<'a> {
         let pattern = Case {
             name: table.name.as_ref().map(|name| name.to_string()).unwrap_or_default(),
             place: place.to_string(),
+            table: index,
             criterion: 0,
             points: self.points(&table.points).unwrap_or_else(|| whole(1)),
             hidden: table.hidden,

@@ -56,7 +56,10 @@ impl LatePolicy {
 /// Reads a date and time, quoted or not. One that names no zone is in `usual`, if there is one.
 ///
 /// A deadline lasts to the end of its last stated unit, so 23:59:30 is in time for "23:59".
-pub fn parse_deadline(value: &toml::Value, usual: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
+pub fn parse_deadline(
+    value: &toml::Value,
+    usual: Option<&TimeZone>,
+) -> Result<ZonedDateTime, String> {
     let text = value.as_str().map_or_else(
         || value.as_datetime().map(ToString::to_string).unwrap_or_default(),
         String::from,

@@ -11,7 +11,7 @@ use super::{Assignment, Data, Reference, Samples, Signs, Suite, fingerprint, icp
 use crate::hash::Fingerprint;
 use crate::text::suggest;
 
-const SHARED_FILE: &str = "suite.toml";
+pub const SHARED_FILE: &str = "suite.toml";
 const FORMAT: u32 = 1;
 
 /// Whether every case must have its expected output already.

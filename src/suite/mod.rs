@@ -18,7 +18,7 @@ mod model;
 mod samples;
 mod schema;
 
-pub use data::{Data, read_file};
+pub use data::Data;
 pub use dialogue::Step;
 pub use document::{At, Document, Problems};
 pub use generated::{Generated, Generator};
@@ -27,7 +27,7 @@ pub use judge::{
     Checker, Comparison, Judge, Layout, Pattern, Protocol, Scoring, SudokuCheck, SudokuJudge,
 };
 pub use late::{LatePolicy, parse_deadline};
-pub use load::{Expectations, load};
+pub use load::{Expectations, SHARED_FILE, load};
 pub use model::*;
 pub use samples::{Demand, Sample, samples};
 pub use schema::{Builtin, Credit, Source};

@@ -50,6 +50,8 @@ pub struct Assignment {
     pub project: Option<Project>,
     /// By language.
     pub harnesses: BTreeMap<String, Harness>,
+    /// Where their files were read from.
+    pub harness_paths: Vec<PathBuf>,
     pub skip_sleeps: bool,
     pub limits: Limits,
     pub rules: Vec<PenalisedRule>,
@@ -156,6 +158,8 @@ pub struct Case {
     pub name: String,
     /// Where the suite defines it, as `file:line`.
     pub place: String,
+    /// Which `[[case]]` of its file it comes from.
+    pub table: usize,
     /// An index into the assignment's criteria.
     pub criterion: usize,
     /// Its weight within the criterion.

@@ -42,6 +42,11 @@ pub fn as_file_name(name: &str) -> String {
     escaped.collect()
 }
 
+/// Joins accents to their letters, which macOS keeps apart in file names.
+pub fn composed(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
 /// Spaces in place of the text, byte for byte, with its lines kept.
 pub fn blank(text: &str) -> String {
     text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::store::{Node, Store};
 use super::{Entry, Listing, Part, Person, Time};
-use crate::sheet::composed;
+use crate::text::composed;
 use crate::text::{list as in_words, pattern};
 use metadata::{Record, Submitter};
 

@@ -39,6 +39,7 @@ pub struct Dialogue {
     to_type: VecDeque<i64>,
     /// The end of what was printed since the last answer, its echo included.
     recent: Vec<u8>,
+    recent_stderr: Vec<u8>,
     last_typed: String,
     prompts: Vec<String>,
     bytes_since_progress: usize,
@@ -68,6 +69,7 @@ impl Dialogue {
             size,
             to_type: [order.size, order.empty].into(),
             recent: Vec::new(),
+            recent_stderr: Vec::new(),
             last_typed: String::new(),
             prompts: Vec::new(),
             bytes_since_progress: 0,
@@ -182,8 +184,7 @@ impl Dialogue {
 impl Partner for Dialogue {
     fn hear(&mut self, output: &[u8]) -> Heard {
         self.recorder.feed(output);
-        self.recent.extend(&output[output.len().saturating_sub(1024)..]);
-        self.recent.drain(..self.recent.len().saturating_sub(1024));
+        keep_end(&mut self.recent, output);
         if self.before_replacement.is_none() && self.to_type.is_empty() && !self.had_room_for_board
         {
             self.lines_this_turn += output.iter().filter(|byte| b"\n\x1b]".contains(byte)).count();
@@ -203,7 +204,16 @@ impl Partner for Dialogue {
         Heard::Progress
     }
 
+    fn shows_stderr(&self) -> bool {
+        false
+    }
+
+    fn overhear(&mut self, output: &[u8]) {
+        keep_end(&mut self.recent_stderr, output);
+    }
+
     fn answer(&mut self) -> Answer {
+        self.recent.append(&mut self.recent_stderr);
         self.recorder.pause();
         let prompt = self.prompt();
         let is_opening =
@@ -232,4 +242,10 @@ impl Partner for Dialogue {
             if let Answer::Line(line) = &answer { line.clone() } else { String::new() };
         answer
     }
+}
+
+fn keep_end(kept: &mut Vec<u8>, output: &[u8]) {
+    const LONGEST_PROMPT: usize = 1024;
+    kept.extend(&output[output.len().saturating_sub(LONGEST_PROMPT)..]);
+    kept.drain(..kept.len().saturating_sub(LONGEST_PROMPT));
 }

@@ -64,7 +64,10 @@ impl<'a> Connection<'a> {
                 (vec![stdin.into(), stdout.into()], None)
             }
         };
-        descriptors.push(ports.listen(Outlet::Stderr)?);
+        descriptors.push(match &partner {
+            Some(partner) if partner.shows_stderr() => descriptors[1].try_clone()?,
+            _ => ports.listen(Outlet::Stderr)?,
+        });
         if channel {
             descriptors.push(ports.listen(Outlet::Channel)?);
         }

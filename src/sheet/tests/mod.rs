@@ -3,7 +3,8 @@ mod rosters;
 
 use tempfile::NamedTempFile;
 
-use super::{as_text_cell, composed, write_csv};
+use super::{as_text_cell, write_csv};
+use crate::text::composed;
 
 fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();

@@ -72,6 +72,7 @@ pub fn read(
             cases.push(Case {
                 name: format!("{}/{}", group.name, file_name(&input.with_extension(""))),
                 place: input.display().to_string(),
+                table: 0,
                 criterion: criteria.len() - 1,
                 points: whole(1),
                 hidden: group.name.starts_with("secret"),

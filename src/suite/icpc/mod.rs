@@ -130,6 +130,7 @@ pub fn load(
         accepted_languages: Vec::new(),
         project: None,
         harnesses: BTreeMap::new(),
+        harness_paths: Vec::new(),
         skip_sleeps: false,
         limits,
         rules: Vec::new(),

@@ -1,0 +1,194 @@
+//! The folder of results. Every file in it is replaced whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::people::Student;
+use super::record::{Class, FORMAT};
+use super::{index, overrides, tables};
+use crate::files::{self, unwritable};
+use crate::grade::Results;
+use crate::runner;
+
+/// What the grader keeps for itself.
+const STATE: &str = ".grader";
+const CLASS: &str = ".grader/class.json";
+/// It is there from the start of a run to its end.
+const UNFINISHED: &str = ".grader/unfinished";
+const OUTPUTS: [&str; 5] = ["grades.csv", "index.html", "staff", "feedback", "submissions"];
+const PAGES: [(&str, &str); 4] = [
+    ("staff", "report.json"),
+    ("staff", "index.html"),
+    ("feedback", "index.html"),
+    ("feedback", "feedback.txt"),
+];
+
+/// What is known of one team's work.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Stored {
+    format: u32,
+    /// A hash of all that its pages were made from.
+    pub stamp: String,
+    pub results: Results,
+}
+
+impl Stored {
+    pub fn new(stamp: String, results: Results) -> Self {
+        Self { format: FORMAT, stamp, results }
+    }
+}
+
+/// A folder that no other grader is using.
+pub struct Folder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let foreign = OUTPUTS.iter().map(|name| path.join(name)).find(|output| output.exists());
+        if let Some(output) = foreign.filter(|_| !path.join(STATE).join("lock").exists()) {
+            return Err(format!(
+                "{} was not written by the grader, and would be replaced: choose another --out",
+                output.display()
+            ));
+        }
+        let lock = fs::create_dir_all(path.join(STATE))
+            .and_then(|()| File::create(path.join(STATE).join("lock")));
+        let lock = lock.map_err(|error| unwritable(path, &error))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(format!("another grader is using {}", path.display()))
+            }
+            // Some network disks have no locks. Files are still replaced whole.
+            _ => Ok(Self { path: path.to_owned(), _lock: lock }),
+        }
+    }
+
+    /// The results of a run that has finished.
+    pub fn open_finished(path: &Path) -> Result<(Self, Class), String> {
+        let unfinished =
+            || format!("{} does not hold the results of a run that finished", path.display());
+        if !path.join(CLASS).exists() {
+            return Err(unfinished());
+        }
+        let folder = Self::open(path)?;
+        let class =
+            folder.class()?.filter(|_| !path.join(UNFINISHED).exists()).ok_or_else(unfinished)?;
+        Ok((folder, class))
+    }
+
+    pub fn overrides_path(&self) -> PathBuf {
+        self.path.join("overrides.toml")
+    }
+
+    /// Whether `path` is, or lies in, something that a run replaces.
+    pub fn would_replace(&self, path: &Path) -> bool {
+        let outputs = OUTPUTS.iter().filter_map(|name| self.path.join(name).canonicalize().ok());
+        path.canonicalize().is_ok_and(|real| {
+            outputs
+                .chain(self.path.canonicalize().ok().filter(|own| *own == real))
+                .any(|output| real.starts_with(output))
+        })
+    }
+
+    /// The class as the last finished run left it. A damaged record counts as none.
+    pub fn class(&self) -> Result<Option<Class>, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let bytes = fs::read(self.path.join(CLASS)).unwrap_or_default();
+        match serde_json::from_slice(&bytes) {
+            Ok(Version { format }) if format != FORMAT => Err(format!(
+                "{} is in format {format}, and this grader reads format {FORMAT}",
+                self.path.display()
+            )),
+            _ => Ok(serde_json::from_slice(&bytes).ok()),
+        }
+    }
+
+    pub fn begin(&self) -> Result<(), String> {
+        files::write(&self.path.join(UNFINISHED), "")
+    }
+
+    pub fn finish(&self, class: &Class) -> Result<(), String> {
+        if !self.overrides_path().exists() {
+            files::write(&self.overrides_path(), overrides::BLANK)?;
+        }
+        files::write(&self.path.join("grades.csv"), tables::grades(class))?;
+        files::write(&self.path.join("index.html"), index::render(class))?;
+        files::write(&self.path.join(CLASS), serde_json::to_vec(class).unwrap_or_default())?;
+        fs::remove_file(self.path.join(UNFINISHED)).map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// All that belongs to the student with this folder name, relative to the results.
+    pub(super) fn paths_of(folder: &str) -> [String; 4] {
+        [
+            format!("{STATE}/results/{folder}.json"),
+            format!("staff/{folder}"),
+            format!("feedback/{folder}"),
+            format!("submissions/{folder}"),
+        ]
+    }
+
+    pub(super) fn stored(&self, student: &Student) -> Stored {
+        let bytes =
+            fs::read(self.path.join(&Self::paths_of(&student.folder)[0])).unwrap_or_default();
+        serde_json::from_slice(&bytes)
+            .ok()
+            .filter(|stored: &Stored| stored.format == FORMAT)
+            .unwrap_or_default()
+    }
+
+    pub(super) fn store(&self, student: &Student, stored: &Stored) -> Result<(), String> {
+        files::write(
+            &self.path.join(&Self::paths_of(&student.folder)[0]),
+            serde_json::to_vec(stored).unwrap_or_default(),
+        )
+    }
+
+    fn pages(&self, student: &Student) -> [PathBuf; 4] {
+        PAGES.map(|(part, name)| self.path.join(part).join(&student.folder).join(name))
+    }
+
+    pub(super) fn has_pages(&self, student: &Student) -> bool {
+        self.pages(student).iter().all(|page| page.exists())
+    }
+
+    /// The staff's report and page, then the student's page and text.
+    pub(super) fn write_pages(&self, student: &Student, pages: [&str; 4]) -> Result<(), String> {
+        self.pages(student).iter().zip(pages).try_for_each(|(path, text)| files::write(path, text))
+    }
+
+    pub(super) fn write_submission(
+        &self,
+        student: &Student,
+        submitted: &[runner::File],
+    ) -> Result<(), String> {
+        let folder = self.path.join("submissions").join(&student.folder);
+        _ = fs::remove_dir_all(&folder);
+        for file in submitted {
+            let path = folder.join(&file.path);
+            let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
+                .and_then(|()| fs::write(&path, &file.bytes));
+            // A name that this disk cannot hold is no reason to stop a class.
+            let is_bad_name = |kind| {
+                matches!(
+                    kind,
+                    ErrorKind::InvalidFilename
+                        | ErrorKind::AlreadyExists
+                        | ErrorKind::NotADirectory
+                        | ErrorKind::IsADirectory
+                )
+            };
+            written.or_else(|error| {
+                if is_bad_name(error.kind()) { Ok(()) } else { Err(unwritable(&path, &error)) }
+            })?;
+        }
+        Ok(())
+    }
+}

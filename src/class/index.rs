@@ -1,0 +1,177 @@
+//! The staff's report on a class.
+
+use maud::{Markup, PreEscaped, html};
+
+use super::causes;
+use super::record::{Class, Row, Status};
+use crate::report::html::page;
+use crate::text::{inert, list, plural, visible};
+
+const SCRIPT: &str = include_str!("index.js");
+const MOST_CAUSES_OPEN: usize = 10;
+/// The most criteria to list. With more, those that the fewest pass are shown.
+const MOST_CRITERIA: usize = 40;
+
+pub fn render(class: &Class) -> String {
+    let title = visible(list(class.assignments.iter().map(|(_, title)| title)));
+    let waiting: Vec<&Row> = class.rows.iter().filter(|row| row.score.is_none()).collect();
+    let body = html! {
+        header { div {
+            h1 { (title) }
+            p.quiet { "Class report · for staff · isolation: " (class.isolation.name()) }
+        } }
+        @if let Some(shard) = class.shard { p.notice { "This is shard " (shard.number) " of " (shard.count) ", not the whole class." } }
+        @if class.partial { p.notice { "Only some cases were run, so these are not final scores." } }
+        (figures(class, waiting.len()))
+        @if !waiting.is_empty() { (queue(&waiting)) }
+        @if !class.warnings.is_empty() {
+            section.card { h2 { "Warnings" } @for warning in &class.warnings { div.item { span.what { (visible(warning)) } } } }
+        }
+        div.pair { (spread(class)) (criteria(class)) }
+        (failures(class))
+        (students(class))
+        footer { "grader " (env!("CARGO_PKG_VERSION")) " · suite " (class.suite_hash) " · seed " (class.seed) }
+        script { (PreEscaped(SCRIPT)) }
+    };
+    inert(&page(&format!("{title}: class report"), body))
+}
+
+fn link(row: &Row) -> Markup {
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    html! { a href={ "staff/" (row.folder.bytes().map(encode).collect::<String>()) "/index.html" } { bdi { (row.label()) } } }
+}
+
+fn share(row: &Row) -> Option<f64> {
+    Some(row.score?.to_f64() / row.max_score.to_f64()).filter(|share| share.is_finite())
+}
+
+fn figures(class: &Class, waiting: usize) -> Markup {
+    let scored = class.rows.iter().filter(|row| row.status != Status::Missing);
+    let mut scores: Vec<f64> =
+        scored.filter_map(|row| row.score).map(|score| score.to_f64()).collect();
+    scores.sort_by(f64::total_cmp);
+    let median =
+        scores.get(scores.len() / 2).map(|upper| (upper + scores[(scores.len() - 1) / 2]) / 2.0);
+    let maximum = class.rows.first().map(|row| row.max_score).unwrap_or_default();
+    let count = |wanted: &dyn Fn(&Row) -> bool| {
+        class.rows.iter().filter(|row| wanted(row)).count().to_string()
+    };
+    let figures = [
+        (class.rows.len().to_string(), "students".to_owned()),
+        (
+            median.map_or("–".into(), |median| ((median * 100.0).floor() / 100.0).to_string()),
+            format!("median, of {maximum}"),
+        ),
+        (count(&|row| row.score >= Some(row.max_score)), "with full marks".into()),
+        (count(&|row| row.status == Status::Missing), "missing".into()),
+        (waiting.to_string(), "waiting for you".into()),
+    ];
+    html! { div.figures { @for (figure, label) in figures { div.card { b { (figure) } span.quiet { (label) } } } } }
+}
+
+fn queue(waiting: &[&Row]) -> Markup {
+    html! { section.card id="review" {
+        h2 { "Review queue" }
+        p.quiet { "These have no score yet. Settle each in " code { "overrides.toml" } ", and run the same command again." }
+        table.list { @for row in waiting {
+            @let mut findings: Vec<_> = row.findings.iter().filter(|finding| finding.verdict.is_undecided()).collect();
+            @let () = findings.dedup_by_key(|finding| (finding.assignment.clone(), finding.reason.clone()));
+            tr {
+                td style="width:22%" { (link(row)) @if !row.name.is_empty() { br; span.quiet { (visible(&row.id)) } } }
+                td { @for finding in findings { p { span.open { (visible(&finding.assignment)) ", " (visible(&finding.name)) ": " } (finding.message) } } }
+            }
+        } }
+    } }
+}
+
+fn spread(class: &Class) -> Markup {
+    let mut counts = [0usize; 11];
+    for share in class.rows.iter().filter_map(share) {
+        counts[((share * 10.0 + 1e-9) as usize).min(10)] += 1;
+    }
+    let tallest = counts.iter().max().copied().unwrap_or(0).max(1);
+    html! { section.card {
+        h2 { "Scores" }
+        div.spread role="img" aria-label="How many students have each tenth of the maximum" { @for (tenth, count) in counts.iter().enumerate() {
+            div { @if *count > 0 { (count) } i style={ "height:" (count * 84 / tallest) "%" } {} span.quiet { (tenth * 10) "%" } }
+        } }
+    } }
+}
+
+fn criteria(class: &Class) -> Markup {
+    let rates = class
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(_, column)| !column.max_score.is_zero())
+        .filter_map(|(index, column)| {
+            let ran = class.rows.iter().filter(|row| row.ran.contains(&column.assignment));
+            let scores: Vec<_> = ran.filter_map(|row| *row.criteria.get(index)?).collect();
+            let passed = scores.iter().filter(|&&score| score >= column.max_score).count();
+            (!scores.is_empty())
+                .then(|| (column, passed * 100 / scores.len(), passed * 2 < scores.len()))
+        });
+    let mut rates: Vec<_> = rates.collect();
+    if rates.len() > MOST_CRITERIA {
+        rates.sort_by_key(|(_, percent, _)| *percent);
+        rates.truncate(MOST_CRITERIA);
+    }
+    html! { section.card {
+        h2 { "Pass rates" span.quiet style="font-size:13px;font-weight:400" { "of the programs that ran" } }
+        table.list { @for (column, percent, mostly_failed) in rates { tr {
+            td {
+                @if class.assignments.len() > 1 { span.quiet { (visible(&column.assignment)) " " } } (visible(&column.title))
+                @if mostly_failed { br; span.bad { "Most of the class fails this. Check the cases and the statement." } }
+            }
+            td { span.bar.good[!mostly_failed].bad[mostly_failed] { i style={ "width:" (percent) "%" } {} } }
+            td.number { (percent) "%" }
+        } } }
+    } }
+}
+
+fn failures(class: &Class) -> Markup {
+    let causes = causes(class);
+    let (common, rare) = causes.split_at(causes.len().min(MOST_CAUSES_OPEN));
+    let listed = |causes: &[causes::Cause]| {
+        html! { @for cause in causes { details {
+            summary.item {
+                span.count { (cause.rows.len()) }
+                span.what { b { (visible(&cause.example.reason)) } span.quiet { " in " (visible(&cause.example.assignment)) } br; span.quiet { "For example: " } (cause.example.message) }
+            }
+            p.who { @for row in &cause.rows { (link(row)) " " } }
+        } } }
+    };
+    html! { @if !causes.is_empty() { section.card id="causes" {
+        h2 { "What went wrong" span.quiet style="font-size:13px;font-weight:400" { "by each student's main fault; open one to see who" } }
+        (listed(common))
+        @if !rare.is_empty() { details.more { summary { (plural(rare.len(), "rarer cause")) } (listed(rare)) } }
+    } } }
+}
+
+fn students(class: &Class) -> Markup {
+    html! { section.card {
+        h2 { "Students" input id="filter" type="search" placeholder="Filter by name, status or fault" aria-label="Filter"; }
+        table.list id="students" {
+            thead { tr { @for heading in ["Name", "Id", "Score", "Status", "Faults and notes"] {
+                th.number[heading == "Score"] { button type="button" { (heading) } }
+            } } }
+            tbody { @for row in &class.rows {
+                @let mut reasons: Vec<&str> = row.findings.iter().map(|finding| finding.reason.as_str()).collect();
+                @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.adjustments.iter().chain(&row.notes).map(String::as_str)) };
+                tr {
+                    td style="min-width:10em" { (link(row)) }
+                    td style="min-width:6em" { bdi { (visible(&row.id)) } }
+                    td.number data-value=(row.score.map_or(-1.0, |score| score.to_f64())) { @if let Some(score) = row.score { (score) } @else { "?" } }
+                    td.open[row.score.is_none()] style="white-space:nowrap" { (row.status.name()) }
+                    td.quiet { (visible(reasons.join(", "))) }
+                }
+            } }
+        }
+    } }
+}

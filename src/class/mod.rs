@@ -1,0 +1,127 @@
+//! Grades a whole class, into a folder of results that a later run goes on from.
+
+mod adjust;
+mod causes;
+mod changes;
+mod folder;
+mod index;
+mod merge;
+mod overrides;
+mod people;
+mod record;
+mod tables;
+mod team;
+
+use std::sync::OnceLock;
+
+pub use causes::causes;
+pub use changes::changes;
+pub use folder::Folder;
+pub use merge::merge;
+pub use overrides::Overrides;
+pub use people::{Team, teams};
+pub use record::{Class, Row, Shard, Status};
+pub use tables::fill_gradebook;
+
+use crate::download::Download;
+use crate::grade::Grader;
+use crate::hash::Fingerprint;
+use crate::parallel;
+use crate::points::Points;
+
+/// One run over a class.
+pub struct Sitting<'a> {
+    pub grader: &'a Grader<'a>,
+    pub download: &'a Download,
+    pub overrides: &'a Overrides,
+    pub folder: &'a Folder,
+    /// Whether earlier results may be used.
+    pub remembers: bool,
+    /// Grade cloned repositories as they were at the deadline.
+    pub at_deadline: bool,
+}
+
+impl Sitting<'_> {
+    /// Refuses what would make every grade wrong.
+    pub fn check(&self) -> Result<(), String> {
+        let mut deadlines: Vec<_> = self
+            .grader
+            .assignments()
+            .map(|each| each.late.as_ref().map(|late| &late.deadline))
+            .collect();
+        deadlines.dedup();
+        if self.at_deadline && !matches!(deadlines[..], [Some(_)]) {
+            return Err("--at-deadline needs one `deadline`, under [late], for all the assignments that are graded".into());
+        }
+        for assignment in self.grader.assignments() {
+            let has_work =
+                |entry| self.grader.finds_work(&self.download.submission(entry, None), assignment);
+            if !self.download.entries.iter().any(has_work) {
+                return Err(format!(
+                    "nobody has work for {}: to grade some assignments only, use --assignment",
+                    assignment.name
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Grades and writes each team's pages. It stops early only if the folder cannot be written.
+    pub fn grade(&self, teams: &[&Team], progress: &(dyn Fn() + Sync)) -> Result<Vec<Row>, String> {
+        let jobs = self.grader.settings.jobs;
+        let failure = OnceLock::new();
+        let numbered: Vec<(usize, &Team)> = teams.iter().copied().enumerate().collect();
+        let rows = parallel::map(jobs, &numbered, |&(index, team)| {
+            if failure.get().is_some() {
+                return Vec::new();
+            }
+            // The last few share out the cores that the others have left.
+            let jobs = jobs / (teams.len() - index).min(jobs);
+            let rows = team::grade(self, team, jobs).map_err(|why| failure.get_or_init(|| why));
+            progress();
+            rows.unwrap_or_default()
+        });
+        failure.into_inner().map_or(Ok(rows.concat()), Err)
+    }
+
+    /// The class, still without rows.
+    pub fn outline(&self, teams: &[Team], shard: Option<Shard>) -> Class {
+        let Grader { suite, settings, .. } = self.grader;
+        let blank = team::blank_report(self.grader);
+        let ids = teams.iter().flat_map(|team| &team.members).map(|member| &member.id);
+        let maximum: &Points = &blank.total.maximum;
+        Class {
+            format: record::FORMAT,
+            suite_hash: suite.hash.clone(),
+            seed: settings.seed,
+            roll_hash: Fingerprint::of(ids).to_hex(),
+            shard,
+            partial: blank.partial,
+            isolation: settings.level,
+            assignments: blank
+                .assignments
+                .iter()
+                .map(|each| (each.name.clone(), each.title.clone()))
+                .collect(),
+            maximum: maximum.to_string(),
+            columns: record::columns(&blank),
+            warnings: self.warnings(),
+            rows: Vec::new(),
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let entries = &self.download.entries;
+        let mut warnings: Vec<String> =
+            self.download.unplaced.iter().map(|why| format!("not placed: {why}")).collect();
+        let has_policy = self.grader.assignments().any(|assignment| assignment.late.is_some());
+        if has_policy
+            && !self.at_deadline
+            && self.download.layout != "Canvas"
+            && entries.iter().all(|entry| entry.submitted.is_none())
+        {
+            warnings.push("the suite has a deadline, but these submissions carry no times, so nothing counts as late".into());
+        }
+        warnings
+    }
+}

@@ -1,0 +1,248 @@
+//! The staff's decisions, which every regrade applies afresh.
+
+use std::path::Path;
+
+use jiff::{Span, ZonedDateTime};
+use serde::Deserialize;
+
+use super::people::{Student, Team};
+use crate::grade::Ruling;
+use crate::points::{self, MOST_POINTS, Points};
+use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
+use crate::text::{self, suggest};
+
+const FORMAT: u32 = 1;
+pub const BLANK: &str = include_str!("overrides.toml");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OverridesFile {
+    format: Option<At<u32>>,
+    #[serde(default, rename = "override")]
+    tables: Vec<At<Table>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [[override]]")]
+struct Table {
+    student: toml::Value,
+    reason: String,
+    assignment: Option<String>,
+    verdict: Option<Decision>,
+    case: Option<String>,
+    criterion: Option<String>,
+    rule: Option<String>,
+    score: Option<f64>,
+    adjust: Option<f64>,
+    deadline: Option<toml::Value>,
+    extra_days: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Decision {
+    Passed,
+    Failed,
+}
+
+pub struct Override {
+    /// The id that the student's row has.
+    student: String,
+    pub assignment: Option<String>,
+    pub reason: String,
+    pub action: Action,
+}
+
+pub enum Action {
+    Rule(Ruling),
+    Set(Points),
+    Adjust(Points),
+    Deadline(ZonedDateTime),
+    ExtraDays(u16),
+}
+
+#[derive(Default)]
+pub struct Overrides(Vec<Override>);
+
+impl Overrides {
+    pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Self, String> {
+        let mut problems = Problems::default();
+        let document = Document::read(path).map_err(|problem| problem.to_string())?;
+        let mut overrides = Vec::new();
+        if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
+            if let Some(format) = file.format.filter(|format| **format != FORMAT) {
+                problems.add(
+                    document
+                        .place(&format)
+                        .problem(format!("this grader reads format {FORMAT}, not {}", *format)),
+                );
+            }
+            let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
+            for table in &file.tables {
+                overrides.extend(
+                    problems.take(&document.place(table), table.check(suite, &students)).flatten(),
+                );
+            }
+        }
+        match problems.into_lines() {
+            lines if lines.is_empty() => Ok(Self(overrides)),
+            lines => Err(format!(
+                "the overrides have {}\n  {}",
+                text::plural(lines.len(), "problem"),
+                lines.join("\n  ")
+            )),
+        }
+    }
+
+    pub(super) fn of<'a>(&'a self, students: &'a [Student]) -> impl Iterator<Item = &'a Override> {
+        self.0.iter().filter(|each| students.iter().any(|student| student.id == each.student))
+    }
+
+    /// The latest deadline that any of the students has been granted.
+    pub(super) fn extension(
+        &self,
+        students: &[Student],
+        assignment: &Assignment,
+    ) -> Option<ZonedDateTime> {
+        let usual = &assignment.late.as_ref()?.deadline;
+        let own = self
+            .of(students)
+            .filter(|each| each.assignment.as_ref().is_none_or(|name| *name == assignment.name));
+        let deadlines = own.filter_map(|each| match &each.action {
+            Action::Deadline(deadline) => Some(deadline.clone()),
+            Action::ExtraDays(days) => usual.checked_add(Span::new().days(*days)).ok(),
+            _ => None,
+        });
+        deadlines.max()
+    }
+}
+
+impl Table {
+    /// `None` if it concerns an assignment that is not being graded.
+    fn check(&self, suite: &Suite, students: &[&Student]) -> Result<Option<Override>, String> {
+        let student = self.student(students)?;
+        let all = || suite.signs.iter().map(|signs| signs.assignment.as_str());
+        if let Some(name) =
+            self.assignment.as_ref().filter(|name| all().all(|known| known != *name))
+        {
+            return Err(format!("there is no assignment `{name}`; {}", suggest(name, all())));
+        } else if self.reason.trim().is_empty() {
+            return Err("an override needs a `reason`".into());
+        }
+        let assignments = suite
+            .assignments
+            .iter()
+            .filter(|each| self.assignment.as_ref().is_none_or(|name| *name == each.name));
+        let assignments: Vec<&Assignment> = assignments.collect();
+        if assignments.is_empty() {
+            return Ok(None);
+        }
+        let action = self.action(&assignments)?;
+        Ok(Some(Override {
+            student,
+            assignment: self.assignment.clone(),
+            reason: self.reason.clone(),
+            action,
+        }))
+    }
+
+    fn student(&self, students: &[&Student]) -> Result<String, String> {
+        let id = self
+            .student
+            .as_str()
+            .map(String::from)
+            .or(self.student.as_integer().map(|id| id.to_string()));
+        let id = crate::text::composed(&id.ok_or("`student` is an id, in quotes")?);
+        let exact = students.iter().find(|student| student.id == id);
+        match (
+            exact,
+            &students.iter().filter(|student| student.is_known_as(&id)).collect::<Vec<_>>()[..],
+        ) {
+            (Some(student), _) | (None, &[student]) => Ok(student.id.clone()),
+            (None, []) => Err(format!(
+                "there is no student `{id}`; {}",
+                suggest(&id, students.iter().map(|student| student.id.as_str()))
+            )),
+            _ => Err(format!("several students are known as `{id}`: use the id in grades.csv")),
+        }
+    }
+
+    fn action(&self, assignments: &[&Assignment]) -> Result<Action, String> {
+        let exact = |number: f64| {
+            points::exact(number)
+                .filter(|_| number.abs() <= MOST_POINTS)
+                .ok_or(format!("{number} is not a number of points"))
+        };
+        let policy = || {
+            assignments
+                .iter()
+                .find_map(|each| each.late.as_ref())
+                .ok_or("there is no deadline to extend: the suite has no [late]")
+        };
+        let target = self.target(assignments)?;
+        if target.is_some() && self.verdict.is_none() {
+            return Err("`case`, `criterion` and `rule` go with `verdict`".into());
+        }
+        Ok(match (self.verdict, self.score, self.adjust, &self.deadline, self.extra_days) {
+            (Some(verdict), None, None, None, None) => Action::Rule(Ruling {
+                assignment: self.assignment.clone(),
+                target,
+                passes: verdict == Decision::Passed,
+                reason: self.reason.clone(),
+            }),
+            (None, Some(score), None, None, None) => {
+                let (points, maximum): (_, Points) = (
+                    exact(score)?,
+                    assignments
+                        .iter()
+                        .flat_map(|each| &each.criteria)
+                        .map(|each| &each.points)
+                        .sum(),
+                );
+                if score < 0.0 || points > maximum {
+                    return Err(format!(
+                        "a `score` is from 0 to {}; give a bonus with `adjust`",
+                        points::Score::of(&maximum)
+                    ));
+                }
+                Action::Set(points)
+            }
+            (None, None, Some(change), None, None) => Action::Adjust(exact(change)?),
+            (None, None, None, Some(deadline), None) => {
+                Action::Deadline(parse_deadline(deadline, Some(policy()?.deadline.time_zone()))?)
+            }
+            (None, None, None, None, Some(days)) => policy().map(|_| Action::ExtraDays(days))?,
+            _ => return Err(
+                "an override has one of `verdict`, `score`, `adjust`, `deadline` and `extra_days`"
+                    .into(),
+            ),
+        })
+    }
+
+    fn target(&self, assignments: &[&Assignment]) -> Result<Option<String>, String> {
+        let all = || assignments.iter();
+        let (kind, name, known): (_, _, Vec<&str>) = match (&self.case, &self.criterion, &self.rule)
+        {
+            (None, None, None) => return Ok(None),
+            (Some(name), None, None) => (
+                "case",
+                name,
+                all().flat_map(|each| &each.cases).map(|case| case.name.as_str()).collect(),
+            ),
+            (None, Some(name), None) => (
+                "criterion",
+                name,
+                all().flat_map(|each| &each.criteria).map(|each| each.name.as_str()).collect(),
+            ),
+            (None, None, Some(name)) => {
+                ("rule", name, all().flat_map(|each| &each.rules).map(|rule| rule.name).collect())
+            }
+            _ => return Err("an override has at most one of `case`, `criterion` and `rule`".into()),
+        };
+        match known.iter().filter(|known| *known == name).count() {
+            0 => Err(format!("there is no {kind} `{name}`; {}", suggest(name, known))),
+            1 => Ok(Some(name.clone())),
+            _ => Err(format!("several assignments have the {kind} `{name}`: add `assignment`")),
+        }
+    }
+}

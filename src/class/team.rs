@@ -1,0 +1,169 @@
+//! Grades one team's work, and writes each member's pages.
+
+use jiff::tz::TimeZone;
+
+use super::folder::Stored;
+use super::overrides::Action;
+use super::people::{Student, Team};
+use super::record::Row;
+use super::{Sitting, adjust};
+use crate::build::own_identity;
+use crate::download::Entry;
+use crate::grade::{Grader, Memory, Task};
+use crate::hash::Fingerprint;
+use crate::report::html::{self, Context};
+use crate::report::{Audience, Format, Report};
+use crate::submission::Submission;
+use crate::text::{inert, list};
+
+pub const STRANGER: &str = "Not on the roster.";
+
+struct Graded<'a> {
+    entry: Option<&'a Entry>,
+    submission: Submission,
+    report: Report,
+}
+
+/// The report on no work at all.
+pub fn blank_report(grader: &Grader) -> Report {
+    grader.grade(Task::new(Some(&Submission::default()), 1))
+}
+
+pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, String> {
+    let Some(first) = team.members.first() else { return Ok(Vec::new()) };
+    let stored = sitting.folder.stored(first);
+    let memory = Memory::new(if sitting.remembers { stored.results } else { Default::default() });
+    let candidates = latest(&team.work)
+        .into_iter()
+        .map(|entry| grade_work(sitting, team, Some(entry), &memory, jobs));
+    // Where nothing shows which is the latest, the best counts. An undecided one may be the best.
+    let best = candidates.max_by(|a, b| a.report.total.possible.cmp(&b.report.total.possible));
+    let Graded { entry, submission, report } =
+        best.unwrap_or_else(|| grade_work(sitting, team, None, &memory, jobs));
+
+    let mut work = Fingerprint::default();
+    work.add_files(&submission.files);
+    let notes = notes(team, entry);
+    let mut stamp = Fingerprint::of([own_identity(), &work.to_hex()]);
+    let mut reports = Vec::new();
+    for student in &team.members {
+        let mut report = Report { submission: student.id.clone(), ..report.clone() };
+        adjust::by_staff(
+            &sitting.overrides.of(std::slice::from_ref(student)).collect::<Vec<_>>(),
+            &mut report,
+        );
+        let json = report.render(Format::Json, Audience::Staff);
+        stamp.add(format!("{json}{:?}", (&student.name, &student.folder, &notes)));
+        reports.push((student, report, json));
+    }
+    let (results, has_news) = memory.into_results();
+    let stamp = stamp.to_hex();
+    let is_current = stamp == stored.stamp
+        && team.members.iter().all(|student| sitting.folder.has_pages(student));
+    if !is_current {
+        // Results first, and with no stamp, so that they outlast a failure to write the pages.
+        let mut stored = Stored::new(String::new(), results);
+        sitting.folder.store(first, &stored)?;
+        for (student, report, json) in &reports {
+            write_pages(sitting, student, report, json, &submission, &notes)?;
+        }
+        // One copy of shared work, or a search for plagiarism would find the team.
+        let author =
+            team.members.iter().find(|student| entry.is_some_and(|entry| entry.id == student.id));
+        sitting.folder.write_submission(author.unwrap_or(first), &submission.files)?;
+        stored.stamp = stamp;
+        sitting.folder.store(first, &stored)?;
+    } else if has_news {
+        sitting.folder.store(first, &Stored::new(stamp, results))?;
+    }
+    Ok(reports
+        .iter()
+        .map(|(student, report, _)| {
+            Row::new(student, report, work.to_hex(), entry.is_some(), &notes)
+        })
+        .collect())
+}
+
+/// The last piece of work if they all have times, and otherwise all of them.
+fn latest<'a>(work: &[&'a Entry]) -> Vec<&'a Entry> {
+    let time = |entry: &&Entry| adjust::submitted(entry, &TimeZone::UTC);
+    if work.iter().all(|entry| time(entry).is_some()) {
+        work.iter().copied().max_by_key(time).into_iter().collect()
+    } else {
+        work.to_vec()
+    }
+}
+
+fn grade_work<'a>(
+    sitting: &Sitting,
+    team: &Team,
+    entry: Option<&'a Entry>,
+    memory: &Memory,
+    jobs: usize,
+) -> Graded<'a> {
+    let as_of =
+        sitting.grader.assignments().filter(|_| sitting.at_deadline).find_map(|assignment| {
+            let policy = assignment.late.as_ref()?;
+            let deadline = sitting
+                .overrides
+                .extension(&team.members, assignment)
+                .unwrap_or_else(|| policy.deadline.clone());
+            deadline.timestamp().checked_add(policy.grace).ok()
+        });
+    let submission =
+        entry.map(|entry| sitting.download.submission(entry, as_of)).unwrap_or_default();
+    let rulings = sitting.overrides.of(&team.members).filter_map(|each| match &each.action {
+        Action::Rule(ruling) => Some(ruling.clone()),
+        _ => None,
+    });
+    let mut report = sitting.grader.grade(Task {
+        arguments: &[".".to_owned()],
+        student: entry.map(|entry| entry.id.as_str()),
+        memory: Some(memory),
+        rulings: &rulings.collect::<Vec<_>>(),
+        ..Task::new(Some(&submission), jobs)
+    });
+    if let Some(entry) = entry {
+        adjust::for_lateness(sitting, team, entry, &mut report);
+    }
+    Graded { entry, submission, report }
+}
+
+/// What staff should know of where the work came from.
+fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
+    let Some(entry) = entry else {
+        return vec!["On the roster, but nothing was handed in.".into()];
+    };
+    let notes = [
+        (team.members.len() > 1).then(|| {
+            format!("Shared by {}.", list(team.members.iter().map(|student| &student.id)))
+        }),
+        (team.work.len() > 1).then(|| {
+            format!("Of {} pieces of work, that of {} counts.", team.work.len(), entry.id)
+        }),
+        (entry.attempts > 1).then(|| format!("The last of {} attempts.", entry.attempts)),
+        entry.flagged_late.then(|| "Marked late.".into()),
+        team.is_stranger.then(|| STRANGER.into()),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+fn write_pages(
+    sitting: &Sitting,
+    student: &Student,
+    report: &Report,
+    json: &str,
+    submission: &Submission,
+    notes: &[String],
+) -> Result<(), String> {
+    let page = |audience, notes| {
+        let context =
+            Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
+        inert(&html::report(&report.seen_by(audience), &submission.files, Some(context)))
+    };
+    let text = report.render_to_save(Format::Text, Audience::Student);
+    sitting.folder.write_pages(
+        student,
+        [json, &page(Audience::Staff, notes), &page(Audience::Student, &[]), &text],
+    )
+}

@@ -1,0 +1,74 @@
+//! What `class` and `merge` print when they are done.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::class::{self, Class};
+use crate::report;
+use crate::text::{list, plural};
+
+const MOST_LISTED: usize = 20;
+const MOST_CAUSES: usize = 5;
+
+/// `changes` is `None` on a first run.
+pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathBuf)]) -> String {
+    let mut counts = BTreeMap::new();
+    class.rows.iter().for_each(|row| *counts.entry(row.status).or_insert(0) += 1);
+    let counts = list(counts.iter().map(|(status, count)| format!("{count} {}", status.name())));
+    let mut out = format!("{}: {counts}\n", plural(class.rows.len(), "student"));
+    let mut section = |title: &str, lines: Vec<String>, most: usize| {
+        if !lines.is_empty() {
+            let more = (lines.len() > most)
+                .then(|| format!("and {} more, in the report", lines.len() - most));
+            out += &format!("\n{title}\n");
+            lines
+                .into_iter()
+                .take(most)
+                .chain(more)
+                .for_each(|line| out += &format!("  {}\n", line.replace('\n', " ")));
+        }
+    };
+    let undecided = class.rows.iter().filter(|row| row.score.is_none());
+    let undecided = undecided.filter_map(|row| {
+        Some((row, row.findings.iter().find(|finding| finding.verdict.is_undecided())?))
+    });
+    let undecided = undecided.map(|(row, finding)| {
+        format!("{}: {}, {}: {}", row.id, finding.assignment, finding.name, finding.message)
+    });
+    section("No score yet (settle these in overrides.toml)", undecided.collect(), MOST_LISTED);
+    let missing = class.rows.iter().flat_map(|row| {
+        let missing = row.findings.iter().filter(|finding| finding.reason == "missing");
+        missing.map(|finding| {
+            format!("{}: {}", row.id, finding.message.split(" To grade").next().unwrap_or_default())
+        })
+    });
+    section("Missing", missing.collect(), MOST_LISTED);
+    let causes = class::causes(class).into_iter().filter(|cause| cause.example.reason != "missing");
+    let causes = causes.map(|cause| {
+        format!("{:>4}  {}: {}", cause.rows.len(), cause.example.assignment, cause.example.reason)
+    });
+    section("Commonest faults", causes.collect(), MOST_CAUSES);
+    match changes {
+        Some(changes) if changes.is_empty() => out += "\nNo score changed.\n",
+        changes => section("Changed", changes.unwrap_or_default(), usize::MAX),
+    }
+    written.iter().for_each(|(what, path)| out += &format!("\n{what:11}{}", path.display()));
+    out
+}
+
+pub fn json(class: &Class, changes: Option<Vec<String>>) -> String {
+    let students = class.rows.iter().map(|row| {
+        json!({ "id": row.id, "name": row.name, "folder": row.folder, "status": row.status, "score": row.score, "max_score": row.max_score })
+    });
+    report::json(&json!({
+        "format": report::FORMAT,
+        "suite_hash": class.suite_hash,
+        "isolation": class.isolation,
+        "partial": class.partial,
+        "students": students.collect::<Vec<_>>(),
+        "changes": changes.unwrap_or_default(),
+        "warnings": class.warnings,
+    }))
+}

@@ -1,0 +1,42 @@
+//! `grader export`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{MachineOptions, SuiteOptions};
+use super::{Exit, Stop, console};
+use crate::export::{self, Options, Target};
+use crate::grade::Grader;
+use crate::suite::Expectations;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_enum)]
+    target: Target,
+    #[command(flatten)]
+    suite: SuiteOptions,
+    /// A folder, or a file that ends in .zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// The git URL from which CI builds the grader
+    #[arg(long, value_name = "URL")]
+    source: Option<String>,
+    /// The grader to use on Gradescope, Classroom 50 or Slurm, where this one will not do
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+    let mut suite = arguments.suite.load(Expectations::Required)?;
+    let settings = arguments.machine.settings_for(&mut suite)?;
+    let options =
+        Options { source: arguments.source.as_deref(), binary: arguments.binary.as_deref() };
+    let export = export::export(arguments.target, &Grader::new(&suite, settings), &options)
+        .map_err(Stop::Usage)?;
+    export.write(arguments.target, &arguments.out).map_err(Stop::Usage)?;
+    export.warnings.iter().for_each(|warning| console::warn(warning));
+    console::say(&format!("Wrote {}", arguments.out.display())).map(|()| Exit::Success)
+}

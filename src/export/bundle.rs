@@ -1,0 +1,152 @@
+//! Copies the files that a suite needs, keeping their places relative to one another.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::language::is_header;
+use crate::runner::File;
+use crate::suite::{Assignment, Case, Data, Reference, SHARED_FILE, Samples, Suite};
+use crate::text;
+
+#[derive(Default)]
+pub struct Bundle(BTreeMap<PathBuf, Vec<u8>>);
+
+impl Bundle {
+    /// Everything, hidden cases and references included.
+    pub fn whole(suite: &Suite) -> Result<Self, String> {
+        let mut bundle = Self::default();
+        for assignment in &suite.assignments {
+            bundle.copy(&assignment.file)?;
+            bundle.copy_what_runs(assignment, assignment.cases.iter())?;
+            assignment
+                .cases
+                .iter()
+                .flat_map(Case::data)
+                .filter_map(Data::path)
+                .try_for_each(|path| bundle.copy(path))?;
+            assignment
+                .statement
+                .iter()
+                .chain(&assignment.starter)
+                .chain(&shared_file(assignment))
+                .try_for_each(|path| bundle.copy(path))?;
+            if let Some(Reference::Path(path)) = &assignment.reference {
+                bundle.copy(path)?;
+            }
+            if let Some(Samples::Declared(folder)) = &assignment.samples {
+                bundle.put(
+                    &folder.join("samples.toml"),
+                    "# The samples are left out of this copy.\n",
+                );
+            }
+        }
+        Ok(bundle)
+    }
+
+    /// The harnesses, and the instructor's programs that these cases need.
+    pub fn copy_what_runs<'a>(
+        &mut self,
+        assignment: &Assignment,
+        cases: impl Iterator<Item = &'a Case>,
+    ) -> Result<(), String> {
+        assignment.harness_paths.iter().try_for_each(|path| self.copy(path))?;
+        let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
+        tools.into_iter().try_for_each(|path| self.copy_with_headers(path))
+    }
+
+    fn copy_with_headers(&mut self, path: &Path) -> Result<(), String> {
+        self.copy(path)?;
+        let text = text::decode(self.0.get(&plain(path)).map_or(&[], Vec::as_slice));
+        for found in text::pattern!(r#"#\s*include\s*["<]([^/">]+)"#).captures_iter(&text) {
+            let header = path.with_file_name(&found[1]);
+            if is_header(&found[1]) && header.is_file() && !self.has(&header) {
+                self.copy_with_headers(&header)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A file, or all that is in a folder.
+    pub fn copy(&mut self, path: &Path) -> Result<(), String> {
+        let walk = WalkDir::new(path).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| {
+            ![".git", "__pycache__"].iter().any(|name| entry.file_name() == *name)
+        }) {
+            let file = entry.map_err(|error| error.to_string())?.into_path();
+            if file.is_file() {
+                self.put(
+                    &file,
+                    fs::read(&file)
+                        .map_err(|error| format!("cannot read {}: {error}", file.display()))?,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn put(&mut self, path: &Path, bytes: impl Into<Vec<u8>>) {
+        self.0.insert(plain(path), bytes.into());
+    }
+
+    /// Whether it has this file, or one in this folder.
+    pub fn has(&self, path: &Path) -> bool {
+        let path = plain(path);
+        self.0.keys().any(|known| known.starts_with(&path))
+    }
+
+    /// The files, to go in `folder`, and the path that the suite then has.
+    pub fn finish(self, suite: &Suite, folder: &str) -> (Vec<File>, String) {
+        // A package's name is that of its folder, so the folder must come along.
+        let packages = suite
+            .assignments
+            .iter()
+            .filter(|each| each.package.is_some())
+            .map(|each| plain(&each.file));
+        let packages: Vec<PathBuf> = packages.collect();
+        let own = if suite.path.is_file() && !packages.is_empty() {
+            packages[0].clone()
+        } else {
+            plain(&suite.path)
+        };
+        let holds_all = |root: &&Path| {
+            self.0.keys().chain(&packages).all(|path| path.starts_with(root) && path != root)
+        };
+        let root = own.ancestors().find(holds_all).unwrap_or(Path::new("/"));
+        let inner = |path: &Path| {
+            let parts = path
+                .strip_prefix(root)
+                .unwrap_or(path)
+                .iter()
+                .map(|part| part.to_string_lossy().into_owned());
+            [folder.to_owned()].into_iter().chain(parts).collect::<Vec<_>>().join("/")
+        };
+        let files = self.0.iter().map(|(path, bytes)| File {
+            path: inner(path),
+            executable: bytes.starts_with(b"#!"),
+            bytes: bytes.clone(),
+        });
+        (files.collect(), inner(&own))
+    }
+}
+
+/// The settings that an assignment shares, if there are any.
+pub fn shared_file(assignment: &Assignment) -> Option<PathBuf> {
+    Some(assignment.file.with_file_name(SHARED_FILE))
+        .filter(|path| assignment.package.is_none() && path.is_file() && *path != assignment.file)
+}
+
+/// Absolute, with no `..` in it, and with links left as they are.
+fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}

@@ -1,0 +1,84 @@
+//! Files for GitHub Actions and GitLab CI.
+
+use super::{Export, Options, Target, fill, packages, suite_arguments};
+use crate::suite::Suite;
+use crate::text::{as_argument, shell_line};
+
+/// The CI file alone. It finds the suite where the exporting command did.
+pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export, String> {
+    let mut export = Export::default();
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = suite
+        .path
+        .strip_prefix(here)
+        .ok()
+        .filter(|path| !path.as_os_str().is_empty())
+        .unwrap_or(&suite.path);
+    if path.is_absolute() || path.starts_with("..") {
+        export.warnings.push(format!(
+            "CI will look for the suite at {}: export from the repository's top folder",
+            path.display()
+        ));
+    }
+    if suite.assignments.iter().any(|assignment| assignment.cases.iter().any(|case| case.hidden)) {
+        export.warnings.push("whoever can read the repository can read its hidden cases; `export student` leaves them out".into());
+    }
+    let arguments = [suite_arguments(suite, &as_argument(path)), vec![".".into()]].concat();
+    if target == Target::Github {
+        add_github(&mut export, &arguments, options)?;
+    } else {
+        let values = [("PACKAGES", packages(suite, "default-jdk-headless").replace(" rustc", ""))];
+        add(
+            &mut export,
+            ".gitlab-ci.yml",
+            include_str!("files/gitlab.yml"),
+            &arguments,
+            options,
+            &values,
+        )?;
+    }
+    Ok(export)
+}
+
+pub fn add_github(
+    export: &mut Export,
+    arguments: &[String],
+    options: &Options,
+) -> Result<(), String> {
+    add(
+        export,
+        ".github/workflows/grade.yml",
+        include_str!("files/github.yml"),
+        arguments,
+        options,
+        &[],
+    )
+}
+
+fn add(
+    export: &mut Export,
+    path: &str,
+    template: &str,
+    arguments: &[String],
+    options: &Options,
+    more: &[(&str, String)],
+) -> Result<(), String> {
+    let arguments = shell_line(arguments);
+    if arguments.contains("${{") || arguments.contains(char::is_control) {
+        return Err("a name with `${{` or a control character in it cannot go in a CI file".into());
+    }
+    if options.source.is_none() {
+        export.warnings.push(
+            "with no --source, CI needs a variable GRADER_SOURCE that holds the grader's git URL"
+                .into(),
+        );
+    }
+    let values =
+        [("ARGUMENTS", arguments.as_str()), ("SOURCE", options.source.unwrap_or_default())];
+    let values: Vec<_> = values
+        .into_iter()
+        .chain(more.iter().map(|(name, value)| (*name, value.as_str())))
+        .collect();
+    export.add(path, fill(template, &values));
+    Ok(())
+}

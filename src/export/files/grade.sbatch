@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=grade
+#SBATCH --cpus-per-task=2
+#SBATCH --mem=4G
+#SBATCH --time=04:00:00
+set -uo pipefail
+shards=$1 submissions=$2 results=$3
+shift 3
+out=$results/shards/$SLURM_ARRAY_TASK_ID
+if [ -e "$results/overrides.toml" ]; then
+    mkdir -p "$out" && cp "$results/overrides.toml" "$out/"
+fi
+# So that a shard which cannot start is not merged as it was last time.
+[ ! -d "$out/.grader" ] || touch "$out/.grader/unfinished"
+
+@GRADER@ class @ARGUMENTS@ "$submissions" --out "$out" \
+    --shard "$SLURM_ARRAY_TASK_ID/$shards" --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"
+status=$?
+# Work that awaits review is no failure of the job.
+[ $status = 4 ] || exit $status

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+set -u
+root=${GRADER_ROOT:-/autograder}
+results=$root/results/results.json
+
+# Students' programs run as another user, so this keeps them out even with no isolation at all.
+mkdir -p "$root/results"
+chmod 700 "$root/source" "$root/results" "$root/submission"
+chmod 600 "$root/submission_metadata.json" 2>/dev/null
+
+# This stands if the grader is stopped. The real result replaces it in one step.
+cat >"$results.first" <<'END'
+{"score": 0, "output_format": "text", "stdout_visibility": "hidden", "tests": [],
+ "extra_data": {"status": "grader-error", "undecided": true},
+ "output": "The autograder did not finish, so this is not your grade. Please tell your instructor."}
+END
+mv "$results.first" "$results"
+
+student=$(python3 -I -c '
+import json, sys
+user = json.load(open(sys.argv[1], encoding="utf-8"))["users"][0]
+print(user.get("sid") or user.get("email") or user["id"])
+' "$root/submission_metadata.json" 2>/dev/null)
+
+# Only staff see what this prints.
+cd "$root/source" && chmod +x grader &&
+    ./grader run @ARGUMENTS@ "$root/submission" "--student=${student:-student}" --no-cache --jobs 1 \
+        --report "gradescope=$results" --report "staff:text=$root/results/staff.txt" >/dev/null
+cat "$root/results/staff.txt"
+exit 0

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Grades a class on Slurm. The grader, the suite and both folders must be on a disk that every node has.
+# Set SHARDS for the number of tasks, and SBATCH_PARTITION or SBATCH_ACCOUNT if your cluster needs them.
+set -euo pipefail
+if [ $# -lt 2 ]; then
+    echo "usage: [SHARDS=8] [GRADEBOOK=FILE] $0 SUBMISSIONS RESULTS [more flags of grader class]" >&2
+    exit 2
+fi
+here=$(dirname "$0")
+submissions=$1 results=$2 shards=${SHARDS:-8}
+shift 2
+
+mkdir -p "$results/shards"
+array=$(sbatch --parsable --array="1-$shards" --output="$results/shards/%a.log" \
+    "$here/grade.sbatch" "$shards" "$submissions" "$results" "$@")
+# After any ending: the merge itself refuses if a shard did not finish.
+merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --output="$results/shards/merge.log" \
+    "$here/merge.sbatch" "$shards" "$results" ${GRADEBOOK:+--gradebook "$GRADEBOOK"})
+echo "Grading is job ${array%%;*}, and merging is job ${merge%%;*}. See $results/shards/merge.log when they end."

@@ -1,0 +1,53 @@
+//! Autograders for Gradescope and Classroom 50.
+
+use super::binary::{self, Host};
+use super::bundle::Bundle;
+use super::{Export, Options, fill, packages, public, suite_arguments};
+use crate::grade::Grader;
+use crate::points::Score;
+use crate::suite::Suite;
+use crate::text::shell_line;
+
+const GRADESCOPE: Host = Host { name: "Gradescope's Ubuntu 22.04", glibc: 35 };
+const GITHUB: Host = Host { name: "GitHub's Ubuntu 24.04", glibc: 39 };
+
+pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export, String> {
+    let grader = binary::for_host(options.binary, &GRADESCOPE)?;
+    let (files, path) = Bundle::whole(suite)?.finish(suite, "suite");
+    let mut export = Export { files, warnings: Vec::new() };
+    export.add("grader", grader);
+    export.add(
+        "setup.sh",
+        fill(
+            include_str!("files/setup.sh"),
+            &[("PACKAGES", &packages(suite, "openjdk-17-jdk-headless"))],
+        ),
+    );
+    export.add(
+        "run_autograder",
+        fill(
+            include_str!("files/run_autograder.sh"),
+            &[("ARGUMENTS", &shell_line(&suite_arguments(suite, &path)))],
+        ),
+    );
+    if suite.assignments.iter().any(|assignment| assignment.late.is_some()) {
+        export.warnings.push("[late] has no effect on Gradescope: set the due date there".into());
+    }
+    Ok(export)
+}
+
+pub fn classroom50(grader: &Grader, options: &Options) -> Result<Export, String> {
+    let program = binary::for_host(options.binary, &GITHUB)?;
+    let public = public::part(grader)?;
+    let (files, path) = public.bundle.finish(grader.suite, "suite");
+    let mut export = Export { files, warnings: public.warnings };
+    export.add("grader", program);
+    export.add("arguments.json", crate::report::json(&suite_arguments(grader.suite, &path)));
+    export.add("autograder.py", include_str!("files/autograder.py"));
+    export.warnings.push(format!(
+        "Classroom 50 publishes its bundles, so it cannot keep cases secret. Hidden cases are left out, and the rest are worth {} of {} points",
+        Score::of(&public.points),
+        Score::of(&public.all_points)
+    ));
+    Ok(export)
+}

@@ -1,0 +1,179 @@
+//! Writes what students, a CI service or a cluster needs in order to grade by a suite.
+
+mod binary;
+mod bundle;
+mod ci;
+mod hosted;
+mod public;
+mod slurm;
+mod student;
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::files;
+use crate::grade::Grader;
+use crate::runner::File;
+use crate::suite::Suite;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    /// A starter repository, with the public cases and a GitHub workflow
+    Student,
+    /// A GitHub Actions workflow alone
+    Github,
+    /// A GitLab CI file alone
+    Gitlab,
+    /// An autograder zip for Gradescope
+    Gradescope,
+    /// An autograder bundle for Classroom 50, with the public cases
+    Classroom50,
+    /// A Slurm job array, and the merge that follows it
+    Slurm,
+}
+
+pub struct Options<'a> {
+    /// The git URL from which CI builds the grader.
+    pub source: Option<&'a str>,
+    /// The grader to put in a bundle, in place of this one.
+    pub binary: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub struct Export {
+    files: Vec<File>,
+    pub warnings: Vec<String>,
+}
+
+pub fn export(target: Target, grader: &Grader, options: &Options) -> Result<Export, String> {
+    let suite = grader.suite;
+    let is_plain = |url: &str| {
+        url.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "+-./:@_~%".contains(symbol))
+    };
+    if let Some(url) = options.source.filter(|url| !is_plain(url)) {
+        return Err(format!("`{url}` is not a git URL"));
+    }
+    match target {
+        Target::Student => student::export(grader, options),
+        Target::Github | Target::Gitlab => ci::export(target, suite, options),
+        Target::Gradescope => hosted::gradescope(suite, options),
+        Target::Classroom50 => hosted::classroom50(grader, options),
+        Target::Slurm => slurm::export(suite, options),
+    }
+}
+
+impl Export {
+    fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        let bytes = bytes.into();
+        let executable = bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF");
+        self.files.push(File { path: path.into(), bytes, executable });
+    }
+
+    fn add_under(&mut self, folder: &str, files: Vec<File>) {
+        self.files.extend(
+            files.into_iter().map(|file| File { path: format!("{folder}{}", file.path), ..file }),
+        );
+    }
+
+    /// Writes a zip, a folder or one CI file, as `target` and the ending of `out` ask.
+    pub fn write(&self, target: Target, out: &Path) -> Result<(), String> {
+        let has_ending = |endings: &[&str]| {
+            out.extension()
+                .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+        };
+        match &self.files[..] {
+            [only] if has_ending(&["yml", "yaml"]) => files::write(out, &only.bytes),
+            _ if has_ending(&["zip"]) => files::write(out, self.zip()?),
+            _ if target == Target::Gradescope && out.is_dir() => {
+                files::write(&out.join("autograder.zip"), self.zip()?)
+            }
+            _ if target == Target::Gradescope => files::write(out, self.zip()?),
+            _ => self.write_folder(out, matches!(target, Target::Student | Target::Classroom50)),
+        }
+    }
+
+    /// A case that has since been hidden must not stay behind from an earlier export.
+    fn write_folder(&self, out: &Path, must_be_new: bool) -> Result<(), String> {
+        let mut present = std::fs::read_dir(out).into_iter().flatten().flatten();
+        if must_be_new && present.any(|entry| entry.file_name() != ".git") {
+            return Err(format!(
+                "{} is not empty, and students would get what is in it: choose another --out",
+                out.display()
+            ));
+        }
+        for file in &self.files {
+            let path = out.join(&file.path);
+            files::write(&path, &file.bytes)?;
+            if file.executable {
+                files::set_mode(&path, 0o755).map_err(|error| files::unwritable(&path, &error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn zip(&self) -> Result<Vec<u8>, String> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for file in &self.files {
+            let options = SimpleFileOptions::default().unix_permissions(if file.executable {
+                0o755
+            } else {
+                0o644
+            });
+            zip.start_file(&file.path, options).map_err(|error| error.to_string())?;
+            zip.write_all(&file.bytes).map_err(|error| error.to_string())?;
+        }
+        Ok(zip.finish().map_err(|error| error.to_string())?.into_inner())
+    }
+}
+
+/// Puts values in a template, for `@NAME@`.
+fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let value = |found: &regex::Captures| {
+        values
+            .iter()
+            .chain(&[("VERSION", VERSION)])
+            .find(|(name, _)| *name == &found[1])
+            .map(|(_, value)| value.to_string())
+    };
+    crate::text::pattern!(r"@([A-Z_]+)@")
+        .replace_all(template, |found: &regex::Captures| value(found).unwrap_or_default())
+        .into_owned()
+}
+
+/// The arguments that name a suite, at `path`, and its selected assignments.
+fn suite_arguments(suite: &Suite, path: &str) -> Vec<String> {
+    let assignments = suite
+        .assignments
+        .iter()
+        .flat_map(|assignment| ["--assignment".to_owned(), assignment.name.clone()]);
+    ["--suite".to_owned(), path.to_owned()].into_iter().chain(assignments).collect()
+}
+
+/// The Debian packages that the suite's languages need.
+fn packages(suite: &Suite, java: &'static str) -> String {
+    let all = [
+        ("c", "gcc libc6-dev"),
+        ("cpp", "g++"),
+        ("java", java),
+        ("javascript", "nodejs"),
+        ("rust", "rustc gcc"),
+    ];
+    let is_used = |language: &str| {
+        suite.assignments.iter().any(|each| {
+            each.accepted_languages.is_empty()
+                || each.accepted_languages.iter().any(|name| name == language)
+        })
+    };
+    // Checkers and references are most often in these.
+    let wanted = all
+        .into_iter()
+        .filter(|(language, _)| is_used(language))
+        .flat_map(|(_, packages)| packages.split(' '));
+    let packages: std::collections::BTreeSet<&str> =
+        wanted.chain(["g++", "make", "python3"]).collect();
+    packages.into_iter().collect::<Vec<_>>().join(" ")
+}

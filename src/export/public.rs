@@ -1,0 +1,247 @@
+//! The part of a suite that students may have: no hidden case, secret, sample or reference.
+//!
+//! Files are written afresh from their keys, so no comment comes along either.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use num_traits::Zero;
+use toml::{Table, Value};
+
+use super::bundle::{Bundle, shared_file};
+use crate::grade::{Bench, Grader};
+use crate::points::{Points, Score};
+use crate::suite::{Assignment, Case, Data, Document, Reference, Samples};
+use crate::text::as_file_name;
+
+const PRIVATE_KEYS: [&str; 6] = ["secret", "reference", "samples", "starter", "statement", "late"];
+
+pub struct Public {
+    pub bundle: Bundle,
+    /// What the public cases are worth, and what all the cases are.
+    pub points: Points,
+    pub all_points: Points,
+    pub warnings: Vec<String>,
+}
+
+pub fn part(grader: &Grader) -> Result<Public, String> {
+    let mut public = Public {
+        bundle: Bundle::default(),
+        points: Points::zero(),
+        all_points: Points::zero(),
+        warnings: Vec::new(),
+    };
+    for assignment in &grader.suite.assignments {
+        let cases = frozen_cases(grader, assignment)?;
+        if cases.is_empty() {
+            return Err(format!(
+                "every case of {} is hidden, so students would have none to run",
+                assignment.name
+            ));
+        }
+        public.all_points +=
+            assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
+        public.bundle.copy_what_runs(assignment, cases.iter())?;
+        let checkers: BTreeSet<&Path> = cases.iter().flat_map(Case::tools).collect();
+        public.warnings.extend(checkers.iter().map(|path| {
+            format!("students can read {}, since public cases need it", path.display())
+        }));
+        match assignment.package {
+            Some(_) => public.add_package(assignment)?,
+            None => public.add_assignment(assignment, &cases)?,
+        }
+    }
+    grader
+        .suite
+        .assignments
+        .iter()
+        .try_for_each(|assignment| public.check_keeps_secrets(assignment))?;
+    Ok(public)
+}
+
+/// The visible cases, with the generated ones drawn.
+fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>, String> {
+    let visible = assignment.cases.iter().filter(|case| !case.hidden);
+    if visible.clone().all(|case| case.generated.is_none()) {
+        return Ok(visible.cloned().collect());
+    }
+    let reference = grader
+        .reference(assignment)
+        .map_err(|obstacle| format!("generated cases cannot be frozen: {}", obstacle.message))?;
+    let mut bench = Bench::new(grader, assignment, reference, None);
+    visible
+        .map(|case| {
+            bench.drawn(case).map(|case| case.into_owned()).map_err(|trouble| trouble.to_string())
+        })
+        .collect()
+}
+
+fn read_table(path: &Path) -> Result<Table, String> {
+    let document = Document::read(path).map_err(|problem| problem.to_string())?;
+    let mut table: Table =
+        document.text.parse().map_err(|error| format!("{}: {error}", path.display()))?;
+    table.retain(|key, _| !PRIVATE_KEYS.iter().any(|private| *private == key));
+    Ok(table)
+}
+
+fn tables(table: &Table, key: &str) -> Vec<Table> {
+    table
+        .get(key)
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_table)
+        .cloned()
+        .collect()
+}
+
+impl Public {
+    fn add_assignment(&mut self, assignment: &Assignment, cases: &[Case]) -> Result<(), String> {
+        if let Some(path) = shared_file(assignment) {
+            let shared = read_table(&path)?;
+            if !shared.contains_key("case") {
+                self.bundle.put(&path, shared.to_string());
+            }
+        }
+        let mut file = read_table(&assignment.file)?;
+        let written = tables(&file, "case");
+        let frozen =
+            cases.iter().map(|case| self.case_table(assignment, case, written[case.table].clone()));
+        file.insert("case".into(), frozen.collect::<Result<Vec<_>, _>>()?.into());
+        let criteria = self.criterion_tables(assignment, cases, tables(&file, "criterion"));
+        file.insert("criterion".into(), criteria.into());
+        self.bundle.put(&assignment.file, file.to_string());
+        Ok(())
+    }
+
+    fn case_table(
+        &mut self,
+        assignment: &Assignment,
+        case: &Case,
+        mut table: Table,
+    ) -> Result<Table, String> {
+        table.retain(|key, _| {
+            !["glob", "generate", "stdin", "stdin_file", "stdout", "stdout_file"]
+                .iter()
+                .any(|known| *known == key)
+        });
+        table.insert("name".into(), case.name.clone().into());
+        let mut save = |ending: &str, data: &Data| {
+            let path = format!("{}/cases/{}.{ending}", assignment.name, as_file_name(&case.name));
+            self.bundle.put(&assignment.file.with_file_name(&path), data.read()?);
+            Ok::<Value, String>(path.into())
+        };
+        if !table.get("dialogue").is_some_and(Value::is_array) {
+            table.insert("stdin_file".into(), save("in", &case.stdin)?);
+        }
+        if let Some(data) = case
+            .stdout
+            .data()
+            .filter(|_| case.judge.keeps_reference_output() || case.judge.checker().is_some())
+        {
+            table.insert("stdout_file".into(), save("out", data)?);
+        }
+        for (key, files) in [("files", &case.files), ("expected_files", &case.expected_files)]
+            .into_iter()
+            .filter(|(_, files)| !files.is_empty())
+        {
+            let saved = files.iter().zip(1..).map(|((name, data), number)| {
+                Ok((
+                    name.clone(),
+                    Value::Table(Table::from_iter([(
+                        "file".into(),
+                        save(&format!("{key}.{number}"), data)?,
+                    )])),
+                ))
+            });
+            table.insert(key.into(), saved.collect::<Result<Table, String>>()?.into());
+        }
+        Ok(table)
+    }
+
+    /// Each keeps the points of its visible cases.
+    fn criterion_tables(
+        &mut self,
+        assignment: &Assignment,
+        cases: &[Case],
+        written: Vec<Table>,
+    ) -> Vec<Table> {
+        let weight = |cases: &[Case], index: usize| {
+            cases
+                .iter()
+                .filter(|case| case.criterion == index)
+                .map(|case| &case.points)
+                .sum::<Points>()
+        };
+        let is_kept = |index: &usize| cases.iter().any(|case| case.criterion == *index);
+        self.points += cases
+            .iter()
+            .filter(|case| case.criterion >= written.len())
+            .map(|case| &case.points)
+            .sum::<Points>();
+        let kept = written.into_iter().enumerate().filter(|(index, _)| is_kept(index)).map(
+            |(index, mut table)| {
+                let (criterion, all) =
+                    (&assignment.criteria[index], weight(&assignment.cases, index));
+                let points = if all.is_zero() {
+                    all
+                } else {
+                    &criterion.points * weight(cases, index) / all
+                };
+                let points = Score::new(&points, &criterion.points).to_f64();
+                self.points += crate::points::exact(points).unwrap_or_default();
+                let requires = criterion
+                    .requires
+                    .iter()
+                    .copied()
+                    .filter(is_kept)
+                    .map(|other| assignment.criteria[other].name.clone());
+                table.extend([
+                    ("points".into(), points.into()),
+                    ("requires".into(), requires.collect::<Vec<_>>().into()),
+                ]);
+                table
+            },
+        );
+        kept.collect()
+    }
+
+    fn add_package(&mut self, assignment: &Assignment) -> Result<(), String> {
+        let wanted = ["problem.yaml", "data/testdata.yaml", "data/sample"]
+            .map(|part| assignment.file.join(part));
+        wanted.iter().filter(|path| path.exists()).try_for_each(|path| self.bundle.copy(path))?;
+        self.bundle.put(
+            &assignment.file.join(".timelimit"),
+            format!("{}\n", assignment.limits.cpu.as_secs_f64()),
+        );
+        // A package with no problem.yaml is known by its secret data, which this copy lacks.
+        if !wanted[0].exists() {
+            self.bundle.put(&wanted[0], "");
+        }
+        Ok(())
+    }
+
+    /// A checker's folder, copied whole, may hold more than the checker.
+    fn check_keeps_secrets(&self, assignment: &Assignment) -> Result<(), String> {
+        let mut private: Vec<&Path> = assignment
+            .cases
+            .iter()
+            .filter(|case| case.hidden)
+            .flat_map(Case::data)
+            .filter_map(Data::path)
+            .collect();
+        if let Some(Reference::Path(path)) = &assignment.reference {
+            private.push(path);
+        }
+        if let Some(Samples::Declared(path) | Samples::Labelled(path)) = &assignment.samples {
+            private.push(path);
+        }
+        match private.into_iter().find(|path| self.bundle.has(path)) {
+            Some(path) => Err(format!(
+                "{} is private, but lies among the files that public cases need",
+                path.display()
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A repository for a student to start from.
+
+use std::path::Path;
+
+use super::{Export, Options, ci, fill, public, suite_arguments};
+use crate::grade::Grader;
+use crate::points::Score;
+use crate::submission::Submission;
+use crate::suite::{Assignment, Reference};
+use crate::text::{list, shell_line};
+
+/// Its name starts with a dot, so nothing in it is taken for the student's work.
+const SUITE_FOLDER: &str = ".grader";
+
+pub fn export(grader: &Grader, options: &Options) -> Result<Export, String> {
+    let suite = grader.suite;
+    let public = public::part(grader)?;
+    let (files, suite_path) = public.bundle.finish(suite, SUITE_FOLDER);
+    let mut export = Export { files, warnings: public.warnings };
+    let mut contents = Vec::new();
+    for assignment in &suite.assignments {
+        let folder = if suite.assignments.len() > 1 {
+            format!("{}/", assignment.name)
+        } else {
+            String::new()
+        };
+        contents.push(add_handout(&mut export, assignment, &folder)?);
+    }
+    let arguments = [suite_arguments(suite, &suite_path), vec![".".into()]].concat();
+    ci::add_github(&mut export, &arguments, options)?;
+    let elsewhere = Score::of(&(&public.all_points - &public.points)).to_string();
+    let values = [
+        ("TITLE", &list(suite.assignments.iter().map(|assignment| &assignment.title))),
+        ("CONTENTS", &contents.join("\n")),
+        ("SOURCE", &options.source.unwrap_or("URL-FROM-YOUR-INSTRUCTOR").to_owned()),
+        ("ARGUMENTS", &shell_line(&arguments)),
+        ("HERE", &Score::of(&public.points).to_string()),
+        ("ELSEWHERE", &elsewhere),
+        ("TOTAL", &Score::of(&public.all_points).to_string()),
+    ];
+    export.files.retain(|file| file.path != "README.md");
+    export.add(
+        "README.md",
+        fill(
+            include_str!("files/student-readme.md"),
+            &values.map(|(name, value)| (name, value.as_str())),
+        ),
+    );
+    Ok(export)
+}
+
+/// Adds the statement and the starter, and returns a line that lists them.
+fn add_handout(
+    export: &mut Export,
+    assignment: &Assignment,
+    folder: &str,
+) -> Result<String, String> {
+    let mut line = format!("- **{}**:", assignment.title);
+    if let Some(statement) = &assignment.statement {
+        let ending = statement
+            .extension()
+            .map(|ending| format!(".{}", ending.display()))
+            .unwrap_or_default();
+        let path = format!("{folder}statement{ending}");
+        line += &format!(" read [the statement](<{path}>).");
+        export.add(
+            path,
+            std::fs::read(statement)
+                .map_err(|error| format!("cannot read {}: {error}", statement.display()))?,
+        );
+    }
+    let Some(starter) = &assignment.starter else {
+        return Ok(line
+            + &format!(" Put your work in `{}`.", if folder.is_empty() { "./" } else { folder }));
+    };
+    let real = |path: &Path| path.canonicalize().unwrap_or_default();
+    let mut private = vec![real(&assignment.file)];
+    private.extend(assignment.reference.iter().filter_map(|reference| {
+        if let Reference::Path(path) = reference { Some(real(path)) } else { None }
+    }));
+    private.extend(
+        assignment
+            .cases
+            .iter()
+            .filter(|case| case.hidden)
+            .flat_map(|case| case.data())
+            .filter_map(|data| data.path())
+            .map(real),
+    );
+    if let Some(path) = private.iter().find(|path| path.starts_with(real(starter))) {
+        return Err(format!("{} is private, but lies in the starter", path.display()));
+    }
+    let mut files = Submission::read_for_one(starter)?.files;
+    // The starter may include these, and students need them to build it by hand.
+    let preludes = assignment.harnesses.values().filter_map(|harness| harness.prelude.as_ref());
+    let names = list(files.iter().take(5).map(|file| format!("`{folder}{}`", file.path)));
+    files.extend(
+        preludes
+            .filter(|prelude| files.iter().all(|file| file.path != prelude.path))
+            .cloned()
+            .collect::<Vec<_>>(),
+    );
+    export.add_under(folder, files);
+    Ok(line + &format!(" Start from {names}."))
+}

@@ -1,0 +1,93 @@
+//! Gradescope's `results.json`.
+
+use serde_json::{Value, json};
+
+use super::feedback::{self, Feedback, Item, Mark};
+use super::text::plain;
+use super::{AssignmentReport, Audience, BuildStatus, Report};
+use crate::verdict::Verdict;
+
+/// All that students can see is made from their view, whoever `audience` is.
+pub fn results(report: &Report, audience: Audience) -> Value {
+    let public = report.seen_by(Audience::Student);
+    let feedback = Feedback::new(&public);
+    let mut tests: Vec<Value> = public.assignments.iter().flat_map(visible_tests).collect();
+    tests.extend(
+        report
+            .seen_by(audience)
+            .assignments
+            .iter()
+            .flat_map(|assignment| hidden_tests(assignment, audience)),
+    );
+
+    let mut lines = vec![feedback.heading, format!("Score: {}", feedback.total), feedback.summary];
+    if report.total.is_undecided {
+        lines.push("The number that Gradescope shows is not your grade. It counts only the points that are certain.".into());
+    }
+    lines.extend(feedback.warnings);
+    lines.retain(|line| !line.is_empty());
+    json!({
+        "score": report.total.score_certain(),
+        "output": lines.join("\n"),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {
+            "status": feedback.standing.name(),
+            "undecided": report.total.is_undecided,
+            "max_score": report.total.max_score(),
+            "suite_hash": report.suite_hash,
+            "isolation": report.isolation,
+        },
+        "tests": tests,
+    })
+}
+
+fn visible_tests(assignment: &AssignmentReport) -> Vec<Value> {
+    let test = |item: &Item| {
+        let remark = if item.mark == Mark::Undecided { " (undecided)" } else { "" };
+        json!({
+            "name": format!("{}: {}{remark}", assignment.name, item.title),
+            "status": if matches!(item.mark, Mark::Passed | Mark::Remark) { "passed" } else { "failed" },
+            "output": format!("{}\n\n{}", item.tally, plain(&item.blocks)).trim(),
+            "visibility": "visible",
+        })
+    };
+    let scored = |mut test: Value, score: Value, maximum: Value| {
+        (test["score"], test["max_score"]) = (score, maximum);
+        test
+    };
+    let mut tests: Vec<Value> = feedback::build(assignment).iter().map(test).collect();
+    for (criterion, mut item) in
+        assignment.criteria.iter().zip(feedback::every_criterion(assignment))
+    {
+        item.blocks.retain(|_| assignment.build.status == BuildStatus::Ok);
+        tests.push(scored(
+            test(&item),
+            json!(criterion.total.score_certain()),
+            json!(criterion.total.max_score()),
+        ));
+    }
+    for rule in assignment.rules.iter().filter(|_| assignment.build.status == BuildStatus::Ok) {
+        tests.push(scored(
+            test(&feedback::rule(rule)),
+            json!(0.0 - rule.deducted.to_f64()),
+            json!(0),
+        ));
+    }
+    tests
+}
+
+/// Rows with no points of their own, since their criteria hold those.
+fn hidden_tests(assignment: &AssignmentReport, audience: Audience) -> Vec<Value> {
+    let tests = assignment.cases.iter().filter(|case| case.hidden).map(|case| {
+        json!({
+            "name": format!("{}: {}: {}", assignment.name, case.criterion, case.name),
+            "status": if case.verdict == Verdict::Passed { "passed" } else { "failed" },
+            "output": if case.message.is_empty() { case.verdict.name().into() } else { plain([&feedback::explain(case, None)]) },
+            "visibility": if audience == Audience::Staff { "hidden" } else { "after_published" },
+        })
+    });
+    tests.collect()
+}

@@ -1,0 +1,137 @@
+//! Pages that need no server and no network. Every value is escaped by the template.
+
+mod source;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::feedback::{Feedback, Field, Item, Mark, Style, one_line};
+use super::{AssignmentReport, Report};
+use crate::judge::MarkedBoard;
+use crate::runner::File;
+
+const STYLE: &str = include_str!("style.css");
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// What a page on one student of a class has beyond the report.
+pub struct Context<'a> {
+    pub name: &'a str,
+    pub notes: &'a [String],
+    pub is_for_staff: bool,
+}
+
+pub fn page(title: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (title) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body { main { (body) } }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// One report, with the source in `files`.
+pub fn report(report: &Report, files: &[File], context: Option<Context>) -> String {
+    let feedback = Feedback::new(report);
+    let name = context.as_ref().map(|context| context.name).filter(|name| !name.is_empty());
+    let title = one_line(name.unwrap_or(&report.submission));
+    let is_for_staff = context.as_ref().is_some_and(|context| context.is_for_staff);
+    let notes = context.iter().flat_map(|context| context.notes).map(|note| one_line(note));
+    let body = html! {
+        @if is_for_staff { nav { a href="../../index.html" { "← The class" } " · For staff: this page shows hidden cases" } }
+        header {
+            div { h1 { (title) } p.quiet { (feedback.heading) } }
+            p.total.(class(Mark::of(feedback.standing))) { (feedback.total) }
+        }
+        @if !feedback.summary.is_empty() { p.notice { (feedback.summary) } }
+        @for note in notes.chain(feedback.warnings.clone()) { p.notice { (note) } }
+        @for (section, assignment) in feedback.sections.iter().zip(&report.assignments) {
+            section.card {
+                h2 { span { (one_line(&assignment.title)) } span { (section.score) } }
+                @for each in &section.items { (item(each)) }
+                @if is_for_staff { (measurements(assignment)) }
+                (source::listings(assignment, files))
+            }
+        }
+        @if !feedback.adjustments.is_empty() { section.card { @for each in &feedback.adjustments { (item(each)) } } }
+        footer { "grader " (report.grader_version) " · suite " (report.suite_hash) " · seed " (report.seed) }
+    };
+    page(&format!("{title}: {}", feedback.total), body)
+}
+
+fn class(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Passed => "good",
+        Mark::Failed => "bad",
+        Mark::Undecided => "open",
+        Mark::Remark => "quiet",
+    }
+}
+
+fn item(item: &Item) -> Markup {
+    let line = html! {
+        span.mark.(class(item.mark)) { (item.mark.symbol()) }
+        span.what { (item.title) }
+        span.quiet { (item.tally) }
+        span.points { (item.score) }
+    };
+    html! {
+        @if item.blocks.is_empty() {
+            div.item { (line) }
+        } @else {
+            details open {
+                summary.item { (line) }
+                @for block in &item.blocks { dl { @for each in block { dt { (each.label) } dd.(each.label) { (field(each)) } } } }
+            }
+        }
+    }
+}
+
+fn field(field: &Field) -> Markup {
+    html! {
+        @match &field.style {
+            Style::Prose => p { (field.text) },
+            // A line feed just after the tag is dropped, so one is given.
+            Style::Verbatim => pre { "\n" (field.text) },
+            Style::Difference => pre { @for (index, line) in field.text.lines().enumerate() {
+                span.quiet[index == 0].good[index > 0 && line.starts_with('-')].bad[line.starts_with('+')] { (line) "\n" }
+            } },
+            Style::Board(marked) => (board(marked)),
+        }
+    }
+}
+
+fn board(board: &MarkedBoard) -> Markup {
+    let side = board.box_side();
+    html! {
+        table.sudoku { @for (row, values) in board.cells.chunks(board.size.max(1)).enumerate() {
+            tr.band[row % side == 0] { @for (column, value) in values.iter().enumerate() {
+                td.stack[column % side == 0].fault[board.marked.contains(&(row * board.size + column))] { @if *value != 0 { (value) } }
+            } }
+        } }
+    }
+}
+
+fn measurements(assignment: &AssignmentReport) -> Markup {
+    let number = |value: Option<u64>| value.map(|value| value.to_string()).unwrap_or_default();
+    html! {
+        details.more {
+            summary { "Every case" }
+            table.list {
+                tr { th { "Case" } th { "Verdict" } th.number { "CPU, ms" } th.number { "Memory, KiB" } }
+                @for case in &assignment.cases { tr {
+                    td { (one_line(&case.name)) @if case.hidden { span.quiet { " (hidden)" } } }
+                    td { (case.verdict.name()) }
+                    td.number { (number(case.usage.cpu_ms)) }
+                    td.number { (number(case.usage.memory_kib)) }
+                } }
+            }
+        }
+    }
+}

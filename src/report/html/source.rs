@@ -1,0 +1,33 @@
+//! Lists the source that was graded, with the lines that a rule points at.
+
+use maud::{Markup, html};
+
+use crate::report::AssignmentReport;
+use crate::report::feedback::one_line;
+use crate::runner::File;
+use crate::text::{self, clip};
+
+const MOST_LINES: usize = 3000;
+const MOST_FILES: usize = 40;
+
+pub fn listings(assignment: &AssignmentReport, files: &[File]) -> Markup {
+    let graded = assignment
+        .build
+        .files
+        .iter()
+        .filter_map(|path| files.iter().find(|file| file.path == *path));
+    html! { @for file in graded.take(MOST_FILES) { (listing(assignment, file)) } }
+}
+
+fn listing(assignment: &AssignmentReport, file: &File) -> Markup {
+    let places = assignment.rules.iter().flat_map(|rule| &rule.places);
+    let marked: Vec<usize> =
+        places.filter(|place| place.file == file.path).map(|place| place.line).collect();
+    let text = clip(text::decode(&file.bytes), MOST_LINES);
+    html! {
+        details.more open[!marked.is_empty()] {
+            summary { (one_line(&file.path)) }
+            pre.source { @for (line, number) in text.lines().zip(1..) { span.fault[marked.contains(&number)] { (line) "\n" } } }
+        }
+    }
+}
