@@ -173,6 +173,6 @@ fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> 
         || program.entry().grammar.is_none_or(|grammar| grammar.is_script());
     // Where the syntax is broken the function may be there after all, and the compiler says more.
     let is_mentioned = program.files.iter().any(|file| file.words.contains(&harness.function));
-    (!is_defined && !is_mentioned && !harness.wrap && !(harness.optional && is_whole))
+    (!(is_defined || is_mentioned || harness.wrap || (harness.optional && is_whole)))
         .then(|| format!("{} has no function named {}.", program.entry().path, harness.function))
 }

@@ -80,7 +80,7 @@ fn read_table(path: &Path) -> Result<Table, String> {
     let document = Document::read(path).map_err(|problem| problem.to_string())?;
     let mut table: Table =
         document.text.parse().map_err(|error| format!("{}: {error}", path.display()))?;
-    table.retain(|key, _| !PRIVATE_KEYS.iter().any(|private| *private == key));
+    table.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     Ok(table)
 }
 
@@ -121,9 +121,7 @@ impl Public {
         mut table: Table,
     ) -> Result<Table, String> {
         table.retain(|key, _| {
-            !["glob", "generate", "stdin", "stdin_file", "stdout", "stdout_file"]
-                .iter()
-                .any(|known| *known == key)
+            !["glob", "generate", "stdin", "stdin_file", "stdout", "stdout_file"].contains(&key)
         });
         table.insert("name".into(), case.name.clone().into());
         let mut save = |ending: &str, data: &Data| {

@@ -156,7 +156,7 @@ impl<'a> Search<'a, '_> {
             |wanted: &&String| !submission.files.iter().any(|file| is_named(&file.path, wanted));
         let absent: Vec<&String> = assignment.files.iter().filter(is_absent).collect();
         // A lone file was named on purpose, so it needs no name of ours.
-        if !absent.is_empty() && !(submission.is_lone && assignment.files.len() == 1) {
+        if !(absent.is_empty() || (submission.is_lone && assignment.files.len() == 1)) {
             return self.missing(&list(absent));
         }
         let functions: Vec<&str> = self
@@ -179,9 +179,8 @@ impl<'a> Search<'a, '_> {
     }
 
     fn choose_program(&self, mut programs: Vec<Program>, functions: &[&str]) -> Choice<Program> {
-        let signs =
-            self.suite.signs.iter().filter(|signs| signs.assignment == self.assignment.name);
-        let own_signs = signs.last();
+        let own_signs =
+            self.suite.signs.iter().find(|signs| signs.assignment == self.assignment.name);
         let claim = |program: &Program, signs: &Signs| {
             let defines =
                 |function: &String| program.files.iter().any(|file| file.defines(function));
@@ -232,6 +231,13 @@ impl<'a> Search<'a, '_> {
         prefer(&mut programs, |program| {
             harness(program).is_some_and(|harness| !harness.optional) && has_function(program)
         });
+        // A suite of one assignment does not know of the others whose work may lie beside this.
+        if self.suite.signs.len() == 1 {
+            let is_claimed = |program: &Program| {
+                own_signs.is_some_and(|signs| claim(program, signs).is_strong())
+            };
+            prefer(&mut programs, |program| is_claimed(program) || is_usual_entry(program));
+        }
         let mut distinct: Vec<Program> = Vec::new();
         for program in programs {
             if !distinct.iter().any(|known| known.has_same_text(&program)) {
@@ -241,8 +247,7 @@ impl<'a> Search<'a, '_> {
         // One that is named for the job beats a script of another name, though not its own twin.
         let is_named_for_it = |program: &Program| {
             let stem = file_stem(&program.entry().path).to_lowercase();
-            ["main", "__main__", "solution", &self.assignment.name.to_lowercase()]
-                .contains(&stem.as_str())
+            is_usual_entry(program) || stem == self.assignment.name.to_lowercase()
         };
         let stems: Vec<String> = distinct
             .iter()
@@ -339,7 +344,7 @@ impl<'a> Search<'a, '_> {
         let files = &self.submission.files;
         let found = match files.len() {
             0 => "no files".to_owned(),
-            ..=6 => list(files.iter().map(|file| &file.path)),
+            1..=6 => list(files.iter().map(|file| &file.path)),
             count => list(
                 files
                     .iter()
@@ -376,6 +381,11 @@ impl<T> Choice<T> {
             _ => Self::Several(items),
         }
     }
+}
+
+fn is_usual_entry(program: &Program) -> bool {
+    ["main", "__main__", "solution"]
+        .contains(&file_stem(&program.entry().path).to_lowercase().as_str())
 }
 
 /// Keeps the items that pass, unless none does.
