@@ -1,4 +1,20 @@
 //! Tests through the real binary, with real programs.
 
+mod authoring;
+mod builds;
+mod checkers;
+mod class;
+mod dialogues;
+mod exports;
+mod feedback;
+mod formats;
+mod generated;
+mod icpc;
 mod isolation;
+mod judges;
+mod manual;
+mod puzzles;
+mod scores;
+mod submissions;
+mod suites;
 mod support;

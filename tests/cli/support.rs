@@ -144,3 +144,56 @@ pub fn cases(report: &Value) -> &[Value] {
 pub fn each<'a>(report: &'a Value, field: &str) -> Vec<&'a str> {
     cases(report).iter().map(|case| case[field].as_str().unwrap_or_default()).collect()
 }
+
+/// A suite of one case, which gives `2 3` and expects `5`, after these lines of settings.
+pub fn sum_suite(settings: &str) -> String {
+    format!(
+        "format = 1\n{settings}\n[[case]]\nname = \"small\"\nstdin = \"2 3\\n\"\nstdout = \"5\\n\"\n"
+    )
+}
+
+/// The staff's report on a shell script, by a suite with these lines after its `format`.
+pub fn grade_script(suite: &str, script: &str) -> Value {
+    let folder = Folder::with(&[
+        ("t.toml", &format!("format = 1\n{suite}")),
+        ("work", &format!("#!/bin/sh\n{script}\n")),
+    ]);
+    folder.report("--suite t.toml work")
+}
+
+/// The verdict and the reason of the first case.
+pub fn outcome(report: &Value) -> (&str, &str) {
+    (each(report, "verdict")[0], each(report, "reason")[0])
+}
+
+impl Folder {
+    pub fn zip(&self, name: &str, entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for (path, bytes) in entries {
+            zip.start_file(path.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(bytes.as_ref()).unwrap();
+        }
+        zip.finish().unwrap();
+    }
+
+    /// The paths of the files under `name` that have this text in them.
+    pub fn files_with(&self, name: &str, text: &str) -> Vec<PathBuf> {
+        let files = walkdir::WalkDir::new(self.path(name))
+            .into_iter()
+            .map(|entry| entry.unwrap().into_path());
+        let has_text = |path: &PathBuf| {
+            memchr::memmem::find(&fs::read(path).unwrap(), text.as_bytes()).is_some()
+        };
+        files.filter(|path| path.is_file()).filter(has_text).collect()
+    }
+
+    /// Runs a script with `grader` on the PATH, stopping at its first failure.
+    pub fn shell(&self, script: &str) -> Command {
+        let own = Path::new(GRADER).parent().unwrap().display();
+        let mut command = self.command("bash");
+        command
+            .args(["-ec", script])
+            .env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()));
+        command
+    }
+}

@@ -1,0 +1,105 @@
+//! Overrides and lateness.
+
+use super::*;
+
+const LATE: &str = "[late]\ndeadline = '2027-01-02 21:00 America/New_York'\npercent_per_day = 10\nflagged_percent = 25\n";
+
+fn decide(folder: &Folder, overrides: &[&str]) {
+    let tables = overrides
+        .iter()
+        .map(|keys| format!("[[override]]\nreason = 'As agreed.'\n{}\n", keys.replace("; ", "\n")));
+    folder.write("out/overrides.toml", tables.collect::<String>());
+}
+
+#[test]
+fn overrides_settle_set_and_adjust_and_outlast_a_regrade() {
+    let folder = class();
+    folder.write("in/di/a/sum.sh", RIGHT);
+    folder.write("in/di/b/sum.sh", WRONG);
+    folder.grader(CLASS).exits(4);
+    decide(
+        &folder,
+        &[
+            "student = 'di'; verdict = 'passed'",
+            "student = 'bo'; case = 'odd'; verdict = 'passed'",
+            "student = 'ada'; adjust = -1.5",
+            "student = 'cy'; score = 3",
+        ],
+    );
+    folder
+        .grader(CLASS)
+        .exits(0)
+        .says("ada: 10/10 -> 8.5/10 (adjusted by staff -1.5)")
+        .says("di: needs-review -> 10/10");
+    folder.grader(&format!("{CLASS} --no-cache")).exits(0).says("No score changed");
+    assert_eq!(
+        grades(&folder),
+        ["ada 8.5 overridden", "bo 10 overridden", "cy 3 overridden", "di 10 overridden"]
+    );
+    assert!(folder.read("out/feedback/cy/feedback.txt").contains("As agreed."));
+}
+
+#[test]
+fn a_faulty_override_changes_nothing() {
+    let folder = class();
+    folder.grader(CLASS).exits(0);
+    decide(
+        &folder,
+        &[
+            "student = 'adda'; score = 1",
+            "student = 'bo'; score = 11",
+            "student = 'bo'; case = 'od'; verdict = 'passed'",
+            "student = 'cy'; score = 1; adjust = 1",
+        ],
+    );
+    folder
+        .grader(CLASS)
+        .exits(2)
+        .says("4 problems")
+        .says("did you mean `ada`")
+        .says("did you mean `odd`")
+        .says("overrides.toml:5");
+    assert_eq!(grades(&folder)[1], "bo 6 graded");
+}
+
+#[test]
+fn lateness_follows_times_in_the_deadlines_zone_or_else_flags() {
+    let folder = Folder::with(&[("t.toml", &format!("{SUITE}{LATE}"))]);
+    for (id, time) in
+        [(1, "Jan 2, 2027 900 PM"), (2, "Jan 2, 2027 901 PM"), (3, "Jan 4, 2027 1000 PM")]
+    {
+        folder.write(&format!("in/{id}-64 - Ada Ames - {time}/sum.sh"), RIGHT);
+    }
+    folder.grader(CLASS).exits(0);
+    assert_eq!(grades(&folder), ["1 10 graded", "2 9 graded", "3 7 graded"]);
+    decide(&folder, &["student = '2'; deadline = '2027-01-03'", "student = '3'; extra_days = 2"]);
+    folder.grader(CLASS).exits(0);
+    assert_eq!(grades(&folder), ["1 10 graded", "2 10 graded", "3 9 graded"]);
+
+    let folder = Folder::with(&[
+        ("t.toml", &format!("{SUITE}{LATE}")),
+        ("in/ames_1_7_sum.sh", RIGHT),
+        ("in/berg_LATE_2_8_sum.sh", RIGHT),
+    ]);
+    folder.grader(CLASS).exits(0);
+    assert_eq!(grades(&folder), ["1 10 graded", "2 7.5 graded"]);
+}
+
+#[test]
+fn a_repository_is_graded_as_of_the_deadline_and_none_of_its_settings_run() {
+    if !has(&["git"]) {
+        return;
+    }
+    let folder =
+        Folder::with(&[("t.toml", &format!("{SUITE}{LATE}")), ("early", PARTLY), ("later", RIGHT)]);
+    let script = r#"git init -q in/ada; cd in/ada
+        commit() { cp ../../$1 sum.sh; git add .; GIT_COMMITTER_DATE=$2 git -c user.name=A -c user.email=a@example.edu commit -qm $1; }
+        commit early 2027-01-03T01:00:00Z; commit later 2027-01-03T03:00:00Z
+        echo '* filter=trap' >.git/info/attributes
+        for key in core.fsmonitor filter.trap.smudge core.pager; do git config $key "touch $PWD/../../ran"; done"#;
+    Said::by(&mut folder.shell(script)).exits(0);
+    folder.grader(&format!("{CLASS} --at-deadline")).exits(0);
+    assert_eq!(grades(&folder), ["ada 6 graded"]);
+    folder.grader(CLASS).exits(0).says("the submission changed");
+    assert!(!folder.path("ran").exists());
+}
