@@ -11,6 +11,13 @@ const SMALL_CRYPTARITHMS: &str = "A A A, A A B, A B A, A B AB, AA A A, A BB A, A
     AB AB CAB, AA B ABC, AAA AAA BBC, ABC ABC ABC, AA BB C, \
     A B CD, AB CB BDA, AB A CDC, AB BA CDC, ABB ABB CBBD, AB AB CD, AAB AAB CCD, AA BB CD, AB CD AB, ABC BAC CD";
 
+/// A last resort, for faults that need long words and not many letters.
+const LONG_CRYPTARITHMS: [&str; 3] = [
+    "AAAAAAAAA AAAAAAAAA BBBBBBBBB",
+    "ABABABABA BABABABAB CCCCCCCCC",
+    "AAAAAAAAA AAAAAAAAA BBBBBBBBC",
+];
+
 pub fn cryptarithms(input: &[u8]) -> Vec<String> {
     let Ok(puzzle) = words(input) else { return Vec::new() };
     let size = |words: &[String; 3]| (letter_count(words), words.concat().len());
@@ -18,12 +25,22 @@ pub fn cryptarithms(input: &[u8]) -> Vec<String> {
     let drawn = (0..8).map(|seed| random::cryptarithm(seed, 4, is_solvable(&puzzle)));
     let mut candidates: Vec<[String; 3]> =
         small.chain(drawn).filter_map(|line| words(line.as_bytes()).ok()).collect();
-    candidates.extend(reductions(&puzzle));
+    let long = LONG_CRYPTARITHMS.iter().filter(|_| letter_count(&puzzle) > 4);
+    candidates
+        .extend(long.filter_map(|line| words(line.as_bytes()).ok()).chain(reductions(&puzzle)));
     candidates.retain(|candidate| size(candidate) < size(&puzzle));
     let solvable = is_solvable(&puzzle);
     // A fault nearly always needs a puzzle of the same kind.
-    candidates
-        .sort_by_cached_key(|candidate| (is_solvable(candidate) != solvable, size(candidate)));
+    candidates.sort_by_cached_key(|candidate| {
+        let (letters, length) = size(candidate);
+        (
+            is_solvable(candidate) != solvable,
+            letters.max(4),
+            length > size(&puzzle).1,
+            letters,
+            length,
+        )
+    });
     candidates.iter().map(|candidate| candidate.join(" ") + "\n").collect()
 }
 

@@ -269,3 +269,20 @@ fn the_slurm_jobs_grade_shards_and_merge_them() {
             .ends_with("ada,,10,10,graded,10\nbo,,0,10,graded,0\ncy,,10,10,graded,10\n")
     );
 }
+
+#[test]
+fn the_composite_action_grades() {
+    let folder = Folder::with(&[
+        ("my suite/a.toml", &sum_suite("")),
+        ("my suite/b.toml", &sum_suite("")),
+        ("grader/bin/.keep", ""),
+    ]);
+    symlink(GRADER, folder.path("grader/bin/grader")).unwrap();
+    let action = yaml(&std::fs::read_to_string(project("action.yml")).unwrap());
+    let step = action["runs"]["steps"].as_vec().unwrap().last().unwrap()["run"].as_str().unwrap();
+    folder.write("work/a.c", "#include <stdio.h>\nint main() { puts(\"5\"); }");
+    for (assignments, code) in [("a", 0), ("a b", 1), ("", 1)] {
+        let inputs = [("SUITE", "my suite"), ("SUBMISSION", "work"), ("ASSIGNMENTS", assignments)];
+        Said::by(folder.shell(step).envs(inputs).env("RUNNER_TEMP", folder.root())).exits(code);
+    }
+}

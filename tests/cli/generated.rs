@@ -24,7 +24,7 @@ fn cases_depend_on_the_seed_the_student_and_the_secret() {
     let folder = Folder::with(&[("a/t.toml", &suite("a")), ("b/t.toml", &suite("b"))]);
     let first = folder.report("--suite a -- true");
     // These must never change: an instructor may regrade with a later release.
-    assert_eq!(inputs(&first), ["PIN1", "PIN2", "PIN3"]);
+    assert_eq!(inputs(&first), ["IWX OOI WXN", "PBA ASP PTP", "MLX ZX LAA"]);
     let same_as_first = |arguments: &str| -> Vec<bool> {
         inputs(&folder.report(&format!("{arguments} -- true")))
             .iter()
@@ -53,7 +53,7 @@ fn summing_suite(keys: &str) -> Folder {
 #[test]
 fn the_reference_answers_and_a_failure_shrinks_by_size() {
     let folder = summing_suite("");
-    folder.grader("run --suite t.toml -- grep -c .").exits(0);
+    folder.grader("run --suite t.toml -- grep -c ^").exits(0);
     let report = folder.report("--suite t.toml -- sh -c 'head -n2 | wc -l'");
     assert_eq!(
         cases(&report)[0]["evidence"]["smaller"]["input"].as_str().unwrap().lines().count(),

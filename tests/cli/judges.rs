@@ -101,7 +101,7 @@ fn the_ending_comes_before_the_output() {
         assert_eq!(outcome(&grade_script(&case(keys), script)).0, verdict, "{script}");
     }
     let report = grade_script(&case(""), "echo 5; kill -SEGV $$");
-    assert!(each(&report, "message")[0].to_lowercase().contains("segmentation"), "{report}");
+    assert!(each(&report, "message")[0].contains("invalid memory access"), "{report}");
 }
 
 #[test]
