@@ -1,6 +1,7 @@
 //! What isolation costs: `grader run` on 1,000 cases of a trivial C program, against a bare loop.
 //!
-//! `cargo bench --bench spawn` needs Linux, gcc and both isolating levels.
+//! `cargo bench --bench spawn` needs Linux, gcc and both isolating levels. It also times `bwrap`, `oj`
+//! and `check50`, where they are installed.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod support;
@@ -10,7 +11,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use support::{GRADER, interleave, run};
+use support::{Account, interleave, run, shell};
 
 const CASES: usize = 1000;
 const ROUNDS: usize = 9;
@@ -37,6 +38,7 @@ fn main() -> io::Result<()> {
     prepare(folder)?;
     println!("before: {}", support::machine());
     report_times(folder)?;
+    report_peers(folder)?;
     report_memory(folder)?;
     println!("\nafter: {}", support::machine());
     Ok(())
@@ -59,12 +61,10 @@ fn prepare(folder: &Path) -> io::Result<()> {
 }
 
 fn grader(folder: &Path, suite: &str, source: &str, level: &str, jobs: &str) -> Command {
-    let mut command = Command::new(GRADER);
-    command.args(["run", "--suite", suite, source, "--isolation", level, "--jobs", jobs]);
-    command.current_dir(folder).env("GRADER_CACHE", folder.join("cache"));
-    // Cargo sets this, and it slows the start of every program that inherits it.
-    command.env_remove("LD_LIBRARY_PATH");
-    command
+    support::grader(
+        folder,
+        &format!("run --suite {suite} {source} --isolation {level} --jobs {jobs}"),
+    )
 }
 
 /// The least that any runner must do: spawn, write, read, wait and compare.
@@ -104,12 +104,64 @@ fn report_times(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-#[cfg(target_os = "linux")]
+fn report_peers(folder: &Path) -> io::Result<()> {
+    const CHECK50_CASES: usize = 50;
+    let mut checks = "import check50\n".to_owned();
+    fs::create_dir_all(folder.join("test"))?;
+    for (case, (input, output)) in (0..CASES).map(input_and_output).enumerate() {
+        fs::write(folder.join(format!("test/{case}.in")), &input)?;
+        fs::write(folder.join(format!("test/{case}.out")), &output)?;
+        if case < CHECK50_CASES {
+            let body = format!(
+                "check50.run('./adds').stdin({:?}, prompt=False).stdout({output:?}).exit(0)",
+                input.trim()
+            );
+            checks += &format!("@check50.check()\ndef case{case}():\n    'case'\n    {body}\n");
+        }
+    }
+    fs::create_dir_all(folder.join("checks"))?;
+    fs::write(folder.join("checks/__init__.py"), checks)?;
+    fs::write(folder.join("checks/.cs50.yml"), "check50: true")?;
+    run(&mut shell(folder, "mkdir work && cp adds work"))?;
+
+    let each = |runner: &str| {
+        format!(
+            "for input in test/*.in; do {runner} ./adds <$input | diff -q - ${{input%.in}}.out || exit; done"
+        )
+    };
+    let peers = [
+        ("timeout", "shell loop", each("timeout 2"), CASES),
+        ("bwrap", "bubblewrap", each("bwrap --unshare-all --ro-bind / /"), CASES),
+        ("oj", "oj test", "oj test --command ./adds --tle 2 2>&1".into(), CASES),
+        (
+            "check50",
+            "check50",
+            "cd work && CHECK50_WORKERS=1 check50 --dev --output json ../checks 2>&1".into(),
+            CHECK50_CASES,
+        ),
+    ];
+    println!("\npeers, scaled to {CASES} cases, median of 3 rounds");
+    for (tool, name, script, cases) in peers {
+        if which::which(tool).is_err() {
+            println!("  {name:20}skipped: {tool} is not installed");
+            continue;
+        }
+        let ours = || run(&mut grader(folder, "sums.toml", "adds.c", "namespaces", "1"));
+        let [ours, theirs] = interleave(3, [&ours, &|| run(&mut shell(folder, &script))])?;
+        let scale = (CASES / cases) as f64;
+        println!(
+            "  {name:20}{:.2} s  {:.1} x the grader",
+            theirs.median() * scale,
+            theirs.ratio_to(&ours) * scale
+        );
+    }
+    Ok(())
+}
+
 fn report_memory(folder: &Path) -> io::Result<()> {
     let report = |name: &str, suite, source, wanted_code| {
-        let peak = || support::peak_memory(&mut grader(folder, suite, source, "namespaces", "1"));
-        // The first run may build, and the compiler would be the largest process.
-        let (code, mebibytes) = peak().and_then(|_| peak())?;
+        let peak = || support::account(&mut grader(folder, suite, source, "namespaces", "1"));
+        let Account { code, mebibytes, .. } = peak()?;
         assert_eq!(code, wanted_code, "{name}");
         println!("  {name:40}{mebibytes:5.1} MiB");
         io::Result::Ok(())

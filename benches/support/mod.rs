@@ -1,6 +1,11 @@
 //! Times commands against one another, on a machine whose speed may drift.
 
+#![allow(dead_code, reason = "each benchmark uses a part of this")]
+
+pub mod samples;
+
 use std::io;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -32,7 +37,7 @@ impl std::fmt::Display for Times {
     }
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
 }
@@ -57,26 +62,85 @@ pub fn run(command: &mut Command) -> io::Result<()> {
     if status.success() { Ok(()) } else { Err(io::Error::other(format!("{command:?}: {status}"))) }
 }
 
-/// Runs a command, and returns its exit code and the peak size in MiB of its largest process.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-pub fn peak_memory(command: &mut Command) -> io::Result<(i32, f64)> {
-    let child = command.stdout(Stdio::null()).spawn()?.id() as i32;
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and the call only fills in the two values.
-    let (waited, account) = unsafe {
-        let mut account: libc::rusage = std::mem::zeroed();
-        (libc::wait4(child, &mut status, 0, &mut account), account)
+/// The grader, working in `folder` and with a cache there.
+pub fn grader(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(GRADER);
+    command.args(shlex::split(arguments).unwrap_or_default());
+    command.current_dir(folder).env("GRADER_CACHE", folder.join("cache"));
+    // Cargo sets this, and it slows the start of every program that inherits it.
+    command.env_remove("LD_LIBRARY_PATH");
+    command
+}
+
+pub fn shell(folder: &Path, script: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args(["-c", script]).current_dir(folder).env_remove("LD_LIBRARY_PATH");
+    command
+}
+
+/// Whether a word was given after `--`.
+pub fn is_asked(word: &str) -> bool {
+    std::env::args().any(|argument| argument == word)
+}
+
+/// What a command used, by Linux's account.
+pub struct Account {
+    pub code: i32,
+    pub seconds: f64,
+    /// Of the command's own process, and of those that it started.
+    pub own_cpu: f64,
+    pub children_cpu: f64,
+    /// The peak of its own process, sampled.
+    pub mebibytes: f64,
+}
+
+pub fn account(command: &mut Command) -> io::Result<Account> {
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let began = Instant::now();
+    let mut child = command.stdout(Stdio::null()).spawn()?;
+    let read = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", child.id()));
+    let mut mebibytes = 0.0;
+    // A process that has ended keeps its account until it is waited for.
+    let stat = loop {
+        let status = read("status")?;
+        let peak = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()
+        });
+        mebibytes = peak.map_or(mebibytes, |kibibytes| kibibytes / 1024.0);
+        if status.contains("(zombie)") {
+            break read("stat")?;
+        }
+        std::thread::sleep(
+            (began.elapsed() / 100).clamp(Duration::from_millis(1), Duration::from_millis(20)),
+        );
     };
-    if waited != child {
-        return Err(io::Error::last_os_error());
-    }
-    Ok((libc::WEXITSTATUS(status), account.ru_maxrss as f64 / 1024.0))
+    let seconds = began.elapsed().as_secs_f64();
+    let ticks: Vec<f64> = stat
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split(' ')
+        .skip(12)
+        .take(4)
+        .filter_map(|field| field.parse().ok())
+        .collect();
+    let [own_cpu, children_cpu] = [0, 2].map(|at| (ticks[at] + ticks[at + 1]) / TICKS_PER_SECOND);
+    Ok(Account {
+        code: child.wait()?.code().unwrap_or(-1),
+        seconds,
+        own_cpu,
+        children_cpu,
+        mebibytes,
+    })
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The cores and the load, by which to judge the figures.
 pub fn machine() -> String {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = cores();
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
     format!("{cores} cores, load average {}", load.split(' ').next().unwrap_or_default())
 }

@@ -11,7 +11,7 @@ function compare(a, b) {
 headings.forEach((heading, column) => {
   heading.addEventListener("click", () => {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
+    for (const other of headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     body.append(...[...body.rows].sort((a, b) => sign * compare(a.cells[column], b.cells[column])));
   });

@@ -101,7 +101,7 @@ fn each_assignment_finds_its_own_work() {
         ("w/Source.cpp", &sample("sudoku/samples/sampled-stack.cpp")),
     ]);
     let report = folder
-        .report(&format!("--suite {} w --case to-go-out --case solves-4-few", project("fixtures")));
+        .report(&format!("--suite {} w --case to-go-out --case solves-4-one", project("fixtures")));
     assert_eq!(report["score"], report["max_score"], "{report}");
     assert_eq!(report["assignments"][1]["build"]["files"][0], "Source.cpp");
 }

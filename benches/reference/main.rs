@@ -1,6 +1,11 @@
-//! Times the reference Sudoku program, start-up included, from full boards to empty ones.
+//! Times the reference solvers: cryptarithms against a plain search, and the Sudoku program, start-up
+//! included, from full boards to empty ones.
 //!
 //! `cargo bench --bench reference` covers sizes 4, 9 and 16. Add `-- large` for 25 and 36 too.
+
+mod cryptarithm;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
@@ -17,11 +22,12 @@ enum Time {
 }
 
 fn main() -> io::Result<()> {
-    println!("size  empty cells  solved      median       worst");
+    cryptarithm::report()?;
+    println!("\nsize  empty cells  solved      median       worst");
     for size in [4, 9, 16] {
         report(size, 10, 20)?;
     }
-    if std::env::args().any(|argument| argument == "large") {
+    if support::is_asked("large") {
         // Coarser, because many of these runs last until the cut-off.
         report(25, 25, 3)?;
         report(36, 72, 3)?;

@@ -1,0 +1,164 @@
+//! `grader class`: cold and again, at two sizes, and against the script that an instructor would write.
+//!
+//! `cargo bench --bench class -- large` grades 200 made-up students on the bundled suite in place of 20,
+//! and `-- steady` grades every sample four times, twice with every core kept busy.
+
+mod support;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fs, io, thread};
+
+use support::samples::{ASSIGNMENTS, FIXTURES, make_up_class, samples};
+use support::{account, cores, grader, is_asked, run, shell};
+
+fn main() -> io::Result<()> {
+    // It stays, so that the report can be read.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("class");
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder)?;
+    println!("{}", support::machine());
+    if is_asked("steady") {
+        return steadiness(&folder);
+    } else if is_asked("large") {
+        return cold_and_again(&folder, 200);
+    }
+    cold_and_again(&folder, 20)?;
+    against_a_script(&folder)?;
+    growth(&folder)
+}
+
+fn class(folder: &Path, suite: &str, name: &str, flags: &str) -> io::Result<support::Account> {
+    let account = account(&mut grader(
+        folder,
+        &format!("class --suite '{suite}' {name} --out {name}-results {flags}"),
+    ))?;
+    assert!([0, 4].contains(&account.code), "{name} ended with {}", account.code);
+    Ok(account)
+}
+
+fn cold_and_again(folder: &Path, size: usize) -> io::Result<()> {
+    make_up_class(&folder.join("made-up"), size)?;
+    let (cold, again) =
+        (class(folder, FIXTURES, "made-up", "")?, class(folder, FIXTURES, "made-up", "")?);
+    let floor = cold.children_cpu / cores() as f64;
+    println!(
+        "\n{size} students on the bundled suite, in {}",
+        folder.join("made-up-results").display()
+    );
+    println!(
+        "  cold   {:.1} s, {:.2} x the CPU time of builds and programs over the cores",
+        cold.seconds,
+        cold.seconds / floor
+    );
+    println!("         the grader itself: {:.1} s of CPU, {:.0} MiB", cold.own_cpu, cold.mebibytes);
+    println!("  again  {:.2} s, {:.0} times as fast", again.seconds, cold.seconds / again.seconds);
+    Ok(())
+}
+
+/// The script can build only whole programs that need no help, so both get those.
+fn against_a_script(folder: &Path) -> io::Result<()> {
+    const SIZE: usize = 40;
+    fs::write(folder.join("grade.sh"), include_str!("support/grade.sh"))?;
+    for assignment in ASSIGNMENTS {
+        let suite: toml::Table = fs::read_to_string(format!("{FIXTURES}/{assignment}.toml"))?
+            .parse()
+            .map_err(io::Error::other)?;
+        let cases = suite["case"].as_array().into_iter().flatten();
+        fs::create_dir_all(folder.join(assignment))?;
+        for (index, input) in cases.filter_map(|case| case.get("stdin")?.as_str()).enumerate() {
+            fs::write(folder.join(format!("{assignment}/{index}.in")), input)?;
+        }
+    }
+    let mut usable = samples()?;
+    let builds = |path: &Path| {
+        run(shell(folder, "bash grade.sh --build \"$0\" 2>/dev/null").arg(path)).is_ok()
+    };
+    usable.retain(|sample| sample.path.is_file() && builds(&sample.path));
+    for (number, sample) in usable.iter().cycle().take(SIZE).enumerate() {
+        sample.copy(
+            &folder.join(format!("plain/s{number}/{}", sample.assignment)),
+            &number.to_string(),
+        )?;
+    }
+    let theirs = account(&mut shell(
+        folder,
+        &format!(
+            "printf '%s\\0' plain/*/*/* | xargs -0 -n1 -P{} bash grade.sh 2>/dev/null",
+            cores()
+        ),
+    ))?;
+    let ours = class(folder, FIXTURES, "plain", "--no-cache")?;
+    println!("\n{SIZE} submissions from {} samples, cold", usable.len().min(SIZE));
+    println!(
+        "  grader {:.1} s, script {:.1} s: {:.2} times as fast",
+        ours.seconds,
+        theirs.seconds,
+        theirs.seconds / ours.seconds
+    );
+    Ok(())
+}
+
+fn growth(folder: &Path) -> io::Result<()> {
+    let cases: String = (0..5)
+        .map(|number| {
+            format!("[[case]]\nname = 'n{number}'\nstdin = '{number}'\nstdout = '{number}'\n")
+        })
+        .collect();
+    fs::write(folder.join("quick.toml"), format!("format = 1\n{cases}"))?;
+    println!("\na quick suite of five cases");
+    let mut first = None;
+    for size in [200, 2000] {
+        let name = format!("quick-{size}");
+        fs::create_dir_all(folder.join(&name))?;
+        for number in 0..size {
+            fs::write(
+                folder.join(format!("{name}/s{number}")),
+                format!("#!/bin/sh\nread n; echo $((n % {}))\n# {number}", 3 + number % 4),
+            )?;
+        }
+        let run = class(folder, "quick.toml", &name, "")?;
+        println!(
+            "  {size:4} students  {:.1} s, {:.1} x the first, {:.0} MiB",
+            run.seconds,
+            run.seconds / *first.get_or_insert(run.seconds),
+            run.mebibytes
+        );
+    }
+    Ok(())
+}
+
+fn steadiness(folder: &Path) -> io::Result<()> {
+    let samples = samples()?;
+    for sample in &samples {
+        sample.copy(
+            &folder.join(format!("samples/{}-{}/{0}", sample.assignment, sample.name())),
+            "",
+        )?;
+    }
+    let mut tables: Vec<String> = Vec::new();
+    for spinners in [0, 0, cores(), cores()] {
+        _ = fs::remove_dir_all(folder.join("samples-results"));
+        let is_done = AtomicBool::new(false);
+        let run = thread::scope(|scope| {
+            (0..spinners)
+                .for_each(|_| drop(scope.spawn(|| while !is_done.load(Ordering::Relaxed) {})));
+            let run = class(folder, FIXTURES, "samples", "");
+            is_done.store(true, Ordering::Relaxed);
+            run
+        })?;
+        tables.push(fs::read_to_string(folder.join("samples-results/grades.csv"))?);
+        let changed: Vec<_> = tables[0]
+            .lines()
+            .zip(tables[tables.len() - 1].lines())
+            .filter(|(first, last)| first != last)
+            .collect();
+        println!(
+            "{} samples beside {spinners} busy threads: {:.0} s, {} changed {changed:?}",
+            samples.len(),
+            run.seconds,
+            changed.len()
+        );
+    }
+    Ok(())
+}
