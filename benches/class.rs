@@ -141,8 +141,13 @@ fn steadiness(folder: &Path) -> io::Result<()> {
         _ = fs::remove_dir_all(folder.join("samples-results"));
         let is_done = AtomicBool::new(false);
         let run = thread::scope(|scope| {
-            (0..spinners)
-                .for_each(|_| drop(scope.spawn(|| while !is_done.load(Ordering::Relaxed) {})));
+            (0..spinners).for_each(|_| {
+                drop(scope.spawn(|| {
+                    while !is_done.load(Ordering::Relaxed) {
+                        std::hint::spin_loop()
+                    }
+                }))
+            });
             let run = class(folder, FIXTURES, "samples", "");
             is_done.store(true, Ordering::Relaxed);
             run
