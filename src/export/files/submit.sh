@@ -10,10 +10,18 @@ here=$(dirname "$0")
 submissions=$1 results=$2 shards=${SHARDS:-8}
 shift 2
 
+# Slurm reads the whole path of a log as a pattern, in which % is special and a backslash turns %a off.
+[[ $results = /* ]] && logs=$results/shards || logs=$PWD/$results/shards
+if [[ $logs = *\\* ]]; then
+    echo "Slurm cannot write logs to $logs: choose a folder with no backslash in its path" >&2
+    exit 2
+fi
+logs=${logs//%/%%}
+
 mkdir -p "$results/shards"
-array=$(sbatch --parsable --array="1-$shards" --output="$results/shards/%a.log" \
+array=$(sbatch --parsable --array="1-$shards" --output="$logs/%a.log" \
     "$here/grade.sbatch" "$shards" "$submissions" "$results" "$@")
 # After any ending: the merge itself refuses if a shard did not finish.
-merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --output="$results/shards/merge.log" \
+merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --output="$logs/merge.log" \
     "$here/merge.sbatch" "$shards" "$results" ${GRADEBOOK:+--gradebook "$GRADEBOOK"})
 echo "Grading is job ${array%%;*}, and merging is job ${merge%%;*}. See $results/shards/merge.log when they end."
