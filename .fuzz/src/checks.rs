@@ -1,0 +1,172 @@
+//! One function for each target. Beyond what it asserts, any panic or overflow is a finding.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::io::{Cursor, Write};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::download::Download;
+use crate::judge::boards::Recorder;
+use crate::points::whole;
+use crate::sheet::{Grade, Gradebook, Roster};
+use crate::verdict::Verdict;
+use crate::{judge, units};
+
+/// The last two bytes choose the size, the terminal and the chunks, so that any output is a seed.
+pub fn boards(bytes: &[u8]) {
+    let [output @ .., shape, cut] = bytes else { return };
+    let size = [4, 9, 16, 25][usize::from(shape % 4)];
+    let (rows, columns) = [(200, 320), (24, 80), (5, 7)][usize::from(shape / 4 % 3)];
+    let read = |chunk: usize, pauses: bool| {
+        let mut recorder = Recorder::new(size, rows, columns);
+        for chunk in output.chunks(chunk) {
+            recorder.feed(chunk);
+            if pauses {
+                recorder.pause();
+            }
+        }
+        recorder.pause();
+        let (reading, text) = (recorder.reading(), recorder.final_text());
+        assert!(reading.frames.iter().all(|frame| frame.board.size == size));
+        let shown = reading.frames.iter().map(|frame| &frame.board);
+        for board in shown.chain(&reading.other_size) {
+            assert_eq!(board.cells.len(), board.size * board.size);
+        }
+        assert!(reading.gap.is_none_or(|gap| gap <= reading.frames.len()));
+        assert!(!text.contains('\x1b'));
+        (reading, text)
+    };
+    let chunk = usize::from(*cut) + 1;
+    if *shape >= 192 {
+        read(chunk, true);
+    } else {
+        assert_eq!(read(chunk, false), read(usize::MAX, false), "chunking changed the reading");
+    }
+}
+
+/// The first byte chooses the puzzle, and the rest is what was printed.
+pub fn cryptarithm(bytes: &[u8]) {
+    const PUZZLES: [&str; 8] = [
+        "A A B",
+        "A B A",
+        "I BB ILL",
+        "TO GO OUT",
+        "ME ME BEE",
+        "A BCD EF",
+        "AB CD E",
+        "EGG EGG PAGE",
+    ];
+    let [choice, printed @ ..] = bytes else { return };
+    let puzzle = PUZZLES[usize::from(*choice) % PUZZLES.len()];
+    let judgement = judge::cryptarithm::judge(puzzle.as_bytes(), printed);
+    assert_ne!(judgement.verdict, Verdict::GraderError);
+    if !judgement.is_passed() {
+        return;
+    }
+    let solutions = solutions(puzzle);
+    if solutions.is_empty() {
+        return assert!(String::from_utf8_lossy(printed).trim().is_empty());
+    }
+    let digits: String =
+        printed.iter().copied().filter(u8::is_ascii_digit).map(char::from).collect();
+    // Only the digits of a key, such as `S = 9`, or of an escape sequence may be passed over.
+    let may_skip = printed.iter().any(|byte| byte.is_ascii_uppercase() || *byte == 0x1b);
+    let is_shown = |solution: &String| {
+        let mut rest = digits.chars();
+        digits.contains(solution)
+            || (may_skip && solution.chars().all(|wanted| rest.any(|digit| digit == wanted)))
+    };
+    assert!(solutions.iter().any(is_shown), "{puzzle} passed with no solution printed");
+}
+
+/// The digits of every solution, found with nothing from the judge or the reference.
+fn solutions(puzzle: &str) -> Vec<String> {
+    thread_local!(static KNOWN: RefCell<HashMap<String, Vec<String>>> = RefCell::default());
+    fn search(text: &str, free: &str) -> Vec<String> {
+        if let Some(letter) = text.chars().find(char::is_ascii_uppercase) {
+            let with = |digit: char| {
+                search(&text.replace(letter, &digit.to_string()), &free.replace(digit, ""))
+            };
+            return free.chars().flat_map(with).collect();
+        }
+        let numbers: Vec<u32> = text.split(' ').map(|number| number.parse().unwrap()).collect();
+        Vec::from_iter((numbers[0] + numbers[1] == numbers[2]).then(|| text.replace(' ', "")))
+    }
+    KNOWN.with_borrow_mut(|known| {
+        known.entry(puzzle.into()).or_insert_with(|| search(puzzle, "0123456789")).clone()
+    })
+}
+
+/// A zip's entries, parted by form feeds. The first line of each is its name.
+pub fn download(bytes: &[u8]) {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for entry in bytes.split(|&byte| byte == b'\x0c') {
+        let (name, contents) =
+            entry.split_at(entry.iter().position(|&byte| byte == b'\n').unwrap_or(entry.len()));
+        // The writer refuses a name that it has had.
+        if zip.start_file(String::from_utf8_lossy(name), options).is_ok() {
+            zip.write_all(contents.get(1..).unwrap_or_default()).unwrap();
+        }
+    }
+    let file = saved(zip.finish().unwrap().get_ref());
+    let Ok(download) = Download::open(file.path(), &[]) else { return };
+    let mut ids = HashSet::new();
+    for entry in &download.entries {
+        for id in entry.partners.iter().map(|partner| &partner.id).chain([&entry.id]) {
+            assert!(!id.is_empty() && ids.insert(id), "the id {id:?} is empty or taken");
+        }
+        let mut paths = HashSet::new();
+        for file in download.submission(entry, None).files {
+            let path = file.path;
+            let stays_inside = path.split('/').all(|part| !["", ".", ".."].contains(&part));
+            assert!(stays_inside && !path.contains('\0'), "{path:?} is no path for a file");
+            assert!(paths.insert(path.clone()), "{path:?} is there twice");
+        }
+    }
+}
+
+/// A roster or a gradebook.
+pub fn sheet(bytes: &[u8]) {
+    let file = saved(bytes);
+    let members = Roster::read(file.path()).unwrap_or_default().members;
+    let mut ids = HashSet::new();
+    assert!(members.iter().all(|member| !member.id.is_empty() && ids.insert(&member.id)));
+
+    let Ok(gradebook) = Gradebook::read(file.path(), None, &["Lab"]) else { return };
+    assert_eq!(gradebook.fill(&[]).bytes, bytes, "a copy with no grades differs");
+    let maximum = whole(10);
+    let grades = members.iter().map(|member| Grade {
+        id: &member.id,
+        name: &member.name,
+        aliases: &member.aliases,
+        share: Some(whole(1) / whole(3)),
+        maximum: &maximum,
+    });
+    gradebook.fill(&grades.collect::<Vec<_>>());
+}
+
+/// A duration or a size.
+pub fn units(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if let Ok(duration) = units::parse_duration(&text) {
+        assert!((Duration::from_millis(1)..=Duration::from_hours(24)).contains(&duration));
+        let shown = units::parse_duration(&units::show_duration(duration)).unwrap();
+        assert!(shown.abs_diff(duration) < Duration::from_millis(10));
+    }
+    if let Ok(size) = units::parse_size(&text) {
+        assert!((1..=1 << 40).contains(&size));
+        let shown = units::parse_size(&units::show_size(size).replace("bytes", "B")).unwrap();
+        assert!(shown.abs_diff(size) <= size / 20 + 1);
+    }
+}
+
+fn saved(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
