@@ -37,9 +37,8 @@ fn main() -> io::Result<()> {
             5,
             [&grade("unread", "tokens"), &grade("tokens", "tokens"), &grade("frames", "frames")],
         )?;
-        for (name, times) in
-            [("not judged", &unread), ("tokens", &tokens), ("Sudoku frames", &frames)]
-        {
+        println!("  {megabytes:2} MB  not judged     {:5.0}", megabytes as f64 / unread.median());
+        for (name, times) in [("tokens", &tokens), ("Sudoku frames", &frames)] {
             let [whole, added] =
                 [0.0, unread.median()].map(|base| megabytes as f64 / (times.median() - base));
             println!(

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::grade::{Bench, Grader, read_data};
-use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference};
+use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference, blessed};
 use crate::verdict::Verdict;
 use crate::{files, parallel, text};
 
@@ -59,7 +59,31 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing, Strin
         blessing.changes.extend(changes);
         blessing.problems.extend(problems);
     }
+    blessing.problems.extend(unsteady_generators(grader, assignment));
+    let (path, record) = (blessed::record_path(assignment), blessed::record(assignment)?);
+    let is_needed = !record.is_empty()
+        && (!blessing.changes.is_empty() || !blessed::stale_cases(assignment).is_empty());
+    if is_needed && fs::read(&path).ok().is_none_or(|old| old != record.as_bytes()) {
+        blessing.changes.push(Change { is_new: !path.exists(), path, bytes: record.into() });
+    }
     Ok(blessing)
+}
+
+/// A generator that does not follow its seed gives cases that nobody can run again.
+pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<String> {
+    let mut cases: Vec<&Case> =
+        assignment.cases.iter().filter(|case| case.generated.is_some()).collect();
+    cases.dedup_by_key(|case| case.table);
+    let Some(Ok(reference)) = cases.first().map(|_| grader.reference(assignment)) else {
+        return Vec::new();
+    };
+    let mut bench = Bench::new(grader, assignment, reference, None);
+    let mut input = |case| Some(bench.drawn(case).ok()?.stdin.read().ok()?.into_owned());
+    cases.retain(|case| input(case) != input(case));
+    cases
+        .iter()
+        .map(|case| format!("{}: the generator gives other inputs for the same seed", case.place))
+        .collect()
 }
 
 fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result<Blessing, String> {
@@ -90,7 +114,11 @@ fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result
     // A second run also finds a reference whose output changes from run to run.
     let judgement = bench.settle(&case).judgement;
     if judgement.verdict == Verdict::GraderError {
-        return Err(judgement.message);
+        return Err(format!(
+            "{}\n{}",
+            judgement.message,
+            judgement.evidence.for_staff.unwrap_or_default()
+        ));
     } else if !judgement.is_passed() {
         let evidence = judgement.evidence.difference.iter().chain(&judgement.evidence.stderr);
         let evidence: String =

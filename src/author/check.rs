@@ -105,6 +105,7 @@ impl<'a> Check<'a> {
         for (role, report) in &graded {
             problems.extend(fault(role, report).map(|fault| format!("{} {fault}", role.name())));
         }
+        problems.extend(super::bless::unsteady_generators(grader, assignment));
         let closest = closest_to_limit(&graded);
         if let Some((_, description)) = closest
             .as_ref()
@@ -193,7 +194,14 @@ fn first_fault(report: &AssignmentReport) -> String {
     let faults = cases.chain(rules).filter(|(verdict, ..)| *verdict != Verdict::Passed);
     let first = faults.min_by_key(|(verdict, ..)| Standing::of([*verdict]));
     first.map_or_else(String::new, |(verdict, name, reason, message)| {
-        format!("`{name}` is {}: {message}", label(verdict, reason.as_deref()))
+        let said = report
+            .cases
+            .iter()
+            .find(|case| case.name == *name)
+            .and_then(|case| case.evidence.for_staff.as_ref());
+        let said: String =
+            said.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect();
+        format!("`{name}` is {}: {message}{said}", label(verdict, reason.as_deref()))
     })
 }
 

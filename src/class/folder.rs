@@ -1,5 +1,6 @@
 //! The folder of results. Every file in it is replaced whole or not at all.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,8 @@ const STATE: &str = ".grader";
 const CLASS: &str = ".grader/class.json";
 /// It is there from the start of a run to its end.
 const UNFINISHED: &str = ".grader/unfinished";
-const OUTPUTS: [&str; 5] = ["grades.csv", "index.html", "staff", "feedback", "submissions"];
+const OUTPUTS: [&str; 6] =
+    ["grades.csv", "index.html", "staff", "feedback", "submissions", "removed"];
 const PAGES: [(&str, &str); 4] = [
     ("staff", "report.json"),
     ("staff", "index.html"),
@@ -123,6 +125,22 @@ impl Folder {
         files::write(&self.path.join("index.html"), index::render(class))?;
         files::write(&self.path.join(CLASS), serde_json::to_vec(class).unwrap_or_default())?;
         fs::remove_file(self.path.join(UNFINISHED)).map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// Moves the folders of students who have left to `removed`, where nobody hands them back.
+    pub fn set_aside_leavers(&self, before: &Class, after: &Class) -> Result<(), String> {
+        let staying: HashSet<&String> = after.rows.iter().map(|row| &row.folder).collect();
+        let leavers = before.rows.iter().filter(|row| !staying.contains(&row.folder));
+        for path in leavers.flat_map(|row| Self::paths_of(&row.folder).into_iter().skip(1)) {
+            let (from, to) = (self.path.join(&path), self.path.join("removed").join(&path));
+            if from.exists() {
+                _ = fs::remove_dir_all(&to);
+                let moved = fs::create_dir_all(to.parent().unwrap_or(&to))
+                    .and_then(|()| fs::rename(&from, &to));
+                moved.map_err(|error| unwritable(&to, &error))?;
+            }
+        }
+        Ok(())
     }
 
     /// All that belongs to the student with this folder name, relative to the results.

@@ -66,7 +66,7 @@ fn figures(class: &Class, waiting: usize) -> Markup {
         (class.rows.len().to_string(), "students".to_owned()),
         (
             median.map_or("–".into(), |median| ((median * 100.0).floor() / 100.0).to_string()),
-            format!("median, of {maximum}"),
+            format!("median of work handed in, out of {maximum}"),
         ),
         (count(&|row| row.score >= Some(row.max_score)), "with full marks".into()),
         (count(&|row| row.status == Status::Missing), "missing".into()),

@@ -1,5 +1,6 @@
 //! The staff's decisions, which every regrade applies afresh.
 
+use std::num::NonZeroU16;
 use std::path::Path;
 
 use jiff::{Span, ZonedDateTime};
@@ -35,7 +36,7 @@ struct Table {
     score: Option<f64>,
     adjust: Option<f64>,
     deadline: Option<toml::Value>,
-    extra_days: Option<u16>,
+    extra_days: Option<NonZeroU16>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -51,6 +52,13 @@ pub struct Override {
     pub assignment: Option<String>,
     pub reason: String,
     pub action: Action,
+}
+
+impl Override {
+    fn clashes_with(&self, other: &Self) -> bool {
+        matches!((&self.action, &other.action), (Action::Set(_), Action::Set(_)))
+            && (&self.student, &self.assignment) == (&other.student, &other.assignment)
+    }
 }
 
 pub enum Action {
@@ -79,9 +87,13 @@ impl Overrides {
             }
             let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
             for table in &file.tables {
-                overrides.extend(
-                    problems.take(&document.place(table), table.check(suite, &students)).flatten(),
-                );
+                let checked = table.check(suite, &students).and_then(|new| match &new {
+                    Some(new) if overrides.iter().any(|old| new.clashes_with(old)) => {
+                        Err("an earlier override sets the same score".into())
+                    }
+                    _ => Ok(new),
+                });
+                overrides.extend(problems.take(&document.place(table), checked).flatten());
             }
         }
         match problems.into_lines() {
@@ -209,9 +221,16 @@ impl Table {
             }
             (None, None, Some(change), None, None) => Action::Adjust(exact(change)?),
             (None, None, None, Some(deadline), None) => {
-                Action::Deadline(parse_deadline(deadline, Some(policy()?.deadline.time_zone()))?)
+                let usual = &policy()?.deadline;
+                let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
+                if deadline <= *usual {
+                    return Err("this `deadline` is not after the suite's".into());
+                }
+                Action::Deadline(deadline)
             }
-            (None, None, None, None, Some(days)) => policy().map(|_| Action::ExtraDays(days))?,
+            (None, None, None, None, Some(days)) => {
+                policy().map(|_| Action::ExtraDays(days.get()))?
+            }
             _ => return Err(
                 "an override has one of `verdict`, `score`, `adjust`, `deadline` and `extra_days`"
                     .into(),

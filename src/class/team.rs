@@ -33,7 +33,7 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
     let stored = sitting.folder.stored(first);
     let memory = Memory::new(if sitting.remembers { stored.results } else { Default::default() });
-    let candidates = latest(&team.work)
+    let candidates = latest(&with_work(sitting, team))
         .into_iter()
         .map(|entry| grade_work(sitting, team, Some(entry), &memory, jobs));
     // Where nothing shows which is the latest, the best counts. An undecided one may be the best.
@@ -84,6 +84,20 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
         .collect())
 }
 
+/// A partner's peer review, handed in after the program, does not take its place.
+fn with_work<'a>(sitting: &Sitting, team: &Team<'a>) -> Vec<&'a Entry> {
+    let has_work = |entry: &&Entry| {
+        let submission = sitting.download.submission(entry, None);
+        sitting
+            .grader
+            .assignments()
+            .any(|assignment| sitting.grader.finds_work(&submission, assignment))
+    };
+    let found: Vec<&Entry> =
+        team.work.iter().copied().filter(|entry| team.work.len() > 1 && has_work(entry)).collect();
+    if found.is_empty() { team.work.clone() } else { found }
+}
+
 /// The last piece of work if they all have times, and otherwise all of them.
 fn latest<'a>(work: &[&'a Entry]) -> Vec<&'a Entry> {
     let time = |entry: &&Entry| adjust::submitted(entry, &TimeZone::UTC);
@@ -110,8 +124,9 @@ fn grade_work<'a>(
                 .unwrap_or_else(|| policy.deadline.clone());
             deadline.timestamp().checked_add(policy.grace).ok()
         });
-    let submission =
+    let mut submission =
         entry.map(|entry| sitting.download.submission(entry, as_of)).unwrap_or_default();
+    submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
     let rulings = sitting.overrides.of(&team.members).filter_map(|each| match &each.action {
         Action::Rule(ruling) => Some(ruling.clone()),
         _ => None,

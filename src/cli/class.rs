@@ -134,6 +134,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     sitting.check().map_err(Stop::Usage)?;
     let mut class = sitting.outline(&teams, arguments.shard);
     class.warnings.extend(warnings);
+    if class.partial && before.as_ref().is_some_and(|before| !before.partial) {
+        return Err(Stop::Usage(
+            "--case would put partial scores in place of the real ones: choose another --out"
+                .into(),
+        ));
+    }
     let kept = before.as_ref().filter(|_| !arguments.student.is_empty());
     if kept.is_some_and(|kept| kept.suite_hash != class.suite_hash || kept.columns != class.columns)
     {
@@ -238,6 +244,10 @@ impl Output {
             )),
             None => {}
         }
+        before
+            .iter()
+            .try_for_each(|before| folder.set_aside_leavers(before, &class))
+            .map_err(Stop::Error)?;
         folder.finish(&class).map_err(Stop::Error)?;
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = before.map(|before| class::changes(&before, &class));

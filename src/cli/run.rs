@@ -91,6 +91,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     }
     let cases = arguments.cases.globs(&suite)?;
     for Destination { path, .. } in &arguments.report {
+        let is_input = |input: &PathBuf| {
+            input
+                .canonicalize()
+                .is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
+        };
+        if path.exists() && arguments.submission.iter().chain(&suite.own_paths).any(is_input) {
+            return Err(Stop::Usage(format!("a report would replace {}", path.display())));
+        }
         files::check_writable(path).map_err(Stop::Usage)?;
     }
 

@@ -6,10 +6,10 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::language::is_header;
 use crate::runner::File;
-use crate::suite::{Assignment, Case, Data, Reference, SHARED_FILE, Samples, Suite};
-use crate::text;
+use crate::suite::{
+    Assignment, Case, Data, Reference, SHARED_FILE, Samples, Suite, files_of_program,
+};
 
 #[derive(Default)]
 pub struct Bundle(BTreeMap<PathBuf, Vec<u8>>);
@@ -34,7 +34,7 @@ impl Bundle {
                 .chain(&shared_file(assignment))
                 .try_for_each(|path| bundle.copy(path))?;
             if let Some(Reference::Path(path)) = &assignment.reference {
-                bundle.copy(path)?;
+                bundle.copy_program(path)?;
             }
             if let Some(Samples::Declared(folder)) = &assignment.samples {
                 bundle.put(
@@ -54,19 +54,11 @@ impl Bundle {
     ) -> Result<(), String> {
         assignment.harness_paths.iter().try_for_each(|path| self.copy(path))?;
         let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
-        tools.into_iter().try_for_each(|path| self.copy_with_headers(path))
+        tools.into_iter().try_for_each(|path| self.copy_program(path))
     }
 
-    fn copy_with_headers(&mut self, path: &Path) -> Result<(), String> {
-        self.copy(path)?;
-        let text = text::decode(self.0.get(&plain(path)).map_or(&[], Vec::as_slice));
-        for found in text::pattern!(r#"#\s*include\s*["<]([^/">]+)"#).captures_iter(&text) {
-            let header = path.with_file_name(&found[1]);
-            if is_header(&found[1]) && header.is_file() && !self.has(&header) {
-                self.copy_with_headers(&header)?;
-            }
-        }
-        Ok(())
+    fn copy_program(&mut self, path: &Path) -> Result<(), String> {
+        files_of_program(path).iter().try_for_each(|file| self.copy(file))
     }
 
     /// A file, or all that is in a folder.

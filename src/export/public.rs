@@ -43,7 +43,8 @@ pub fn part(grader: &Grader) -> Result<Public, String> {
             assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
         public.bundle.copy_what_runs(assignment, cases.iter())?;
         let checkers: BTreeSet<&Path> = cases.iter().flat_map(Case::tools).collect();
-        public.warnings.extend(checkers.iter().map(|path| {
+        let checkers = checkers.into_iter().flat_map(crate::suite::files_of_program);
+        public.warnings.extend(checkers.map(|path| {
             format!("students can read {}, since public cases need it", path.display())
         }));
         match assignment.package {
@@ -212,10 +213,10 @@ impl Public {
             &assignment.file.join(".timelimit"),
             format!("{}\n", assignment.limits.cpu.as_secs_f64()),
         );
-        // A package with no problem.yaml is known by its secret data, which this copy lacks.
-        if !wanted[0].exists() {
-            self.bundle.put(&wanted[0], "");
-        }
+        self.bundle.put(&assignment.file.join(crate::suite::WITHHELD), "");
+        let visible =
+            assignment.criteria.iter().filter(|criterion| criterion.name.starts_with("sample"));
+        self.points += visible.map(|criterion| &criterion.points).sum::<Points>();
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::stage::{Setup, Stage};
 use super::{Entrant, Grader, checker, generate, interactor, sudoku};
 use crate::hash::Fingerprint;
-use crate::judge::dialogue::{Script, Typist};
+use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
 use crate::runner::{Ending, Facts, Fault, File, Limits, Streams};
@@ -195,9 +195,10 @@ impl<'a> Bench<'a> {
         if !case.is_transcript {
             return self.run(case, &[], 0, Streams::Batch(input));
         }
-        let mut typist = Typist::new(input, case.stderr.is_none());
+        let steps = dialogue::typing(input);
+        let mut typist = Script::new(&steps, case.stderr.is_none());
         let mut facts = self.run(case, &[], 0, Streams::Terminal(&mut typist))?;
-        typist.finish(&mut facts);
+        typist.transcribe(&mut facts);
         Ok(facts)
     }
 

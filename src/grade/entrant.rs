@@ -1,5 +1,6 @@
 //! Finds the work for an assignment, and makes it ready to run.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Grader, builtin};
@@ -8,7 +9,7 @@ use crate::judge::Judgement;
 use crate::report::{BuildReport, BuildStatus};
 use crate::rules::{self, SearchShape};
 use crate::submission::{Submission, Work, find_work};
-use crate::suite::{Assignment, Reference};
+use crate::suite::{Assignment, Reference, files_of_program};
 use crate::syntax::Outline;
 use crate::verdict::Verdict;
 
@@ -67,7 +68,7 @@ pub fn prepare(
 ) -> Prepared {
     let prepared = match (submission, &assignment.reference) {
         (Some(submission), _) => build_work(grader, assignment, submission),
-        (None, Some(Reference::Path(path))) => match Submission::read_for_one(path) {
+        (None, Some(Reference::Path(path))) => match instructors_source(path) {
             Ok(submission) => build_work(grader, assignment, &submission),
             Err(why) => Ok(Prepared::error(why)),
         },
@@ -133,4 +134,14 @@ fn build_work(
         ..prepared.build
     };
     Ok(prepared)
+}
+
+/// A lone file comes with the headers and modules that it uses, such as `testlib.h`.
+pub fn instructors_source(path: &Path) -> Result<Submission, String> {
+    let mut source = Submission::read_for_one(path)?;
+    for neighbour in files_of_program(path).iter().skip(1).filter(|_| path.is_file()) {
+        source.files.extend(Submission::read_for_one(neighbour)?.files);
+    }
+    source.files.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(source)
 }

@@ -71,7 +71,12 @@ impl<'a> Recall<'a> {
             );
             let how_found = format!(
                 "{:?}",
-                (&grader.suite.signs, grader.suite.assignments.len() == 1, &submission.refusal)
+                (
+                    &grader.suite.signs,
+                    grader.suite.assignments.len() == 1,
+                    &submission.refusal,
+                    submission.has_rivals
+                )
             );
             let how_run = format!("{:?}", (grader.settings.level, grader.settings.time_factor));
             let mut work = Fingerprint::of([own_identity(), &how_built, &how_found, &how_run]);

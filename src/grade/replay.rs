@@ -18,6 +18,7 @@ pub fn command(grader: &Grader, assignment: &Assignment, case: &Case, task: Task
     let flags = [
         ("--assignment", needs_whole_suite.then(|| assignment.name.clone())),
         ("--case", Some(case.name.clone())),
+        ("--audience", case.hidden.then(|| "staff".to_owned())),
         ("--seed", (settings.seed != 0).then(|| settings.seed.to_string())),
         ("--student", task.student.map(String::from)),
         ("--time-factor", (settings.time_factor != 1.0).then(|| settings.time_factor.to_string())),

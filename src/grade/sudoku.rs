@@ -25,7 +25,10 @@ pub fn try_case(
     let mut player = Player { bench, case, judge, attempts: 0 };
     let (mut judgement, mut run) = player.play(order)?;
     let is_chance = |judgement: &Judgement, run: &Run| {
-        !judgement.is_passed() && (sudoku::was_unlucky(run) || judgement.has_reason("no-progress"))
+        !judgement.is_passed()
+            && (sudoku::was_unlucky(run)
+                || judgement.has_reason("no-progress")
+                || judgement.has_reason("unclear-search"))
     };
     while player.attempts <= RETRIES && is_chance(&judgement, &run) {
         (judgement, run) = player.play(order)?;

@@ -1,7 +1,6 @@
 //! The instructor's own programs, each built once and only when it is needed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,7 +8,6 @@ use std::time::Duration;
 use super::entrant::{self, Prepared};
 use super::{Entrant, Grader};
 use crate::judge::Judgement;
-use crate::language::is_header;
 use crate::report::BuildStatus;
 use crate::runner::Limits;
 use crate::submission::Submission;
@@ -51,7 +49,7 @@ impl Tools {
     ) -> Result<&Entrant, String> {
         let slot = &self.slots[&(assignment.name.clone(), Some(path.to_owned()))];
         let build = || {
-            let source = source(path).map_err(Judgement::error)?;
+            let source = entrant::instructors_source(path).map_err(Judgement::error)?;
             built(
                 &path.display().to_string(),
                 entrant::prepare(grader, &plain(assignment, &source), Some(&source)),
@@ -82,28 +80,6 @@ fn built(name: &str, Prepared { build, entrant }: Prepared) -> Result<Entrant, J
         };
         Judgement { message, ..obstacle }
     })
-}
-
-/// A lone file comes with the headers beside it, such as `testlib.h`.
-fn source(path: &Path) -> Result<Submission, String> {
-    let mut source = Submission::read_for_one(path)?;
-    let folder = path
-        .canonicalize()
-        .ok()
-        .and_then(|real| Some(real.parent()?.to_owned()))
-        .filter(|_| path.is_file());
-    let is_c_family =
-        |file: &crate::runner::File| memchr::memmem::find(&file.bytes, b"#include").is_some();
-    if let Some(folder) = folder.filter(|_| source.files.iter().any(is_c_family)) {
-        let neighbours =
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        for header in neighbours.filter(|path| is_header(&path.to_string_lossy()) && path.is_file())
-        {
-            source.files.extend(Submission::read_for_one(&header)?.files);
-        }
-        source.files.sort_by(|a, b| a.path.cmp(&b.path));
-    }
-    Ok(source)
 }
 
 /// The assignment less all that it asks of students.

@@ -17,7 +17,7 @@ pub fn read_verdict(checker: &Checker, facts: &Facts, limits: &Limits) -> Judgem
     read.unwrap_or_else(|why| {
         let name = checker.program.file_name().unwrap_or_default().display();
         let mut error =
-            Judgement::error(format!("the checker {name} did not give a verdict. {why}"));
+            Judgement::error(format!("the checker {name} did not give a verdict. {why} Staff see its stderr with --audience staff."));
         error.evidence.for_staff = super::shown(&facts.stderr.head);
         error
     })
@@ -58,7 +58,7 @@ fn testlib(checker: &Checker, status: i32, facts: &Facts) -> Result<Judgement, S
     let message = part(4).unwrap_or_default();
     // A script that crashes exits with 1, just as one that rejects.
     let crash = pattern!(
-        r"Traceback \(most recent|Exception in thread|(?m)^\s+at .*:\d+|(?m)^\w*Error: |: line \d+: |^\S+: \d+: "
+        r"Traceback \(most recent|(?i:^usage: )|Exception in thread|(?m)^\s+at .*:\d+|(?m)^\w*Error: |: line \d+: |^\S+: \d+: "
     );
     match (status, part(1), part(2)) {
         (_, _, Some(percent)) => Ok(with_share(share(percent, checker.scoring, 100.0)?, message)),

@@ -112,8 +112,7 @@ fn were(count: String) -> String {
 }
 
 fn by_tokens(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<Mismatch> {
-    let (wanted, actual) =
-        first_unequal(tokens(expected), tokens(printed), |a, b| is_equal(comparison, a, b))?;
+    let (wanted, actual) = first_unequal_tokens(comparison, expected, printed)?;
     let same = wanted.zip(actual).map_or(0, |(a, b)| common_length(a, b));
     let place = |text, word| Position::new(text, offset(text, word) + same);
     let positions = (place(expected, wanted), place(printed, actual));
@@ -129,6 +128,37 @@ fn by_tokens(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option
         ),
     };
     Some(Mismatch { message, positions: Some(positions) })
+}
+
+/// Passes over equal bytes without splitting them, and looks at tokens only where the texts part.
+fn first_unequal_tokens<'a>(
+    comparison: &Comparison,
+    mut expected: &'a [u8],
+    mut printed: &'a [u8],
+) -> Option<Pair<'a>> {
+    let after = |text: &'a [u8], token: &[u8]| &text[offset(text, Some(token)) + token.len()..];
+    let unspaced = |text: &'a [u8]| {
+        &text[text.iter().position(|byte| !is_space(byte)).unwrap_or(text.len())..]
+    };
+    loop {
+        let same = common_length(expected, printed);
+        if expected
+            .get(same)
+            .zip(printed.get(same))
+            .is_some_and(|(a, b)| is_space(a) && is_space(b))
+        {
+            (expected, printed) = (unspaced(&expected[same..]), unspaced(&printed[same..]));
+            continue;
+        }
+        let start = expected[..same].iter().rposition(is_space).unwrap_or(0);
+        match (tokens(&expected[start..]).next(), tokens(&printed[start..]).next()) {
+            (None, None) => return None,
+            (Some(a), Some(b)) if is_equal(comparison, a, b) => {
+                (expected, printed) = (after(expected, a), after(printed, b))
+            }
+            pair => return Some(pair),
+        }
+    }
 }
 
 /// For texts whose tokens agree.
@@ -195,7 +225,9 @@ fn first_unequal<'a>(
 
 fn is_equal(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> bool {
     expected == printed
-        || (comparison.ignore_case && lower_case(expected) == lower_case(printed))
+        || (comparison.ignore_case
+            && (expected.eq_ignore_ascii_case(printed)
+                || lower_case(expected) == lower_case(printed)))
         || is_close(comparison, expected, printed).unwrap_or(false)
 }
 
@@ -236,7 +268,9 @@ fn offset(text: &[u8], part: Option<&[u8]>) -> usize {
 }
 
 fn common_length(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let at = 8 * words.take_while(|(a, b)| a == b).count();
+    at + a[at..].iter().zip(&b[at..]).take_while(|(a, b)| a == b).count()
 }
 
 /// Whether the output is the expected text less the input, typed after its prompts.
@@ -254,4 +288,31 @@ fn is_echo_missing(input: &[u8], expected: &[u8], printed: &[u8]) -> bool {
         }
     }
     typed.next().is_none() && rest.next().is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn skipping_equal_bytes_finds_what_splitting_finds() {
+        let mut dice = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let comparison = Comparison { ignore_case: true, ..Comparison::default() };
+        for _ in 0..20_000 {
+            let pieces = ["a", "A", "ab", "abcdefghi", " ", "\n", "  ", ""];
+            let mut expected: Vec<&str> =
+                (0..dice.random_range(1..9)).map(|_| pieces[dice.random_range(0..8)]).collect();
+            let (printed, at) = (expected.concat(), dice.random_range(0..expected.len()));
+            expected[at] = pieces[dice.random_range(0..8)];
+            let expected = expected.concat();
+            let (a, b) = (expected.as_bytes(), printed.as_bytes());
+            assert_eq!(
+                first_unequal_tokens(&comparison, a, b),
+                first_unequal(tokens(a), tokens(b), |a, b| is_equal(&comparison, a, b)),
+                "{expected:?} {printed:?}"
+            );
+        }
+    }
 }

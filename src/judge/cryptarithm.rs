@@ -48,7 +48,21 @@ fn judge_answer(words: &[String; 3], text: &str) -> Judgement {
     let decisive = judgements
         .iter()
         .find(|judgement| judgement.is_passed() || judgement.has_reason("several-solutions"));
+    if decisive.is_some_and(|judgement| !judgement.is_passed()) && is_restated(&numbers(text), text)
+    {
+        return Judgement::review(
+            "repeated-answer",
+            "The one answer is shown twice, in different ways.",
+        );
+    }
     decisive.or(judgements.first()).cloned().unwrap_or_else(|| misshapen(words, readings))
+}
+
+/// Whether the same three numbers come twice, as in a closing check, and not by the same code run again.
+fn is_restated(numbers: &[String], text: &str) -> bool {
+    let marks: Vec<char> = text.chars().filter(|symbol| !symbol.is_whitespace()).collect();
+    let (first, second) = marks.split_at(marks.len() / 2);
+    numbers.len() == 6 && numbers[..3] == numbers[3..] && first != second
 }
 
 fn numbers(text: &str) -> Vec<String> {

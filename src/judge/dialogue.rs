@@ -1,7 +1,5 @@
 //! Stands in for the person at a terminal.
 
-use std::collections::VecDeque;
-
 use super::Judgement;
 use super::patterns::quoted;
 use crate::runner::{Answer, Ending, Facts, Heard, Partner};
@@ -20,54 +18,13 @@ fn as_shown(output: &[u8]) -> Vec<u8> {
         .into()
 }
 
-/// Types given lines, each when the program waits for one.
-pub struct Typist {
-    lines: VecDeque<String>,
-    output: Vec<u8>,
-    ends: usize,
-    shows_stderr: bool,
-}
-
-impl Typist {
-    pub fn new(input: &[u8], shows_stderr: bool) -> Self {
-        Self {
-            lines: String::from_utf8_lossy(input).lines().map(String::from).collect(),
-            output: Vec::new(),
-            ends: 0,
-            shows_stderr,
-        }
-    }
-
-    /// Makes the transcript the run's output.
-    pub fn finish(self, facts: &mut Facts) {
-        facts.stdout = as_shown(&self.output);
-        if facts.ending == Ending::Stopped {
-            facts.ending = Ending::WallLimit;
-        }
-    }
-}
-
-impl Partner for Typist {
-    fn hear(&mut self, output: &[u8]) -> Heard {
-        self.output.extend(output);
-        Heard::Nothing
-    }
-
-    fn shows_stderr(&self) -> bool {
-        self.shows_stderr
-    }
-
-    fn overhear(&mut self, output: &[u8]) {
-        self.output.extend(output.iter().filter(|_| self.shows_stderr));
-    }
-
-    fn answer(&mut self) -> Answer {
-        self.ends += usize::from(self.lines.is_empty());
-        self.lines.pop_front().map_or(
-            if self.ends > MOST_ENDS { Answer::Stop } else { Answer::EndOfInput },
-            Answer::Line,
-        )
-    }
+/// The steps that type these lines, and then end the input.
+pub fn typing(input: &[u8]) -> Vec<Step> {
+    String::from_utf8_lossy(input)
+        .lines()
+        .map(|line| Step::Send(line.into()))
+        .chain([Step::End])
+        .collect()
 }
 
 /// Follows a case's steps.
@@ -97,6 +54,14 @@ impl<'a> Script<'a> {
         {
             rest = &rest[found.name("text").or(found.get(0)).map_or(0, |found| found.end())..];
             self.steps = later;
+        }
+    }
+
+    /// Makes the transcript the run's output, for another judge.
+    pub fn transcribe(self, facts: &mut Facts) {
+        facts.stdout = as_shown(&self.output);
+        if facts.ending == Ending::Stopped {
+            facts.ending = Ending::WallLimit;
         }
     }
 

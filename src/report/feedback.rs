@@ -151,12 +151,12 @@ fn summary(report: &Report) -> String {
 }
 
 fn section(assignment: &AssignmentReport) -> Section {
-    let mut items = Vec::new();
+    // A compiler's warning often explains all that follows.
+    let mut items = build(assignment);
     if assignment.build.status == BuildStatus::Ok {
         items.extend(criteria(assignment));
         items.extend(assignment.rules.iter().map(rule));
     }
-    items.extend(build(assignment));
     items.extend(assignment.adjustments.iter().map(adjustment));
     Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }
 }
@@ -248,8 +248,9 @@ fn criterion(
             continue;
         }
         *room -= 1;
-        let hint =
-            criterion.hint.as_deref().filter(|_| blocks.is_empty() && case.verdict.is_failure());
+        let hint = criterion.hint.as_deref().filter(|_| {
+            blocks.is_empty() && case.verdict.is_failure() && case.verdict != Verdict::IdleLimit
+        });
         let mut fields = explain(case, hint);
         // The same fault again needs no second picture.
         if !seen.insert(&case.reason) {
@@ -284,8 +285,10 @@ fn criterion(
     blocks.extend((!closing.is_empty()).then_some(closing));
 
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+    let undecided = cases.iter().filter(|case| case.verdict.is_undecided()).count();
     let tally = match cases {
         [only] if criterion.implied => only.verdict.name().to_owned(),
+        _ if undecided > 0 => format!("{passed} passed, {undecided} undecided"),
         _ => format!("{passed} of {}", plural(cases.len(), "case")),
     };
     let total = &criterion.total;
@@ -327,8 +330,8 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
             if case.message.is_empty() { case.verdict.name() } else { &case.message },
         )),
         verbatim("checker", &evidence.for_staff),
-        evidence.smaller.as_ref().map(smaller),
         verbatim("example", &evidence.example),
+        evidence.smaller.as_ref().map(smaller),
         hint.map(|hint| Field::prose("hint", hint)),
         verbatim("again", &case.replay),
     ];

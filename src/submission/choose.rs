@@ -354,6 +354,16 @@ impl<'a> Search<'a, '_> {
             ),
         };
         let name = &self.assignment.name;
+        let doubt = match files.iter().find(|file| is_misnamed_source(file, self.assignment)) {
+            Some(file) => Some(format!("{} looks like source with the wrong ending", file.path)),
+            None => self.submission.has_rivals.then(|| "it may be in another upload".to_owned()),
+        };
+        if let Some(doubt) = doubt {
+            let message = format!(
+                "No work was found for {name}, but {doubt}: wanted {wanted}, found {found}."
+            );
+            return Work::Unclear { reason: "ambiguous-submission", message };
+        }
         Work::Missing(format!(
             "There is no work for {name}: wanted {wanted}, found {found}. \
              To grade some assignments only, use --assignment."
@@ -398,6 +408,21 @@ fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
 fn is_binary(file: &File) -> bool {
     let magics: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
     magics.iter().any(|magic| file.bytes.starts_with(magic)) && file.bytes.contains(&0)
+}
+
+fn is_misnamed_source(file: &File, assignment: &Assignment) -> bool {
+    let looks_like_code = || {
+        let code = text::pattern!(
+            r"(?m)^\s*(#include\s*[<\x22]|def \w+\(.*:|print\(|(public )?class \w+.*[{:]|fn main\(|console\.log\()"
+        );
+        file.bytes.len() < LARGEST_SOURCE && code.is_match(&text::decode(&file.bytes))
+    };
+    let is_plain = extension(&file.path).is_none_or(|ending| ending.eq_ignore_ascii_case("txt"));
+    let is_prose =
+        file_stem(&file.path).eq_ignore_ascii_case("readme") || file.bytes.starts_with(b"#!");
+    is_plain
+        && !is_prose
+        && (assignment.languages.of(file_stem(&file.path)).is_some() || looks_like_code())
 }
 
 fn is_other_archive(path: &str) -> bool {

@@ -33,6 +33,8 @@ pub struct Submission {
     pub warnings: Vec<String>,
     /// Why it could not be read in full. Such work is for a person to look at.
     pub refusal: Option<String>,
+    /// The student handed in other things besides, so what is missing here may be among them.
+    pub has_rivals: bool,
 }
 
 impl Submission {

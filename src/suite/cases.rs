@@ -78,6 +78,7 @@ pub fn read_cases(
     if layer.file.case.is_empty() {
         reader.problems.add(layer.document.start().problem("there are no cases: add a [[case]]"));
     }
+    reader.check_hidden_inputs();
     reader.finish_criteria();
     (reader.criteria, reader.cases)
 }
@@ -287,12 +288,31 @@ impl<'a> Reader<'a> {
                     if self.expectations == Expectations::Required =>
                 {
                     Err(format!(
-                        "case `{name}` has no expected output: run `grader bless` to write {}",
+                        "case `{name}` has no expected output: run `grader bless` to write {}, or if any output will do, give it `judge = {{ kind = \"any-output\" }}`",
                         path.display()
                     ))
                 }
                 _ => Ok(()),
             },
+        }
+    }
+
+    /// Globs that overlap would publish a hidden case.
+    fn check_hidden_inputs(&mut self) {
+        let tables = &self.layer.file.case;
+        let hidden = self.cases.iter().filter(|case| case.hidden);
+        let hidden: HashSet<_> =
+            hidden.filter_map(|case| Some((case.stdin.path()?, &case.arguments))).collect();
+        for case in
+            self.cases.iter().filter(|case| !case.hidden && tables[case.table].glob.is_some())
+        {
+            if let Some(path) =
+                case.stdin.path().filter(|path| hidden.contains(&(*path, &case.arguments)))
+            {
+                let message =
+                    format!("this glob shows {}, which is a hidden case's input", path.display());
+                self.problems.add(self.layer.document.place(&tables[case.table]).problem(message));
+            }
         }
     }
 

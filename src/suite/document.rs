@@ -244,7 +244,12 @@ fn reword(message: &str, line: &str) -> String {
         _ if what.contains('"') => format!("{what}expected {}", plain(expected)),
         _ => format!("{}expected {}", plain(what), plain(expected)),
     };
-    let advice =
-        if line.contains(['“', '”', '‘', '’']) { " (use straight quotes)" } else { "" };
+    let advice = match line.split('=').next().unwrap_or_default().trim() {
+        _ if line.contains(['“', '”', '‘', '’']) => " (use straight quotes)",
+        _ if line.contains('\u{a0}') => " (this line has a no-break space)",
+        "cpu" | "wall" | "grace" => " with a unit, such as \"2s\"",
+        "memory" | "output" | "disk" => " with a unit, such as \"256MiB\"",
+        _ => "",
+    };
     format!("{}{advice}, in: {}", message.replace('\n', "; "), text::clip(line.trim(), 1))
 }

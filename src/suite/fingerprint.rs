@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::{Assignment, Data, Reference};
+use super::{Assignment, Data, Reference, files_of_program};
 use crate::hash::Fingerprint;
 use crate::text;
 
@@ -35,18 +33,10 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<(),
     Ok(())
 }
 
-/// A source file, or all those in a folder.
 fn program(path: &Path) -> Result<[u8; 32], String> {
     let mut hash = Fingerprint::default();
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "__pycache__")
-    };
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_wanted) {
-        let file = entry.map_err(|error| error.to_string())?.into_path();
-        if file.is_file() {
-            hash.add(text::tidy(&Data::File(file).read()?));
-        }
+    for file in files_of_program(path) {
+        hash.add(text::tidy(&Data::File(file).read()?));
     }
     Ok(hash.to_bytes())
 }

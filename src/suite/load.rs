@@ -7,7 +7,10 @@ use super::assignment::{Layer, Settings};
 use super::data::unreadable;
 use super::document::{Document, Problem, Problems};
 use super::schema::AssignmentFile;
-use super::{Assignment, Data, Reference, Samples, Signs, Suite, fingerprint, icpc};
+use super::{
+    Assignment, Data, Reference, Samples, Signs, Suite, blessed, files_of_program, fingerprint,
+    icpc,
+};
 use crate::hash::Fingerprint;
 use crate::text::suggest;
 
@@ -121,6 +124,15 @@ fn load_documents(
         let settings = Settings { own: &own, shared: shared.as_ref() };
         suite.signs.push(settings.signs(name));
         let mut assignment = settings.assignment(name, expectations, problems);
+        for case in blessed::stale_cases(&assignment)
+            .iter()
+            .filter(|_| expectations == Expectations::Required)
+        {
+            problems.add(Problem::new(
+                &document.path,
+                format!("the input of case `{}` has changed: run `grader bless`", case.name),
+            ));
+        }
         suite.own_paths.extend(paths_of(&assignment));
         if is_selected {
             hash.add(name);
@@ -200,7 +212,7 @@ fn stem(path: &Path) -> String {
 fn paths_of(assignment: &Assignment) -> Vec<PathBuf> {
     let mut paths = vec![assignment.file.clone(), assignment.folder.join("expected")];
     paths.extend(assignment.starter.clone());
-    paths.extend(assignment.tools().into_iter().map(Path::to_owned));
+    paths.extend(assignment.tools().into_iter().flat_map(files_of_program));
     if let Some(Samples::Declared(folder)) = &assignment.samples {
         paths.push(folder.clone());
     }

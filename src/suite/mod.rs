@@ -1,6 +1,7 @@
 //! Suites: what the assignments ask for, read strictly before anything runs.
 
 mod assignment;
+pub mod blessed;
 mod cases;
 mod data;
 mod dialogue;
@@ -15,6 +16,7 @@ mod late;
 mod limits;
 mod load;
 mod model;
+mod programs;
 mod samples;
 mod schema;
 
@@ -22,6 +24,7 @@ pub use data::Data;
 pub use dialogue::Step;
 pub use document::{At, Document, Problems};
 pub use generated::{Generated, Generator};
+pub use icpc::WITHHELD;
 pub use inputs::check_input;
 pub use judge::{
     Checker, Comparison, Judge, Layout, Pattern, Protocol, Scoring, SudokuCheck, SudokuJudge,
@@ -29,6 +32,7 @@ pub use judge::{
 pub use late::{LatePolicy, parse_deadline};
 pub use load::{Expectations, SHARED_FILE, load};
 pub use model::*;
+pub use programs::files_of_program;
 pub use samples::{Demand, Sample, samples};
 pub use schema::{Builtin, Credit, Source};
 

@@ -104,3 +104,13 @@ fn init_writes_the_bundled_suite_with_a_secret_of_its_own() {
         .exits(1)
         .says("no work for sudoku");
 }
+
+#[test]
+fn an_output_that_was_blessed_for_another_input_grades_nobody() {
+    let folder = Folder::with(&[("t.toml", SUITE), ("right", DOUBLER)]);
+    folder.grader("bless --suite t.toml").exits(0);
+    folder.write("t.toml", SUITE.replace("\"2", "\"3"));
+    folder.grader("run --suite t.toml right").exits(2).says("the input of case `two` has changed");
+    folder.grader("bless --suite t.toml").exits(0);
+    folder.grader("run --suite t.toml right").exits(0);
+}

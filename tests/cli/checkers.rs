@@ -59,7 +59,12 @@ fn a_checker_is_built_with_the_header_beside_it() {
         ("codes.h", "#define ACCEPT 42"),
         ("check.c", "#include \"codes.h\"\nint main() { return ACCEPT; }"),
     ]);
-    folder.grader("run --suite t.toml -- true").exits(0);
+    let accepting = folder.grader("run --suite t.toml --format json -- true").exits(0).json();
+    folder.write("codes.h", "#define ACCEPT 43");
+    assert_ne!(
+        folder.grader("run --suite t.toml --format json -- true").exits(1).json()["suite_hash"],
+        accepting["suite_hash"]
+    );
     folder.write("check.c", "int main( {");
     folder.grader("run --suite t.toml -- true").exits(3).says("check.c does not build");
 }

@@ -42,7 +42,7 @@ fn steps_are_met_in_order_and_not_by_our_own_typing() {
         ("printf 'Number? '; read n; echo It is $n.", ""),
         ("printf 'Number? '; read n; echo $n; cat", ""),
         ("printf 'Number? '; read n", "missing-text"),
-        ("printf 'Number? '; read n; echo 1$n -$n $n.5", "missing-text"),
+        ("printf 'Number? '; read n; echo 1$n -$n $n.5 $n,000", "missing-text"),
         ("read n; echo Number? $n", "missing-text"),
         ("echo Number? 42", "ended-early"),
         ("printf 'Number? '; read n; echo $n; exit 1", "exit-status"),

@@ -86,3 +86,10 @@ fn a_sudoku_board_shrinks() {
         4
     );
 }
+
+#[test]
+fn check_finds_a_generator_that_ignores_its_seed() {
+    let folder = summing_suite("");
+    folder.write("make", "#!/bin/sh\nod -N16 /dev/urandom");
+    folder.grader("check --suite t.toml").exits(1).says("other inputs for the same seed");
+}

@@ -108,3 +108,12 @@ fn what_is_not_supported_is_named() {
         .exits(0)
         .says("`colour` is not supported");
 }
+
+#[test]
+fn the_students_copy_gives_none_of_the_secret_points() {
+    let folder = package(TOLERANT);
+    folder.grader("export student --suite half --out repo").exits(0);
+    assert!(folder.files_with("repo", "2.5").is_empty());
+    folder.grader("run --suite repo/.grader/half -- echo Half 1").exits(0).says("0/0");
+    folder.grader("run --suite repo/.grader/half -- echo Half 2").exits(1);
+}

@@ -42,6 +42,8 @@ fn any_true_sum_in_any_layout_passes_and_each_fault_has_its_reason() {
         ("SEND MORE MONEY", r"9567 + 1085 = 10652", ""),
         ("SEND MORE MONEY", r"  2817\r\n+ 0368\r\n------\r\n 03185\r\n", ""),
         ("SEND MORE MONEY", r"9567+1085=10652\n2817+0368=03185", "several-solutions"),
+        ("TO GO OUT", r"21 81 102\n21 81 102", "several-solutions"),
+        ("TO GO OUT", r"21 81 102\nCheck: 21 + 81 = 102", "repeated-answer"),
         ("SEND MORE MONEY", "9000 1000 10000", "duplicate-digit"),
         ("SEND MORE MONEY", "9567 1085 10642", "inconsistent-letter"),
         ("SEND MORE MONEY", "9567 1085 10653", "wrong-sum"),

@@ -105,3 +105,10 @@ fn each_assignment_finds_its_own_work() {
     assert_eq!(report["score"], report["max_score"], "{report}");
     assert_eq!(report["assignments"][1]["build"]["files"][0], "Source.cpp");
 }
+
+#[test]
+fn source_with_the_wrong_ending_goes_to_review() {
+    for name in ["w/main.c.txt", "w/main"] {
+        folder(&[(name, RIGHT)]).grader("run --suite t.toml w").exits(4).says("wrong ending");
+    }
+}

@@ -122,3 +122,12 @@ fn the_published_schema_is_current() {
         "run: cargo run -- schema > docs/suite.schema.json"
     );
 }
+
+#[test]
+fn a_glob_cannot_show_a_hidden_case() {
+    let suite = "format = 1\n[[case]]\nglob = 'd/*.in'\n[[case]]\nname = 'h'\nglob = 'd/secret*.in'\nhidden = true";
+    Folder::with(&[("t.toml", suite), ("d/secret.in", ""), ("d/secret.out", "")])
+        .grader("run --suite t.toml -- cat")
+        .exits(2)
+        .says("a hidden case's input");
+}

@@ -224,6 +224,10 @@ impl Partner for Dialogue {
             self.recent.clear();
             return Answer::Line(String::new());
         } else if let Some(number) = self.to_type.pop_front() {
+            // A board that is shown before the size is known is a banner.
+            if !self.to_type.is_empty() {
+                self.recorder = Recorder::new(self.size, TERMINAL_ROWS, TERMINAL_COLUMNS);
+            }
             self.idle_answers = 0;
             Answer::Line(number.to_string())
         } else {

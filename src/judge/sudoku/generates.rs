@@ -42,7 +42,12 @@ fn without_conflict(puzzle: &Board) -> Judgement {
 
 fn wrong_count(story: &Story, puzzle: &Board) -> Judgement {
     let message = format!(
-        "The puzzle has {}, not {}.",
+        "{} has {}, not {}.",
+        if story.generated.is_some() {
+            "The puzzle"
+        } else {
+            "The first board, which may hold one step of the search,"
+        },
         plural(empty_cells(puzzle), "empty cell"),
         story.empty
     );

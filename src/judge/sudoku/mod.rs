@@ -10,10 +10,13 @@ mod story;
 pub use dialogue::{Dialogue, Transcript};
 pub use plant::puzzle_to_plant;
 
+use std::collections::HashSet;
+
+use super::boards::{Board, Recorder};
 use super::{Judgement, failure, grid};
 use crate::puzzles::Order;
 use crate::rules::{self, SearchShape};
-use crate::runner::{Ending, Facts, Limits};
+use crate::runner::{Ending, Facts, Limits, TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::suite::{SudokuCheck, SudokuJudge};
 use crate::verdict::Verdict;
 use story::Story;
@@ -22,6 +25,9 @@ use story::Story;
 const SIGABRT: i32 = 6;
 /// A search that has shown this many boards and is still moving has met a hard puzzle.
 const FRAMES_OF_A_LONG_SEARCH: usize = 500;
+
+/// A search that guesses this often, and never has to take a guess back, may know the answer.
+const GUESSES_BEYOND_LUCK: usize = 6;
 
 /// One run of the program, with all that is known of it.
 pub struct Run {
@@ -132,7 +138,10 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
         grid::wrong("wrong-size", message, other, Vec::new())
     } else if let Some(ending) = ending.filter(|_| !is_refusal) {
         ending
-    } else if reading.unread_after || reading.unread_before {
+    } else if reading.unread_after
+        || reading.unread_before
+        || !boards_on_stderr(run, size).is_empty()
+    {
         unreadable()
     } else {
         Judgement::wrong(
@@ -142,6 +151,13 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
             ),
         )
     }
+}
+
+/// A terminal shows these too.
+fn boards_on_stderr(run: &Run, size: usize) -> Vec<Board> {
+    let mut recorder = Recorder::new(size, TERMINAL_ROWS, TERMINAL_COLUMNS);
+    recorder.feed(&run.facts.stderr.head);
+    recorder.reading().frames.into_iter().map(|frame| frame.board).collect()
 }
 
 fn unreadable() -> Judgement {
@@ -171,7 +187,10 @@ fn solves(run: &Run, story: &Story) -> Judgement {
 
 fn displays(run: &Run, story: &Story) -> Judgement {
     let reading = &run.transcript.reading;
-    if story.empty < 2 || story.shows_progress() {
+    let aside = boards_on_stderr(run, story.first().size);
+    let moves_on_stderr =
+        aside.iter().filter(|board| !grid::is_full(board)).collect::<HashSet<_>>().len() > 1;
+    if story.empty < 2 || story.shows_progress() || moves_on_stderr {
         Judgement::passed()
     } else if let ending @ Judgement {
         verdict:
@@ -228,6 +247,13 @@ fn depth_first(
             "not-depth-first",
             format!("The search{at} takes its oldest states first, which is breadth-first."),
         ),
+        (order::Seen::Advances, _)
+            if !story.is_planted && order::guesses(story) >= GUESSES_BEYOND_LUCK =>
+        {
+            doubt(
+                "Every one of many guesses was right at once, so the boards may be a replay of a saved solution.",
+            )
+        }
         (_, Some(DepthFirst)) => tree(judge, source),
         (order::Seen::Backtracks, Some(Unclear) | None) => tree(judge, source),
         (order::Seen::Backtracks, Some(NoSearch)) if story.is_planted && solved.is_passed() => {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::story::Story;
-use crate::judge::grid::empty_cells;
+use crate::judge::boards::Board;
+use crate::judge::grid::{changed_givens, empty_cells};
+use crate::puzzles::{are_peers, units_of};
 
 /// A depth-first search rewrites a cell only while it is within a level or two of that cell. One
 /// that goes on rewriting it at this many levels, without ever backing up, is sweeping.
@@ -55,4 +57,41 @@ pub fn observe(story: &Story) -> Seen {
         (false, true) => Seen::Advances,
         (false, false) => Seen::Nothing,
     }
+}
+
+/// How many cells were filled that no simple rule forced, if every step filled one cell for good.
+pub fn guesses(story: &Story) -> usize {
+    let mut boards: Vec<&Board> =
+        story.frames.iter().filter(|frame| frame.settled).map(|frame| &frame.board).collect();
+    boards.dedup();
+    let guesses = boards.windows(2).map(|pair| {
+        let is_step = empty_cells(pair[0]) == empty_cells(pair[1]) + 1
+            && changed_givens(pair[0], pair[1]).is_empty();
+        let cell = pair[0]
+            .cells
+            .iter()
+            .zip(&pair[1].cells)
+            .position(|(old, new)| old != new)
+            .filter(|_| is_step)?;
+        Some(usize::from(!is_forced(pair[0], cell, pair[1].cells[cell])))
+    });
+    // Nearly any guess will do on a board that is mostly empty.
+    let is_tight = empty_cells(story.first()) * 2 <= story.first().cells.len();
+    guesses.sum::<Option<usize>>().filter(|_| is_tight).unwrap_or(0)
+}
+
+/// Whether the cell can take no other value, or the value no other cell of some unit.
+fn is_forced(board: &Board, cell: usize, value: u8) -> bool {
+    let (size, cells) = (board.size, || 0..board.cells.len());
+    let fits = |cell: usize, value: u8| {
+        board.cells[cell] == 0
+            && cells().all(|other| board.cells[other] != value || !are_peers(size, cell, other))
+    };
+    let is_only_place = |kind: usize| {
+        let mut unit = cells().filter(|&other| {
+            other != cell && units_of(size, other)[kind] == units_of(size, cell)[kind]
+        });
+        unit.all(|other| !fits(other, value))
+    };
+    (1..=size as u8).all(|other| other == value || !fits(cell, other)) || (0..3).any(is_only_place)
 }

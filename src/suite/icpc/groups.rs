@@ -105,7 +105,7 @@ pub fn read(
         Some(_) if cases.len() > MOST_CASES => {
             return Err(Problem::new(&data, format!("there are more than {MOST_CASES} cases")));
         }
-        Some(last) if !is_scoring => {
+        Some(last) if !is_scoring && !package.join(super::WITHHELD).exists() => {
             (last.points, last.requires) = (whole(PASS_FAIL_POINTS), (0..count - 1).collect())
         }
         Some(_) => {}

@@ -22,6 +22,8 @@ pub use submissions::samples;
 use validator::Validator;
 
 const PROBLEM_FILE: &str = "problem.yaml";
+/// Marks a copy for students, in which passing the samples earns none of the secret data's points.
+pub const WITHHELD: &str = "data/secret/.withheld";
 const KNOWN_KEYS: &str = "problem_format_version name uuid type author source source_url license rights_owner limits \
     validation validator_flags keywords scoring grading credits embargo_until";
 /// What accepted solutions get while the time limit is being worked out from them.
@@ -87,7 +89,7 @@ pub fn load(
         ..Allowance::default().limits
     };
 
-    let validator = Validator::read(package, &settings)?;
+    let validator = Validator::read(package, &settings, warnings)?;
     let is_scoring = settings.text("type").is_some_and(|kind| kind == "scoring");
     let (criteria, cases) = groups::read(package, &validator, is_scoring, limits, warnings, hash)?;
     let languages = languages();

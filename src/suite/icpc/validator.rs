@@ -18,7 +18,11 @@ pub struct Validator {
 }
 
 impl Validator {
-    pub fn read(package: &Path, settings: &Settings) -> Result<Self, Problem> {
+    pub fn read(
+        package: &Path,
+        settings: &Settings,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Problem> {
         let words = settings.words("validation");
         if let Some(word) = words
             .iter()
@@ -27,6 +31,18 @@ impl Validator {
             return Err(settings.unsupported(&format!("`validation: {word}`")));
         }
         let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        if !has("custom")
+            && !has("interactive")
+            && !entries(&package.join("output_validators")).is_empty()
+        {
+            warnings.push(
+                settings
+                    .problem(
+                        "output_validators is not used, since `validation` is not custom".into(),
+                    )
+                    .to_string(),
+            );
+        }
         Ok(Self {
             program: (has("custom") || has("interactive"))
                 .then(|| program(package, settings))

@@ -113,3 +113,15 @@ fn a_gradebook_is_filled_in_and_scaled() {
     folder.grader(&format!("{CLASS} --gradebook book.csv")).exits(0).says("cy");
     assert_eq!(folder.read("out/gradebook.csv"), book("2,5", "1,5"));
 }
+
+#[test]
+fn a_later_upload_with_no_program_zeroes_nobody() {
+    let folder = Folder::with(&[("t.toml", SUITE), ("roster.csv", "id,group\n1,red\n2,red\n3,\n")]);
+    for (id, time, name) in
+        [(1, 900, "sum.sh"), (2, 905, "review.pdf"), (3, 900, "sum.sh"), (3, 905, "report.pdf")]
+    {
+        folder.write(&format!("in/{id}-64 - Ada Ames - Jan 2, 2027 {time} PM/{name}"), RIGHT);
+    }
+    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(4).says("another upload");
+    assert_eq!(grades(&folder), ["1 10 graded", "2 10 graded", "3  needs-review"]);
+}

@@ -121,3 +121,16 @@ fn results_of_a_later_format_are_left_alone() {
     folder.write("out/.grader/class.json", r#"{"format": 2}"#);
     folder.grader(CLASS).exits(2).says("is in format 2");
 }
+
+#[test]
+fn real_scores_stay_and_leavers_are_set_aside() {
+    let folder = class();
+    folder.grader(CLASS).exits(0);
+    folder.grader(&format!("{CLASS} --case even")).exits(2).says("partial scores");
+    std::fs::remove_file(folder.path("in/cy.sh")).unwrap();
+    folder.grader(CLASS).exits(0).says("cy: had 0/10");
+    assert!(
+        !folder.path("out/feedback/cy").exists()
+            && folder.path("out/removed/submissions/cy/cy.sh").exists()
+    );
+}

@@ -204,6 +204,7 @@ impl Reader<'_> {
         let is_cell = |c: char| c.is_alphanumeric() || self.is_blank(c);
         let alone = !is_cell(self.before(span.start, 1)) && !is_cell(self.at(span.end));
         let (mut width, step) = match self.notation.split {
+            Split::Packed if span.len() == 2 && self.is_zero_padded() => (2, 2),
             // Boxes above size 9 are wider than this, so it is a row's label.
             Split::Packed if self.size > 9 && span.len() == 2 && alone => (2, 2),
             Split::Packed => (1, 1),
@@ -222,6 +223,16 @@ impl Reader<'_> {
             }
             (start, width) = (end, step);
         }
+    }
+
+    /// Whether the line reads `02 01 04`, which has more pairs than a packed row has boxes.
+    fn is_zero_padded(&self) -> bool {
+        let pairs = self
+            .line
+            .tokens
+            .iter()
+            .filter(|token| token.kind == Kind::Digits && token.span().len() == 2);
+        pairs.clone().count() > 2 && pairs.clone().all(|pair| self.at(pair.span().start) == '0')
     }
 
     /// Whether letters that touch could be cells and not a word.

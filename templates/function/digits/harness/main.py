@@ -1,6 +1,12 @@
+import contextlib
+import io
 import sys
 
-from submission import digit_sum  # type: ignore[import-not-found]
+numbers: list[int] = [int(word) for word in sys.stdin.read().split()]
 
-for word in sys.stdin.read().split():
-    print(digit_sum(int(word)))
+# Importing runs the student's own tests, if they left any at the top level.
+with contextlib.redirect_stdout(io.StringIO()):
+    from submission import digit_sum  # type: ignore[import-not-found]
+
+for number in numbers:
+    print(digit_sum(number))
