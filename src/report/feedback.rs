@@ -153,10 +153,12 @@ fn summary(report: &Report) -> String {
 fn section(assignment: &AssignmentReport) -> Section {
     // A compiler's warning often explains all that follows.
     let mut items = build(assignment);
+    let help = items.pop_if(|_| !assignment.build.accommodations.is_empty());
     if assignment.build.status == BuildStatus::Ok {
         items.extend(criteria(assignment));
         items.extend(assignment.rules.iter().map(rule));
     }
+    items.extend(help);
     items.extend(assignment.adjustments.iter().map(adjustment));
     Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }
 }

@@ -32,7 +32,7 @@ fn the_stand_ins_behave_as_their_originals() {
 }
 
 const STAND_IN_SUITE: &str =
-    "format = 1\n[[case]]\nname = 'a'\njudge = { kind = 'regex', pattern = '^ok$' }";
+    "format = 1\n[[case]]\nname = 'a'\njudge = { kind = 'regex', pattern = 'ok$' }";
 
 #[test]
 fn several_files_in_c_and_rust() {

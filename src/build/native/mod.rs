@@ -4,6 +4,7 @@ mod edits;
 mod includes;
 mod joining;
 mod library;
+mod precompiled;
 mod remedies;
 
 use super::compiler::{Attempt, Compiler, OUTPUT, as_argument, fill, is_output, put, text_file};
@@ -133,6 +134,16 @@ impl Job<'_, '_> {
         }
 
         let units = translation_units(&sources, self.language, is_cpp);
+        let mut compiled =
+            sources.iter().filter(|source| units.contains(&as_argument(&source.path)));
+        let reads_iostream = remedies.headers.contains("iostream")
+            || compiled.all(|source| precompiled::suits(source));
+        if is_cpp && reads_iostream && remedies.is_allowed && remedies.standard == 0 {
+            let inputs = ["-c", "-xc++-header", precompiled::HEADER].map(String::from);
+            let command = self.command(remedies, Vec::new(), &inputs, precompiled::OUTPUT);
+            files.extend(precompiled::files(self.compiler, &command)?);
+            flags.splice(..0, ["-include", precompiled::HEADER].map(String::from));
+        }
         let command = self.command(remedies, flags, &[units, objects].concat(), OUTPUT);
         let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
         let Attempt { is_built, was_cut_short, log, mut files } = self.compiler.run(

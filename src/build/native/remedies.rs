@@ -43,7 +43,7 @@ impl Remedies {
             r#"(?i)\bsystem\s*\(\s*"\s*(cls|clear|pause|color|title|chcp|mode|timeout)\b"#
         );
         let is_own = |name: &str| any(&|file| file.defines(name));
-        Self {
+        let mut remedies = Self {
             is_allowed: true,
             microsoft_library: any(&|file| calls_cmd.is_match(&file.text))
                 || (!is_portable
@@ -56,7 +56,19 @@ impl Remedies {
                         .is_match(&throws(file))
                 }),
             ..Self::default()
+        };
+        let includes =
+            |names: &[&str]| any(&|file| file.includes().any(|spelt| names.contains(&spelt)));
+        let is_undeclared = !includes(&["iostream", "bits/stdc++.h", "console.h", "simpio.h"])
+            || (is_used_bare("cout", program)
+                && !any(&|file| file.words.contains("using") || file.words.contains("define")));
+        if language.grammar == Some(Grammar::Cpp)
+            && program.entry().words.contains("cout")
+            && is_undeclared
+        {
+            remedies.learn_names("error: 'cout' was not declared", program, true);
         }
+        remedies
     }
 
     pub fn forces_headers(&self) -> bool {
@@ -115,7 +127,14 @@ impl Remedies {
                 else {
                     continue;
                 };
-                self.headers.insert(header.name);
+                if !program
+                    .files
+                    .iter()
+                    .all(|file| file.includes().any(|spelt| spelt == header.name))
+                    || header.is_stand_in()
+                {
+                    self.headers.insert(header.name);
+                }
                 self.using_namespace |= header.is_in_std && is_used_bare(name, program);
                 is_any_unknown = true;
             }

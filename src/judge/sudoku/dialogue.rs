@@ -225,7 +225,7 @@ impl Partner for Dialogue {
             return Answer::Line(String::new());
         } else if let Some(number) = self.to_type.pop_front() {
             // A board that is shown before the size is known is a banner.
-            if !self.to_type.is_empty() {
+            if !self.to_type.is_empty() && self.recorder.reading() != Reading::default() {
                 self.recorder = Recorder::new(self.size, TERMINAL_ROWS, TERMINAL_COLUMNS);
             }
             self.idle_answers = 0;
