@@ -15,6 +15,10 @@ const FIRST_LOOK: Duration = Duration::from_millis(1);
 const LONGEST_LOOK_INTERVAL: Duration = Duration::from_millis(25);
 /// How long a program must seem to wait, where there is no telling for certain.
 const QUIET_TIME: Duration = Duration::from_millis(600);
+/// A terminal passes on every line by itself. Waking for each costs more than reading it, so once
+/// there have been this many, a trickle is left to gather.
+const PIECES_OF_A_STREAM: u64 = 32;
+const GATHERING: Duration = Duration::from_millis(1);
 /// No excuse stretches a run beyond this many wall limits.
 const LONGEST_STRETCH: u32 = 20;
 
@@ -66,8 +70,15 @@ pub fn watch(
     while capture.ending.is_none() && overran.is_none() {
         let talking = capture.partner.is_some();
         let wake = if talking { next_sample.min(turn.next_look) } else { next_sample };
+        let pieces = capture.pieces;
         if program.exchange(wake.saturating_duration_since(Instant::now()), &mut capture)? {
             break;
+        }
+        if talking
+            && capture.pieces > PIECES_OF_A_STREAM
+            && (1..=2).contains(&(capture.pieces - pieces))
+        {
+            std::thread::sleep(GATHERING);
         }
         if talking {
             clock.guessing += turn.converse(program, &mut capture)?;

@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 
 use super::Submission;
-use super::programs::{LARGEST_SOURCE, MOST_SOURCE_FILES, Program, programs};
-use crate::language::{extension, file_name, file_stem, is_header};
+use super::claims::{Claim, best_claim, is_named};
+use super::kinds::{is_binary, is_misnamed_source, is_other_archive, too_much_source};
+use super::programs::{Program, programs};
+use crate::language::{extension, file_stem};
 use crate::runner::File;
 use crate::suite::{Assignment, Signs, Source, Suite};
 use crate::syntax;
-use crate::text::{self, list};
-use crate::units::show_size;
+use crate::text::list;
 
 /// What a submission has for one assignment.
 pub enum Work<'a> {
@@ -51,90 +52,6 @@ pub fn find_work<'a>(
         }
         work => work,
     }
-}
-
-/// The assignment that a lone file or command is meant for, if its name or its text tells.
-pub fn claimant<'a>(submission: &Submission, suite: &'a Suite) -> Option<&'a str> {
-    let text: String = submission
-        .files
-        .iter()
-        .filter(|file| !is_binary(file))
-        .map(|file| text::decode(&file.bytes))
-        .collect();
-    let words = submission.command.iter().map(|word| word.to_string_lossy());
-    let names: Vec<String> = words.map(|word| file_name(&word).to_owned()).collect();
-    let name = if names.is_empty() { submission.name.clone() } else { names.join(" ") };
-    best_claim(&suite.signs, |signs| {
-        let has_function = signs
-            .functions
-            .iter()
-            .any(|function| syntax::words(&text).any(|word| word == function));
-        Claim::new(signs, &name, has_function, &text)
-    })
-    .map(|(name, _)| name)
-}
-
-/// How strongly something points to an assignment. Earlier fields count for more.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    is_listed: bool,
-    /// The length of the keyword in its file's name, so that `hw10` beats `hw1`.
-    in_name: usize,
-    has_function: bool,
-    in_folder: usize,
-    mentions: usize,
-}
-
-impl Claim {
-    fn new(signs: &Signs, path: &str, has_function: bool, text: &str) -> Self {
-        let squeeze = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
-        let longest_in = |name: &str| {
-            let name = squeeze(name);
-            let keywords = signs.keywords.iter().map(|keyword| squeeze(keyword));
-            // A keyword as short as "a" is in every name.
-            let fits = |keyword: &String| {
-                if keyword.len() < 3 {
-                    file_stem(&name) == keyword
-                } else {
-                    name.contains(keyword.as_str())
-                }
-            };
-            keywords.filter(fits).map(|keyword| keyword.len()).max().unwrap_or(0)
-        };
-        let text = text.to_lowercase();
-        let telling = signs.keywords.iter().filter(|keyword| keyword.len() >= 4);
-        Self {
-            is_listed: signs.files.iter().any(|wanted| is_named(path, wanted)),
-            in_name: longest_in(file_name(path)),
-            has_function,
-            in_folder: path
-                .rsplit('/')
-                .skip(1)
-                .map(longest_in)
-                .find(|&length| length > 0)
-                .unwrap_or(0),
-            mentions: telling.filter(|keyword| text.contains(keyword.as_str())).count(),
-        }
-    }
-
-    fn is_strong(self) -> bool {
-        Self { mentions: 0, ..self } != Self::default()
-    }
-}
-
-fn best_claim(signs: &[Signs], claim: impl Fn(&Signs) -> Claim) -> Option<(&str, Claim)> {
-    let mut claims: Vec<_> =
-        signs.iter().map(|signs| (signs.assignment.as_str(), claim(signs))).collect();
-    claims.sort_by_key(|(_, claim)| *claim);
-    let best = claims.pop()?;
-    (best.1 > claims.pop().map(|(_, claim)| claim).unwrap_or_default()).then_some(best)
-}
-
-/// Whether a file is the wanted one, allowing for letter case and the `-1` of a second upload.
-fn is_named(path: &str, wanted: &str) -> bool {
-    let stem = text::pattern!(r"(-\d+| ?\(\d+\))$").replace(file_stem(path), "");
-    let original = format!("{stem}.{}", extension(path).unwrap_or_default());
-    [file_name(path), &original].iter().any(|name| name.eq_ignore_ascii_case(file_name(wanted)))
 }
 
 enum Choice<T> {
@@ -403,40 +320,4 @@ fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
     if items.len() > 1 && items.iter().any(&passes) {
         items.retain(passes);
     }
-}
-
-fn is_binary(file: &File) -> bool {
-    let magics: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
-    magics.iter().any(|magic| file.bytes.starts_with(magic)) && file.bytes.contains(&0)
-}
-
-fn is_misnamed_source(file: &File, assignment: &Assignment) -> bool {
-    let looks_like_code = || {
-        let code = text::pattern!(
-            r"(?m)^\s*(#include\s*[<\x22]|def \w+\(.*:|print\(|(public )?class \w+.*[{:]|fn main\(|console\.log\()"
-        );
-        file.bytes.len() < LARGEST_SOURCE && code.is_match(&text::decode(&file.bytes))
-    };
-    let is_plain = extension(&file.path).is_none_or(|ending| ending.eq_ignore_ascii_case("txt"));
-    let is_prose =
-        file_stem(&file.path).eq_ignore_ascii_case("readme") || file.bytes.starts_with(b"#!");
-    is_plain
-        && !is_prose
-        && (assignment.languages.of(file_stem(&file.path)).is_some() || looks_like_code())
-}
-
-fn is_other_archive(path: &str) -> bool {
-    extension(path)
-        .is_some_and(|ending| ["rar", "7z", "tar", "gz", "tgz", "xz", "bz2"].contains(&ending))
-}
-
-fn too_much_source(submission: &Submission, assignment: &Assignment) -> Option<String> {
-    let is_source =
-        |file: &&File| assignment.languages.of(&file.path).is_some() || is_header(&file.path);
-    let sources = || submission.files.iter().filter(is_source);
-    if sources().count() > MOST_SOURCE_FILES {
-        return Some(format!("it has more than {MOST_SOURCE_FILES} source files"));
-    }
-    let large = sources().find(|file| file.bytes.len() > LARGEST_SOURCE)?;
-    Some(format!("{} is larger than {}", large.path, show_size(LARGEST_SOURCE as u64)))
 }

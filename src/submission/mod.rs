@@ -2,8 +2,10 @@
 
 mod archive;
 mod choose;
+mod claims;
 mod folder;
 mod intake;
+mod kinds;
 mod programs;
 mod source;
 
@@ -12,7 +14,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use archive::{entry_name, is_zip};
-pub use choose::{Work, claimant, find_work};
+pub use choose::{Work, find_work};
+pub use claims::claimant;
 pub use intake::{Intake, is_litter, is_litter_folder};
 pub use programs::Program;
 pub use source::SourceFile;
