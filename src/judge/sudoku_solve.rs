@@ -61,7 +61,7 @@ fn in_one_row(size: usize, printed: &[u8]) -> Option<Board> {
             .map(|digit| Some(digit.to_digit(10)? as u8))
             .collect()
     };
-    let numbers = || text.split_whitespace().map(|number| number.parse().ok()).collect();
+    let numbers = || text.split_whitespace().map(|number| number.parse::<u8>().ok()).collect();
     let cells: Option<Vec<u8>> = if size <= 9 { digits() } else { numbers() };
     cells.filter(|cells| cells.len() == size * size).map(|cells| Board { size, cells })
 }

@@ -94,6 +94,7 @@ pub trait Partner {
     /// Takes the next piece of output.
     fn hear(&mut self, output: &[u8]) -> Heard;
     /// Whether stderr is to be the terminal too, where there is a real one.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a real one"))]
     fn shows_stderr(&self) -> bool;
     /// Takes a piece of stderr that did not go to the terminal. Python's prompts come this way.
     fn overhear(&mut self, output: &[u8]);

@@ -119,8 +119,10 @@ pub fn was_unlucky(run: &Run) -> bool {
     let frames = &run.transcript.reading.frames;
     let latest = &frames[frames.len().saturating_sub(4)..];
     let is_moving = latest.iter().any(|frame| frame.board != latest[0].board);
+    let has_other_puzzles = run.order.valid().is_some_and(|(size, empty)| empty < size * size);
     let is_long = frames.len() >= FRAMES_OF_A_LONG_SEARCH || run.transcript.reading.gap.is_some();
     matches!(run.facts.ending, Ending::CpuLimit | Ending::OutputLimit | Ending::WallLimit)
+        && has_other_puzzles
         && is_long
         && is_moving
 }
