@@ -1,7 +1,7 @@
 //! `grader class`: cold and again, at two sizes, and against the script that an instructor would write.
 //!
-//! `cargo bench --bench class -- large` grades 200 made-up students on the bundled suite in place of 20,
-//! and `-- steady` grades every sample four times, twice with every core kept busy.
+//! `cargo bench --bench class -- cold`, `script` or `growth` runs one part. `-- steady` grades every
+//! sample four times, twice with every core kept busy.
 
 mod support;
 
@@ -18,14 +18,18 @@ fn main() -> io::Result<()> {
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder)?;
     println!("{}", support::machine());
-    if is_asked("steady") {
-        return steadiness(&folder);
-    } else if is_asked("large") {
-        return cold_and_again(&folder, 200);
-    }
-    cold_and_again(&folder, 20)?;
-    against_a_script(&folder)?;
-    growth(&folder)
+    type Part = fn(&Path) -> io::Result<()>;
+    let parts: [(&str, Part); 4] = [
+        ("cold", cold_and_again),
+        ("script", against_a_script),
+        ("growth", growth),
+        ("steady", steadiness),
+    ];
+    let wants_all = !parts.iter().any(|(name, _)| is_asked(name));
+    parts
+        .iter()
+        .filter(|(name, _)| is_asked(name) || (wants_all && *name != "steady"))
+        .try_for_each(|(_, part)| part(&folder))
 }
 
 fn class(folder: &Path, suite: &str, name: &str, flags: &str) -> io::Result<support::Account> {
@@ -37,7 +41,8 @@ fn class(folder: &Path, suite: &str, name: &str, flags: &str) -> io::Result<supp
     Ok(account)
 }
 
-fn cold_and_again(folder: &Path, size: usize) -> io::Result<()> {
+fn cold_and_again(folder: &Path) -> io::Result<()> {
+    let size = 200;
     make_up_class(&folder.join("made-up"), size)?;
     let (cold, again) =
         (class(folder, FIXTURES, "made-up", "")?, class(folder, FIXTURES, "made-up", "")?);
