@@ -69,7 +69,10 @@ fn figures(class: &Class, waiting: usize) -> Markup {
             format!("median of work handed in, out of {maximum}"),
         ),
         (count(&|row| row.score >= Some(row.max_score)), "with full marks".into()),
-        (count(&|row| row.status == Status::Missing), "missing".into()),
+        (
+            count(&|row| row.findings.iter().any(|finding| finding.reason == "missing")),
+            "with work missing".into(),
+        ),
         (waiting.to_string(), "waiting for you".into()),
     ];
     html! { div.figures { @for (figure, label) in figures { div.card { b { (figure) } span.quiet { (label) } } } } }
@@ -96,7 +99,7 @@ fn spread(class: &Class) -> Markup {
         counts[((share * 10.0 + 1e-9) as usize).min(10)] += 1;
     }
     let tallest = counts.iter().max().copied().unwrap_or(0).max(1);
-    html! { section.card {
+    html! { section.card.tall {
         h2 { "Scores" }
         div.spread role="img" aria-label="How many students have each tenth of the maximum" { @for (tenth, count) in counts.iter().enumerate() {
             div { @if *count > 0 { (count) } i style={ "height:" (count * 84 / tallest) "%" } {} span.quiet { (tenth * 10) "%" } }
