@@ -111,7 +111,7 @@ pub fn account(command: &mut Command) -> io::Result<Account> {
             break read("stat")?;
         }
         std::thread::sleep(
-            (began.elapsed() / 100).clamp(Duration::from_millis(1), Duration::from_millis(20)),
+            (began.elapsed() / 200).clamp(Duration::from_millis(1), Duration::from_millis(200)),
         );
     };
     let seconds = began.elapsed().as_secs_f64();

@@ -75,8 +75,12 @@ impl Sitting<'_> {
             if failure.get().is_some() {
                 return Vec::new();
             }
-            // The last few share out the cores that the others have left.
-            let jobs = jobs / (teams.len() - index).min(jobs);
+            // The last few run their cases side by side, so that no core is left idle at the end.
+            let jobs = if teams.len() - index <= jobs {
+                jobs.min(2).max(jobs / (teams.len() - index))
+            } else {
+                1
+            };
             let rows = team::grade(self, team, jobs).map_err(|why| failure.get_or_init(|| why));
             progress();
             rows.unwrap_or_default()

@@ -122,7 +122,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         .unwrap_or_default();
     let private =
         own.into_iter().chain([arguments.submissions.clone(), folder.path.clone()]).collect();
-    let grader = Grader::new(&suite, Settings { cases, private, ..settings });
+    // One more than the cores keeps them busy while a program waits.
+    let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
+    let grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
     let sitting = Sitting {
         grader: &grader,
         download: &download,

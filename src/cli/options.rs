@@ -37,9 +37,9 @@ impl SuiteOptions {
 
 #[derive(Args)]
 pub struct MachineOptions {
-    /// How many programs run at once [default: the number of cores]
+    /// How many programs run at once [default: the number of cores, and one more for a class]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    pub jobs: Option<u16>,
     /// Multiply every time limit, for a slow machine
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = time_factor)]
     time_factor: f64,

@@ -26,7 +26,7 @@ const LONGEST_STRETCH: u32 = 20;
 pub trait Running {
     /// Moves input and output, waiting at most `patience` for some. True once the program has ended.
     fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool>;
-    fn sample(&mut self) -> Usage;
+    fn sample(&mut self, memory_limit: u64) -> Usage;
     fn waits_for_input(&mut self) -> Waits;
     fn type_line(&mut self, line: &str);
     fn end_input(&mut self);
@@ -87,7 +87,7 @@ pub fn watch(
         if now < next_sample {
             continue;
         }
-        let before = std::mem::replace(&mut usage, program.sample());
+        let before = std::mem::replace(&mut usage, program.sample(limits.memory));
         if usage.queued > before.queued {
             clock.last_queued = now;
         }

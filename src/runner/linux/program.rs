@@ -41,8 +41,8 @@ impl<K: Keeper> Running for Program<'_, K> {
         self.ports.exchange(self.keeper.notice(), patience, capture)
     }
 
-    fn sample(&mut self) -> Usage {
-        inspecting(self.owner, || self.tree.sample())
+    fn sample(&mut self, memory_limit: u64) -> Usage {
+        inspecting(self.owner, || self.tree.sample(memory_limit))
     }
 
     fn waits_for_input(&mut self) -> Waits {

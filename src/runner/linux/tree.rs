@@ -65,7 +65,7 @@ impl Tree {
         threads
     }
 
-    pub fn sample(&mut self) -> Usage {
+    pub fn sample(&mut self, memory_limit: u64) -> Usage {
         let threads = self.threads();
         // One thread stands for each process. It must be a live one, which the first need not be.
         let processes: Vec<&Thread> = (threads.chunk_by(|a, b| a.process == b.process))
@@ -73,7 +73,7 @@ impl Tree {
             .collect();
         let now = Usage {
             cpu: Some(self.cpu(&processes)),
-            memory: Some(self.memory(&processes)).filter(|&bytes| bytes > 0),
+            memory: Some(self.memory(&processes, memory_limit)).filter(|&bytes| bytes > 0),
             tasks: u32::try_from(threads.len()).unwrap_or(u32::MAX),
             queued: self.usage.queued + self.newly_queued(&threads),
         };
@@ -101,10 +101,13 @@ impl Tree {
         self.cpu_seen.values().sum::<Duration>() + waited_for.max(self.cpu_of_departed)
     }
 
-    fn memory(&mut self, processes: &[&Thread]) -> u64 {
+    fn memory(&mut self, processes: &[&Thread], limit: u64) -> u64 {
         let sizes = || processes.iter().map(|process| process.status.resident);
         let largest = sizes().max().unwrap_or(0);
-        if processes.len() < 2 || Some(sizes().sum()) <= self.usage.memory {
+        let sum: u64 = sizes().sum();
+        // Far from the limit, as with a compiler under its small driver, the largest is near enough.
+        let is_near_enough = sum <= limit / 2 && sum - largest <= largest / 4;
+        if processes.len() < 2 || is_near_enough || Some(sum) <= self.usage.memory {
             self.last_shared_memory = 0;
             return largest;
         }

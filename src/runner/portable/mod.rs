@@ -161,7 +161,7 @@ impl Running for Program {
         Ok(self.child.try_wait()?.is_some())
     }
 
-    fn sample(&mut self) -> Usage {
+    fn sample(&mut self, _: u64) -> Usage {
         self.census.refresh().usage
     }
 
