@@ -14,6 +14,8 @@ pub struct Usage {
     pub tasks: u32,
     /// Time spent ready to run, waiting for a processor.
     pub queued: Duration,
+    /// Some thread is ready to run now. A wait shows in `queued` only when it is over.
+    pub is_ready: bool,
 }
 
 impl Usage {
@@ -24,6 +26,7 @@ impl Usage {
             memory: self.memory.max(other.memory),
             tasks: self.tasks.max(other.tasks),
             queued: self.queued.max(other.queued),
+            is_ready: other.is_ready,
         }
     }
 
@@ -56,6 +59,9 @@ pub fn decide(interrupted: Option<Ending>, exit: &Exit, usage: &Usage, limits: &
         Some(signal) => Ending::Signalled(signal),
         None => Ending::Exited(exit.status.code().unwrap_or(-1)),
     };
+    // On a crowded machine, word that a program has finished may come after its deadline.
+    let has_finished = |ending: &Ending| *ending == Ending::WallLimit && exit.status.success();
+    let interrupted = interrupted.filter(|ending| !has_finished(ending));
     match interrupted {
         None | Some(Ending::Stopped | Ending::WallLimit) => {
             usage.passed_limit(limits).or(interrupted).unwrap_or_else(by_itself)

@@ -88,7 +88,7 @@ pub fn watch(
             continue;
         }
         let before = std::mem::replace(&mut usage, program.sample(limits.memory));
-        if usage.queued > before.queued {
+        if usage.queued > before.queued || usage.is_ready {
             clock.last_queued = now;
         }
         if usage.tasks > limits.processes {
@@ -138,7 +138,7 @@ struct WallClock {
     /// Spent making sure that the program wanted input.
     guessing: Duration,
     forgiven: Duration,
-    /// When the program was last seen to have waited for a processor.
+    /// When the program was last seen to want a processor.
     last_queued: Instant,
 }
 

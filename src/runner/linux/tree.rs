@@ -76,6 +76,7 @@ impl Tree {
             memory: Some(self.memory(&processes, memory_limit)).filter(|&bytes| bytes > 0),
             tasks: u32::try_from(threads.len()).unwrap_or(u32::MAX),
             queued: self.usage.queued + self.newly_queued(&threads),
+            is_ready: threads.is_empty() || threads.iter().any(|thread| thread.status.busy),
         };
         self.usage = self.usage.merge(now);
         self.usage
