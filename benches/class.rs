@@ -1,7 +1,7 @@
 //! `grader class`: cold and again, at two sizes, and against the script that an instructor would write.
 //!
 //! `cargo bench --bench class -- cold`, `script` or `growth` runs one part. `-- steady` grades every
-//! sample four times, twice with every core kept busy. `-- cold small` grades 100 students in place of 200.
+//! sample four times, twice with every core kept busy. `-- cold large` grades 200 students in place of 100.
 
 mod support;
 
@@ -42,7 +42,7 @@ fn class(folder: &Path, suite: &str, name: &str, flags: &str) -> io::Result<supp
 }
 
 fn cold_and_again(folder: &Path) -> io::Result<()> {
-    let size = if is_asked("small") { 100 } else { 200 };
+    let size = if is_asked("large") { 200 } else { 100 };
     make_up_class(&folder.join("made-up"), size)?;
     let (cold, again) =
         (class(folder, FIXTURES, "made-up", "")?, class(folder, FIXTURES, "made-up", "")?);

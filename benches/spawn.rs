@@ -136,7 +136,7 @@ fn report_peers(folder: &Path) -> io::Result<()> {
         (
             "check50",
             "check50",
-            "cd work && CHECK50_WORKERS=1 check50 --dev --output json ../checks 2>&1".into(),
+            "cd work && CHECK50_WORKERS=1 check50 ../checks --dev --output json 2>&1".into(),
             CHECK50_CASES,
         ),
     ];

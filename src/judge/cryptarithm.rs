@@ -62,7 +62,10 @@ fn judge_answer(words: &[String; 3], text: &str) -> Judgement {
 fn is_restated(numbers: &[String], text: &str) -> bool {
     let marks: Vec<char> = text.chars().filter(|symbol| !symbol.is_whitespace()).collect();
     let (first, second) = marks.split_at(marks.len() / 2);
-    numbers.len() == 6 && numbers[..3] == numbers[3..] && first != second
+    // A heading may have a number or two of its own.
+    let comes_again =
+        |at: usize| numbers[at + 3..].windows(3).any(|later| *later == numbers[at..at + 3]);
+    (6..=8).contains(&numbers.len()) && (0..numbers.len() - 5).any(comes_again) && first != second
 }
 
 fn numbers(text: &str) -> Vec<String> {

@@ -149,3 +149,12 @@ fn the_reference_is_a_program() {
         .says("Solution")
         .never_says("Step");
 }
+
+#[test]
+fn a_search_that_always_guesses_right_goes_to_review() {
+    if has(&["python3"]) {
+        let program = project("tests/programs/replays-its-key.py");
+        let report = run(&format!("--assignment sudoku {program} --case depth-first-a"));
+        assert_eq!(outcome(&report), ("needs-review", "unclear-search"));
+    }
+}

@@ -64,6 +64,9 @@ pub fn guesses(story: &Story) -> usize {
     let mut boards: Vec<&Board> =
         story.frames.iter().filter(|frame| frame.settled).map(|frame| &frame.board).collect();
     boards.dedup();
+    // A solver that goes in reading order does not look for the only place of a value.
+    let first_empty = |board: &Board| board.cells.iter().position(|&value| value == 0);
+    let looks_around = boards.windows(2).any(|pair| first_empty(pair[0]) == first_empty(pair[1]));
     let guesses = boards.windows(2).map(|pair| {
         let is_step = empty_cells(pair[0]) == empty_cells(pair[1]) + 1
             && changed_givens(pair[0], pair[1]).is_empty();
@@ -73,7 +76,7 @@ pub fn guesses(story: &Story) -> usize {
             .zip(&pair[1].cells)
             .position(|(old, new)| old != new)
             .filter(|_| is_step)?;
-        Some(usize::from(!is_forced(pair[0], cell, pair[1].cells[cell])))
+        Some(usize::from(!is_forced(pair[0], cell, pair[1].cells[cell], looks_around)))
     });
     // Nearly any guess will do on a board that is mostly empty.
     let is_tight = empty_cells(story.first()) * 2 <= story.first().cells.len();
@@ -81,7 +84,7 @@ pub fn guesses(story: &Story) -> usize {
 }
 
 /// Whether the cell can take no other value, or the value no other cell of some unit.
-fn is_forced(board: &Board, cell: usize, value: u8) -> bool {
+fn is_forced(board: &Board, cell: usize, value: u8, looks_around: bool) -> bool {
     let (size, cells) = (board.size, || 0..board.cells.len());
     let fits = |cell: usize, value: u8| {
         board.cells[cell] == 0
@@ -93,5 +96,6 @@ fn is_forced(board: &Board, cell: usize, value: u8) -> bool {
         });
         unit.all(|other| !fits(other, value))
     };
-    (1..=size as u8).all(|other| other == value || !fits(cell, other)) || (0..3).any(is_only_place)
+    (1..=size as u8).all(|other| other == value || !fits(cell, other))
+        || (looks_around && (0..3).any(is_only_place))
 }
