@@ -86,6 +86,9 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
 
 /// A partner's peer review, handed in after the program, does not take its place.
 fn with_work<'a>(sitting: &Sitting, team: &Team<'a>) -> Vec<&'a Entry> {
+    if team.work.len() < 2 {
+        return team.work.clone();
+    }
     let has_work = |entry: &&Entry| {
         let submission = sitting.download.submission(entry, None);
         sitting
@@ -93,8 +96,7 @@ fn with_work<'a>(sitting: &Sitting, team: &Team<'a>) -> Vec<&'a Entry> {
             .assignments()
             .any(|assignment| sitting.grader.finds_work(&submission, assignment))
     };
-    let found: Vec<&Entry> =
-        team.work.iter().copied().filter(|entry| team.work.len() > 1 && has_work(entry)).collect();
+    let found: Vec<&Entry> = team.work.iter().copied().filter(has_work).collect();
     if found.is_empty() { team.work.clone() } else { found }
 }
 

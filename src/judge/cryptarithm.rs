@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Judgement;
 use super::patterns::is_blank;
+use crate::puzzles;
 use crate::text::{list, pattern, plural};
-use crate::{puzzles, reference};
 
-/// Output beyond this much of its start and of its end adds nothing to what is known.
+/// Output beyond this much adds nothing to what is known.
 const BYTES_READ: usize = 1 << 20;
 
 pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
@@ -15,26 +15,13 @@ pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
         Ok(words) => words,
         Err(why) => return Judgement::error(why),
     };
-    let is_solvable = reference::cryptarithm::solve(&words[0], &words[1], &words[2]).is_some();
-    match (is_solvable, is_blank(printed)) {
-        (false, true) => Judgement::passed(),
-        (false, false) => Judgement::wrong(
-            "output-when-unsolvable",
-            "This puzzle has no solution, so the program must print nothing at all.",
-        ),
-        (true, true) => Judgement::wrong(
-            "no-output",
-            "The program printed nothing, but this puzzle has a solution.",
-        ),
-        (true, false) => {
-            let room = BYTES_READ + 8 * words.concat().len();
-            let text = strip_ansi_escapes::strip_str(
-                String::from_utf8_lossy(&printed[..printed.len().min(room)])
-                    .replace(['\t', '\r'], " "),
-            );
-            judge_answer(&words, &text)
-        }
-    }
+    Judgement::by_silence(puzzles::is_solvable(&words), is_blank(printed)).unwrap_or_else(|| {
+        let room = BYTES_READ + 8 * words.concat().len();
+        let text = strip_ansi_escapes::strip_str(
+            String::from_utf8_lossy(&printed[..printed.len().min(room)]).replace(['\t', '\r'], " "),
+        );
+        judge_answer(&words, &text)
+    })
 }
 
 fn judge_answer(words: &[String; 3], text: &str) -> Judgement {

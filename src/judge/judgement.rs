@@ -103,6 +103,22 @@ impl Judgement {
         Self::new(Verdict::GraderError, "grader-error", format!("{APOLOGY}{cause}"))
     }
 
+    /// A puzzle with no solution wants silence. `None` if there is an answer to check.
+    pub fn by_silence(is_solvable: bool, is_silent: bool) -> Option<Self> {
+        match (is_solvable, is_silent) {
+            (false, true) => Some(Self::passed()),
+            (false, false) => Some(Self::wrong(
+                "output-when-unsolvable",
+                "This puzzle has no solution, so the program must print nothing at all.",
+            )),
+            (true, true) => Some(Self::wrong(
+                "no-output",
+                "The program printed nothing, but this puzzle has a solution.",
+            )),
+            (true, false) => None,
+        }
+    }
+
     pub fn is_passed(&self) -> bool {
         self.verdict == Verdict::Passed
     }

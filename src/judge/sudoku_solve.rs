@@ -24,32 +24,25 @@ pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
     if judgement.as_ref().is_some_and(Judgement::is_passed) {
         return Judgement::passed();
     }
-    match (reference::sudoku::solve(puzzle.size, &puzzle.cells).is_some(), is_blank(printed)) {
-        (false, true) => Judgement::passed(),
-        (false, false) => Judgement::wrong(
-            "output-when-unsolvable",
-            "This puzzle has no solution, so the program must print nothing at all.",
-        ),
-        (true, true) => Judgement::wrong(
-            "no-output",
-            "The program printed nothing, but this puzzle has a solution.",
-        ),
-        _ if reading.unread_after
-            && last.as_ref().is_none_or(|last| *last == puzzle || !grid::is_full(last)) =>
-        {
-            Judgement::review(
-                "unreadable-board",
-                "The output looks like a board, but the grader cannot read it.",
-            )
-        }
-        _ => judgement.unwrap_or_else(|| {
-            let size = puzzle.size;
-            Judgement::wrong(
-                "no-answer",
-                format!("This puzzle has a solution, but the output shows no {size}x{size} board."),
-            )
-        }),
+    let is_solvable = reference::sudoku::solve(puzzle.size, &puzzle.cells).is_some();
+    if let Some(judgement) = Judgement::by_silence(is_solvable, is_blank(printed)) {
+        return judgement;
     }
+    if reading.unread_after
+        && last.as_ref().is_none_or(|last| *last == puzzle || !grid::is_full(last))
+    {
+        return Judgement::review(
+            "unreadable-board",
+            "The output looks like a board, but the grader cannot read it.",
+        );
+    }
+    judgement.unwrap_or_else(|| {
+        let size = puzzle.size;
+        Judgement::wrong(
+            "no-answer",
+            format!("This puzzle has a solution, but the output shows no {size}x{size} board."),
+        )
+    })
 }
 
 /// A board that is printed as nothing but its values, however they are broken into lines.

@@ -189,10 +189,11 @@ fn solves(run: &Run, story: &Story) -> Judgement {
 
 fn displays(run: &Run, story: &Story) -> Judgement {
     let reading = &run.transcript.reading;
-    let aside = boards_on_stderr(run, story.first().size);
-    let moves_on_stderr =
-        aside.iter().filter(|board| !grid::is_full(board)).collect::<HashSet<_>>().len() > 1;
-    if story.empty < 2 || story.shows_progress() || moves_on_stderr {
+    let moves_on_stderr = || {
+        let aside = boards_on_stderr(run, story.first().size);
+        aside.iter().filter(|board| !grid::is_full(board)).collect::<HashSet<_>>().len() > 1
+    };
+    if story.empty < 2 || story.shows_progress() || moves_on_stderr() {
         Judgement::passed()
     } else if let ending @ Judgement {
         verdict:
