@@ -1,4 +1,4 @@
-//! Writes files so that a reader finds the old one or the new one, and never half of either.
+//! Files in memory, and reading and writing those on disk.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,7 +6,35 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// Replaces a file, making its folder if need be.
+/// A file of a submission, a build or a scratch folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between its parts.
+    pub path: String,
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+impl File {
+    /// One that is not executable.
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), executable: false }
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
+    fs::read(path).map_err(|error| unreadable(path, &error))
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
+        _ => format!("cannot read {}: {error}", path.display()),
+    }
+}
+
+/// Replaces a file, making its folder if need be. A reader finds the old one or the new one, and
+/// never half of either.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), String> {
     replace(path, bytes.as_ref()).map_err(|error| unwritable(path, &error))
 }
@@ -59,4 +87,14 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(unix)]
+pub fn is_executable(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &fs::Metadata) -> bool {
+    false
 }

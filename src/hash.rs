@@ -1,6 +1,6 @@
 //! Hashes and seeds that are the same on every machine and in every release.
 
-use crate::runner::File;
+use crate::files::File;
 
 /// A hash of several parts, in which no part can run into the next.
 #[derive(Clone, Default)]

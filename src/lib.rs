@@ -16,6 +16,7 @@ mod hash;
 mod judge;
 mod language;
 mod parallel;
+mod paths;
 mod points;
 mod puzzles;
 #[path = "../reference/mod.rs"]
@@ -24,7 +25,6 @@ mod report;
 mod rules;
 mod runner;
 mod sheet;
-
 mod submission;
 mod suite;
 mod syntax;

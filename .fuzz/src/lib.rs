@@ -7,8 +7,10 @@ mod stand_ins;
 
 #[path = "../../src/download/mod.rs"]
 mod download;
-#[path = "../../src/language/mod.rs"]
-mod language;
+#[path = "../../src/files.rs"]
+mod files;
+#[path = "../../src/paths.rs"]
+mod paths;
 #[path = "../../src/points.rs"]
 mod points;
 #[path = "../../src/puzzles/mod.rs"]
@@ -30,7 +32,6 @@ mod judge {
     pub mod cryptarithm;
     mod judgement;
 
-    use crate::stand_ins::patterns;
     use judgement::Judgement;
 }
 
@@ -44,5 +45,3 @@ mod submission {
     pub use archive::{entry_name, is_zip};
     pub use intake::{Intake, is_litter, is_litter_folder};
 }
-
-use stand_ins::{runner, syntax};

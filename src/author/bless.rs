@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::grade::{Bench, Grader, read_data};
+use crate::grade::{CaseRunner, Grader, read_data};
 use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference, blessed};
 use crate::verdict::Verdict;
 use crate::{files, parallel, text};
@@ -48,10 +48,10 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing, Strin
             });
         }
     };
-    let bench = || Bench::new(grader, assignment, entrant, None);
+    let runner = || CaseRunner::new(grader, assignment, entrant, None);
     let results =
-        parallel::map_with(grader.settings.jobs, &assignment.cases, bench, |bench, case| {
-            bless_case(bench, assignment, case)
+        parallel::map_with(grader.settings.jobs, &assignment.cases, runner, |runner, case| {
+            bless_case(runner, assignment, case)
         });
     let mut blessing = Blessing::default();
     for result in results {
@@ -77,8 +77,8 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
     let Some(Ok(reference)) = cases.first().map(|_| grader.reference(assignment)) else {
         return Vec::new();
     };
-    let mut bench = Bench::new(grader, assignment, reference, None);
-    let mut input = |case| Some(bench.drawn(case).ok()?.stdin.read().ok()?.into_owned());
+    let mut runner = CaseRunner::new(grader, assignment, reference, None);
+    let mut input = |case| Some(runner.drawn(case).ok()?.stdin.read().ok()?.into_owned());
     cases.retain(|case| input(case) != input(case));
     cases
         .iter()
@@ -86,7 +86,11 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
         .collect()
 }
 
-fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result<Blessing, String> {
+fn bless_case(
+    runner: &mut CaseRunner,
+    assignment: &Assignment,
+    case: &Case,
+) -> Result<Blessing, String> {
     let (mut case, mut blessing) = (case.clone(), Blessing::default());
     if let Expected::Blessed(path, old) = case.stdout.clone()
         && case.judge.keeps_reference_output()
@@ -99,7 +103,7 @@ fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result
         if takes_seed {
             seeded.arguments.extend(["--seed".into(), "1".into()]);
         }
-        let bytes = bench
+        let bytes = runner
             .feed(&seeded, &read_data(&case, &case.stdin)?)
             .map_err(|trouble| trouble.to_string())?
             .stdout;
@@ -112,7 +116,7 @@ fn bless_case(bench: &mut Bench, assignment: &Assignment, case: &Case) -> Result
         }
     }
     // A second run also finds a reference whose output changes from run to run.
-    let judgement = bench.settle(&case).judgement;
+    let judgement = runner.settle(&case).judgement;
     if judgement.verdict == Verdict::GraderError {
         return Err(format!(
             "{}\n{}",

@@ -47,7 +47,7 @@ pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
             planned.push((path.to_owned(), [header.as_bytes(), file.contents()].concat()));
         }
     }
-    planned.retain(|(path, _)| path != Path::new("suite.toml"));
+    planned.retain(|(path, _)| path != Path::new(suite::SHARED_FILE));
     if let Some((path, _)) =
         planned.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
     {
@@ -57,8 +57,10 @@ pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
         ));
     }
     // A second template may join a suite, which then keeps its settings.
-    let shared =
-        [("suite.toml", shared_settings()), (SCHEMA_FILE, report::json(&suite::json_schema()))];
+    let shared = [
+        (suite::SHARED_FILE, shared_settings()),
+        (SCHEMA_FILE, report::json(&suite::json_schema())),
+    ];
     planned.extend(
         shared
             .into_iter()

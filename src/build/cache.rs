@@ -10,8 +10,8 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Product};
+use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::runner::File;
 
 const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -97,6 +97,7 @@ fn write(folder: &Path, path: &Path, product: &Product) -> io::Result<()> {
     let checksum = blake3::hash(&entry);
     entry.extend(checksum.as_bytes());
 
+    // Readable by its owner alone, as it may hold the reference or a student's source.
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(&entry)?;

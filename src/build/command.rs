@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::toolchain::{is_system, locate};
 use super::{Builder, Error, Runnable};
-use crate::language::{extension, file_name, file_stem};
-use crate::runner::File;
+use crate::files::{self, File};
+use crate::paths::{extension, file_name, file_stem};
 use crate::submission::Submission;
 use crate::text;
 
@@ -64,10 +64,7 @@ impl Builder {
 
     /// A folder's files, or a file with the modules beside it that it names.
     fn copy(&self, path: &Path) -> Result<Vec<File>, Error> {
-        let read = |path: &Path| {
-            fs::read(path)
-                .map_err(|error| Error::Other(format!("cannot read {}: {error}", path.display())))
-        };
+        let read = |path: &Path| files::read(path).map_err(Error::Other);
         if !path.is_file() {
             return Submission::read_whole(path, &self.masked).map_err(Error::Other);
         }
@@ -99,11 +96,7 @@ impl Builder {
                 imports().any(|line| crate::syntax::words(line).any(|word| word == file_stem(&own)))
             };
             for entry in neighbours.extract_if(.., |entry| is_named(name(&entry.path()))) {
-                files.push(File {
-                    path: name(&entry.path()),
-                    bytes: read(&entry.path())?,
-                    executable: false,
-                });
+                files.push(File::new(name(&entry.path()), read(&entry.path())?));
             }
             next += 1;
         }

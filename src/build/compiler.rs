@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use super::toolchain::{self, Tools};
 use super::{Builder, Error};
+use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::runner::{
-    Ending, Facts, File, Limits, Request, Sandbox, Streams, View, describe_signal,
-};
+use crate::runner::{Ending, Facts, Limits, Request, Sandbox, Streams, View, describe_signal};
 use crate::text;
 use crate::units::{show_duration, show_size};
 
@@ -25,7 +24,7 @@ const LIMITS: Limits = Limits {
 };
 
 /// One try at building.
-pub struct Attempt {
+pub struct Compilation {
     pub is_built: bool,
     pub was_cut_short: bool,
     pub log: String,
@@ -70,7 +69,7 @@ impl<'a> Compiler<'a> {
         variables: &[(&str, &str)],
         files: &[File],
         collect: &dyn Fn(&str) -> bool,
-    ) -> Result<Attempt, Error> {
+    ) -> Result<Compilation, Error> {
         let Builder { level, masked, time_factor, .. } = self.builder;
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
@@ -124,7 +123,7 @@ impl<'a> Compiler<'a> {
             );
         }
         let is_built = facts.ending == Ending::Exited(0);
-        Ok(Attempt {
+        Ok(Compilation {
             is_built,
             was_cut_short: stopped_by.is_some() || facts.exhausted.is_some(),
             log,
@@ -167,15 +166,6 @@ pub fn fill(
             }
         });
     words.collect()
-}
-
-/// A path that no tool takes for an option or a file of options.
-pub fn as_argument(path: &str) -> String {
-    if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() }
-}
-
-pub fn text_file(path: impl Into<String>, text: impl Into<String>) -> File {
-    File { path: path.into(), bytes: text.into().into_bytes(), executable: false }
 }
 
 /// Adds a file, in place of any that has its path.

@@ -1,6 +1,6 @@
 //! What Java asks of a file's name, and which class to start.
 
-use crate::language::{file_stem, folder_of};
+use crate::paths::{file_stem, folder_of};
 use crate::submission::SourceFile;
 use crate::text::pattern;
 

@@ -18,7 +18,8 @@ pub use cache::default_cache_folder;
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
-use crate::runner::{Fault, File, Level};
+use crate::files::File;
+use crate::runner::{Fault, Level};
 use crate::submission::{Program, Submission};
 use crate::suite::Assignment;
 use cache::Cache;

@@ -1,9 +1,10 @@
 //! Builds a program in any language but C and C++.
 
-use super::compiler::{Compiler, as_argument, fill, is_output, put, text_file};
+use super::compiler::{Compiler, fill, is_output, put};
 use super::{Error, Notes, Product, java};
-use crate::language::{Language, extension, file_name, folder_of};
-use crate::runner::File;
+use crate::files::File;
+use crate::language::Language;
+use crate::paths::{as_argument, extension, file_name, folder_of};
 use crate::submission::{Program, SourceFile, Submission};
 use crate::suite::Harness;
 use crate::syntax::Grammar;
@@ -31,7 +32,7 @@ pub fn build(
 
     let mut was_cut_short = false;
     let mut is_built = compiler.template.is_empty();
-    let sources: Vec<String> = sources.iter().map(|path| as_argument(path)).collect();
+    let sources: Vec<String> = sources.iter().map(as_argument).collect();
     let no_standard = [String::new()];
     let has_choice = compiler.template.iter().any(|word| word.contains("{standard}"));
     let standards =
@@ -97,7 +98,7 @@ impl Layout {
             ));
             self.rename(&path, &source.path);
         }
-        put(&mut self.files, text_file(&path, text));
+        put(&mut self.files, File::new(&path, text));
         self.sources.push(path);
     }
 
@@ -131,10 +132,7 @@ impl Layout {
             self.renamed.push((path.clone(), own.path.clone()));
             self.sources.retain(|source| *source != own.path && *source != path);
             self.sources.push(path.clone());
-            put(
-                &mut self.files,
-                File { path, bytes: bytes.unwrap_or(own.text.clone().into()), executable: false },
-            );
+            put(&mut self.files, File::new(path, bytes.unwrap_or(own.text.clone().into())));
         }
         for (index, file) in harness.sources.iter().enumerate() {
             let file = File { path: format!("{folder}{}", file.path), ..file.clone() };
@@ -160,7 +158,7 @@ impl Layout {
                 && memchr::memmem::find(&file.bytes, b"\"type\"").is_some()
         });
         if is_module && !is_declared && extension(&self.entry) == Some("js") {
-            put(&mut self.files, text_file(package, r#"{"type": "module"}"#));
+            put(&mut self.files, File::new(package, r#"{"type": "module"}"#));
             self.notes.accommodations.push("run as an ES module".into());
         }
     }

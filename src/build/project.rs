@@ -2,8 +2,8 @@
 
 use super::compiler::Compiler;
 use super::{Build, Builder, Error, Notes, Product};
-use crate::language::{extension, file_name, folder_of};
-use crate::runner::File;
+use crate::files::File;
+use crate::paths::{extension, file_name, folder_of};
 use crate::submission::{Program, Submission};
 use crate::suite::Project;
 

@@ -10,8 +10,8 @@ use tempfile::TempDir;
 use super::compiler::fill;
 use super::toolchain::Tools;
 use super::{Builder, Error};
-use crate::files::set_mode;
-use crate::runner::{self, File, Limits, View};
+use crate::files::{File, set_mode};
+use crate::runner::{self, Limits, View};
 
 pub struct Runnable {
     /// Still holds the placeholders that depend on a case's limits.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use num_traits::Zero;
 
-use super::Sitting;
+use super::ClassRun;
 use super::overrides::{Action, Override};
 use super::people::Team;
 use crate::download::{Entry, Time};
@@ -19,14 +19,14 @@ pub fn submitted(entry: &Entry, zone: &jiff::tz::TimeZone) -> Option<Timestamp> 
     }
 }
 
-pub fn for_lateness(sitting: &Sitting, team: &Team, entry: &Entry, report: &mut Report) {
-    for (assignment, graded) in sitting.grader.assignments().zip(&mut report.assignments) {
+pub fn for_lateness(run: &ClassRun, team: &Team, entry: &Entry, report: &mut Report) {
+    for (assignment, graded) in run.grader.assignments().zip(&mut report.assignments) {
         let Some(policy) =
             assignment.late.as_ref().filter(|_| graded.build.status != BuildStatus::Missing)
         else {
             continue;
         };
-        let extension = sitting.overrides.extension(&team.members, assignment);
+        let extension = run.overrides.extension(&team.members, assignment);
         let deadline = extension.as_ref().unwrap_or(&policy.deadline);
         let days = submitted(entry, policy.deadline.time_zone())
             .map(|time| policy.days_late(deadline, time));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::record::{Class, Finding, Row};
-use crate::text::list;
+use crate::text::{list, short_list};
 
 const MOST_NAMED: usize = 4;
 
@@ -44,8 +44,8 @@ fn why(old: &Row, new: &Row) -> String {
         });
         let names: Vec<String> =
             lone.map(|finding| format!("{} {}", finding.name, finding.verdict.name())).collect();
-        let more = (names.len() > MOST_NAMED).then(|| format!("{} more", names.len() - MOST_NAMED));
-        (!names.is_empty()).then(|| list(names.into_iter().take(MOST_NAMED).chain(more)))
+
+        (!names.is_empty()).then(|| short_list(names, MOST_NAMED))
     };
     let adjusted = || {
         if new.adjustments.is_empty() {

@@ -12,7 +12,6 @@ use super::record::{Class, FORMAT};
 use super::{index, overrides, tables};
 use crate::files::{self, unwritable};
 use crate::grade::Results;
-use crate::runner;
 
 /// What the grader keeps for itself.
 const STATE: &str = ".grader";
@@ -185,7 +184,7 @@ impl Folder {
     pub(super) fn write_submission(
         &self,
         student: &Student,
-        submitted: &[runner::File],
+        submitted: &[files::File],
     ) -> Result<(), String> {
         let folder = self.path.join("submissions").join(&student.folder);
         _ = fs::remove_dir_all(&folder);

@@ -8,7 +8,8 @@ use walkdir::WalkDir;
 use super::record::{Class, Shard};
 use super::{Folder, overrides};
 use crate::files;
-use crate::text::{as_file_name, list};
+use crate::paths::as_file_name;
+use crate::text::list;
 
 /// Shards that are known to make up one whole class.
 pub struct Shards(Vec<(Folder, Class)>);
@@ -118,8 +119,7 @@ fn copy(from: &Path, to: &Path) -> Result<(), String> {
         if entry.file_type().is_file() {
             let inner =
                 entry.path().strip_prefix(from).ok().filter(|inner| !inner.as_os_str().is_empty());
-            let bytes = fs::read(entry.path())
-                .map_err(|error| format!("cannot read {}: {error}", entry.path().display()))?;
+            let bytes = files::read(entry.path())?;
             files::write(&inner.map_or(to.to_owned(), |inner| to.join(inner)), bytes)?;
         }
     }

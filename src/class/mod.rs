@@ -30,7 +30,7 @@ use crate::parallel;
 use crate::points::Points;
 
 /// One run over a class.
-pub struct Sitting<'a> {
+pub struct ClassRun<'a> {
     pub grader: &'a Grader<'a>,
     pub download: &'a Download,
     pub overrides: &'a Overrides,
@@ -41,7 +41,7 @@ pub struct Sitting<'a> {
     pub at_deadline: bool,
 }
 
-impl Sitting<'_> {
+impl ClassRun<'_> {
     /// Refuses what would make every grade wrong.
     pub fn check(&self) -> Result<(), String> {
         let mut deadlines: Vec<_> = self

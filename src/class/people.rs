@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::download::Entry;
 use crate::hash::Fingerprint;
+use crate::paths::as_file_name;
 use crate::sheet::Member;
-use crate::text::as_file_name;
 
 const LONGEST_FOLDER_NAME: usize = 120;
 

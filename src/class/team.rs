@@ -6,7 +6,7 @@ use super::folder::Stored;
 use super::overrides::Action;
 use super::people::{Student, Team};
 use super::record::Row;
-use super::{Sitting, adjust};
+use super::{ClassRun, adjust};
 use crate::build::own_identity;
 use crate::download::Entry;
 use crate::grade::{Grader, Memory, Task};
@@ -29,17 +29,17 @@ pub fn blank_report(grader: &Grader) -> Report {
     grader.grade(Task::new(Some(&Submission::default()), 1))
 }
 
-pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, String> {
+pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>, String> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
-    let stored = sitting.folder.stored(first);
-    let memory = Memory::new(if sitting.remembers { stored.results } else { Default::default() });
-    let candidates = latest(&with_work(sitting, team))
+    let stored = run.folder.stored(first);
+    let memory = Memory::new(if run.remembers { stored.results } else { Default::default() });
+    let candidates = latest(&with_work(run, team))
         .into_iter()
-        .map(|entry| grade_work(sitting, team, Some(entry), &memory, jobs));
+        .map(|entry| grade_work(run, team, Some(entry), &memory, jobs));
     // Where nothing shows which is the latest, the best counts. An undecided one may be the best.
     let best = candidates.max_by(|a, b| a.report.total.possible.cmp(&b.report.total.possible));
     let Graded { entry, submission, report } =
-        best.unwrap_or_else(|| grade_work(sitting, team, None, &memory, jobs));
+        best.unwrap_or_else(|| grade_work(run, team, None, &memory, jobs));
 
     let mut work = Fingerprint::default();
     work.add_files(&submission.files);
@@ -49,7 +49,7 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
     for student in &team.members {
         let mut report = Report { submission: student.id.clone(), ..report.clone() };
         adjust::by_staff(
-            &sitting.overrides.of(std::slice::from_ref(student)).collect::<Vec<_>>(),
+            &run.overrides.of(std::slice::from_ref(student)).collect::<Vec<_>>(),
             &mut report,
         );
         let json = report.render(Format::Json, Audience::Staff);
@@ -58,23 +58,23 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
     }
     let (results, has_news) = memory.into_results();
     let stamp = stamp.to_hex();
-    let is_current = stamp == stored.stamp
-        && team.members.iter().all(|student| sitting.folder.has_pages(student));
+    let is_current =
+        stamp == stored.stamp && team.members.iter().all(|student| run.folder.has_pages(student));
     if !is_current {
         // Results first, and with no stamp, so that they outlast a failure to write the pages.
         let mut stored = Stored::new(String::new(), results);
-        sitting.folder.store(first, &stored)?;
+        run.folder.store(first, &stored)?;
         for (student, report, json) in &reports {
-            write_pages(sitting, student, report, json, &submission, &notes)?;
+            write_pages(run, student, report, json, &submission, &notes)?;
         }
         // One copy of shared work, or a search for plagiarism would find the team.
         let author =
             team.members.iter().find(|student| entry.is_some_and(|entry| entry.id == student.id));
-        sitting.folder.write_submission(author.unwrap_or(first), &submission.files)?;
+        run.folder.write_submission(author.unwrap_or(first), &submission.files)?;
         stored.stamp = stamp;
-        sitting.folder.store(first, &stored)?;
+        run.folder.store(first, &stored)?;
     } else if has_news {
-        sitting.folder.store(first, &Stored::new(stamp, results))?;
+        run.folder.store(first, &Stored::new(stamp, results))?;
     }
     Ok(reports
         .iter()
@@ -85,16 +85,13 @@ pub fn grade(sitting: &Sitting, team: &Team, jobs: usize) -> Result<Vec<Row>, St
 }
 
 /// A partner's peer review, handed in after the program, does not take its place.
-fn with_work<'a>(sitting: &Sitting, team: &Team<'a>) -> Vec<&'a Entry> {
+fn with_work<'a>(run: &ClassRun, team: &Team<'a>) -> Vec<&'a Entry> {
     if team.work.len() < 2 {
         return team.work.clone();
     }
     let has_work = |entry: &&Entry| {
-        let submission = sitting.download.submission(entry, None);
-        sitting
-            .grader
-            .assignments()
-            .any(|assignment| sitting.grader.finds_work(&submission, assignment))
+        let submission = run.download.submission(entry, None);
+        run.grader.assignments().any(|assignment| run.grader.finds_work(&submission, assignment))
     };
     let found: Vec<&Entry> = team.work.iter().copied().filter(has_work).collect();
     if found.is_empty() { team.work.clone() } else { found }
@@ -111,29 +108,28 @@ fn latest<'a>(work: &[&'a Entry]) -> Vec<&'a Entry> {
 }
 
 fn grade_work<'a>(
-    sitting: &Sitting,
+    run: &ClassRun,
     team: &Team,
     entry: Option<&'a Entry>,
     memory: &Memory,
     jobs: usize,
 ) -> Graded<'a> {
-    let as_of =
-        sitting.grader.assignments().filter(|_| sitting.at_deadline).find_map(|assignment| {
-            let policy = assignment.late.as_ref()?;
-            let deadline = sitting
-                .overrides
-                .extension(&team.members, assignment)
-                .unwrap_or_else(|| policy.deadline.clone());
-            deadline.timestamp().checked_add(policy.grace).ok()
-        });
+    let as_of = run.grader.assignments().filter(|_| run.at_deadline).find_map(|assignment| {
+        let policy = assignment.late.as_ref()?;
+        let deadline = run
+            .overrides
+            .extension(&team.members, assignment)
+            .unwrap_or_else(|| policy.deadline.clone());
+        deadline.timestamp().checked_add(policy.grace).ok()
+    });
     let mut submission =
-        entry.map(|entry| sitting.download.submission(entry, as_of)).unwrap_or_default();
+        entry.map(|entry| run.download.submission(entry, as_of)).unwrap_or_default();
     submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
-    let rulings = sitting.overrides.of(&team.members).filter_map(|each| match &each.action {
+    let rulings = run.overrides.of(&team.members).filter_map(|each| match &each.action {
         Action::Rule(ruling) => Some(ruling.clone()),
         _ => None,
     });
-    let mut report = sitting.grader.grade(Task {
+    let mut report = run.grader.grade(Task {
         arguments: &[".".to_owned()],
         student: entry.map(|entry| entry.id.as_str()),
         memory: Some(memory),
@@ -141,7 +137,7 @@ fn grade_work<'a>(
         ..Task::new(Some(&submission), jobs)
     });
     if let Some(entry) = entry {
-        adjust::for_lateness(sitting, team, entry, &mut report);
+        adjust::for_lateness(run, team, entry, &mut report);
     }
     Graded { entry, submission, report }
 }
@@ -166,7 +162,7 @@ fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
 }
 
 fn write_pages(
-    sitting: &Sitting,
+    run: &ClassRun,
     student: &Student,
     report: &Report,
     json: &str,
@@ -179,7 +175,7 @@ fn write_pages(
         inert(&html::report(&report.seen_by(audience), &submission.files, Some(context)))
     };
     let text = report.render_to_save(Format::Text, Audience::Student);
-    sitting.folder.write_pages(
+    run.folder.write_pages(
         student,
         [json, &page(Audience::Staff, notes), &page(Audience::Student, &[]), &text],
     )

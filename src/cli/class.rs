@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::console::{self, Progress};
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
 use super::{Exit, Stop, class_summary};
-use crate::class::{self, Class, Folder, Overrides, Shard, Sitting, Status, Team};
+use crate::class::{self, Class, ClassRun, Folder, Overrides, Shard, Status, Team};
 use crate::download::Download;
 use crate::grade::{Grader, Settings};
 use crate::runner::Level;
@@ -125,7 +125,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     // One more than the cores keeps them busy while a program waits.
     let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
     let grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
-    let sitting = Sitting {
+    let run = ClassRun {
         grader: &grader,
         download: &download,
         overrides: &overrides,
@@ -133,8 +133,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         remembers: !arguments.machine.no_cache,
         at_deadline: arguments.at_deadline,
     };
-    sitting.check().map_err(Stop::Usage)?;
-    let mut class = sitting.outline(&teams, arguments.shard);
+    run.check().map_err(Stop::Usage)?;
+    let mut class = run.outline(&teams, arguments.shard);
     class.warnings.extend(warnings);
     if class.partial && before.as_ref().is_some_and(|before| !before.partial) {
         return Err(Stop::Usage(
@@ -152,7 +152,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
 
     folder.begin().map_err(Stop::Error)?;
     let progress = Progress::new(chosen.len(), "submissions");
-    class.rows = sitting
+    class.rows = run
         .grade(&chosen, &|| progress.step())
         .map_err(|why| Stop::Error(format!("{why}. The same command goes on from here")))?;
     drop(progress);

@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::{Exit, Stop, console};
 use crate::author::{self, Template};
-use crate::text::{as_argument, plural, shell_line};
+use crate::paths::as_argument;
+use crate::text::{plural, shell_line};
 
 #[derive(Args)]
 pub struct Arguments {

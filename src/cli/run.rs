@@ -12,7 +12,7 @@ use crate::grade::{Grader, Settings, Task};
 use crate::report::{Audience, Format};
 use crate::submission::{self, Submission};
 use crate::suite::{Expectations, Suite};
-use crate::{files, text};
+use crate::{files, paths, text};
 
 /// In a folder that holds this file, `run` grades the reference unless it is told otherwise.
 const AUTHOR_MARKER: &str = ".grader-author";
@@ -151,7 +151,7 @@ fn subject(
     }
     let path = arguments.submission.as_deref().unwrap_or(Path::new("."));
     let submission = Submission::read(path, &suite.own_paths).map_err(Stop::Usage)?;
-    Ok((Some(submission), vec![text::as_argument(path)]))
+    Ok((Some(submission), vec![paths::as_argument(path)]))
 }
 
 fn sole_assignment(submission: &Submission, suite: &Suite) -> Result<String, Stop> {

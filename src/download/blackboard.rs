@@ -59,7 +59,7 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
             attempt: stamp.into(),
             time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).ok().map(Time::Local),
             part: file.map(|file| {
-                Part::named(node, original.map_or(file, |name| crate::language::file_name(name)))
+                Part::named(node, original.map_or(file, |name| crate::paths::file_name(name)))
             }),
             ..Upload::default()
         })

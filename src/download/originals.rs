@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::language::{extension, file_name, file_stem, folder_of, is_header};
-use crate::runner::File;
+use crate::files::File;
+use crate::paths::{extension, file_name, file_stem, folder_of, is_header};
 use crate::submission::Submission;
 use crate::text::{decode, list, pattern};
 

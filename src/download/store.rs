@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use encoding_rs::WINDOWS_1252;
 use zip::ZipArchive;
 
-use crate::language::file_name;
+use crate::paths::file_name;
 use crate::submission::{Intake, entry_name, is_litter};
 
 /// In one zip, or directly in one folder.

@@ -1,12 +1,12 @@
 //! The grader's own binary, for a service that cannot build it.
 
-use std::fs;
 use std::path::Path;
 
 use elf::ElfBytes;
 use elf::abi::{EM_X86_64, PT_INTERP};
 use elf::endian::AnyEndian;
 
+use crate::files;
 use crate::runner::own_program;
 
 const ADVICE: &str = "Build a static one on x86-64 Linux with RUSTFLAGS='-C target-feature=+crt-static' \
@@ -24,8 +24,7 @@ pub fn for_host(path: Option<&Path>, host: &Host) -> Result<Vec<u8>, String> {
     let path = path
         .map_or_else(own_program, |path| Ok(path.to_owned()))
         .map_err(|fault| fault.to_string())?;
-    let bytes =
-        fs::read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    let bytes = files::read(&path)?;
     match obstacle(&bytes, host) {
         Some(why) => {
             Err(format!("{} cannot serve on {}: {why}. {ADVICE}", path.display(), host.name))

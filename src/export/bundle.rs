@@ -1,14 +1,13 @@
 //! Copies the files that a suite needs, keeping their places relative to one another.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::runner::File;
+use crate::files::{self, File};
 use crate::suite::{
-    Assignment, Case, Data, Reference, SHARED_FILE, Samples, Suite, files_of_program,
+    Assignment, Case, Data, Reference, SAMPLES_FILE, SHARED_FILE, Samples, Suite, files_of_program,
 };
 
 #[derive(Default)]
@@ -37,10 +36,8 @@ impl Bundle {
                 bundle.copy_program(path)?;
             }
             if let Some(Samples::Declared(folder)) = &assignment.samples {
-                bundle.put(
-                    &folder.join("samples.toml"),
-                    "# The samples are left out of this copy.\n",
-                );
+                bundle
+                    .put(&folder.join(SAMPLES_FILE), "# The samples are left out of this copy.\n");
             }
         }
         Ok(bundle)
@@ -69,11 +66,7 @@ impl Bundle {
         }) {
             let file = entry.map_err(|error| error.to_string())?.into_path();
             if file.is_file() {
-                self.put(
-                    &file,
-                    fs::read(&file)
-                        .map_err(|error| format!("cannot read {}: {error}", file.display()))?,
-                );
+                self.put(&file, files::read(&file)?);
             }
         }
         Ok(())

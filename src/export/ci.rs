@@ -1,8 +1,9 @@
 //! Files for GitHub Actions and GitLab CI.
 
 use super::{Export, Options, Target, fill, packages, suite_arguments};
+use crate::paths::as_argument;
 use crate::suite::Suite;
-use crate::text::{as_argument, shell_line};
+use crate::text::shell_line;
 
 /// The CI file alone. It finds the suite where the exporting command did.
 pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export, String> {

@@ -13,9 +13,8 @@ use std::path::Path;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::files;
+use crate::files::{self, File};
 use crate::grade::Grader;
-use crate::runner::File;
 use crate::suite::Suite;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

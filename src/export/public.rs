@@ -9,10 +9,10 @@ use num_traits::Zero;
 use toml::{Table, Value};
 
 use super::bundle::{Bundle, shared_file};
-use crate::grade::{Bench, Grader};
+use crate::grade::{CaseRunner, Grader};
+use crate::paths::as_file_name;
 use crate::points::{Points, Score};
 use crate::suite::{Assignment, Case, Data, Document, Reference, Samples};
-use crate::text::as_file_name;
 
 const PRIVATE_KEYS: [&str; 6] = ["secret", "reference", "samples", "starter", "statement", "late"];
 
@@ -69,10 +69,10 @@ fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>, S
     let reference = grader
         .reference(assignment)
         .map_err(|obstacle| format!("generated cases cannot be frozen: {}", obstacle.message))?;
-    let mut bench = Bench::new(grader, assignment, reference, None);
+    let mut runner = CaseRunner::new(grader, assignment, reference, None);
     visible
         .map(|case| {
-            bench.drawn(case).map(|case| case.into_owned()).map_err(|trouble| trouble.to_string())
+            runner.drawn(case).map(|case| case.into_owned()).map_err(|trouble| trouble.to_string())
         })
         .collect()
 }

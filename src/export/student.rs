@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Export, Options, ci, fill, public, suite_arguments};
+use crate::files;
 use crate::grade::Grader;
 use crate::points::Score;
 use crate::submission::Submission;
@@ -63,11 +64,7 @@ fn add_handout(
             .unwrap_or_default();
         let path = format!("{folder}statement{ending}");
         line += &format!(" read [the statement](<{path}>).");
-        export.add(
-            path,
-            std::fs::read(statement)
-                .map_err(|error| format!("cannot read {}: {error}", statement.display()))?,
-        );
+        export.add(path, files::read(statement)?);
     }
     let Some(starter) = &assignment.starter else {
         return Ok(line

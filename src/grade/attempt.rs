@@ -6,7 +6,7 @@ use std::sync::{OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Outcome};
+use super::case_runner::{CaseRunner, Outcome};
 use super::entrant::{self, Prepared};
 use super::memory::{Recall, case_key};
 use super::{Grader, Task, findings, replay, schedule, score, shrink};
@@ -110,11 +110,11 @@ impl<'a> Attempt<'a> {
         )
     }
 
-    /// The thread's bench, made when it is first needed.
-    fn bench<'s, 'b>(
+    /// The thread's runner, made when it is first needed.
+    fn runner<'s, 'b>(
         &'s self,
-        slot: &'b mut Option<Bench<'s>>,
-    ) -> Result<&'b mut Bench<'s>, Judgement> {
+        slot: &'b mut Option<CaseRunner<'s>>,
+    ) -> Result<&'b mut CaseRunner<'s>, Judgement> {
         // Only a build that worked before and fails now can be an obstacle here.
         let entrant = self
             .prepared()
@@ -122,16 +122,16 @@ impl<'a> Attempt<'a> {
             .as_ref()
             .map_err(|obstacle| Judgement::error(obstacle.cause()))?;
         Ok(slot.get_or_insert_with(|| {
-            Bench::new(self.grader, self.assignment, entrant, self.task.student)
+            CaseRunner::new(self.grader, self.assignment, entrant, self.task.student)
         }))
     }
 
-    pub fn settle<'s>(&'s self, slot: &mut Option<Bench<'s>>, case: &Case) -> Outcome {
+    pub fn settle<'s>(&'s self, slot: &mut Option<CaseRunner<'s>>, case: &Case) -> Outcome {
         let is_sound = |outcome: &Outcome| outcome.judgement.verdict != Verdict::GraderError;
         self.recall.or_else(
             || case_key(self.grader, case, self.task.student),
             is_sound,
-            || self.bench(slot).map_or_else(Outcome::from, |bench| bench.settle(case)),
+            || self.runner(slot).map_or_else(Outcome::from, |runner| runner.settle(case)),
         )
     }
 
@@ -144,7 +144,7 @@ impl<'a> Attempt<'a> {
             {
                 let key =
                     || format!("smaller than {}", case_key(self.grader, case, self.task.student));
-                let search = || shrink::search(self.bench(&mut slot).ok()?, case, judgement);
+                let search = || shrink::search(self.runner(&mut slot).ok()?, case, judgement);
                 judgement.evidence.smaller = self.recall.or_else(key, |_| true, search);
             }
         }

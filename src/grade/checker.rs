@@ -1,11 +1,12 @@
 //! Runs the instructor's checker on a program's output.
 
-use super::bench::{Bench, Trouble};
+use super::case_runner::{CaseRunner, Trouble};
 use super::stage::Setup;
 use super::tools;
+use crate::files::File;
 use crate::judge::checker::{FEEDBACK, read_verdict};
 use crate::judge::{self, Judgement};
-use crate::runner::{File, Limits};
+use crate::runner::Limits;
 use crate::suite::{Checker, Protocol};
 
 /// What a checker or an interactor is started with.
@@ -17,17 +18,13 @@ pub struct Call {
 
 impl Call {
     pub fn new(
-        bench: &Bench,
+        runner: &CaseRunner,
         checker: &Checker,
         input: &[u8],
         answer: Option<&[u8]>,
         printed: &[u8],
     ) -> Self {
-        let file = |path: &str, bytes: &[u8]| File {
-            path: path.into(),
-            bytes: bytes.into(),
-            executable: false,
-        };
+        let file = |path: &str, bytes: &[u8]| File::new(path, bytes);
         let (arguments, third) = match checker.protocol {
             Protocol::Icpc => {
                 (["input", "answer", FEEDBACK], file(&format!("{FEEDBACK}.keep"), b""))
@@ -41,7 +38,7 @@ impl Call {
                 .chain(checker.arguments.clone())
                 .collect(),
             files: vec![file("input", input), file("answer", answer.unwrap_or_default()), third],
-            limits: tools::limits(bench.grader, checker.cpu),
+            limits: tools::limits(runner.grader, checker.cpu),
         }
     }
 
@@ -55,15 +52,15 @@ impl Call {
 }
 
 pub fn judge(
-    bench: &mut Bench,
+    runner: &mut CaseRunner,
     checker: &Checker,
     input: &[u8],
     answer: Option<&[u8]>,
     printed: &[u8],
 ) -> Result<Judgement, Trouble> {
-    let call = Call::new(bench, checker, input, answer, printed);
+    let call = Call::new(runner, checker, input, answer, printed);
     let stdin = if checker.protocol == Protocol::Icpc { printed } else { b"" };
-    let facts = bench.run_tool(&checker.program, &call.setup(), stdin)?;
+    let facts = runner.run_tool(&checker.program, &call.setup(), stdin)?;
     let mut judgement = read_verdict(checker, &facts, &call.limits);
     if !judgement.is_passed() {
         judgement.evidence.printed = judge::shown(printed);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::bench::{Bench, Trouble};
+use super::case_runner::{CaseRunner, Trouble};
 use super::stage::Setup;
 use super::tools;
 use crate::judge;
@@ -14,7 +14,7 @@ use crate::text::{self, clip_ends};
 const GENERATOR_CPU: Duration = Duration::from_secs(10);
 
 pub fn input(
-    bench: &mut Bench,
+    runner: &mut CaseRunner,
     generator: &Generator,
     seed: u64,
     size: u32,
@@ -28,11 +28,11 @@ pub fn input(
         }
         Generator::Program(path) => path,
     };
-    let limits = tools::limits(bench.grader, GENERATOR_CPU);
+    let limits = tools::limits(runner.grader, GENERATOR_CPU);
     // Python's order of a set of strings would otherwise change from run to run.
     let variables = [("PYTHONHASHSEED".to_owned(), "0".to_owned())];
     let arguments = [seed.to_string(), size.to_string()];
-    let facts = bench.run_tool(
+    let facts = runner.run_tool(
         path,
         &Setup { variables: &variables, ..Setup::new(&arguments, limits) },
         b"",
@@ -49,7 +49,7 @@ pub fn input(
 }
 
 /// The case with another input, and the reference's output for it where that is of use.
-pub fn with_input(bench: &mut Bench, case: &Case, input: &[u8]) -> Result<Case, Trouble> {
+pub fn with_input(runner: &mut CaseRunner, case: &Case, input: &[u8]) -> Result<Case, Trouble> {
     crate::suite::check_input(&case.judge, input)?;
     let mut case = Case {
         stdin: Data::inline(input),
@@ -57,13 +57,13 @@ pub fn with_input(bench: &mut Bench, case: &Case, input: &[u8]) -> Result<Case, 
         stdout: Expected::Blessed(Default::default(), None),
         ..case.clone()
     };
-    if case.judge.reads_expected_output() && bench.assignment.reference.is_some() {
-        let reference = bench.reference()?;
+    if case.judge.reads_expected_output() && runner.assignment.reference.is_some() {
+        let reference = runner.reference()?;
         let facts = reference
             .feed(&case, &text::tidy(input))
             .map_err(|trouble| format!("the reference: {trouble}"))?;
         let failure = judge::failure(&facts, &reference.limits(&case), case.exit_code);
-        bench.note_starving(&facts);
+        runner.note_starving(&facts);
         if let Some(failure) = failure {
             return Err(Trouble::Suite(complaint(
                 "the reference",

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::bench::{Bench, Trouble, read};
+use super::case_runner::{CaseRunner, Trouble, read};
 use super::checker::Call;
 use crate::judge::checker::read_verdict;
 use crate::judge::{self, Judgement};
@@ -20,16 +20,16 @@ use crate::verdict::Verdict;
 const GRACE: Duration = Duration::from_millis(250);
 
 pub fn try_case(
-    bench: &mut Bench,
+    runner: &mut CaseRunner,
     case: &Case,
     interactor: &Checker,
     input: &[u8],
 ) -> Result<(Judgement, Facts), Trouble> {
     let answer = case.stdout.data().map(|data| read(case, data)).transpose()?;
-    let limits = bench.limits(case);
-    let mut call = Call::new(bench, interactor, input, answer.as_deref(), b"");
+    let limits = runner.limits(case);
+    let mut call = Call::new(runner, interactor, input, answer.as_deref(), b"");
     call.limits.wall += limits.wall + limits.cpu;
-    let mut stage = bench.tool(&interactor.program)?;
+    let mut stage = runner.tool(&interactor.program)?;
     let (program_side, program_copy, tool_side, tool_copy) = pipes().map_err(Fault::from)?;
 
     let (tell, told) = mpsc::channel();
@@ -44,7 +44,7 @@ pub fn try_case(
             tool_copy.release(if verdict.is_passed() { limits.output } else { 0 });
             (verdict, facts.ok())
         });
-        let facts = bench.run(case, &[], 0, program_side.streams());
+        let facts = runner.run(case, &[], 0, program_side.streams());
         let failure =
             facts.as_ref().ok().and_then(|facts| judge::failure(facts, &limits, case.exit_code));
         if failure.is_some() {
@@ -54,7 +54,7 @@ pub fn try_case(
         let was_flooding = program_copy.release(limits.output);
         let (verdict, tool_facts) =
             tool.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        tool_facts.iter().for_each(|facts| bench.note_starving(facts));
+        tool_facts.iter().for_each(|facts| runner.note_starving(facts));
 
         let tool_was_first = tool_facts.as_ref().is_none_or(|facts| facts.ended_at < released);
         let has_hung =

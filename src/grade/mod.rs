@@ -1,8 +1,8 @@
 //! Grades one submission: builds it, runs its cases, and scores what came of them.
 
 mod attempt;
-mod bench;
 mod builtin;
+mod case_runner;
 mod checker;
 mod entrant;
 mod findings;
@@ -23,7 +23,7 @@ use std::sync::RwLock;
 
 use globset::GlobMatcher;
 
-pub use bench::{Bench, read as read_data};
+pub use case_runner::{CaseRunner, read as read_data};
 pub use entrant::Entrant;
 pub use memory::{Memory, Results};
 pub use ruling::Ruling;

@@ -1,8 +1,9 @@
 //! The command that runs one case again.
 
 use super::{Grader, Task};
+use crate::paths::as_argument;
 use crate::suite::{Assignment, Case};
-use crate::text::{as_argument, shell_line};
+use crate::text::shell_line;
 
 pub fn command(grader: &Grader, assignment: &Assignment, case: &Case, task: Task) -> String {
     let Grader { suite, settings, .. } = grader;

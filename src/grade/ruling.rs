@@ -1,6 +1,6 @@
 //! A person's verdict, in place of the grader's.
 
-use super::bench::Outcome;
+use super::case_runner::Outcome;
 use crate::judge::Judgement;
 use crate::report::RuleReport;
 use crate::suite::{Assignment, Case};

@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::attempt::Attempt;
-use super::bench::Outcome;
+use super::case_runner::Outcome;
 use crate::judge::Judgement;
 use crate::parallel;
 use crate::suite::{Assignment, Case, Credit};
@@ -52,12 +52,12 @@ pub fn run(attempt: &Attempt, cases: &[&Case]) -> Vec<Outcome> {
             task.jobs,
             &members,
             || None,
-            |bench, &at| {
+            |runner, &at| {
                 let (case, criterion) = (cases[at], &assignment.criteria[cases[at].criterion]);
                 let cannot_count = criterion.requires.iter().any(|&required| is_lost[required]);
                 let is_skipped =
                     is_too_late(at) || (is_hanging && (wave == Wave::Large || cannot_count));
-                let outcome = if is_skipped { skipped() } else { attempt.settle(bench, case) };
+                let outcome = if is_skipped { skipped() } else { attempt.settle(runner, case) };
                 if criterion.credit == Credit::AllOrNothing
                     && outcome.judgement.verdict.is_timeout()
                 {

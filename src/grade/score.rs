@@ -4,7 +4,7 @@
 
 use num_traits::{One, Zero};
 
-use super::bench::Outcome;
+use super::case_runner::Outcome;
 use crate::judge::Judgement;
 use crate::points::{Points, Score, Total, whole};
 use crate::report::{AssignmentReport, BuildReport, CaseReport, CriterionReport, RuleReport};

@@ -1,6 +1,6 @@
 //! Looks for a smaller input on which a program fails in the same way. It never changes a score.
 
-use super::bench::{Bench, read};
+use super::case_runner::{CaseRunner, read};
 use super::generate;
 use crate::judge::{Judgement, Smaller};
 use crate::puzzles::smaller;
@@ -18,19 +18,19 @@ pub fn is_worth_trying(case: &Case, failure: &Judgement) -> bool {
     !case.hidden && is_plain && matches!(failure.verdict, Verdict::WrongAnswer | Verdict::Crashed)
 }
 
-pub fn search(bench: &mut Bench, case: &Case, failure: &Judgement) -> Option<Smaller> {
-    let input = bench
+pub fn search(runner: &mut CaseRunner, case: &Case, failure: &Judgement) -> Option<Smaller> {
+    let input = runner
         .drawn(case)
         .ok()
         .and_then(|case| Some(read(&case, &case.stdin).ok()?.into_owned()))?;
-    let hidden = bench
+    let hidden = runner
         .assignment
         .cases
         .iter()
         .filter(|case| case.hidden && case.generated.is_none() && case.judge.is_puzzle());
     let excluded =
         hidden.filter_map(|case| Some(case.stdin.read().ok()?.trim_ascii().to_vec())).collect();
-    let mut search = Search { bench, failure, excluded, runs_left: MOST_RUNS, best: None };
+    let mut search = Search { runner, failure, excluded, runs_left: MOST_RUNS, best: None };
     match &*case.judge {
         Judge::Cryptarithm => search.descend(case, input, smaller::cryptarithms),
         Judge::SudokuSolve => search.descend(case, input, smaller::sudokus),
@@ -40,7 +40,7 @@ pub fn search(bench: &mut Bench, case: &Case, failure: &Judgement) -> Option<Sma
 }
 
 struct Search<'s, 'b> {
-    bench: &'s mut Bench<'b>,
+    runner: &'s mut CaseRunner<'b>,
     failure: &'s Judgement,
     /// Inputs not to try: those of hidden cases, and those tried already.
     excluded: Vec<Vec<u8>>,
@@ -61,7 +61,7 @@ impl Search<'_, '_> {
     /// Tries sizes from the smallest up, with seeds that owe nothing to any case.
     fn by_generator(&mut self, case: &Case, length: usize) {
         let cases = self
-            .bench
+            .runner
             .assignment
             .cases
             .iter()
@@ -88,7 +88,7 @@ impl Search<'_, '_> {
             .take(MOST_RUNS / SEEDS_FOR_EACH_SIZE as usize)
         {
             let inputs = (1..=SEEDS_FOR_EACH_SIZE)
-                .map(|seed| generate::input(self.bench, &generated.generator, seed, size));
+                .map(|seed| generate::input(self.runner, &generated.generator, seed, size));
             let mut inputs: Vec<Vec<u8>> =
                 inputs.map_while(Result::ok).filter(|input| input.len() < length).collect();
             inputs.sort_by_key(Vec::len);
@@ -104,9 +104,9 @@ impl Search<'_, '_> {
         }
         self.runs_left -= 1;
         self.excluded.push(input.trim_ascii().to_vec());
-        let case = Case { limits: self.bench.assignment.limits, ..case.clone() };
-        let Ok(case) = generate::with_input(self.bench, &case, input) else { return false };
-        let found = self.bench.settle(&case).judgement;
+        let case = Case { limits: self.runner.assignment.limits, ..case.clone() };
+        let Ok(case) = generate::with_input(self.runner, &case, input) else { return false };
+        let found = self.runner.settle(&case).judgement;
         if found.verdict.is_timeout() {
             self.runs_left = 0;
         }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::build::Runnable;
-use crate::runner::{Facts, Fault, File, Level, Limits, Request, Sandbox, Streams};
+use crate::files::File;
+use crate::runner::{Facts, Fault, Level, Limits, Request, Sandbox, Streams};
 
 /// What one run is given, besides its input.
 pub struct Setup<'a> {

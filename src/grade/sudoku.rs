@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use super::bench::{Bench, Trouble};
+use super::case_runner::{CaseRunner, Trouble};
 use crate::judge::Judgement;
 use crate::judge::sudoku::{self, Dialogue, Run};
 use crate::puzzles::Order;
@@ -16,13 +16,13 @@ const RETRIES: u32 = 2;
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
 
 pub fn try_case(
-    bench: &mut Bench,
+    runner: &mut CaseRunner,
     case: &Case,
     judge: &SudokuJudge,
     input: &[u8],
 ) -> Result<(Judgement, Facts), Trouble> {
     let order = Order::read(input)?;
-    let mut player = Player { bench, case, judge, attempts: 0 };
+    let mut player = Player { runner, case, judge, attempts: 0 };
     let (mut judgement, mut run) = player.play(order)?;
     let is_chance = |judgement: &Judgement, run: &Run| {
         !judgement.is_passed()
@@ -47,7 +47,7 @@ pub fn try_case(
 }
 
 struct Player<'a, 'b> {
-    bench: &'a mut Bench<'b>,
+    runner: &'a mut CaseRunner<'b>,
     case: &'a Case,
     judge: &'a SudokuJudge,
     attempts: u32,
@@ -58,7 +58,7 @@ impl Player<'_, '_> {
         self.attempts += 1;
         let mut dialogue = Dialogue::new(order);
         let variables = self.harness_variables(order);
-        let facts = self.bench.run(
+        let facts = self.runner.run(
             self.case,
             &variables,
             self.attempts,
@@ -68,10 +68,10 @@ impl Player<'_, '_> {
             order,
             transcript: dialogue.finish(),
             facts,
-            limits: self.bench.limits(self.case),
+            limits: self.runner.limits(self.case),
         };
         let needs_source = matches!(self.judge.check, None | Some(SudokuCheck::DepthFirst));
-        let source = needs_source.then(|| self.bench.entrant.search()).flatten();
+        let source = needs_source.then(|| self.runner.entrant.search()).flatten();
         Ok((sudoku::judge(self.judge, &run, source), run))
     }
 
@@ -85,7 +85,7 @@ impl Player<'_, '_> {
     }
 
     fn harness_variables(&self, order: Order) -> Vec<(String, String)> {
-        let Some((size, empty)) = order.valid().filter(|_| self.bench.entrant.notes.has_harness)
+        let Some((size, empty)) = order.valid().filter(|_| self.runner.entrant.notes.has_harness)
         else {
             return Vec::new();
         };
@@ -95,7 +95,7 @@ impl Player<'_, '_> {
         ];
         if self.judge.plant
             && let Some(cells) =
-                sudoku::puzzle_to_plant(size, empty, self.bench.draw(self.case, self.attempts))
+                sudoku::puzzle_to_plant(size, empty, self.runner.draw(self.case, self.attempts))
         {
             variables.push((
                 "GRADER_PLANT".into(),

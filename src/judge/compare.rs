@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use super::Judgement;
 use super::difference::{self, Position};
-use super::patterns::quoted;
 use crate::suite::{Comparison, Layout};
-use crate::text::{self, plural};
+use crate::text::{self, plural, quoted};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 

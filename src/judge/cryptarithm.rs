@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Judgement;
-use super::patterns::is_blank;
 use crate::puzzles;
-use crate::text::{list, pattern, plural};
+use crate::text::{is_blank, list, pattern, plural};
 
 /// Output beyond this much adds nothing to what is known.
 const BYTES_READ: usize = 1 << 20;

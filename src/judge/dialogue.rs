@@ -1,10 +1,9 @@
 //! Stands in for the person at a terminal.
 
 use super::Judgement;
-use super::patterns::quoted;
 use crate::runner::{Answer, Ending, Facts, Heard, Partner};
 use crate::suite::Step;
-use crate::text::pattern;
+use crate::text::{pattern, quoted};
 
 /// A program that still waits after this many ends of input will wait for ever.
 const MOST_ENDS: usize = 3;

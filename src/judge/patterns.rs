@@ -2,7 +2,7 @@
 
 use super::Judgement;
 use crate::suite::Pattern;
-use crate::text;
+use crate::text::{is_blank, quoted};
 
 pub fn regex(pattern: &Pattern, printed: &[u8]) -> Judgement {
     if pattern.regex.is_match(&with_line_feeds(printed)) {
@@ -37,16 +37,6 @@ pub fn silence(printed: &[u8]) -> Judgement {
         return Judgement::passed();
     }
     Judgement::wrong("unexpected-output", "The program must print nothing here.")
-}
-
-pub fn is_blank(printed: &[u8]) -> bool {
-    printed.utf8_chunks().all(|chunk| chunk.invalid().is_empty() && chunk.valid().trim().is_empty())
-}
-
-pub fn quoted(text: impl AsRef<[u8]>) -> String {
-    let text = text.as_ref();
-    let rest = if text.len() > 120 { "…" } else { "" };
-    format!("\"{}{rest}\"", text::visible(&text[..text.len().min(120)]).replace('\n', "\\n"))
 }
 
 fn with_line_feeds(printed: &[u8]) -> Vec<u8> {

@@ -1,9 +1,9 @@
 //! Judges a program that is given a puzzle, and prints a solution or nothing.
 
 use super::boards::{Board, Recorder};
-use super::patterns::is_blank;
 use super::{Judgement, grid};
 use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};
+use crate::text::is_blank;
 use crate::{puzzles, reference};
 
 pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {

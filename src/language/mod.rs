@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::paths::{extension, file_name};
 use crate::syntax::Grammar;
 
 /// How programs in one language are recognised, built and run.
@@ -62,7 +63,7 @@ impl Language {
     }
 
     pub fn is_c_family(&self) -> bool {
-        matches!(self.grammar, Some(Grammar::C | Grammar::Cpp))
+        self.grammar.is_some_and(Grammar::is_c_family)
     }
 
     fn endings(&self) -> impl Iterator<Item = &str> {
@@ -108,28 +109,4 @@ impl Languages {
         let (name, language) = find(ending).or_else(|| find(&ending.to_lowercase()))?;
         Some((name, language))
     }
-}
-
-/// Whether C or C++ source would include this file rather than compile it.
-pub fn is_header(path: &str) -> bool {
-    let headers = ["h", "hh", "hpp", "hxx", "h++", "tpp", "ipp", "inl", "inc"];
-    extension(path).is_some_and(|ending| headers.contains(&ending.to_lowercase().as_str()))
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-pub fn file_stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The path up to and including its last `/`.
-pub fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
-}
-
-pub fn extension(path: &str) -> Option<&str> {
-    file_name(path).rsplit_once('.').map(|(_, ending)| ending)
 }

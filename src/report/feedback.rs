@@ -8,7 +8,7 @@ use super::{
 };
 use crate::judge::{MarkedBoard, Smaller};
 use crate::puzzles;
-use crate::text::{clip_ends, list, plural, visible};
+use crate::text::{clip_ends, list, one_line, plural, short_list, visible};
 use crate::verdict::Verdict;
 
 /// Past this many failures in an assignment, the rest are only named.
@@ -109,10 +109,6 @@ impl Field {
     }
 }
 
-pub fn one_line(text: &str) -> String {
-    visible(text).replace('\n', "\\n")
-}
-
 impl Feedback {
     pub fn new(report: &Report) -> Self {
         let subject = match report.subject {
@@ -121,7 +117,7 @@ impl Feedback {
         };
         Self {
             heading: format!("Graded {subject} (isolation: {})", report.isolation.name()),
-            warnings: report.warnings.iter().map(|warning| one_line(warning)).collect(),
+            warnings: report.warnings.iter().map(one_line).collect(),
             sections: report.assignments.iter().map(section).collect(),
             adjustments: report.adjustments.iter().map(adjustment).collect(),
             total: report.total.to_string(),
@@ -262,11 +258,8 @@ fn criterion(
     }
     let mut closing = Vec::new();
     if !unexplained.is_empty() && !criterion.implied {
-        let more =
-            unexplained.len().checked_sub(MOST_NAMED + 1).map(|rest| format!("{} more", rest + 1));
         let label = if blocks.is_empty() { "cases" } else { "also" };
-        closing
-            .push(Field::prose(label, list(unexplained.into_iter().take(MOST_NAMED).chain(more))));
+        closing.push(Field::prose(label, short_list(unexplained, MOST_NAMED)));
         closing.extend(
             criterion
                 .hint

@@ -6,9 +6,10 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::feedback::{self, Feedback, one_line};
+use super::feedback::{self, Feedback};
 use super::text::plain;
 use super::{AssignmentReport, BuildStatus, Report};
+use crate::text::one_line;
 use crate::verdict::Verdict;
 
 /// GitLab takes no file over 30 MB. Past this much detail, failures have their message alone.
@@ -48,7 +49,7 @@ fn tests(assignment: &AssignmentReport, room: &mut usize) -> Vec<Test> {
             let detail = if element.is_some() && *room > 0 { detail() } else { String::new() };
             *room = room.saturating_sub(detail.len());
             let message = one_line(if message.is_empty() { verdict.name() } else { message });
-            let class = one_line(&format!("{}.{class}", assignment.name));
+            let class = one_line(format!("{}.{class}", assignment.name));
             Test {
                 class,
                 name: one_line(name),

@@ -1,5 +1,10 @@
 //! Finds the groups of functions that call one another.
 
+use std::collections::BTreeSet;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use crate::syntax::Outline;
 use crate::syntax::facts::{Certainty, FunctionId, UseId};
 
@@ -27,65 +32,21 @@ pub fn find(outline: &Outline, reached: &[bool], least: Certainty) -> Vec<Cycle>
     let edges = |function: FunctionId| {
         outline.edges[function].iter().filter(move |edge| edge.certainty >= least)
     };
-    let callees: Vec<Vec<FunctionId>> = (0..reached.len())
-        .map(|id| edges(id).filter(|_| reached[id]).map(|edge| edge.callee).collect())
-        .collect();
-    let leaders = components(&callees);
-    let mut groups: Vec<Cycle> =
-        leaders.iter().map(|_| Cycle { functions: Vec::new(), sites: Vec::new() }).collect();
-    for (function, &leader) in leaders.iter().enumerate().filter(|(function, _)| reached[*function])
-    {
-        groups[leader].functions.push(function);
-        groups[leader].sites.extend(
-            edges(function).filter(|edge| leaders[edge.callee] == leader).map(|edge| edge.site),
-        );
-    }
-    groups.retain(|group| !group.sites.is_empty());
-    for group in &mut groups {
-        group.sites.sort_unstable();
-        group.sites.dedup();
-    }
-    groups
-}
-
-/// Kosaraju's algorithm, without recursion: for each node, the leader of its strongly connected component.
-fn components(successors: &[Vec<usize>]) -> Vec<usize> {
-    let mut predecessors = vec![Vec::new(); successors.len()];
-    for (from, targets) in successors.iter().enumerate() {
-        targets.iter().for_each(|to| predecessors[*to].push(from));
-    }
-    let mut leaders = vec![None; successors.len()];
-    for leader in finishing_order(successors).into_iter().rev() {
-        let mut pending = vec![leader];
-        while let Some(node) = pending.pop() {
-            if leaders[node].is_none() {
-                leaders[node] = Some(leader);
-                pending.extend(&predecessors[node]);
-            }
-        }
-    }
-    leaders.into_iter().flatten().collect()
-}
-
-fn finishing_order(successors: &[Vec<usize>]) -> Vec<usize> {
-    let (mut seen, mut finished) = (vec![false; successors.len()], Vec::new());
-    for root in 0..successors.len() {
-        if std::mem::replace(&mut seen[root], true) {
-            continue;
-        }
-        let mut path = vec![(root, successors[root].iter())];
-        while let Some((node, rest)) = path.last_mut() {
-            match rest.find(|next| !seen[**next]) {
-                Some(&next) => {
-                    seen[next] = true;
-                    path.push((next, successors[next].iter()));
-                }
-                None => {
-                    finished.push(*node);
-                    path.pop();
-                }
-            }
-        }
-    }
-    finished
+    let calls = (0..reached.len())
+        .filter(|&caller| reached[caller])
+        .flat_map(|caller| edges(caller).map(move |edge| (caller, edge.callee)));
+    let cycle = |component: Vec<NodeIndex<FunctionId>>| {
+        let mut functions: Vec<FunctionId> = component.into_iter().map(NodeIndex::index).collect();
+        functions.retain(|&function| reached[function]);
+        functions.sort_unstable();
+        let within = functions.iter().flat_map(|&function| edges(function));
+        let within = within.filter(|edge| functions.binary_search(&edge.callee).is_ok());
+        let sites: BTreeSet<UseId> = within.map(|edge| edge.site).collect();
+        (!sites.is_empty()).then(|| Cycle { functions, sites: sites.into_iter().collect() })
+    };
+    // Unlike Tarjan's, this one does not recurse, so a long chain of calls is no danger.
+    let components = kosaraju_scc(&DiGraph::<(), (), FunctionId>::from_edges(calls));
+    let mut cycles: Vec<Cycle> = components.into_iter().filter_map(cycle).collect();
+    cycles.sort_by_key(|cycle| cycle.functions[0]);
+    cycles
 }

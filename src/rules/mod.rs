@@ -16,7 +16,10 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use crate::syntax::Outline;
+use crate::text::short_list;
 pub use search::{Order, SearchShape, search_shape};
 
 /// The most places that one finding lists.
@@ -119,22 +122,9 @@ impl Place {
     }
 }
 
-/// Names for a sentence: "`a`, `b` and `c`".
+/// Names for a sentence, each once: "`a`, `b` and `c`".
 fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 4;
-    let mut quoted: Vec<String> = Vec::new();
-    for name in names.into_iter().map(|name| format!("`{name}`")) {
-        if quoted.contains(&name) {
-            continue;
-        }
-        if quoted.len() == SHOWN {
-            quoted.push("others".to_owned());
-            break;
-        }
-        quoted.push(name);
-    }
-    match quoted.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => quoted.concat(),
-    }
+    let mut seen = HashSet::new();
+    let distinct = names.into_iter().filter(|name| seen.insert(*name));
+    short_list(distinct.map(|name| format!("`{name}`")), 4)
 }

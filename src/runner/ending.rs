@@ -74,9 +74,9 @@ pub fn decide(interrupted: Option<Ending>, exit: &Exit, usage: &Usage, limits: &
 pub fn exhausted(exit: &Exit, usage: &Usage, limits: &Limits) -> Option<Resource> {
     let stack = stack_size(limits);
     let overflowed = match signals::that_ended(exit.status) {
-        Some(signals::SEGMENTATION_FAULT) => usage.memory >= Some(stack / 4 * 3),
+        Some(signals::SIGSEGV) => usage.memory >= Some(stack / 4 * 3),
         // Rust catches the fault and aborts.
-        Some(signals::ABORT) => usage.memory >= Some(stack),
+        Some(signals::SIGABRT) => usage.memory >= Some(stack),
         _ => false,
     };
     // A burst up to the limit can be over before the first sample.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::File;
+use crate::files::File;
 
 /// Everything measured and captured in one run.
 #[derive(Clone, Debug)]

@@ -28,9 +28,9 @@ use portable as host;
 
 pub use facts::{Ending, Excerpt, Facts, Fault, Resource};
 pub use request::{
-    Answer, File, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
+    Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
-pub use signals::describe_signal;
+pub use signals::{SIGABRT, describe_signal};
 
 /// How strongly programs are kept apart from the host, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Fault;
+use crate::files::File;
 
 /// The files of the host that concern one program.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,15 +31,6 @@ pub struct Limits {
     pub processes: u32,
     /// Bytes written to the scratch folder.
     pub disk: u64,
-}
-
-/// A file on its way into or out of the scratch folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
-    /// Relative, with `/` between its parts.
-    pub path: String,
-    pub bytes: Vec<u8>,
-    pub executable: bool,
 }
 
 /// One run of one program, in a fresh scratch folder.

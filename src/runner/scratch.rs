@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 
-use super::{File, Request, clock};
+use super::{Request, clock};
+use crate::files::{File, is_executable};
 
 /// Every file counts as a whole number of these, so that empty files are not free.
 pub const BLOCK: u64 = 4096;
@@ -202,16 +203,6 @@ pub fn hand_over(_path: &Path, _mode: u32, _owner: Option<u32>) -> io::Result<()
     Ok(())
 }
 
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_metadata: &fs::Metadata) -> bool {
-    false
-}
-
 fn open_plainly(path: &Path) -> io::Result<fs::File> {
     let mut options = fs::File::options();
     #[cfg(unix)]
@@ -227,7 +218,7 @@ mod tests {
     use super::*;
 
     fn file(path: &str) -> File {
-        File { path: path.into(), bytes: b"text".into(), executable: false }
+        File::new(path, "text")
     }
 
     #[test]

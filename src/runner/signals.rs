@@ -3,8 +3,9 @@
 use std::process::ExitStatus;
 
 // These have the same numbers on every Unix.
-pub const ABORT: i32 = 6;
-pub const SEGMENTATION_FAULT: i32 = 11;
+/// Also how an uncaught exception ends a C++ program.
+pub const SIGABRT: i32 = 6;
+pub const SIGSEGV: i32 = 11;
 
 #[cfg(unix)]
 const DESCRIPTIONS: &[(i32, &str)] = &[

@@ -8,7 +8,7 @@ use super::headings::squeezed;
 use super::table::Table;
 use super::worksheet::Worksheet;
 use crate::points::Points;
-use crate::text::{list, pattern};
+use crate::text::{pattern, short_list};
 
 const MOST_LISTED: usize = 40;
 
@@ -36,11 +36,7 @@ pub fn choose(
         columns.iter().copied().filter(|&column| fits(heading(column))).collect()
     };
     let shown = |columns: &[usize]| {
-        let more =
-            columns.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", more + 1));
-        let headings =
-            columns.iter().take(MOST_LISTED).map(|&column| format!("{:?}", heading(column)));
-        list(headings.chain(more))
+        short_list(columns.iter().map(|&column| format!("{:?}", heading(column))), MOST_LISTED)
     };
     let found = match asked.map(|asked| crate::text::composed(asked.trim())) {
         Some(asked) => {

@@ -11,7 +11,7 @@ use super::table::Table;
 use super::worksheet::Worksheet;
 use super::{Filled, Grade, Member, column};
 use crate::points::{Points, Score, whole};
-use crate::text::{list, pattern};
+use crate::text::{pattern, short_list};
 
 const MOST_NAMED: usize = 50;
 
@@ -175,7 +175,7 @@ fn who(id: &str, name: &str) -> String {
 }
 
 impl Remark {
-    fn about(self, mut people: Vec<String>) -> String {
+    fn about(self, people: Vec<String>) -> String {
         let what = match self {
             Self::NoRow => "grades with no row in the gradebook (--roster can give their aliases)",
             Self::Ambiguous => "grades left out of the gradebook, as their rows are ambiguous",
@@ -186,10 +186,7 @@ impl Remark {
             Self::Capped => "grades cut to the maximum, as Moodle would skip a higher one",
             Self::Replaced => "gradebook rows whose earlier grade was replaced",
         };
-        if people.len() > MOST_NAMED + 1 {
-            let more = people.split_off(MOST_NAMED).len();
-            people.push(format!("{more} more"));
-        }
-        format!("{what}: {}", list(people))
+
+        format!("{what}: {}", short_list(people, MOST_NAMED))
     }
 }

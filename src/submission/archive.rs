@@ -6,7 +6,7 @@ use zip::ZipArchive;
 use zip::read::ZipFileEntry;
 
 use super::intake::{Intake, is_litter};
-use crate::language::extension;
+use crate::paths::extension;
 
 pub fn is_zip(path: &str) -> bool {
     extension(path).is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))

@@ -6,11 +6,11 @@ use super::Submission;
 use super::claims::{Claim, best_claim, is_named};
 use super::kinds::{is_binary, is_misnamed_source, is_other_archive, too_much_source};
 use super::programs::{Program, programs};
-use crate::language::{extension, file_stem};
-use crate::runner::File;
+use crate::files::File;
+use crate::paths::{extension, file_stem};
 use crate::suite::{Assignment, Signs, Source, Suite};
 use crate::syntax;
-use crate::text::list;
+use crate::text::{list, short_list};
 
 /// What a submission has for one assignment.
 pub enum Work<'a> {
@@ -261,14 +261,7 @@ impl<'a> Search<'a, '_> {
         let files = &self.submission.files;
         let found = match files.len() {
             0 => "no files".to_owned(),
-            1..=6 => list(files.iter().map(|file| &file.path)),
-            count => list(
-                files
-                    .iter()
-                    .take(5)
-                    .map(|file| file.path.clone())
-                    .chain([format!("{} more", count - 5)]),
-            ),
+            _ => short_list(files.iter().map(|file| &file.path), 5),
         };
         let name = &self.assignment.name;
         let doubt = match files.iter().find(|file| is_misnamed_source(file, self.assignment)) {
@@ -294,7 +287,7 @@ impl<'a> Search<'a, '_> {
                 "Nothing shows which assignment {} is for. Name it after one, or use --assignment.",
                 list(paths)
             ),
-            _ => format!("{} could each be the work for {name}. Keep one.", list(paths.take(8))),
+            _ => format!("{} could each be the work for {name}. Keep one.", short_list(paths, 8)),
         };
         Work::Unclear { reason: "ambiguous-submission", message }
     }

@@ -2,7 +2,7 @@
 
 use super::Submission;
 use super::kinds::is_binary;
-use crate::language::{extension, file_name, file_stem};
+use crate::paths::{extension, file_name, file_stem};
 use crate::suite::{Signs, Suite};
 use crate::{syntax, text};
 

@@ -1,6 +1,5 @@
 //! Reads a folder without following a link or opening anything but a regular file.
 
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -46,14 +45,4 @@ pub fn read(
         }
     }
     Ok(())
-}
-
-#[cfg(unix)]
-pub fn is_executable(metadata: &Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-pub fn is_executable(_: &Metadata) -> bool {
-    false
 }

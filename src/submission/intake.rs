@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Submission, archive, folder};
-use crate::language::{extension, file_name, folder_of};
-use crate::runner::File;
+use crate::files::{File, is_executable};
+use crate::paths::{extension, file_name, folder_of};
 use crate::units::show_size;
 
 const MOST_BYTES: u64 = 128 << 20;
@@ -87,7 +87,7 @@ impl Intake {
     pub fn add_file(&mut self, path: &str, real: &Path) -> Result<(), String> {
         let unreadable = |error| format!("{path} cannot be read: {error}");
         let file = fs::File::open(real).map_err(unreadable)?;
-        let executable = folder::is_executable(&file.metadata().map_err(unreadable)?);
+        let executable = is_executable(&file.metadata().map_err(unreadable)?);
         self.add(path, file, executable)
     }
 

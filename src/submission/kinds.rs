@@ -2,8 +2,8 @@
 
 use super::Submission;
 use super::programs::{LARGEST_SOURCE, MOST_SOURCE_FILES};
-use crate::language::{extension, file_stem, is_header};
-use crate::runner::File;
+use crate::files::File;
+use crate::paths::{extension, file_stem, is_header};
 use crate::suite::Assignment;
 use crate::text;
 use crate::units::show_size;

@@ -13,14 +13,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files::{File, is_executable};
+
 pub use archive::{entry_name, is_zip};
 pub use choose::{Work, find_work};
 pub use claims::claimant;
 pub use intake::{Intake, is_litter, is_litter_folder};
 pub use programs::Program;
 pub use source::SourceFile;
-
-use crate::runner::File;
 
 /// What was handed in.
 #[derive(Clone, Debug, Default)]
@@ -51,11 +51,7 @@ impl Submission {
         let result = if metadata.is_dir() {
             intake.add_folder("", &real, excluded)
         } else if metadata.is_file() {
-            intake.add(
-                &name,
-                fs::File::open(&real).map_err(unreadable)?,
-                folder::is_executable(&metadata),
-            )
+            intake.add(&name, fs::File::open(&real).map_err(unreadable)?, is_executable(&metadata))
         } else {
             return Err(format!("the submission {} is not a file or a folder", path.display()));
         };

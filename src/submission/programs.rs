@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::SourceFile;
-use crate::language::{Language, file_stem, folder_of, is_header};
-use crate::runner::File;
+use crate::files::File;
+use crate::language::Language;
+use crate::paths::{file_stem, folder_of, is_header};
 use crate::suite::Assignment;
 use crate::syntax::{DefinitionKind, Grammar, Outline};
 use crate::text::{self, pattern};
@@ -138,8 +139,7 @@ impl Pool<'_> {
 
     fn is_start(&self, index: usize) -> bool {
         let source = &self.sources[index];
-        let is_script =
-            matches!(self.language.grammar, None | Some(Grammar::Python | Grammar::JavaScript));
+        let is_script = self.language.grammar.is_none_or(Grammar::is_script);
         let has_code = !source.code.trim().is_empty() && file_stem(&source.path) != "__init__";
         self.may_start[index] && (source.declares_start() || (is_script && has_code))
     }
@@ -208,7 +208,7 @@ impl Pool<'_> {
                 is_aside(&b.path) && !is_header(&a.path) && !names(a).is_disjoint(&names(b))
             };
             let has_same_name =
-                crate::language::file_name(&own.path) == crate::language::file_name(&other.path);
+                crate::paths::file_name(&own.path) == crate::paths::file_name(&other.path);
             (has_same_name && !is_packaged) || is_alike(own, other)
         })
     }

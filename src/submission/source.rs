@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use regex::{Captures, Regex};
 
-use crate::language::{Language, file_name, file_stem, folder_of};
-use crate::runner::File;
+use crate::files::File;
+use crate::language::Language;
+use crate::paths::{file_name, file_stem, folder_of};
 use crate::suite::Harness;
 use crate::syntax::{self, Definition, DefinitionKind, Grammar};
 use crate::text::{self, pattern};

@@ -11,10 +11,11 @@ use super::{
     Assignment, Expectations, Harness, LatePolicy, PenalisedRule, Project, Reference, Samples,
     Signs,
 };
-use crate::language::{Language, Languages, file_name};
+use crate::files::File;
+use crate::language::{Language, Languages};
+use crate::paths::file_name;
 use crate::points::{self, MOST_POINTS, Points};
 use crate::rules::{Constructs, Rule};
-use crate::runner::File;
 use crate::text;
 
 const LARGEST_HARNESS_FILE: u64 = 8 << 20;
@@ -54,7 +55,7 @@ impl Layer<'_> {
         let mut read = |written: &At<String>| {
             let bytes = read_file(&self.document.resolve(written), LARGEST_HARNESS_FILE);
             let bytes = text::decode(&problems.take(&self.document.place(written), bytes)?);
-            Some(File { path: file_name(written).into(), bytes: bytes.into(), executable: false })
+            Some(File::new(file_name(written), bytes))
         };
         Harness {
             function: table.function.clone(),

@@ -15,8 +15,9 @@ use super::{
     globs,
 };
 use crate::language::Languages;
+use crate::paths::as_file_name;
 use crate::points::{Points, whole};
-use crate::text::{self, suggest};
+use crate::text::suggest;
 
 pub const MOST_CASES: usize = 100_000;
 const LONGEST_NAME: usize = 200;
@@ -250,7 +251,7 @@ impl<'a> Reader<'a> {
 
     fn find_blessed_output(&self, case: &mut Case) {
         if let (Expected::Blessed(path, data), None) = (&mut case.stdout, &case.generated) {
-            let name = text::as_file_name(&case.name) + ".out";
+            let name = as_file_name(&case.name) + ".out";
             *path = self.assignment.folder.join("expected").join(name);
             *data = Data::file(path.clone()).ok();
         }

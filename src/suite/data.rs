@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::files::{self, unreadable};
 use crate::units::show_size;
 
 const LARGEST_FILE: u64 = 1 << 30;
@@ -44,7 +44,7 @@ impl Data {
 
 pub fn read_file(path: &Path, largest: u64) -> Result<Vec<u8>, String> {
     check_file(path, largest)?;
-    fs::read(path).map_err(|error| unreadable(path, &error))
+    files::read(path)
 }
 
 fn check_file(path: &Path, largest: u64) -> Result<(), String> {
@@ -56,13 +56,6 @@ fn check_file(path: &Path, largest: u64) -> Result<(), String> {
         return Err(format!("{} is over the limit of {}", path.display(), show_size(largest)));
     }
     Ok(())
-}
-
-pub fn unreadable(path: &Path, error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
-        _ => format!("cannot read {}: {error}", path.display()),
-    }
 }
 
 pub fn existing(path: PathBuf) -> Result<PathBuf, String> {

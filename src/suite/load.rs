@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::assignment::{Layer, Settings};
-use super::data::unreadable;
 use super::document::{Document, Problem, Problems};
 use super::schema::AssignmentFile;
 use super::{
     Assignment, Data, Reference, Samples, Signs, Suite, blessed, files_of_program, fingerprint,
     icpc,
 };
+use crate::files::unreadable;
 use crate::hash::Fingerprint;
 use crate::text::suggest;
 

@@ -33,7 +33,7 @@ pub use late::{LatePolicy, parse_deadline};
 pub use load::{Expectations, SHARED_FILE, load};
 pub use model::*;
 pub use programs::files_of_program;
-pub use samples::{Demand, Sample, samples};
+pub use samples::{Demand, SAMPLES_FILE, Sample, samples};
 pub use schema::{Builtin, Credit, Source};
 
 /// The JSON Schema of a suite's file, for editors.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Builtin, Credit, Data, Generated, Judge, LatePolicy, Source};
+use crate::files::File;
 use crate::language::Languages;
 use crate::points::Points;
 use crate::rules::Rule;
-use crate::runner::{File, Limits};
+use crate::runner::Limits;
 
 #[derive(Debug)]
 pub struct Suite {

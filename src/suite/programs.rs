@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::data::read_file;
-use crate::language::is_header;
+use crate::paths::is_header;
 use crate::text::{self, pattern};
 
 const LARGEST_SOURCE: u64 = 8 << 20;

@@ -10,7 +10,7 @@ use super::document::{At, Document, Problem, Problems};
 use super::{Assignment, Samples, icpc};
 use crate::verdict::Verdict;
 
-const DECLARATIONS: &str = "samples.toml";
+pub const SAMPLES_FILE: &str = "samples.toml";
 
 pub struct Sample {
     pub name: String,
@@ -54,7 +54,7 @@ pub fn samples(
 }
 
 fn declared(folder: &Path, problems: &mut Problems) -> Vec<Sample> {
-    let document = Document::read(&folder.join(DECLARATIONS)).map_err(|why| problems.add(why));
+    let document = Document::read(&folder.join(SAMPLES_FILE)).map_err(|why| problems.add(why));
     let Ok(document) = document else { return Vec::new() };
     let Some(declared) = document.parse::<BTreeMap<String, At<Declaration>>>(problems) else {
         return Vec::new();
@@ -62,7 +62,7 @@ fn declared(folder: &Path, problems: &mut Problems) -> Vec<Sample> {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_litter = name.starts_with('.') || name.ends_with(".md") || name == "__pycache__";
-        if name != DECLARATIONS && !is_litter && !declared.contains_key(&name) {
+        if name != SAMPLES_FILE && !is_litter && !declared.contains_key(&name) {
             problems.add(Problem::new(&document.path, format!("sample `{name}` is not declared")));
         }
     }

@@ -5,7 +5,7 @@
 //! joined to the functions they may run (`link`).
 
 mod definitions;
-pub(crate) mod facts;
+pub mod facts;
 mod link;
 mod names;
 mod outline;
@@ -37,12 +37,12 @@ pub enum Grammar {
 }
 
 impl Grammar {
-    pub(crate) fn is_c_family(self) -> bool {
+    pub fn is_c_family(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }
 
     /// Whether a program starts at the top of its file rather than at `main`.
-    pub(crate) fn is_script(self) -> bool {
+    pub fn is_script(self) -> bool {
         matches!(self, Self::Python | Self::JavaScript)
     }
 
@@ -53,23 +53,23 @@ impl Grammar {
 }
 
 /// The identifiers, keywords and numbers in a piece of source.
-pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Whether `word` is in a `list` whose entries are parted by white space.
-pub(crate) fn among(word: &str, list: &str) -> bool {
+pub fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// Whether `name` contains any of the lower-case `fragments`, whatever its own case.
-pub(crate) fn hints_at(name: &str, fragments: &str) -> bool {
+pub fn hints_at(name: &str, fragments: &str) -> bool {
     let name = name.to_ascii_lowercase();
     fragments.split_ascii_whitespace().any(|fragment| name.contains(fragment))
 }
 
 /// For each of `count` nodes, whether following `next` from `starts` arrives there.
-pub(crate) fn flood<Next: IntoIterator<Item = usize>>(
+pub fn flood<Next: IntoIterator<Item = usize>>(
     count: usize,
     starts: impl IntoIterator<Item = usize>,
     next: impl Fn(usize) -> Next,

@@ -202,7 +202,7 @@ impl Outline {
     }
 
     /// The variable that a term starts at, and the steps that it then takes.
-    pub(crate) fn variable_of<'a>(&self, term: &'a Term) -> Option<(VariableId, &'a [String])> {
+    pub fn variable_of<'a>(&self, term: &'a Term) -> Option<(VariableId, &'a [String])> {
         let (symbols, rest) = self.meaning(term);
         symbols.iter().find_map(|symbol| match symbol {
             Symbol::Variable(id) => Some((*id, rest)),
@@ -211,7 +211,7 @@ impl Outline {
     }
 
     /// A term's path with an imported name spelt out.
-    pub(crate) fn full_path<'a>(&'a self, term: &'a Term) -> Vec<&'a str> {
+    pub fn full_path<'a>(&'a self, term: &'a Term) -> Vec<&'a str> {
         match self.names.aliases.get(term.root()) {
             Some(path) => path.iter().chain(term.path.iter().skip(1)).map(String::as_str).collect(),
             None => term.path.iter().map(String::as_str).collect(),
@@ -219,12 +219,12 @@ impl Outline {
     }
 
     /// The submission's own type of that name, then those it extends or stands for. Empty for any other name.
-    pub(crate) fn own_types<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+    pub fn own_types<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
         if self.names.types.contains_key(name) { self.names.lineage(name) } else { Vec::new() }
     }
 
     /// The words of a term's type, as far as declarations and constructors tell: `vector`, `Node`. Empty if unknown.
-    pub(crate) fn type_of<'a>(&'a self, term: &'a Term) -> Vec<&'a str> {
+    pub fn type_of<'a>(&'a self, term: &'a Term) -> Vec<&'a str> {
         self.infer(term, 4)
     }
 
@@ -267,7 +267,7 @@ impl Outline {
     }
 
     /// All that the declaration of a term's variable or field says of its type: the type, its aliases, and the value.
-    pub(crate) fn description(&self, term: &Term) -> String {
+    pub fn description(&self, term: &Term) -> String {
         let known = self.type_of(term);
         let aliased = known.iter().take(1).filter_map(|word| self.names.types.get(*word)).flatten();
         let mut parts: Vec<&str> =

@@ -7,6 +7,7 @@ use super::names::Names;
 use super::parse::{MAX_BYTES, deadline, parse, shorten_words};
 use super::preprocess::Preprocessor;
 use super::{Grammar, among, flood, link, reader, rust_macros};
+use crate::paths::is_header;
 
 /// How much of an expression is looked at when its wording matters.
 const MAX_EXCERPT: usize = 240;
@@ -14,26 +15,26 @@ const MAX_EXCERPT: usize = 240;
 /// A language-neutral summary of a submission: its functions, calls, loops, variables and imports.
 #[derive(Debug)]
 pub struct Outline {
-    pub(crate) grammar: Grammar,
+    pub grammar: Grammar,
     /// Every file as parsed, end to end.
     pub(super) text: String,
     /// Each file's path and the offset at which it starts.
     files: Vec<(String, usize)>,
     line_starts: Vec<usize>,
     pub(super) names: Names,
-    pub(crate) regions: Vec<Region>,
-    pub(crate) functions: Vec<Function>,
-    pub(crate) variables: Vec<Variable>,
+    pub regions: Vec<Region>,
+    pub functions: Vec<Function>,
+    pub variables: Vec<Variable>,
     /// In order of their start.
-    pub(crate) uses: Vec<Use>,
+    pub uses: Vec<Use>,
     /// In order of their end.
-    pub(crate) jumps: Vec<Jump>,
+    pub jumps: Vec<Jump>,
     /// In order of their start.
-    pub(crate) operations: Vec<Operation>,
-    pub(crate) imports: Vec<Import>,
-    pub(crate) flaws: Vec<Flaw>,
+    pub operations: Vec<Operation>,
+    pub imports: Vec<Import>,
+    pub flaws: Vec<Flaw>,
     /// For each function, the edges that leave it, in order of their site.
-    pub(crate) edges: Vec<Vec<Edge>>,
+    pub edges: Vec<Vec<Edge>>,
     /// For each function, its own uses: not those of named functions nested in it.
     pub(super) bodies: Vec<Vec<UseId>>,
 }
@@ -44,9 +45,7 @@ impl Outline {
     pub fn read(grammar: Grammar, files: &[(&str, &str)]) -> Outline {
         let mut outline = Outline::empty(grammar);
         let mut files = files.to_vec();
-        files.sort_by_key(|(path, _)| {
-            !among(path.rsplit('.').next().unwrap_or_default(), "h hh hpp hxx h++")
-        });
+        files.sort_by_key(|(path, _)| !is_header(path));
         let mut preprocessor = Preprocessor::new(grammar);
         let deadline = deadline();
         for (path, text) in files {
@@ -109,96 +108,96 @@ impl Outline {
     }
 
     /// The file that holds an offset, and the line in it, counted from 1.
-    pub(crate) fn locate(&self, at: usize) -> (&str, usize) {
+    pub fn locate(&self, at: usize) -> (&str, usize) {
         let index = self.files.partition_point(|(_, base)| *base <= at).saturating_sub(1);
         let Some((path, base)) = self.files.get(index) else { return ("", 1) };
         let lines_to = |offset: usize| self.line_starts.partition_point(|start| *start <= offset);
         (path, lines_to(at) - lines_to(*base) + 1)
     }
 
-    pub(crate) fn source(&self, span: &Span) -> &str {
+    pub fn source(&self, span: &Span) -> &str {
         self.text.get(span.clone()).unwrap_or_default()
     }
 
     /// The start of a span's text.
-    pub(crate) fn excerpt(&self, span: &Span) -> &str {
+    pub fn excerpt(&self, span: &Span) -> &str {
         let text = self.source(span);
         &text[..text.floor_char_boundary(MAX_EXCERPT)]
     }
 
     /// The start of a term's text, without white space.
-    pub(crate) fn spelling(&self, term: &Term) -> String {
+    pub fn spelling(&self, term: &Term) -> String {
         self.excerpt(&term.span).split_whitespace().collect()
     }
 
-    pub(crate) fn span_of(&self, function: FunctionId) -> &Span {
+    pub fn span_of(&self, function: FunctionId) -> &Span {
         &self.regions[self.functions[function].region].span
     }
 
-    pub(crate) fn function_of(&self, mention: &Use) -> FunctionId {
+    pub fn function_of(&self, mention: &Use) -> FunctionId {
         self.regions[mention.term.region].function
     }
 
-    pub(crate) fn body(&self, function: FunctionId) -> impl Iterator<Item = &Use> + Clone {
+    pub fn body(&self, function: FunctionId) -> impl Iterator<Item = &Use> + Clone {
         self.bodies[function].iter().map(|id| &self.uses[*id])
     }
 
     /// The uses that start in a span.
-    pub(crate) fn uses_in(&self, span: &Span) -> &[Use] {
+    pub fn uses_in(&self, span: &Span) -> &[Use] {
         let before = |at: usize| self.uses.partition_point(|mention| mention.span.start < at);
         self.uses.get(before(span.start)..before(span.end)).unwrap_or_default()
     }
 
     /// The operations that start in a span.
-    pub(crate) fn operations_in(&self, span: &Span) -> &[Operation] {
+    pub fn operations_in(&self, span: &Span) -> &[Operation] {
         let before =
             |at: usize| self.operations.partition_point(|operation| operation.left.span.start < at);
         self.operations.get(before(span.start)..before(span.end)).unwrap_or_default()
     }
 
     /// Whether a use runs, or names, a function of the submission.
-    pub(crate) fn is_own(&self, mention: &Use) -> bool {
+    pub fn is_own(&self, mention: &Use) -> bool {
         self.edges_at(mention).any(Edge::is_likely)
     }
 
     /// The jumps that end in a span, or with it.
-    pub(crate) fn jumps_in(&self, span: &Span) -> &[Jump] {
+    pub fn jumps_in(&self, span: &Span) -> &[Jump] {
         let until = |at: usize| self.jumps.partition_point(|jump| jump.end <= at);
         self.jumps.get(until(span.start.saturating_sub(1))..until(span.end)).unwrap_or_default()
     }
 
     /// The edges of a function whose sites start in a span.
-    pub(crate) fn edges_in(&self, function: FunctionId, span: &Span) -> &[Edge] {
+    pub fn edges_in(&self, function: FunctionId, span: &Span) -> &[Edge] {
         let edges = &self.edges[function];
         let before = |at: usize| edges.partition_point(|edge| self.uses[edge.site].span.start < at);
         edges.get(before(span.start)..before(span.end)).unwrap_or_default()
     }
 
     /// The edges that leave one use.
-    pub(crate) fn edges_at<'a>(&'a self, mention: &'a Use) -> impl Iterator<Item = &'a Edge> {
+    pub fn edges_at<'a>(&'a self, mention: &'a Use) -> impl Iterator<Item = &'a Edge> {
         let start = mention.span.start;
         let edges = self.edges_in(self.function_of(mention), &(start..start + 1));
         edges.iter().filter(move |edge| std::ptr::eq(&self.uses[edge.site], mention))
     }
 
     /// A region and those around it, innermost first.
-    pub(crate) fn ancestors(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
+    pub fn ancestors(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
         successors(Some(region), |id| self.regions[*id].parent)
     }
 
     /// The ancestors that belong to the same function.
-    pub(crate) fn enclosing(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
+    pub fn enclosing(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
         let function = self.regions[region].function;
         self.ancestors(region).take_while(move |id| self.regions[*id].function == function)
     }
 
     /// The loops and repeated callbacks around a region in its function, innermost first.
-    pub(crate) fn loops_around(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
+    pub fn loops_around(&self, region: RegionId) -> impl Iterator<Item = RegionId> + Clone {
         self.enclosing(region).filter(|id| self.regions[*id].repeats())
     }
 
     /// Where running starts: at the function named, or else where the program itself does. Empty if there is no such place.
-    pub(crate) fn entries(&self, entry: Option<&str>) -> Vec<FunctionId> {
+    pub fn entries(&self, entry: Option<&str>) -> Vec<FunctionId> {
         let select = |wanted: &dyn Fn(&Function) -> bool| -> Vec<FunctionId> {
             (0..self.functions.len()).filter(|id| wanted(&self.functions[*id])).collect()
         };
@@ -214,14 +213,14 @@ impl Outline {
     }
 
     /// For each function, whether it may run once `starts` do.
-    pub(crate) fn reach(&self, starts: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
+    pub fn reach(&self, starts: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
         flood(self.functions.len(), starts, |function| {
             self.edges[function].iter().map(|edge| edge.callee)
         })
     }
 
     /// For each function, whether it is one of `targets` or may call one.
-    pub(crate) fn reaching(&self, targets: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
+    pub fn reaching(&self, targets: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
         let mut callers = vec![Vec::new(); self.functions.len()];
         for (caller, edges) in self.edges.iter().enumerate() {
             edges
@@ -233,10 +232,7 @@ impl Outline {
     }
 
     /// The uses in the functions that are marked.
-    pub(crate) fn uses_by<'a>(
-        &'a self,
-        marked: &'a [bool],
-    ) -> impl Iterator<Item = &'a Use> + Clone {
+    pub fn uses_by<'a>(&'a self, marked: &'a [bool]) -> impl Iterator<Item = &'a Use> + Clone {
         self.uses.iter().filter(|mention| marked[self.function_of(mention)])
     }
 }

@@ -5,7 +5,8 @@ mod show;
 
 pub use decode::{decode, tidy};
 pub use show::{
-    as_argument, clip, clip_ends, first_lines, inert, last_lines, list, plural, shell_line, visible,
+    clip, clip_ends, first_lines, inert, last_lines, list, one_line, plural, quoted, shell_line,
+    short_list, visible,
 };
 
 /// The option that `word` was most likely meant to be.
@@ -28,20 +29,6 @@ pub fn suggest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> St
     }
 }
 
-/// A name as one part of a path, on any system. Different names stay different.
-pub fn as_file_name(name: &str) -> String {
-    let escaped = name.char_indices().map(|(at, symbol)| {
-        let is_edge = at == 0 || at + 1 == name.len();
-        let is_unsafe = symbol.is_ascii_control() || "%/\\:*?\"<>|".contains(symbol);
-        if is_unsafe || (is_edge && ". ".contains(symbol)) {
-            format!("%{:02X}", symbol as u32)
-        } else {
-            symbol.to_string()
-        }
-    });
-    escaped.collect()
-}
-
 /// Joins accents to their letters, which macOS keeps apart in file names.
 pub fn composed(text: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(text).collect()
@@ -50,6 +37,11 @@ pub fn composed(text: &str) -> String {
 /// Spaces in place of the text, byte for byte, with its lines kept.
 pub fn blank(text: &str) -> String {
     text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+}
+
+/// Whether there is nothing but white space.
+pub fn is_blank(printed: &[u8]) -> bool {
+    printed.utf8_chunks().all(|chunk| chunk.invalid().is_empty() && chunk.valid().trim().is_empty())
 }
 
 /// A regular expression of our own, compiled on first use.

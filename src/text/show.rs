@@ -23,6 +23,19 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
+/// Like [`visible`], with line feeds escaped too.
+pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
+    visible(bytes).replace('\n', "\\n")
+}
+
+/// The start of a text, on one line and in quotes.
+pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 120;
+    let bytes = bytes.as_ref();
+    let rest = if bytes.len() > LONGEST { "…" } else { "" };
+    format!("\"{}{rest}\"", one_line(&bytes[..bytes.len().min(LONGEST)]))
+}
+
 fn is_unseen(symbol: char) -> bool {
     symbol.is_control()
         || (symbol.is_whitespace() && symbol != ' ')
@@ -99,6 +112,16 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
+/// A [`list`] of the first few: "a, b and 7 more".
+pub fn short_list(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most + 1 {
+        let rest = items.drain(most..).count();
+        items.push(format!("{rest} more"));
+    }
+    list(items)
+}
+
 /// "1 case", "2 cases".
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -110,10 +133,4 @@ pub fn shell_line(words: &[String]) -> String {
         .iter()
         .map(|word| shlex::try_quote(word).map_or_else(|_| "''".into(), |word| word.into_owned()));
     quoted.collect::<Vec<_>>().join(" ")
-}
-
-/// A path that no program will take for a flag.
-pub fn as_argument(path: &std::path::Path) -> String {
-    let path = path.to_string_lossy();
-    if path.starts_with('-') { format!("./{path}") } else { path.into_owned() }
 }

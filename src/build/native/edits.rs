@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::build::compiler::text_file;
-use crate::runner::File;
+use crate::files::File;
 use crate::submission::SourceFile;
 use crate::text;
 
@@ -59,7 +58,7 @@ impl<'a> Edits<'a> {
             for (span, new) in changes.into_iter().rev() {
                 text.replace_range(span, &new);
             }
-            text_file(&source.path, text)
+            File::new(&source.path, text)
         })
     }
 }

@@ -7,8 +7,8 @@ use include_dir::{Dir, include_dir};
 use super::OWN_FOLDER;
 use super::edits::Edits;
 use super::joining::HARNESS_FOLDER;
-use crate::language::{file_name, folder_of};
-use crate::runner::File;
+use crate::files::File;
+use crate::paths::{file_name, folder_of};
 use crate::submission::Submission;
 use crate::suite::Harness;
 
@@ -20,11 +20,7 @@ fn stand_ins() -> impl Iterator<Item = (String, &'static [u8])> {
 }
 
 pub fn stand_in_files() -> impl Iterator<Item = File> {
-    stand_ins().map(|(path, bytes)| File {
-        path: format!("{OWN_FOLDER}/{path}"),
-        bytes: bytes.to_vec(),
-        executable: false,
-    })
+    stand_ins().map(|(path, bytes)| File::new(format!("{OWN_FOLDER}/{path}"), bytes))
 }
 
 /// Returns the stand-ins that are now named, by their paths in our folder.

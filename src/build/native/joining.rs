@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::edits::Edits;
-use crate::language::{Language, file_name, is_header};
+use crate::language::Language;
+use crate::paths::{file_name, is_header};
 use crate::submission::{Program, SourceFile};
 use crate::suite::Harness;
 use crate::syntax::{self, Definition, DefinitionKind, Outline};

@@ -7,10 +7,11 @@ mod library;
 mod precompiled;
 mod remedies;
 
-use super::compiler::{Attempt, Compiler, OUTPUT, as_argument, fill, is_output, put, text_file};
+use super::compiler::{Compilation, Compiler, OUTPUT, fill, is_output, put};
 use super::{Error, Notes, Product};
-use crate::language::{Language, extension, is_header};
-use crate::runner::File;
+use crate::files::File;
+use crate::language::Language;
+use crate::paths::{as_argument, extension, is_header};
 use crate::submission::{Program, SourceFile, Submission};
 use crate::suite::Harness;
 use crate::syntax::Grammar;
@@ -125,7 +126,7 @@ impl Job<'_, '_> {
             flags.extend(["-include", FORCED_HEADER].map(String::from));
         }
         // Even when empty: it makes the folder in which the compiler lists the dependencies.
-        files.push(text_file(FORCED_HEADER, forced));
+        files.push(File::new(FORCED_HEADER, forced));
         if !stand_ins.is_empty() || remedies.forces_headers() {
             files.extend(includes::stand_in_files());
         }
@@ -146,7 +147,7 @@ impl Job<'_, '_> {
         }
         let command = self.command(remedies, flags, &[units, objects].concat(), OUTPUT);
         let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
-        let Attempt { is_built, was_cut_short, log, mut files } = self.compiler.run(
+        let Compilation { is_built, was_cut_short, log, mut files } = self.compiler.run(
             &command,
             &[("SUNPRO_DEPENDENCIES", DEPENDENCIES)],
             &files,
@@ -162,9 +163,8 @@ impl Job<'_, '_> {
         let used = stand_ins
             .iter()
             .filter(|path| read.as_ref().is_none_or(|read| read.contains(path.as_str())));
-        accommodations.extend(
-            used.map(|path| format!("a stand-in for {}", crate::language::file_name(path))),
-        );
+        accommodations
+            .extend(used.map(|path| format!("a stand-in for {}", crate::paths::file_name(path))));
         accommodations.extend(form.accommodations(self.program, harness));
         if remedies.standard > 0 {
             accommodations.push(format!("built with {}", self.standard(remedies)));

@@ -1,8 +1,8 @@
 //! Reading `<iostream>` is a third of a typical build, so it is precompiled once for everyone.
 
-use super::super::compiler::{Compiler, text_file};
+use super::super::compiler::Compiler;
 use super::super::{Error, Product};
-use crate::runner::File;
+use crate::files::File;
 use crate::submission::SourceFile;
 use crate::text::pattern;
 
@@ -17,7 +17,7 @@ pub fn suits(source: &SourceFile) -> bool {
 
 /// The header, and what `command` makes of it. A compiler that cannot use the second reads the first.
 pub fn files(compiler: &mut Compiler, command: &[String]) -> Result<Vec<File>, Error> {
-    let header = [text_file(HEADER, "#include <iostream>\n")];
+    let header = [File::new(HEADER, "#include <iostream>\n")];
     let mut key = compiler.key();
     key.add(command.join("\0"));
     let builder = compiler.builder;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::edits::Edits;
 use super::library::header_of;
-use crate::language::{Language, file_name};
+use crate::language::Language;
+use crate::paths::file_name;
 use crate::submission::{Program, SourceFile};
 use crate::syntax::{self, Grammar};
 use crate::text::{list, pattern};

@@ -16,13 +16,11 @@ use super::boards::{Board, Recorder};
 use super::{Judgement, failure, grid};
 use crate::puzzles::Order;
 use crate::rules::{self, SearchShape};
-use crate::runner::{Ending, Facts, Limits, TERMINAL_COLUMNS, TERMINAL_ROWS};
+use crate::runner::{Ending, Facts, Limits, SIGABRT, TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::suite::{SudokuCheck, SudokuJudge};
 use crate::verdict::Verdict;
 use story::Story;
 
-/// The signal by which an uncaught exception ends a C++ program.
-const SIGABRT: i32 = 6;
 /// A search that has shown this many boards and is still moving has met a hard puzzle.
 const FRAMES_OF_A_LONG_SEARCH: usize = 500;
 

@@ -1,10 +1,10 @@
 //! Judges what a program does with a bad size or a bad count.
 
+use super::Run;
 use super::dialogue::REPLACEMENT;
-use super::{Run, SIGABRT};
 use crate::judge::boards::Board;
 use crate::judge::{Judgement, failure, grid};
-use crate::runner::Ending;
+use crate::runner::{Ending, SIGABRT};
 use crate::verdict::Verdict;
 
 const REASON: &str = "accepted-invalid";

@@ -4,10 +4,11 @@ mod source;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::feedback::{Feedback, Field, Item, Mark, Style, one_line};
+use super::feedback::{Feedback, Field, Item, Mark, Style};
 use super::{AssignmentReport, Report};
+use crate::files::File;
 use crate::judge::MarkedBoard;
-use crate::runner::File;
+use crate::text::one_line;
 
 const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -42,7 +43,7 @@ pub fn report(report: &Report, files: &[File], context: Option<Context>) -> Stri
     let name = context.as_ref().map(|context| context.name).filter(|name| !name.is_empty());
     let title = one_line(name.unwrap_or(&report.submission));
     let is_for_staff = context.as_ref().is_some_and(|context| context.is_for_staff);
-    let notes = context.iter().flat_map(|context| context.notes).map(|note| one_line(note));
+    let notes = context.iter().flat_map(|context| context.notes).map(one_line);
     let body = html! {
         @if is_for_staff { nav { a href="../../index.html" { "← The class" } " · For staff: this page shows hidden cases" } }
         header {

@@ -2,10 +2,9 @@
 
 use maud::{Markup, html};
 
+use crate::files::File;
 use crate::report::AssignmentReport;
-use crate::report::feedback::one_line;
-use crate::runner::File;
-use crate::text::{self, clip};
+use crate::text::{self, clip, one_line};
 
 const MOST_LINES: usize = 3000;
 const MOST_FILES: usize = 40;

@@ -17,7 +17,7 @@ use super::ports::Connection;
 use super::procfs::Procfs;
 use super::program::{Keeper, Program};
 use super::tree::{Members, Tree};
-use super::wire::{self, Attempt, Job, Order, Reply, Setup, Walls, Wire};
+use super::wire::{self, Context, Job, Order, Reply, Setup, Walls, Wire};
 use crate::runner::ending::Exit;
 use crate::runner::rlimits::Rlimits;
 use crate::runner::scratch::{self, Quarters};

@@ -127,11 +127,11 @@ impl Wire {
 }
 
 /// Adds to an error what was being tried.
-pub trait Attempt<T> {
+pub trait Context<T> {
     fn to(self, action: impl std::fmt::Display) -> io::Result<T>;
 }
 
-impl<T, E: std::fmt::Display> Attempt<T> for Result<T, E> {
+impl<T, E: std::fmt::Display> Context<T> for Result<T, E> {
     fn to(self, action: impl std::fmt::Display) -> io::Result<T> {
         self.map_err(|error| io::Error::other(format!("cannot {action}: {error}")))
     }

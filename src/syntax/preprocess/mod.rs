@@ -6,8 +6,9 @@ mod macros;
 mod tokens;
 
 use super::{Grammar, among};
+use crate::text::blank;
 use macros::Macros;
-use tokens::{is_space, push_blank, split};
+use tokens::{is_space, split};
 
 /// Words of compilers' dialects that mean nothing to the rules and that the grammars trip on.
 const NOISE: &str = "__cdecl __stdcall __fastcall __forceinline __inline __restrict WINAPI APIENTRY CALLBACK \
@@ -73,7 +74,7 @@ impl Preprocessor {
             if is_directive {
                 self.obey(line, active, &mut open);
             }
-            line.iter().for_each(|token| push_blank(&mut output, token));
+            line.iter().for_each(|token| output += &blank(token));
         }
         emit(&mut self.macros, &code, &mut output)?;
         Some(output)
@@ -119,7 +120,7 @@ pub fn without_noise(text: &str) -> String {
             || token.starts_with("/*")
             || (token.len() > 2 && among(token, NOISE))
         {
-            push_blank(&mut output, token);
+            output += &blank(token);
         } else {
             output.push_str(token);
         }

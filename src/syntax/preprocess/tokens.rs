@@ -67,8 +67,3 @@ fn quoted(text: &str, quote: char) -> usize {
     }
     text.len()
 }
-
-/// Appends white space with the same length and line breaks as `token`.
-pub fn push_blank(output: &mut String, token: &str) {
-    output.extend(token.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-}

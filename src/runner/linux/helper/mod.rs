@@ -25,7 +25,7 @@ use self::spawn::{Stack, Started};
 use self::supervise::Scope;
 use super::identity::{self, Stranger};
 use super::launcher::take_streams;
-use super::wire::{Attempt, HELPER_FLAG, Job, Order, Reply, Setup, Walls, Wire};
+use super::wire::{Context, HELPER_FLAG, Job, Order, Reply, Setup, Walls, Wire};
 use crate::runner::scratch;
 
 /// In a helper, serves the grader and exits. In any other process, does nothing.

@@ -11,7 +11,7 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::layout::{DEVICES, Layout, Sight};
 use crate::runner::linux::identity::Stranger;
-use crate::runner::linux::wire::{Attempt, CLOCK_LIBRARY, SCRATCH};
+use crate::runner::linux::wire::{CLOCK_LIBRARY, Context, SCRATCH};
 use crate::runner::{clock, scratch};
 
 /// Where the host's files are while the new root is put together.

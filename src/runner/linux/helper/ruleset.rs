@@ -11,7 +11,7 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 
 use super::layout::{DEVICES, Layout, Sight};
-use crate::runner::linux::wire::Attempt;
+use crate::runner::linux::wire::Context;
 
 /// The newest version whose rights are used. An older kernel enforces those that it knows.
 const VERSION: ABI = ABI::V6;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-use crate::runner::linux::wire::{Attempt, Job};
+use crate::runner::linux::wire::{Context, Job};
 
 const STACK_BYTES: usize = 256 << 10;
 

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::stage::{Setup, Stage};
 use super::{Entrant, Grader, checker, generate, interactor, sudoku};
+use crate::files::File;
 use crate::hash::Fingerprint;
 use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
-use crate::runner::{Ending, Facts, Fault, File, Limits, Streams};
+use crate::runner::{Ending, Facts, Fault, Limits, Streams};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
 
@@ -51,7 +52,7 @@ impl From<String> for Trouble {
 }
 
 /// One thread's means of running one program, and the instructor's programs beside it.
-pub struct Bench<'a> {
+pub struct CaseRunner<'a> {
     pub(super) grader: &'a Grader<'a>,
     pub(super) assignment: &'a Assignment,
     pub(super) entrant: &'a Entrant,
@@ -63,7 +64,7 @@ pub struct Bench<'a> {
     was_starved: bool,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CaseRunner<'a> {
     pub fn new(
         grader: &'a Grader,
         assignment: &'a Assignment,
@@ -117,9 +118,9 @@ impl<'a> Bench<'a> {
             judge => {
                 let facts = self.feed(case, &input)?;
                 let expected = case.stdout.data().map(|data| read(case, data)).transpose()?;
-                let judge_output = |bench: &mut Self| match judge {
+                let judge_output = |runner: &mut Self| match judge {
                     Judge::Checker(judge) => {
-                        checker::judge(bench, judge, &input, expected.as_deref(), &facts.stdout)
+                        checker::judge(runner, judge, &input, expected.as_deref(), &facts.stdout)
                     }
                     _ => Ok(judge::output(judge, &input, expected.as_deref(), &facts.stdout)),
                 };
@@ -228,13 +229,7 @@ impl<'a> Bench<'a> {
         attempt: u32,
         streams: Streams,
     ) -> Result<Facts, Trouble> {
-        let files = case.files.iter().map(|(path, data)| {
-            Ok(File {
-                path: path.clone(),
-                bytes: read(case, data)?.into_owned(),
-                executable: false,
-            })
-        });
+        let files = case.files.iter().map(|(path, data)| Ok(File::new(path, read(case, data)?)));
         let is_expected = |path: &str| case.expected_files.iter().any(|(name, _)| name == path);
         let setup = Setup {
             variables: &[&case.environment, variables].concat(),
