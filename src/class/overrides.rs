@@ -7,7 +7,8 @@ use jiff::{Span, ZonedDateTime};
 use serde::Deserialize;
 
 use super::people::{Student, Team};
-use crate::grade::Ruling;
+use super::record::{Row, Status};
+use crate::grade::{Ruling, Target};
 use crate::points::{self, MOST_POINTS, Points};
 use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
 use crate::text::{self, suggest};
@@ -110,6 +111,24 @@ impl Overrides {
         self.0.iter().filter(|each| students.iter().any(|student| student.id == each.student))
     }
 
+    /// A warning for each `verdict` that found nothing to settle.
+    pub fn idle_verdicts(&self, rows: &[Row]) -> Vec<String> {
+        let is_untouched = |id: &String| {
+            let row = rows.iter().find(|row| row.id == *id);
+            row.is_some_and(|row| ![Status::Overridden, Status::NeedsReview].contains(&row.status))
+        };
+        let verdicts = self.0.iter().filter(|each| {
+            matches!(each.action, Action::Rule(Ruling { target: Target::AwaitingReview, .. }))
+        });
+        let idle = verdicts.filter(|each| is_untouched(&each.student)).map(|each| {
+            format!(
+                "the `verdict` for {} changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`",
+                each.student
+            )
+        });
+        idle.collect()
+    }
+
     /// The latest deadline that any of the students has been granted.
     pub(super) fn extension(
         &self,
@@ -192,7 +211,7 @@ impl Table {
                 .ok_or("there is no deadline to extend: the suite has no [late]")
         };
         let target = self.target(assignments)?;
-        if target.is_some() && self.verdict.is_none() {
+        if target != Target::AwaitingReview && self.verdict.is_none() {
             return Err("`case`, `criterion` and `rule` go with `verdict`".into());
         }
         Ok(match (self.verdict, self.score, self.adjust, &self.deadline, self.extra_days) {
@@ -238,30 +257,32 @@ impl Table {
         })
     }
 
-    fn target(&self, assignments: &[&Assignment]) -> Result<Option<String>, String> {
+    fn target(&self, assignments: &[&Assignment]) -> Result<Target, String> {
         let all = || assignments.iter();
-        let (kind, name, known): (_, _, Vec<&str>) = match (&self.case, &self.criterion, &self.rule)
+        let known_once = |kind: &str, name: &String, known: Vec<&str>| match known
+            .iter()
+            .filter(|known| *known == name)
+            .count()
         {
-            (None, None, None) => return Ok(None),
-            (Some(name), None, None) => (
-                "case",
-                name,
-                all().flat_map(|each| &each.cases).map(|case| case.name.as_str()).collect(),
-            ),
-            (None, Some(name), None) => (
-                "criterion",
-                name,
-                all().flat_map(|each| &each.criteria).map(|each| each.name.as_str()).collect(),
-            ),
-            (None, None, Some(name)) => {
-                ("rule", name, all().flat_map(|each| &each.rules).map(|rule| rule.name).collect())
-            }
-            _ => return Err("an override has at most one of `case`, `criterion` and `rule`".into()),
-        };
-        match known.iter().filter(|known| *known == name).count() {
             0 => Err(format!("there is no {kind} `{name}`; {}", suggest(name, known))),
-            1 => Ok(Some(name.clone())),
+            1 => Ok(name.clone()),
             _ => Err(format!("several assignments have the {kind} `{name}`: add `assignment`")),
+        };
+        match (&self.case, &self.criterion, &self.rule) {
+            (None, None, None) => Ok(Target::AwaitingReview),
+            (Some(name), None, None) => {
+                let known = all().flat_map(|each| &each.cases).map(|case| case.name.as_str());
+                known_once("case", name, known.collect()).map(Target::Case)
+            }
+            (None, Some(name), None) => {
+                let known = all().flat_map(|each| &each.criteria).map(|each| each.name.as_str());
+                known_once("criterion", name, known.collect()).map(Target::Criterion)
+            }
+            (None, None, Some(name)) => {
+                let known = all().flat_map(|each| &each.rules).map(|rule| rule.name);
+                known_once("rule", name, known.collect()).map(Target::Rule)
+            }
+            _ => Err("an override has at most one of `case`, `criterion` and `rule`".into()),
         }
     }
 }

@@ -39,7 +39,7 @@ pub struct Team<'a> {
     pub members: Vec<Student>,
     pub work: Vec<&'a Entry>,
     /// Its work is from someone who is not on the roster.
-    pub is_stranger: bool,
+    pub is_off_roster: bool,
 }
 
 /// Finds members by any of their ids, in any letter case.
@@ -132,7 +132,7 @@ pub fn teams<'a>(
             .into_iter()
             .chain(partners)
             .collect();
-        let (mut key, mut is_stranger) = ((false, entry.id.clone()), false);
+        let (mut key, mut is_off_roster) = ((false, entry.id.clone()), false);
         for student in &mut people {
             let by_name = || {
                 directory
@@ -146,9 +146,9 @@ pub fn teams<'a>(
                     })
             };
             let Some(index) = directory.by_id(student).or_else(by_name) else {
-                is_stranger = roster.is_some();
+                is_off_roster = roster.is_some();
                 warnings.extend(
-                    is_stranger.then(|| {
+                    is_off_roster.then(|| {
                         format!("{} handed in work, but is not on the roster", student.id)
                     }),
                 );
@@ -177,7 +177,7 @@ pub fn teams<'a>(
         let team = teams.entry(key).or_default();
         team.members.extend(people);
         team.work.push(entry);
-        team.is_stranger |= is_stranger;
+        team.is_off_roster |= is_off_roster;
     }
     for (member, _) in members
         .iter()

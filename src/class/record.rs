@@ -102,6 +102,8 @@ pub struct Row {
     pub notes: Vec<String>,
     /// A hash of the files, if any were handed in.
     pub work: Option<String>,
+    /// The work is from someone who is not on the roster.
+    pub is_off_roster: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -161,8 +163,8 @@ impl Row {
     pub(super) fn new(
         student: &Student,
         report: &Report,
-        work: String,
-        has_work: bool,
+        work: Option<String>,
+        is_off_roster: bool,
         notes: &[String],
     ) -> Self {
         let (all, total) = (|| report.assignments.iter(), &report.total);
@@ -192,7 +194,8 @@ impl Row {
             findings: all().flat_map(findings).collect(),
             adjustments: adjustments.collect(),
             notes: notes.iter().chain(&report.warnings).cloned().collect(),
-            work: has_work.then_some(work),
+            work,
+            is_off_roster,
         }
     }
 

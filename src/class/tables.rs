@@ -31,8 +31,7 @@ pub fn grades(class: &Class) -> Vec<u8> {
 pub fn fill_gradebook(class: &Class, gradebook: &Gradebook) -> Filled {
     let maximum: Points = class.maximum.parse().unwrap_or_default();
     // Work that matches nobody on the roster may be from one of those who seem to have none.
-    let has_stray_work =
-        class.rows.iter().any(|row| row.notes.iter().any(|note| note == super::team::STRANGER));
+    let has_stray_work = class.rows.iter().any(|row| row.is_off_roster);
     let grades = class.rows.iter().map(|row| {
         let is_doubtful =
             has_stray_work && row.work.is_none() && row.status == super::Status::Missing;

@@ -16,8 +16,6 @@ use crate::report::{Audience, Format, Report};
 use crate::submission::Submission;
 use crate::text::{inert, list};
 
-pub const STRANGER: &str = "Not on the roster.";
-
 struct Graded<'a> {
     entry: Option<&'a Entry>,
     submission: Submission,
@@ -79,7 +77,7 @@ pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>, Strin
     Ok(reports
         .iter()
         .map(|(student, report, _)| {
-            Row::new(student, report, work.to_hex(), entry.is_some(), &notes)
+            Row::new(student, report, entry.map(|_| work.to_hex()), team.is_off_roster, &notes)
         })
         .collect())
 }
@@ -156,7 +154,7 @@ fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
         }),
         (entry.attempts > 1).then(|| format!("The last of {} attempts.", entry.attempts)),
         entry.flagged_late.then(|| "Marked late.".into()),
-        team.is_stranger.then(|| STRANGER.into()),
+        team.is_off_roster.then(|| "Not on the roster.".into()),
     ];
     notes.into_iter().flatten().collect()
 }

@@ -156,6 +156,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         .grade(&chosen, &|| progress.step())
         .map_err(|why| Stop::Error(format!("{why}. The same command goes on from here")))?;
     drop(progress);
+    class.warnings.extend(overrides.idle_verdicts(&class.rows));
     let others: Vec<_> = kept
         .iter()
         .flat_map(|kept| &kept.rows)

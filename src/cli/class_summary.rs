@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::class::{self, Class};
 use crate::report;
+use crate::submission::SELECTION_ADVICE;
 use crate::text::{list, plural};
 
 const MOST_LISTED: usize = 20;
@@ -41,7 +42,7 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
     let missing = class.rows.iter().flat_map(|row| {
         let missing = row.findings.iter().filter(|finding| finding.reason == "missing");
         missing.map(|finding| {
-            format!("{}: {}", row.id, finding.message.split(" To grade").next().unwrap_or_default())
+            format!("{}: {}", row.id, finding.message.trim_end_matches(SELECTION_ADVICE).trim_end())
         })
     });
     section("Missing", missing.collect(), MOST_LISTED);

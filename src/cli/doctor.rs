@@ -2,7 +2,7 @@
 
 use super::{Exit, Stop, console};
 use crate::build;
-use crate::language::Languages;
+use crate::language::{Languages, debian_packages};
 use crate::runner::Level;
 
 pub fn execute() -> Result<Exit, Stop> {
@@ -37,13 +37,5 @@ pub fn execute() -> Result<Exit, Stop> {
 }
 
 fn how_to_get(language: &str) -> String {
-    let package = match language {
-        "c" => "gcc",
-        "cpp" => "g++",
-        "java" => "default-jdk-headless",
-        "javascript" => "nodejs",
-        "python" => "python3",
-        _ => "rustc gcc",
-    };
-    format!("On Debian and Ubuntu: apt install {package}")
+    format!("On Debian and Ubuntu: apt install {}", debian_packages(language).join(" "))
 }

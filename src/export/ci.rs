@@ -28,7 +28,8 @@ pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export
     if target == Target::Github {
         add_github(&mut export, &arguments, options)?;
     } else {
-        let values = [("PACKAGES", packages(suite, "default-jdk-headless").replace(" rustc", ""))];
+        // The image has a newer Rust than Debian.
+        let values = [("PACKAGES", packages::needed_by(suite, &[("rustc", "")]))];
         add(
             &mut export,
             ".gitlab-ci.yml",

@@ -9,6 +9,8 @@ use crate::suite::Suite;
 use crate::text::shell_line;
 
 const GRADESCOPE: Host = Host { name: "Gradescope's Ubuntu 22.04", glibc: 35 };
+/// Its default is Java 11.
+const JAVA_17: (&str, &str) = ("default-jdk-headless", "openjdk-17-jdk-headless");
 const GITHUB: Host = Host { name: "GitHub's Ubuntu 24.04", glibc: 39 };
 
 pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export, String> {
@@ -20,7 +22,7 @@ pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export, String> {
         "setup.sh",
         fill(
             include_str!("files/setup.sh"),
-            &[("PACKAGES", &packages(suite, "openjdk-17-jdk-headless"))],
+            &[("PACKAGES", &packages::needed_by(suite, &[JAVA_17]))],
         ),
     );
     export.add(

@@ -4,6 +4,7 @@ mod binary;
 mod bundle;
 mod ci;
 mod hosted;
+mod packages;
 mod public;
 mod slurm;
 mod student;
@@ -150,29 +151,4 @@ fn suite_arguments(suite: &Suite, path: &str) -> Vec<String> {
         .iter()
         .flat_map(|assignment| ["--assignment".to_owned(), assignment.name.clone()]);
     ["--suite".to_owned(), path.to_owned()].into_iter().chain(assignments).collect()
-}
-
-/// The Debian packages that the suite's languages need.
-fn packages(suite: &Suite, java: &'static str) -> String {
-    let all = [
-        ("c", "gcc libc6-dev"),
-        ("cpp", "g++"),
-        ("java", java),
-        ("javascript", "nodejs"),
-        ("rust", "rustc gcc"),
-    ];
-    let is_used = |language: &str| {
-        suite.assignments.iter().any(|each| {
-            each.accepted_languages.is_empty()
-                || each.accepted_languages.iter().any(|name| name == language)
-        })
-    };
-    // Checkers and references are most often in these.
-    let wanted = all
-        .into_iter()
-        .filter(|(language, _)| is_used(language))
-        .flat_map(|(_, packages)| packages.split(' '));
-    let packages: std::collections::BTreeSet<&str> =
-        wanted.chain(["g++", "make", "python3"]).collect();
-    packages.into_iter().collect::<Vec<_>>().join(" ")
 }

@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Grader, Task};
+use super::{Grader, Settings, Task};
 use crate::build::own_identity;
 use crate::hash::Fingerprint;
+use crate::submission::Submission;
 use crate::suite::{Assignment, Case, Judge};
 
 /// Results that this run did not need are kept too, in case a change is undone, up to this many.
@@ -44,45 +45,8 @@ pub struct Recall<'a>(Option<(&'a Memory, Fingerprint)>);
 
 impl<'a> Recall<'a> {
     pub fn new(grader: &Grader, assignment: &Assignment, task: Task<'a>) -> Self {
-        Self(task.memory.zip(task.submission).map(|(memory, submission)| {
-            let Assignment {
-                name,
-                source,
-                files,
-                languages,
-                accepted_languages,
-                project,
-                harnesses,
-                skip_sleeps,
-                ..
-            } = assignment;
-            let how_built = format!(
-                "{:?}",
-                (
-                    name,
-                    source,
-                    files,
-                    languages,
-                    accepted_languages,
-                    project,
-                    harnesses,
-                    skip_sleeps
-                )
-            );
-            let how_found = format!(
-                "{:?}",
-                (
-                    &grader.suite.signs,
-                    grader.suite.assignments.len() == 1,
-                    &submission.refusal,
-                    submission.has_rivals
-                )
-            );
-            let how_run = format!("{:?}", (grader.settings.level, grader.settings.time_factor));
-            let mut work = Fingerprint::of([own_identity(), &how_built, &how_found, &how_run]);
-            work.add_files(&submission.files);
-            (memory, work)
-        }))
+        let remembered = task.memory.zip(task.submission);
+        Self(remembered.map(|(memory, work)| (memory, work_key(grader, assignment, work))))
     }
 
     /// The result of `work`, which is done only if nothing is known under `key`.
@@ -110,27 +74,51 @@ impl<'a> Recall<'a> {
     }
 }
 
-/// All that decides a case's outcome. Its points and its criterion do not.
+// The keys name every field, so that a new one does not compile until it is taken in or left out.
+// They may use `Debug`, whose form can change, because no two graders share a key.
+
+/// All that decides how a submission is found, built and run.
+fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -> Fingerprint {
+    #[rustfmt::skip]
+    let Assignment {
+        name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, starter,
+        // These are in the keys of what they decide.
+        rules: _, cases: _, limits: _, reference: _, secret: _,
+        // These decide no verdict.
+        title: _, file: _, folder: _, statement: _, samples: _, late: _, package: _,
+        harness_paths: _, criteria: _,
+    } = assignment;
+    let Submission { files: work, command, is_lone, refusal, has_rivals, name: _, warnings: _ } =
+        submission;
+    let Settings { level, seed, time_factor, jobs: _, cases: _, cache: _, private: _ } =
+        &grader.settings;
+    let is_alone = grader.suite.assignments.len() == 1;
+    let found =
+        (&grader.suite.signs, is_alone, files, starter, command, is_lone, refusal, has_rivals);
+    let built = (name, source, languages, accepted_languages, project, harnesses);
+    // The seed also sets the virtual clock.
+    let run = (level, time_factor, skip_sleeps.then_some(seed));
+    let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
+    key.add_files(work);
+    key
+}
+
+/// All that decides a case's outcome.
 pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
+    #[rustfmt::skip]
     let Case {
-        name,
-        arguments,
-        environment,
-        generated,
-        is_transcript,
-        exit_code,
-        judge,
-        limits,
-        time_factors,
-        content,
-        ..
+        name, arguments, environment, generated, is_transcript, files, expected_files, stderr,
+        exit_code, judge, limits, time_factors, content,
+        // `content` covers these.
+        stdin: _, stdout: _,
+        // These decide no verdict.
+        place: _, table: _, criterion: _, points: _, hidden: _,
     } = case;
-    let file_names: Vec<Vec<&String>> = [&case.files, &case.expected_files]
-        .map(|files| files.iter().map(|(name, _)| name).collect())
-        .into();
+    let file_names =
+        [files, expected_files].map(|all| Vec::from_iter(all.iter().map(|file| &file.0)));
     let is_seeded = generated.is_some() || matches!(**judge, Judge::Sudoku(_));
     let seeds = is_seeded.then_some((grader.settings.seed, student));
     let given =
         (name, arguments, environment, generated, is_transcript, file_names, content, seeds);
-    format!("{given:?}{:?}", (exit_code, judge, limits, time_factors, case.stderr.is_some()))
+    format!("{given:?}{:?}", (exit_code, judge, limits, time_factors, stderr.is_some()))
 }

@@ -26,7 +26,7 @@ use globset::GlobMatcher;
 pub use case_runner::{CaseRunner, read as read_data};
 pub use entrant::Entrant;
 pub use memory::{Memory, Results};
-pub use ruling::Ruling;
+pub use ruling::{Ruling, Target};
 
 use crate::judge::Judgement;
 use attempt::Attempt;

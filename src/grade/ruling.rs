@@ -11,10 +11,37 @@ use crate::verdict::Verdict;
 pub struct Ruling {
     /// Every assignment by default.
     pub assignment: Option<String>,
-    /// A case, a criterion or a rule. By default, whatever awaits review.
-    pub target: Option<String>,
+    pub target: Target,
     pub passes: bool,
     pub reason: String,
+}
+
+/// A case, a criterion and a rule may all have one name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    AwaitingReview,
+    Case(String),
+    Criterion(String),
+    Rule(String),
+}
+
+impl Target {
+    fn covers_case(&self, case: &Case, assignment: &Assignment, verdict: Verdict) -> bool {
+        match self {
+            Self::AwaitingReview => verdict == Verdict::NeedsReview,
+            Self::Case(name) => *name == case.name,
+            Self::Criterion(name) => *name == assignment.criteria[case.criterion].name,
+            Self::Rule(_) => false,
+        }
+    }
+
+    fn covers_rule(&self, rule: &RuleReport) -> bool {
+        match self {
+            Self::AwaitingReview => rule.verdict == Verdict::NeedsReview,
+            Self::Rule(name) => *name == rule.name,
+            Self::Case(_) | Self::Criterion(_) => false,
+        }
+    }
 }
 
 impl Ruling {
@@ -27,11 +54,7 @@ impl Ruling {
         if self.assignment.as_ref().is_some_and(|name| *name != assignment.name) {
             return;
         }
-        let covers = |verdict, names: &[&String]| {
-            self.target
-                .as_ref()
-                .map_or(verdict == Verdict::NeedsReview, |target| names.contains(&target))
-        };
+
         let verdict = if self.passes { Verdict::Passed } else { Verdict::WrongAnswer };
         let ruled = Judgement::new(
             verdict,
@@ -39,7 +62,7 @@ impl Ruling {
             format!("Staff decided this: {}", visible(&self.reason)),
         );
         for (case, Outcome { judgement, .. }) in cases {
-            if covers(judgement.verdict, &[&case.name, &assignment.criteria[case.criterion].name]) {
+            if self.target.covers_case(case, assignment, judgement.verdict) {
                 let evidence = if self.passes {
                     Box::default()
                 } else {
@@ -48,7 +71,7 @@ impl Ruling {
                 *judgement = Judgement { evidence, ..ruled.clone() };
             }
         }
-        for rule in rules.iter_mut().filter(|rule| covers(rule.verdict, &[&rule.name])) {
+        for rule in rules.iter_mut().filter(|rule| self.target.covers_rule(rule)) {
             (rule.verdict, rule.reason, rule.message) =
                 (verdict, ruled.reason.clone(), ruled.message.clone());
         }

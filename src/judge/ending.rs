@@ -64,7 +64,10 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
         ),
         Some(Resource::Processes) => (
             "process-limit",
-            format!(" It had reached the limit of {} processes and threads.", limits.processes),
+            format!(
+                " The likely cause is the limit of {} processes and threads at one time.",
+                limits.processes
+            ),
         ),
         Some(Resource::Disk) => (
             "disk-limit",

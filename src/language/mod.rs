@@ -110,3 +110,16 @@ impl Languages {
         Some((name, language))
     }
 }
+
+/// What to install for a built-in language, on Debian and Ubuntu.
+pub fn debian_packages(language: &str) -> &'static [&'static str] {
+    match language {
+        "c" => &["gcc", "libc6-dev"],
+        "cpp" => &["g++"],
+        "java" => &["default-jdk-headless"],
+        "javascript" => &["nodejs"],
+        "python" => &["python3"],
+        "rust" => &["rustc", "gcc"],
+        _ => &[],
+    }
+}

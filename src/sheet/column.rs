@@ -1,13 +1,12 @@
 //! Chooses the column of a gradebook to fill, and reads what it is out of.
 
-use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::cells::Row;
 use super::headings::squeezed;
 use super::table::Table;
 use super::worksheet::Worksheet;
-use crate::points::Points;
+use crate::points::{Points, whole};
 use crate::text::{pattern, short_list};
 
 const MOST_LISTED: usize = 40;
@@ -153,13 +152,19 @@ pub fn maximum(cell: &str, separator: char) -> Result<Option<Points>, String> {
     Ok(Some(number).filter(|number| !number.is_zero()))
 }
 
-/// The last `.` or `,` is the decimal mark, as it is for Canvas.
+/// The last `.` or `,` is the decimal mark, as it is for Canvas. A spreadsheet may add an exponent.
 pub fn number(cell: &str) -> Option<Points> {
-    let found = pattern!(r"^([0-9][0-9.,'’\s]{0,14}?)(?:[.,]([0-9]{1,15}))?$").captures(cell)?;
+    let found =
+        pattern!(r"^([0-9][0-9.,'’\s]{0,14}?)(?:[.,]([0-9]{1,15}))?(?:[Ee]([+-]0?[0-9]))?$")
+            .captures(cell)?;
     let decimals = found.get(2).map_or("", |decimals| decimals.as_str());
     let digits: String =
         found[1].chars().filter(char::is_ascii_digit).chain(decimals.chars()).collect();
-    Some(Points::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32)))
+    let exponent: i32 = found.get(3).map_or(Some(0), |exponent| exponent.as_str().parse().ok())?;
+    Some(
+        Points::from_integer(digits.parse().ok()?)
+            * whole(10).pow(exponent - decimals.len() as i32),
+    )
 }
 
 /// Goes by the maximums, else the column's grades, else any other grades.

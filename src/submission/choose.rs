@@ -12,6 +12,9 @@ use crate::suite::{Assignment, Signs, Source, Suite};
 use crate::syntax;
 use crate::text::{list, short_list};
 
+/// Ends the message on missing work.
+pub const SELECTION_ADVICE: &str = "To grade some assignments only, use --assignment.";
+
 /// What a submission has for one assignment.
 pub enum Work<'a> {
     Source(Program),
@@ -275,8 +278,7 @@ impl<'a> Search<'a, '_> {
             return Work::Unclear { reason: "ambiguous-submission", message };
         }
         Work::Missing(format!(
-            "There is no work for {name}: wanted {wanted}, found {found}. \
-             To grade some assignments only, use --assignment."
+            "There is no work for {name}: wanted {wanted}, found {found}. {SELECTION_ADVICE}"
         ))
     }
 

@@ -28,7 +28,11 @@ pub fn read(
     };
     let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST_FOLDER + 1).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {
-        let entry = entry.map_err(|error| error.to_string())?;
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(root).display();
+            let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
+            format!("the folder {path} cannot be read: {cause}")
+        })?;
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         let kind = entry.file_type();

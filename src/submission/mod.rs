@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{File, is_executable};
 
 pub use archive::{entry_name, is_zip};
-pub use choose::{Work, find_work};
+pub use choose::{SELECTION_ADVICE, Work, find_work};
 pub use claims::claimant;
 pub use intake::{Intake, is_litter, is_litter_folder};
 pub use programs::Program;

@@ -286,3 +286,13 @@ fn the_composite_action_grades() {
         Said::by(folder.shell(step).envs(inputs).env("RUNNER_TEMP", folder.root())).exits(code);
     }
 }
+
+#[test]
+fn a_host_gets_the_toolchains_of_the_instructors_programs_too() {
+    let judge = "judge = { kind = 'checker', program = 'check.js', protocol = 'icpc' }";
+    let suite = sum_suite(&format!("languages = ['c']\n{judge}"));
+    let folder = Folder::with(&[("t.toml", &suite), ("check.js", "process.exit(42)")]);
+    folder.grader("export gitlab --suite t.toml --out ci.yml").exits(0);
+    let job = folder.read("ci.yml");
+    assert!(job.contains(" nodejs") && job.contains(" gcc") && !job.contains("jdk"), "{job}");
+}

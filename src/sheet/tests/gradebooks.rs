@@ -195,3 +195,9 @@ fn a_damaged_gradebook_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_maximum_may_have_an_exponent() {
+    let read = ["1.000E+01", "1,25e+02", "5E-01", "1E+99"].map(crate::sheet::column::number);
+    assert_eq!(read, [Some(whole(10)), Some(whole(125)), Some(whole(1) / whole(2)), None]);
+}

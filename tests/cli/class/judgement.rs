@@ -103,3 +103,21 @@ fn a_repository_is_graded_as_of_the_deadline_and_none_of_its_settings_run() {
     folder.grader(CLASS).exits(0).says("the submission changed");
     assert!(!folder.path("ran").exists());
 }
+
+#[test]
+fn a_verdict_reaches_only_the_kind_of_thing_that_it_names() {
+    let suite = SUITE.replace("points =", "criterion = 'odd'\npoints =");
+    let folder = class();
+    folder.write("t.toml", format!("{suite}[[criterion]]\nname = 'odd'\n"));
+    decide(
+        &folder,
+        &[
+            "student = 'cy'; case = 'odd'; verdict = 'passed'",
+            "student = 'ada'; criterion = 'odd'; verdict = 'failed'",
+            "student = 'bo'; verdict = 'passed'",
+        ],
+    );
+    let said = folder.grader(CLASS).exits(0);
+    said.says("the `verdict` for bo changes nothing").never_says("`verdict` for cy");
+    assert_eq!(grades(&folder), ["ada 0 overridden", "bo 6 graded", "cy 4 overridden"]);
+}
