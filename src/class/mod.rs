@@ -3,6 +3,7 @@
 mod adjust;
 mod causes;
 mod changes;
+mod directory;
 mod folder;
 mod index;
 mod merge;

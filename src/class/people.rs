@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::directory::Directory;
 use crate::download::Entry;
 use crate::hash::Fingerprint;
 use crate::paths::as_file_name;
@@ -42,56 +43,11 @@ pub struct Team<'a> {
     pub is_off_roster: bool,
 }
 
-/// Finds members by any of their ids, in any letter case.
-struct Directory<'a> {
-    roster: &'a [Member],
-    by_id: HashMap<String, Vec<usize>>,
-    by_name: HashMap<Vec<String>, Vec<usize>>,
-}
-
-impl<'a> Directory<'a> {
-    fn new(roster: &'a [Member]) -> Self {
-        let mut directory = Self { roster, by_id: HashMap::new(), by_name: HashMap::new() };
-        for (index, member) in roster.iter().enumerate() {
-            for id in member.aliases.iter().chain([&member.id]) {
-                directory.by_id.entry(id.to_lowercase()).or_default().push(index);
-            }
-            directory.by_name.entry(name_parts(&member.name)).or_default().push(index);
-        }
-        directory.by_id.values_mut().for_each(Vec::dedup);
-        directory
-    }
-
-    fn by_id(&self, student: &Student) -> Option<usize> {
-        // A repository is often named ASSIGNMENT-USERNAME.
-        let endings = student
-            .id
-            .match_indices('-')
-            .map(|(at, _)| &student.id[at + 1..])
-            .filter(|ending| ending.contains(char::is_alphabetic));
-        let mut ids =
-            [&student.id].into_iter().chain(&student.aliases).map(String::as_str).chain(endings);
-        ids.find_map(|id| match self.by_id.get(&id.to_lowercase())?.as_slice() {
-            [only] => Some(*only),
-            several => several.iter().copied().find(|&index| self.roster[index].id == id),
-        })
-    }
-
-    fn by_name(&self, student: &Student) -> Option<usize> {
-        let parts = name_parts(&student.name);
-        self.by_name
-            .get(&parts)
-            .filter(|found| found.len() == 1 && !parts.is_empty())
-            .map(|found| found[0])
-    }
-}
-
-/// The same for "Mia Example" and "Example, Mia".
-fn name_parts(name: &str) -> Vec<String> {
-    let mut parts: Vec<String> =
-        name.split([' ', ',']).filter(|part| !part.is_empty()).map(str::to_lowercase).collect();
-    parts.sort();
-    parts
+/// Whose team it is.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Owner {
+    Student(String),
+    Group(String),
 }
 
 /// The teams, in a fixed order.
@@ -100,100 +56,125 @@ pub fn teams<'a>(
     roster: Option<&[Member]>,
     warnings: &mut Vec<String>,
 ) -> Vec<Team<'a>> {
-    let members = roster.unwrap_or_default();
-    let directory = Directory::new(members);
-    let groups: HashMap<String, &String> = members
-        .iter()
-        .filter_map(|member| member.group.as_ref())
-        .map(|group| (group.to_lowercase(), group))
-        .collect();
-    let mut is_placed = vec![false; members.len()];
-    let own_ids: Vec<Option<usize>> = entries
-        .iter()
-        .map(|entry| directory.by_id(&Student::new(&entry.id, "", &entry.aliases)))
-        .collect();
-    let mut is_claimed = vec![false; members.len()];
-    own_ids.iter().flatten().for_each(|&index| is_claimed[index] = true);
-
-    let mut teams: BTreeMap<(bool, String), Team> = BTreeMap::new();
-    let mut team_of: HashMap<String, (bool, String)> = HashMap::new();
-    for (entry, own_id) in entries.iter().zip(own_ids) {
-        let group =
-            [&entry.id, &entry.name].iter().find_map(|name| groups.get(&name.to_lowercase()));
-        if let Some(group) = group.filter(|_| own_id.is_none()) {
-            teams.entry((true, (*group).clone())).or_default().work.push(entry);
+    let mut roll = Roll::new(roster, entries, warnings);
+    let mut teams: BTreeMap<Owner, Team> = BTreeMap::new();
+    let mut owners: HashMap<String, Owner> = HashMap::new();
+    for entry in entries {
+        if let Some(group) = roll.group_that_sent(entry) {
+            teams.entry(group).or_default().work.push(entry);
             continue;
         }
-        let partners = entry
-            .partners
-            .iter()
-            .map(|partner| Student::new(&partner.id, &partner.name, &partner.aliases));
-        let mut people: Vec<Student> = [Student::new(&entry.id, &entry.name, &entry.aliases)]
-            .into_iter()
-            .chain(partners)
-            .collect();
-        let (mut key, mut is_off_roster) = ((false, entry.id.clone()), false);
+        let mut people = submitters(entry);
+        let (mut owner, mut is_off_roster) = (Owner::Student(entry.id.clone()), false);
         for student in &mut people {
-            let by_name = || {
-                directory
-                    .by_name(student)
-                    .filter(|&index| !is_claimed[index] && !is_placed[index])
-                    .inspect(|&index| {
-                        warnings.push(format!(
-                            "{} is taken for {} on the roster by name alone: {}",
-                            student.id, members[index].id, student.name
-                        ));
-                    })
-            };
-            let Some(index) = directory.by_id(student).or_else(by_name) else {
-                is_off_roster = roster.is_some();
-                warnings.extend(
-                    is_off_roster.then(|| {
-                        format!("{} handed in work, but is not on the roster", student.id)
-                    }),
-                );
-                continue;
-            };
-            let member = &members[index];
-            if std::mem::replace(&mut is_placed[index], true) {
-                warnings.push(format!(
-                    "{} is not the only work from {} on the roster",
-                    student.id, member.id
-                ));
+            match roll.place(student) {
+                Some(member) => owner = member.group.clone().map_or(owner, Owner::Group),
+                None => is_off_roster = roster.is_some(),
             }
-            student.aliases.splice(..0, [&member.id].into_iter().chain(&member.aliases).cloned());
-            if !member.name.is_empty() {
-                student.name = member.name.clone();
-            }
-            key = member.group.clone().map_or(key, |group| (true, group));
         }
         // Someone who is in two pieces of work joins them into one team, and has one row.
-        let key =
-            people.iter().find_map(|student| team_of.get(&student.id)).cloned().unwrap_or(key);
+        let owner = people.iter().find_map(|each| owners.get(&each.id)).cloned().unwrap_or(owner);
         people.retain(|student| {
-            !team_of.contains_key(&student.id)
-                && team_of.insert(student.id.clone(), key.clone()).is_none()
+            !owners.contains_key(&student.id)
+                && owners.insert(student.id.clone(), owner.clone()).is_none()
         });
-        let team = teams.entry(key).or_default();
+        let team = teams.entry(owner).or_default();
         team.members.extend(people);
         team.work.push(entry);
         team.is_off_roster |= is_off_roster;
     }
-    for (member, _) in members
-        .iter()
-        .zip(is_placed)
-        .filter(|(member, is_placed)| !is_placed && !team_of.contains_key(&member.id))
-    {
-        let key = member.group.clone().map_or((false, member.id.clone()), |group| (true, group));
-        teams.entry(key).or_default().members.push(Student::new(
-            &member.id,
-            &member.name,
-            &member.aliases,
-        ));
+    for member in roll.absent().filter(|member| !owners.contains_key(&member.id)) {
+        let owner = member.group.clone().map_or(Owner::Student(member.id.clone()), Owner::Group);
+        let student = Student::new(&member.id, &member.name, &member.aliases);
+        teams.entry(owner).or_default().members.push(student);
     }
     let mut teams: Vec<Team> = teams.into_values().collect();
     name_folders(&mut teams);
     teams
+}
+
+fn submitters(entry: &Entry) -> Vec<Student> {
+    let partners =
+        entry.partners.iter().map(|each| Student::new(&each.id, &each.name, &each.aliases));
+    [Student::new(&entry.id, &entry.name, &entry.aliases)].into_iter().chain(partners).collect()
+}
+
+/// The roster, as its members are ticked off.
+struct Roll<'a> {
+    members: &'a [Member],
+    has_roster: bool,
+    directory: Directory<'a>,
+    /// By their names in lower case.
+    groups: HashMap<String, &'a String>,
+    /// Some work has this member's id, so no other work is theirs by name.
+    is_claimed: Vec<bool>,
+    is_placed: Vec<bool>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl<'a> Roll<'a> {
+    fn new(roster: Option<&'a [Member]>, entries: &[Entry], warnings: &'a mut Vec<String>) -> Self {
+        let members = roster.unwrap_or_default();
+        let groups = members.iter().filter_map(|member| member.group.as_ref());
+        let mut roll = Self {
+            members,
+            has_roster: roster.is_some(),
+            directory: Directory::new(members),
+            groups: groups.map(|group| (group.to_lowercase(), group)).collect(),
+            is_claimed: vec![false; members.len()],
+            is_placed: vec![false; members.len()],
+            warnings,
+        };
+        for entry in entries {
+            if let Some(index) = roll.member_that_sent(entry) {
+                roll.is_claimed[index] = true;
+            }
+        }
+        roll
+    }
+
+    fn member_that_sent(&self, entry: &Entry) -> Option<usize> {
+        self.directory.by_id(&Student::new(&entry.id, "", &entry.aliases))
+    }
+
+    fn group_that_sent(&self, entry: &Entry) -> Option<Owner> {
+        let names = [&entry.id, &entry.name];
+        let group = names.iter().find_map(|name| self.groups.get(&name.to_lowercase()))?;
+        self.member_that_sent(entry).is_none().then(|| Owner::Group((*group).clone()))
+    }
+
+    /// Ticks off the member that a student is, and gives the student that member's name and ids.
+    fn place(&mut self, student: &mut Student) -> Option<&'a Member> {
+        let Some(index) = self.directory.by_id(student).or_else(|| self.by_name(student)) else {
+            let warning = format!("{} handed in work, but is not on the roster", student.id);
+            self.warnings.extend(self.has_roster.then_some(warning));
+            return None;
+        };
+        let member = &self.members[index];
+        if std::mem::replace(&mut self.is_placed[index], true) {
+            let (own, known) = (&student.id, &member.id);
+            self.warnings.push(format!("{own} is not the only work from {known} on the roster"));
+        }
+        student.aliases.splice(..0, [&member.id].into_iter().chain(&member.aliases).cloned());
+        if !member.name.is_empty() {
+            student.name = member.name.clone();
+        }
+        Some(member)
+    }
+
+    fn by_name(&mut self, student: &Student) -> Option<usize> {
+        let is_free = |&index: &usize| !self.is_claimed[index] && !self.is_placed[index];
+        let index = self.directory.by_name(student).filter(is_free)?;
+        let (own, known, name) = (&student.id, &self.members[index].id, &student.name);
+        self.warnings
+            .push(format!("{own} is taken for {known} on the roster by name alone: {name}"));
+        Some(index)
+    }
+
+    fn absent(&self) -> impl Iterator<Item = &Member> {
+        let members = self.members.iter().zip(&self.is_placed);
+        members.filter(|(_, is_placed)| !**is_placed).map(|(member, _)| member)
+    }
 }
 
 /// No two are the same, even on a disk that ignores letter case.

@@ -1,19 +1,20 @@
-//! `grader class` and `grader merge`
+//! `grader class`
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::console::{self, Progress};
+use super::class_output::Output;
+use super::console::Progress;
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
-use super::{Exit, Stop, class_summary};
-use crate::class::{self, Class, ClassRun, Folder, Overrides, Shard, Status, Team};
+use super::{Exit, Stop};
+use crate::class::{self, ClassRun, Folder, Overrides, Shard, Team};
 use crate::download::Download;
 use crate::grade::{Grader, Settings};
 use crate::runner::Level;
-use crate::sheet::{Gradebook, Roster};
+use crate::sheet::Roster;
 use crate::suite::Expectations;
-use crate::{files, text};
+use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -42,37 +43,6 @@ pub struct Arguments {
     cases: CaseOptions,
     #[command(flatten)]
     machine: MachineOptions,
-}
-
-#[derive(Args)]
-pub struct MergeArguments {
-    /// The results of every shard
-    #[arg(required = true, value_name = "DIR")]
-    shards: Vec<PathBuf>,
-    #[command(flatten)]
-    output: Output,
-}
-
-#[derive(Args)]
-struct Output {
-    /// The folder of results. A run goes on from what is in it
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// A gradebook exported from Canvas, Moodle or Brightspace, to copy to DIR/gradebook.csv with the grades filled in
-    #[arg(long, value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill, where it has several
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    gradebook_column: Option<String>,
-    /// The format of the summary on stdout
-    #[arg(long, value_enum, default_value_t = Summary::Text)]
-    format: Summary,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Summary {
-    Text,
-    Json,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
@@ -185,83 +155,4 @@ fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'
         arguments.student.is_empty() || arguments.student.iter().any(|id| has(team, id))
     };
     Ok(in_shard.map(|(_, team)| team).filter(is_named).collect())
-}
-
-pub fn merge(MergeArguments { shards, output }: MergeArguments) -> Result<Exit, Stop> {
-    if shards.iter().any(|shard| {
-        shard
-            .canonicalize()
-            .is_ok_and(|real| output.out.canonicalize().is_ok_and(|out| out == real))
-    }) {
-        return Err(Stop::Usage("--out cannot be one of the shards".into()));
-    }
-    let shards = class::merge(&shards).map_err(Stop::Usage)?;
-    let gradebook = output.read_gradebook(shards.titles())?;
-    let folder = Folder::open(&output.out).map_err(Stop::Usage)?;
-    let before = folder.class().map_err(Stop::Usage)?;
-    let class = folder.begin().and_then(|()| shards.copy_to(&folder)).map_err(Stop::Error)?;
-    output.finish(&folder, class, before, gradebook)
-}
-
-impl Output {
-    fn read_gradebook(&self, assignments: &[(String, String)]) -> Result<Option<Gradebook>, Stop> {
-        let titles: Vec<&str> =
-            assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
-        let gradebook = self
-            .gradebook
-            .as_ref()
-            .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &titles));
-        gradebook.transpose().map_err(Stop::Usage)
-    }
-
-    fn finish(
-        &self,
-        folder: &Folder,
-        mut class: Class,
-        before: Option<Class>,
-        gradebook: Option<Gradebook>,
-    ) -> Result<Exit, Stop> {
-        let mut written = vec![
-            ("grades", folder.path.join("grades.csv")),
-            ("report", folder.path.join("index.html")),
-        ];
-        let path = folder.path.join("gradebook.csv");
-        match gradebook {
-            Some(_) if class.partial => class
-                .warnings
-                .push("the gradebook is not filled in, since only some cases were run".into()),
-            Some(gradebook) => {
-                let filled = class::fill_gradebook(&class, &gradebook);
-                files::write(&path, &filled.bytes).map_err(Stop::Error)?;
-                class
-                    .warnings
-                    .extend(filled.warnings.iter().map(|warning| format!("gradebook: {warning}")));
-                class.warnings.extend(
-                    (filled.filled == 0).then(|| "gradebook: no grade was filled in".into()),
-                );
-                written.push(("gradebook", path));
-            }
-            None if path.exists() => class.warnings.push(format!(
-                "{} is from an earlier run: give --gradebook to fill it again",
-                path.display()
-            )),
-            None => {}
-        }
-        before
-            .iter()
-            .try_for_each(|before| folder.set_aside_leavers(before, &class))
-            .map_err(Stop::Error)?;
-        folder.finish(&class).map_err(Stop::Error)?;
-        class.warnings.iter().for_each(|warning| console::warn(warning));
-        let changes = before.map(|before| class::changes(&before, &class));
-        match self.format {
-            Summary::Text => console::say(&class_summary::text(&class, changes, &written))?,
-            Summary::Json => console::print_rendered(&class_summary::json(&class, changes))?,
-        }
-        Ok(match class.rows.iter().map(|row| row.status).max() {
-            Some(Status::GraderError) => Exit::GraderError,
-            Some(Status::NeedsReview) => Exit::NeedsReview,
-            _ => Exit::Success,
-        })
-    }
 }

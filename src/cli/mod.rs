@@ -4,12 +4,14 @@ mod actions;
 mod bless;
 mod check;
 mod class;
+mod class_output;
 mod class_summary;
 mod console;
 mod doctor;
 mod export;
 mod help;
 mod init;
+mod merge;
 mod options;
 mod reference;
 mod run;
@@ -36,7 +38,7 @@ enum Command {
     /// Grade a class: a folder, or an LMS's download
     Class(class::Arguments),
     /// Join the shards of a class
-    Merge(class::MergeArguments),
+    Merge(merge::Arguments),
     /// Write expected outputs from the reference
     Bless(bless::Arguments),
     /// Test the suite itself
@@ -113,7 +115,7 @@ fn execute(command: Command) -> Result<Exit, Stop> {
         Command::Reference(arguments) => Ok(reference::execute(arguments)),
         Command::Init(arguments) => init::execute(arguments),
         Command::Class(arguments) => class::execute(arguments),
-        Command::Merge(arguments) => class::merge(arguments),
+        Command::Merge(arguments) => merge::execute(arguments),
         Command::Export(arguments) => export::execute(arguments),
         Command::Schema => help::schema(),
         Command::Completions { shell } => help::completions(shell),

@@ -1,14 +1,14 @@
 //! A folder or a zip as one kind of tree, which many threads may read at once.
 
 use std::fs;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::WINDOWS_1252;
 use zip::ZipArchive;
 
+use super::shared_file::SharedFile;
 use crate::paths::file_name;
 use crate::submission::{Intake, entry_name, is_litter};
 
@@ -109,8 +109,8 @@ impl Store {
                  and give the folder"
             )
         };
-        let file = SharedFile { file: Arc::new(Mutex::new(file)), position: 0 };
-        let archive = ZipArchive::new(file).map_err(broken)?;
+
+        let archive = ZipArchive::new(SharedFile::new(file)).map_err(broken)?;
         if archive.len() > MOST_NAMES {
             return Err(format!("it has more than {MOST_NAMES} entries"));
         }
@@ -286,34 +286,5 @@ impl Store {
         }
         self.unzip(member, |file, executable| intake.add(path, file, executable))
             .map_err(|error| format!("{path} cannot be read: {error}"))?
-    }
-}
-
-#[derive(Clone)]
-struct SharedFile {
-    file: Arc<Mutex<fs::File>>,
-    position: u64,
-}
-
-impl SharedFile {
-    fn in_place<T>(&mut self, act: impl FnOnce(&mut fs::File) -> io::Result<T>) -> io::Result<T> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.position))?;
-        act(&mut file)
-    }
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.in_place(|file| file.read(buffer))?;
-        self.position += count as u64;
-        Ok(count)
-    }
-}
-
-impl Seek for SharedFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.position = self.in_place(|file| file.seek(to))?;
-        Ok(self.position)
     }
 }

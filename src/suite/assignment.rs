@@ -1,112 +1,18 @@
 //! Checks the settings of an assignment, with those that it shares.
 
-use std::path::PathBuf;
-
 use super::cases::{Defaults, read_cases};
-use super::data::{existing, read_file};
-use super::document::{At, Document, Problems};
+use super::data::existing;
+use super::document::{At, Problems};
+use super::layer::Layer;
 use super::limits::{Allowance, check_language};
 use super::schema::*;
 use super::{
     Assignment, Expectations, Harness, LatePolicy, PenalisedRule, Project, Reference, Samples,
     Signs,
 };
-use crate::files::File;
 use crate::language::{Language, Languages};
 use crate::paths::file_name;
-use crate::points::{self, MOST_POINTS, Points};
-use crate::rules::{Constructs, Rule};
 use crate::text;
-
-const LARGEST_HARNESS_FILE: u64 = 8 << 20;
-
-/// A file of settings.
-pub struct Layer<'a> {
-    pub document: &'a Document,
-    pub file: AssignmentFile,
-}
-
-impl Layer<'_> {
-    pub fn check_is_shareable(&self, problems: &mut Problems) {
-        let file = &self.file;
-        let own_keys = [
-            ("case", !file.case.is_empty()),
-            ("criterion", !file.criterion.is_empty()),
-            ("harness", !file.harness.is_empty()),
-            ("reference", file.reference.is_some()),
-            ("statement", file.statement.is_some()),
-            ("starter", file.starter.is_some()),
-            ("samples", file.samples.is_some()),
-            ("keywords", file.keywords.is_some()),
-        ];
-        for (key, _) in own_keys.into_iter().filter(|(_, is_set)| *is_set) {
-            let message = format!(
-                "this file is for shared settings: move `{key}` to an assignment's own file"
-            );
-            problems.add(self.document.start().problem(message));
-        }
-    }
-
-    fn existing(&self, written: &At<String>, problems: &mut Problems) -> Option<PathBuf> {
-        problems.take(&self.document.place(written), existing(self.document.resolve(written)))
-    }
-
-    fn harness(&self, table: &At<HarnessTable>, problems: &mut Problems) -> Harness {
-        let mut read = |written: &At<String>| {
-            let bytes = read_file(&self.document.resolve(written), LARGEST_HARNESS_FILE);
-            let bytes = text::decode(&problems.take(&self.document.place(written), bytes)?);
-            Some(File::new(file_name(written), bytes))
-        };
-        Harness {
-            function: table.function.clone(),
-            parameters: table.parameters.clone(),
-            returns: table.returns.clone(),
-            wrap: table.wrap,
-            optional: table.optional || table.wrap,
-            prelude: table.prelude.as_ref().and_then(&mut read),
-            epilogue: table.epilogue.as_ref().and_then(&mut read),
-            sources: table.sources.iter().filter_map(&mut read).collect(),
-            supplies: table.supplies.clone(),
-            save_as: table.save_as.clone(),
-        }
-    }
-
-    fn rules(&self, table: &RulesTable, problems: &mut Problems) -> Vec<PenalisedRule> {
-        let document = self.document;
-        let mut found = Vec::new();
-        if let Some(rule) = &table.no_globals {
-            let no_globals = Rule::NoGlobals { static_locals: rule.static_locals };
-            found.push(("no-globals", no_globals, rule.penalty, document.place(rule)));
-        }
-        let plain = [
-            ("recursive", Rule::Recursive, &table.recursive),
-            ("backtracking", Rule::Backtracking, &table.backtracking),
-        ];
-        for (name, rule, table) in plain {
-            found.extend(
-                table.as_ref().map(|table| (name, rule, table.penalty, document.place(table))),
-            );
-        }
-        let lists = [
-            ("forbid", Rule::Forbid as fn(Constructs) -> Rule, &table.forbid),
-            ("require", Rule::Require, &table.require),
-        ];
-        for (name, rule, table) in lists {
-            let Some(table) = table else { continue };
-            let (calls, imports, loops) = (table.calls.clone(), table.imports.clone(), table.loops);
-            if calls.is_empty() && imports.is_empty() && !loops {
-                let message = format!("`{name}` needs `calls`, `imports` or `loops`");
-                problems.add(document.place(table).problem(message));
-            }
-            let rule = rule(Constructs { calls, imports, loops });
-            found.push((name, rule, table.penalty, document.place(table)));
-        }
-        let checked = found.into_iter().filter_map(|(name, rule, penalty, place)| {
-            Some(PenalisedRule { name, rule, penalty: problems.take(&place, to_points(penalty))? })
-        });
-        checked.collect()
-    }
-}
 
 /// An assignment's own file, over the shared one.
 pub struct Settings<'a> {
@@ -306,10 +212,4 @@ impl<'a> Settings<'a> {
         });
         harnesses.collect()
     }
-}
-
-pub fn to_points(number: f64) -> Result<Points, String> {
-    let is_in_range = number == 0.0 || (0.0001..=MOST_POINTS).contains(&number);
-    let points = points::exact(number).filter(|_| is_in_range);
-    points.ok_or(format!("points are 0, or from 0.0001 to {MOST_POINTS}, not {number}"))
 }

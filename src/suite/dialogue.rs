@@ -1,6 +1,6 @@
 //! The steps of a case that talks with the program.
 
-use super::judge::compile;
+use super::judge_table::compile;
 use super::schema::{CaseTable, DialogueKey, StepTable};
 use super::{Judge, Pattern};
 

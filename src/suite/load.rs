@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::assignment::{Layer, Settings};
+use super::assignment::Settings;
 use super::document::{Document, Problem, Problems};
+use super::layer::Layer;
 use super::schema::AssignmentFile;
 use super::{
     Assignment, Data, Reference, Samples, Signs, Suite, blessed, files_of_program, fingerprint,

@@ -1,31 +1,29 @@
 //! Judges a program that generates a Sudoku puzzle, shows its search and prints the solution.
 
+mod depth_first;
 mod dialogue;
 mod generates;
 mod order;
 mod plant;
 mod rejects;
+mod solves;
 mod story;
 
 pub use dialogue::{Dialogue, Transcript};
 pub use plant::puzzle_to_plant;
 
-use std::collections::HashSet;
-
 use super::boards::{Board, Recorder};
 use super::{Judgement, failure, grid};
 use crate::puzzles::Order;
-use crate::rules::{self, SearchShape};
+use crate::rules::SearchShape;
 use crate::runner::{Ending, Facts, Limits, SIGABRT, TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::suite::{SudokuCheck, SudokuJudge};
-use crate::verdict::Verdict;
+use depth_first::depth_first;
+use solves::{displays, solves};
 use story::Story;
 
 /// A search that has shown this many boards and is still moving has met a hard puzzle.
 const FRAMES_OF_A_LONG_SEARCH: usize = 500;
-
-/// A search that guesses this often, and never has to take a guess back, may know the answer.
-const GUESSES_BEYOND_LUCK: usize = 6;
 
 /// One run of the program, with all that is known of it.
 pub struct Run {
@@ -165,120 +163,4 @@ fn unreadable() -> Judgement {
         "unreadable-board",
         "The output seems to have a board that the grader cannot read.",
     )
-}
-
-fn solves(run: &Run, story: &Story) -> Judgement {
-    let judgement = story.judge_last_board();
-    let is_forgiven = match run.facts.ending {
-        // No exit status is asked for, and giving up is better told by the board.
-        Ending::Exited(_) => judgement.is_passed() || run.facts.stderr.head.is_empty(),
-        // A closing prompt that met the end of the input is no fault.
-        Ending::OutputLimit | Ending::Signalled(SIGABRT) => {
-            judgement.is_passed() && run.transcript.input_has_ended
-        }
-        _ => false,
-    };
-    match failure(&run.facts, &run.limits, 0).filter(|_| !is_forgiven) {
-        Some(ending) => ending,
-        None if !judgement.is_passed() && run.transcript.reading.unread_after => unreadable(),
-        None => judgement,
-    }
-}
-
-fn displays(run: &Run, story: &Story) -> Judgement {
-    let reading = &run.transcript.reading;
-    let moves_on_stderr = || {
-        let aside = boards_on_stderr(run, story.first().size);
-        aside.iter().filter(|board| !grid::is_full(board)).collect::<HashSet<_>>().len() > 1
-    };
-    if story.empty < 2 || story.shows_progress() || moves_on_stderr() {
-        Judgement::passed()
-    } else if let ending @ Judgement {
-        verdict:
-            Verdict::Crashed
-            | Verdict::TimeLimit
-            | Verdict::IdleLimit
-            | Verdict::MemoryLimit
-            | Verdict::GraderError,
-        ..
-    } = solves(run, story)
-    {
-        ending
-    } else if reading.unread_before || reading.unread_between || reading.unread_after {
-        unreadable()
-    } else {
-        Judgement::wrong(
-            "no-progress",
-            "No board between the puzzle and the answer shows the search at work.",
-        )
-    }
-}
-
-fn depth_first(
-    judge: &SudokuJudge,
-    run: &Run,
-    story: &Story,
-    source: Option<&SearchShape>,
-) -> Judgement {
-    use rules::Order::*;
-    let seen = order::observe(story);
-    let written = source.map(|source| source.order);
-    let place = source.and_then(|source| source.place.as_ref());
-    let at = place.map(|place| format!(" at {}:{}", place.file, place.line)).unwrap_or_default();
-    let solved = solves(run, story);
-    let doubt = |message: &str| {
-        if solved.is_passed() {
-            Judgement::review("unclear-search", message)
-        } else {
-            solved.clone()
-        }
-    };
-    match (seen, written) {
-        (order::Seen::Sweeps, Some(DepthFirst)) => {
-            doubt("The source looks depth-first, but the boards move a level at a time.")
-        }
-        (order::Seen::Sweeps, _) => Judgement::wrong(
-            "not-depth-first",
-            "The boards go back and forth between branches at every level. A depth-first search finishes one branch before it tries the next.",
-        ),
-        (order::Seen::Backtracks, Some(BreadthFirst)) if solved.is_passed() => {
-            doubt("The boards look depth-first, but the source does not.")
-        }
-        (_, Some(BreadthFirst)) => Judgement::wrong(
-            "not-depth-first",
-            format!("The search{at} takes its oldest states first, which is breadth-first."),
-        ),
-        (order::Seen::Advances, _)
-            if !story.is_planted && order::guesses(story) >= GUESSES_BEYOND_LUCK =>
-        {
-            doubt(
-                "Every one of many guesses was right at once, so the boards may be a replay of a saved solution.",
-            )
-        }
-        (_, Some(DepthFirst)) => tree(judge, source),
-        (order::Seen::Backtracks, Some(Unclear) | None) => tree(judge, source),
-        (order::Seen::Backtracks, Some(NoSearch)) if story.is_planted && solved.is_passed() => {
-            tree(judge, source)
-        }
-        (_, Some(NoSearch)) => doubt(
-            "No search was found in the source, so the boards may be a replay of a saved solution.",
-        ),
-        (order::Seen::Advances, None) if solved.is_passed() => tree(judge, source),
-        _ => doubt("Neither the boards nor the source show whether the search is depth-first."),
-    }
-}
-
-fn tree(judge: &SudokuJudge, source: Option<&SearchShape>) -> Judgement {
-    match source.and_then(|source| source.explicit_nodes) {
-        _ if !judge.explicit_nodes => Judgement::passed(),
-        Some(true) => Judgement::passed(),
-        Some(false) => Judgement::wrong(
-            "no-tree",
-            "The search must build a tree of nodes, and the source has none.",
-        ),
-        None => Judgement::review(
-            "unclear-search",
-            "The grader cannot tell whether the search builds a tree of nodes.",
-        ),
-    }
 }

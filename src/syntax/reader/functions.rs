@@ -1,9 +1,8 @@
-//! Records functions, named or not, and their parameters.
+//! Records functions, named or not.
 
 use tree_sitter::Node;
 
 use super::Reader;
-use super::declarator::Declarator;
 use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::names::Symbol;
@@ -282,75 +281,5 @@ impl<'a> Reader<'a> {
             yields: false,
         });
         id
-    }
-
-    fn parameter_nodes<'t>(&self, function: Node<'t>) -> Vec<Node<'t>> {
-        match field(function, &["parameters", "parameter"]) {
-            _ if self.grammar.is_c_family() => self.c_parameters(function),
-            Some(only) if only.kind() == "identifier" => vec![only],
-            Some(list) => children(list)
-                .into_iter()
-                .filter(|node| !node.kind().ends_with("separator"))
-                .collect(),
-            None => Vec::new(),
-        }
-    }
-
-    /// Declares the parameters, `self` apart, and says how many arguments they take.
-    fn read_parameters(
-        &mut self,
-        function: Node,
-        is_method: bool,
-    ) -> (Vec<VariableId>, std::ops::RangeInclusive<usize>) {
-        let (mut ids, mut fewest, mut most) = (Vec::new(), 0, 0_usize);
-        for node in self.parameter_nodes(function) {
-            let first_word = words(self.text(node)).next();
-            let is_receiver = is_method
-                && self.grammar == Grammar::Python
-                && (first_word == Some(SELF) || first_word == self.class_alias);
-            if is_receiver || node.kind() == "self_parameter" {
-                continue;
-            }
-            let default = field(node, &["default_value", "value", "right"]);
-            let is_variadic = ["splat", "spread", "rest_", "variadic"]
-                .iter()
-                .any(|part| node.kind().contains(part));
-            most = if is_variadic { usize::MAX } else { most.saturating_add(1) };
-            fewest += usize::from(default.is_none() && !is_variadic);
-            self.visit_all(default);
-            let first = self.outline.variables.len();
-            self.declare_parameter(node, default);
-            if self.outline.variables.len() == first {
-                self.declare_name(
-                    "",
-                    node,
-                    &Declared::of_type(self.field_text(node, &["type"])),
-                    self.region,
-                );
-            }
-            ids.push(first);
-        }
-        let is_loose = self.grammar == Grammar::Cpp
-            && (is_lambda(function) || self.field_text(function, &["declarator"]).contains("..."));
-        (ids, if is_loose { 0..=usize::MAX } else { fewest..=most })
-    }
-
-    fn declare_parameter(&mut self, node: Node, default: Option<Node>) {
-        let (pattern, mut declared) = if self.grammar.is_c_family() {
-            let declarator = field(node, &["declarator"])
-                .map(|node| Declarator::read(node, self.text))
-                .unwrap_or_default();
-            (declarator.name, self.c_declared(node, &declarator))
-        } else {
-            (
-                field(node, &["name", "pattern", "left"]).or(Some(node)),
-                Declared::of_type(self.field_text(node, &["type"])),
-            )
-        };
-        declared.is_parameter = true;
-        // A default is evaluated outside the function, where `used=used` still means the outer one.
-        let outside = self.outline.regions[self.region].parent.unwrap_or(self.region);
-        declared.value = default.map(|default| Term { region: outside, ..self.term(default) });
-        pattern.into_iter().for_each(|pattern| self.declare(pattern, &declared, self.region));
     }
 }

@@ -7,6 +7,7 @@ mod expressions;
 mod functions;
 mod implied;
 mod imports;
+mod parameters;
 mod paths;
 mod types;
 mod variables;

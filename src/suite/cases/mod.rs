@@ -1,26 +1,25 @@
 //! Checks an assignment's cases, and gathers them into criteria.
 
+mod checks;
+mod criteria;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use num_traits::Zero;
-
-use super::assignment::{Layer, to_points};
 use super::document::{At, Document, Place, Problems};
+use super::layer::{Layer, to_points};
 use super::limits::Allowance;
-use super::schema::{CaseTable, Content, CriterionTable, DialogueKey, JudgeTable, LimitsTable};
+use super::schema::{CaseTable, Content, DialogueKey, JudgeTable, LimitsTable};
 use super::{
-    Assignment, Case, Credit, Criterion, Data, Expectations, Expected, Judge, dialogue, generated,
-    globs,
+    Assignment, Case, Criterion, Data, Expectations, Expected, Judge, dialogue, generated, globs,
 };
 use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
-use crate::text::suggest;
+use checks::{check_keys, check_name};
 
 pub const MOST_CASES: usize = 100_000;
-const LONGEST_NAME: usize = 200;
 
 /// What a case inherits.
 #[derive(Clone)]
@@ -114,46 +113,6 @@ impl<'a> Reader<'a> {
     ) -> Defaults {
         let (document, languages) = (self.layer.document, &self.assignment.languages);
         defaults.with(limits.as_ref(), judge.as_ref(), document, languages, self.problems)
-    }
-
-    fn criterion(&mut self, table: &At<CriterionTable>, defaults: &Defaults) -> Defaults {
-        let place = self.place(&table.name);
-        self.problems.take(&place, check_name(&table.name));
-        let index = self.add_criterion(&table.name, &place, "another criterion has");
-        let criterion = &mut self.criteria[index];
-        criterion.title = table.title.clone().unwrap_or_else(|| table.name.to_string());
-        (criterion.credit, criterion.hint) = (table.credit, table.hint.clone());
-        criterion.implied = false;
-        self.inherit(defaults, &table.limits, &table.judge)
-    }
-
-    fn add_criterion(&mut self, name: &str, place: &Place, clash: &str) -> usize {
-        let index = self.criteria.len();
-        if *self.indices.entry(name.to_owned()).or_insert(index) != index {
-            self.problems.add(place.problem(format!("{clash} the name `{name}`")));
-        }
-        self.criteria.push(Criterion {
-            name: name.to_owned(),
-            title: name.to_owned(),
-            points: Points::zero(),
-            credit: Credit::Proportional,
-            requires: Vec::new(),
-            hint: None,
-            implied: true,
-        });
-        index
-    }
-
-    /// Looks among the first `count` criteria.
-    fn find_criterion(&mut self, name: &At<String>, count: usize) -> Option<usize> {
-        let index = self.indices.get(name.as_str()).copied().filter(|&index| index < count);
-        if index.is_none() {
-            let known = self.criteria.iter().take(count.min(500));
-            let advice = suggest(name, known.map(|criterion| criterion.name.as_str()));
-            let message = format!("no [[criterion]] is named `{}`; {advice}", **name);
-            self.problems.add(self.place(name).problem(message));
-        }
-        index
     }
 
     fn case_table(
@@ -255,128 +214,5 @@ impl<'a> Reader<'a> {
             *path = self.assignment.folder.join("expected").join(name);
             *data = Data::file(path.clone()).ok();
         }
-    }
-
-    fn check_can_be_judged(&self, case: &Case, table: &CaseTable) -> Result<(), String> {
-        let name = &case.name;
-        let has_other_checks =
-            table.exit_code.is_some() || case.stderr.is_some() || !case.expected_files.is_empty();
-        match &*case.judge {
-            Judge::AnyOutput if !has_other_checks => Err(format!(
-                "case `{name}` checks nothing: give it `exit_code`, `stderr` or `expected_files`"
-            )),
-            judge if case.generated.is_some() => match self.assignment.reference {
-                None if judge.comparison().is_some() => {
-                    Err("generated cases need a `reference` for their expected output".into())
-                }
-                _ => Ok(()),
-            },
-            Judge::Interactor(_) => Ok(()),
-            Judge::Checker(_) if self.assignment.reference.is_none() => Ok(()),
-            judge if judge.is_puzzle() => super::check_input(judge, &case.stdin.read()?),
-            judge if !judge.reads_expected_output() => match case.stdout {
-                Expected::Written(_) if table.glob.is_none() => {
-                    Err(format!("the judge of case `{name}` does not read its expected output"))
-                }
-                _ => Ok(()),
-            },
-            _ => match (&case.stdout, &self.assignment.reference) {
-                (Expected::Blessed(_, None), None) => Err(format!(
-                    "case `{name}` has nothing to judge it by: give it `stdout`, or \
-                     `judge = {{ kind = \"any-output\" }}`, or name a `reference` and run `grader bless`"
-                )),
-                (Expected::Blessed(path, None), _)
-                    if self.expectations == Expectations::Required =>
-                {
-                    Err(format!(
-                        "case `{name}` has no expected output: run `grader bless` to write {}, or if any output will do, give it `judge = {{ kind = \"any-output\" }}`",
-                        path.display()
-                    ))
-                }
-                _ => Ok(()),
-            },
-        }
-    }
-
-    /// Globs that overlap would publish a hidden case.
-    fn check_hidden_inputs(&mut self) {
-        let tables = &self.layer.file.case;
-        let hidden = self.cases.iter().filter(|case| case.hidden);
-        let hidden: HashSet<_> =
-            hidden.filter_map(|case| Some((case.stdin.path()?, &case.arguments))).collect();
-        for case in
-            self.cases.iter().filter(|case| !case.hidden && tables[case.table].glob.is_some())
-        {
-            if let Some(path) =
-                case.stdin.path().filter(|path| hidden.contains(&(*path, &case.arguments)))
-            {
-                let message =
-                    format!("this glob shows {}, which is a hidden case's input", path.display());
-                self.problems.add(self.layer.document.place(&tables[case.table]).problem(message));
-            }
-        }
-    }
-
-    fn finish_criteria(&mut self) {
-        let mut counts = vec![0; self.criteria.len()];
-        for case in &self.cases {
-            self.criteria[case.criterion].points += &case.points;
-            counts[case.criterion] += 1;
-        }
-        let tables = &self.layer.file.criterion;
-        for (index, table) in tables.iter().enumerate() {
-            let place = self.place(table);
-            let stated = self.points(&table.points);
-            let has_weight = !self.criteria[index].points.is_zero();
-            if counts[index] == 0 {
-                self.problems
-                    .add(place.problem(format!("criterion `{}` has no cases", *table.name)));
-            } else if !has_weight && stated.as_ref().is_some_and(|points| !points.is_zero()) {
-                self.problems
-                    .add(place.problem("its points cannot be shared among cases of 0 points"));
-            }
-            let count = self.criteria.len();
-            let requires =
-                table.requires.iter().filter_map(|name| self.find_criterion(name, count));
-            self.criteria[index].requires = requires.collect();
-            if let Some(points) = stated {
-                self.criteria[index].points = points;
-            }
-        }
-        let ordered: HashSet<usize> =
-            Criterion::in_order_of_need(&self.criteria).into_iter().collect();
-        for (_, table) in tables.iter().enumerate().filter(|(index, _)| !ordered.contains(index)) {
-            let message = format!("what `{}` requires goes round in a circle", *table.name);
-            self.problems.add(self.place(table).problem(message));
-        }
-    }
-}
-
-fn check_keys(table: &CaseTable) -> Result<(), String> {
-    let count = |keys: [bool; 3]| keys.into_iter().filter(|&is_set| is_set).count();
-    let has_glob = table.glob.is_some() || table.generate.is_some();
-    let is_bad_variable = |name: &String| name.is_empty() || name.contains(['=', '\0']);
-    if count([table.stdin.is_some(), table.stdin_file.is_some(), has_glob]) > 1
-        || (table.glob.is_some() && table.generate.is_some())
-    {
-        Err("a case takes only one of `stdin`, `stdin_file`, `glob` and `generate`".into())
-    } else if count([table.stdout.is_some(), table.stdout_file.is_some(), has_glob]) > 1 {
-        Err("a case takes only one of `stdout`, `stdout_file`, `glob` and `generate`".into())
-    } else if let Some(name) = table.env.keys().find(|name| is_bad_variable(name)) {
-        Err(format!("{name:?} cannot name a variable"))
-    } else if table.args.iter().chain(table.env.values()).any(|word| word.contains('\0')) {
-        Err("arguments and variables cannot hold a NUL".into())
-    } else {
-        Ok(())
-    }
-}
-
-fn check_name(name: &str) -> Result<(), String> {
-    if name.trim().is_empty() {
-        Err("this needs a `name`".into())
-    } else if name.len() > LONGEST_NAME || name.contains(char::is_control) {
-        Err(format!("a name is one line of at most {LONGEST_NAME} bytes"))
-    } else {
-        Ok(())
     }
 }

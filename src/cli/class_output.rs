@@ -1,0 +1,99 @@
+//! Where `class` and `merge` put their results, and how they end.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::console::{self};
+use super::{Exit, Stop, class_summary};
+use crate::class::{self, Class, Folder, Status};
+use crate::files;
+use crate::sheet::Gradebook;
+
+#[derive(Args)]
+pub struct Output {
+    /// The folder of results. A run goes on from what is in it
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A gradebook exported from Canvas, Moodle or Brightspace, to copy to DIR/gradebook.csv with the grades filled in
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill, where it has several
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    gradebook_column: Option<String>,
+    /// The format of the summary on stdout
+    #[arg(long, value_enum, default_value_t = Summary::Text)]
+    format: Summary,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Summary {
+    Text,
+    Json,
+}
+
+impl Output {
+    pub fn read_gradebook(
+        &self,
+        assignments: &[(String, String)],
+    ) -> Result<Option<Gradebook>, Stop> {
+        let titles: Vec<&str> =
+            assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
+        let gradebook = self
+            .gradebook
+            .as_ref()
+            .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &titles));
+        gradebook.transpose().map_err(Stop::Usage)
+    }
+
+    pub fn finish(
+        &self,
+        folder: &Folder,
+        mut class: Class,
+        before: Option<Class>,
+        gradebook: Option<Gradebook>,
+    ) -> Result<Exit, Stop> {
+        let mut written = vec![
+            ("grades", folder.path.join("grades.csv")),
+            ("report", folder.path.join("index.html")),
+        ];
+        let path = folder.path.join("gradebook.csv");
+        match gradebook {
+            Some(_) if class.partial => class
+                .warnings
+                .push("the gradebook is not filled in, since only some cases were run".into()),
+            Some(gradebook) => {
+                let filled = class::fill_gradebook(&class, &gradebook);
+                files::write(&path, &filled.bytes).map_err(Stop::Error)?;
+                class
+                    .warnings
+                    .extend(filled.warnings.iter().map(|warning| format!("gradebook: {warning}")));
+                class.warnings.extend(
+                    (filled.filled == 0).then(|| "gradebook: no grade was filled in".into()),
+                );
+                written.push(("gradebook", path));
+            }
+            None if path.exists() => class.warnings.push(format!(
+                "{} is from an earlier run: give --gradebook to fill it again",
+                path.display()
+            )),
+            None => {}
+        }
+        before
+            .iter()
+            .try_for_each(|before| folder.set_aside_leavers(before, &class))
+            .map_err(Stop::Error)?;
+        folder.finish(&class).map_err(Stop::Error)?;
+        class.warnings.iter().for_each(|warning| console::warn(warning));
+        let changes = before.map(|before| class::changes(&before, &class));
+        match self.format {
+            Summary::Text => console::say(&class_summary::text(&class, changes, &written))?,
+            Summary::Json => console::print_rendered(&class_summary::json(&class, changes))?,
+        }
+        Ok(match class.rows.iter().map(|row| row.status).max() {
+            Some(Status::GraderError) => Exit::GraderError,
+            Some(Status::NeedsReview) => Exit::NeedsReview,
+            _ => Exit::Success,
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! Judges the order of a search, from its boards and its source together.
+
+use super::story::Story;
+use super::{Run, order, solves::solves};
+use crate::judge::Judgement;
+use crate::rules::{self, SearchShape};
+use crate::suite::SudokuJudge;
+
+/// A search that guesses this often, and never has to take a guess back, may know the answer.
+const GUESSES_BEYOND_LUCK: usize = 6;
+
+pub fn depth_first(
+    judge: &SudokuJudge,
+    run: &Run,
+    story: &Story,
+    source: Option<&SearchShape>,
+) -> Judgement {
+    use rules::Order::*;
+    let seen = order::observe(story);
+    let written = source.map(|source| source.order);
+    let place = source.and_then(|source| source.place.as_ref());
+    let at = place.map(|place| format!(" at {}:{}", place.file, place.line)).unwrap_or_default();
+    let solved = solves(run, story);
+    let doubt = |message: &str| {
+        if solved.is_passed() {
+            Judgement::review("unclear-search", message)
+        } else {
+            solved.clone()
+        }
+    };
+    match (seen, written) {
+        (order::Seen::Sweeps, Some(DepthFirst)) => {
+            doubt("The source looks depth-first, but the boards move a level at a time.")
+        }
+        (order::Seen::Sweeps, _) => Judgement::wrong(
+            "not-depth-first",
+            "The boards go back and forth between branches at every level. A depth-first search finishes one branch before it tries the next.",
+        ),
+        (order::Seen::Backtracks, Some(BreadthFirst)) if solved.is_passed() => {
+            doubt("The boards look depth-first, but the source does not.")
+        }
+        (_, Some(BreadthFirst)) => Judgement::wrong(
+            "not-depth-first",
+            format!("The search{at} takes its oldest states first, which is breadth-first."),
+        ),
+        (order::Seen::Advances, _)
+            if !story.is_planted && order::guesses(story) >= GUESSES_BEYOND_LUCK =>
+        {
+            doubt(
+                "Every one of many guesses was right at once, so the boards may be a replay of a saved solution.",
+            )
+        }
+        (_, Some(DepthFirst)) => tree(judge, source),
+        (order::Seen::Backtracks, Some(Unclear) | None) => tree(judge, source),
+        (order::Seen::Backtracks, Some(NoSearch)) if story.is_planted && solved.is_passed() => {
+            tree(judge, source)
+        }
+        (_, Some(NoSearch)) => doubt(
+            "No search was found in the source, so the boards may be a replay of a saved solution.",
+        ),
+        (order::Seen::Advances, None) if solved.is_passed() => tree(judge, source),
+        _ => doubt("Neither the boards nor the source show whether the search is depth-first."),
+    }
+}
+
+fn tree(judge: &SudokuJudge, source: Option<&SearchShape>) -> Judgement {
+    match source.and_then(|source| source.explicit_nodes) {
+        _ if !judge.explicit_nodes => Judgement::passed(),
+        Some(true) => Judgement::passed(),
+        Some(false) => Judgement::wrong(
+            "no-tree",
+            "The search must build a tree of nodes, and the source has none.",
+        ),
+        None => Judgement::review(
+            "unclear-search",
+            "The grader cannot tell whether the search builds a tree of nodes.",
+        ),
+    }
+}

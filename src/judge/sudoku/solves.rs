@@ -1,0 +1,56 @@
+//! Judges the last board, and the boards on the way to it.
+
+use std::collections::HashSet;
+
+use super::story::Story;
+use super::{Run, boards_on_stderr, unreadable};
+use crate::judge::{Judgement, failure, grid};
+use crate::runner::{Ending, SIGABRT};
+use crate::verdict::Verdict;
+
+pub fn solves(run: &Run, story: &Story) -> Judgement {
+    let judgement = story.judge_last_board();
+    let is_forgiven = match run.facts.ending {
+        // No exit status is asked for, and giving up is better told by the board.
+        Ending::Exited(_) => judgement.is_passed() || run.facts.stderr.head.is_empty(),
+        // A closing prompt that met the end of the input is no fault.
+        Ending::OutputLimit | Ending::Signalled(SIGABRT) => {
+            judgement.is_passed() && run.transcript.input_has_ended
+        }
+        _ => false,
+    };
+    match failure(&run.facts, &run.limits, 0).filter(|_| !is_forgiven) {
+        Some(ending) => ending,
+        None if !judgement.is_passed() && run.transcript.reading.unread_after => unreadable(),
+        None => judgement,
+    }
+}
+
+pub fn displays(run: &Run, story: &Story) -> Judgement {
+    let reading = &run.transcript.reading;
+    let moves_on_stderr = || {
+        let aside = boards_on_stderr(run, story.first().size);
+        aside.iter().filter(|board| !grid::is_full(board)).collect::<HashSet<_>>().len() > 1
+    };
+    if story.empty < 2 || story.shows_progress() || moves_on_stderr() {
+        Judgement::passed()
+    } else if let ending @ Judgement {
+        verdict:
+            Verdict::Crashed
+            | Verdict::TimeLimit
+            | Verdict::IdleLimit
+            | Verdict::MemoryLimit
+            | Verdict::GraderError,
+        ..
+    } = solves(run, story)
+    {
+        ending
+    } else if reading.unread_before || reading.unread_between || reading.unread_after {
+        unreadable()
+    } else {
+        Judgement::wrong(
+            "no-progress",
+            "No board between the puzzle and the answer shows the search at work.",
+        )
+    }
+}

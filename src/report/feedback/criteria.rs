@@ -1,0 +1,120 @@
+//! An item for each criterion, with the cases that it failed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Field, Item, Mark, explain};
+use crate::report::{AssignmentReport, CaseReport, CriterionReport, Standing};
+use crate::text::{list, plural, short_list};
+use crate::verdict::Verdict;
+
+/// Past this many failures in an assignment, the rest are only named.
+const MOST_EXPLAINED: usize = 40;
+
+const MOST_NAMED: usize = 12;
+
+/// Past this many, passed cases that are criteria of their own share one line.
+const MOST_LISTED: usize = 30;
+
+/// An item for each criterion, in their order.
+pub fn every_criterion(assignment: &AssignmentReport) -> Vec<Item> {
+    let mut members: HashMap<&str, Vec<&CaseReport>> = HashMap::new();
+    assignment.cases.iter().for_each(|case| members.entry(&case.criterion).or_default().push(case));
+    let mut room = MOST_EXPLAINED;
+    let items = assignment.criteria.iter().map(|each| {
+        criterion(
+            assignment,
+            each,
+            members.get(each.name.as_str()).map_or(&[], Vec::as_slice),
+            &mut room,
+        )
+    });
+    items.collect()
+}
+
+pub fn criteria(assignment: &AssignmentReport) -> Vec<Item> {
+    let implied = assignment.criteria.iter().map(|criterion| criterion.implied);
+    let mut items: Vec<(bool, Item)> = implied.zip(every_criterion(assignment)).collect();
+    for (mark, outcome) in
+        [(Mark::Passed, "passed"), (Mark::Failed, "failed"), (Mark::Undecided, "undecided")]
+    {
+        let is_bare = |(implied, item): &(bool, Item)| {
+            *implied && item.mark == mark && item.blocks.is_empty()
+        };
+        let count = items.iter().filter(|item| is_bare(item)).count();
+        if count > MOST_LISTED {
+            items.retain(|item| !is_bare(item));
+            items.push((false, Item::new(mark, format!("{count} cases {outcome}"), Vec::new())));
+        }
+    }
+    items.into_iter().map(|(_, item)| item).collect()
+}
+
+fn criterion(
+    assignment: &AssignmentReport,
+    criterion: &CriterionReport,
+    cases: &[&CaseReport],
+    room: &mut usize,
+) -> Item {
+    let (mut blocks, mut unexplained, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for case in cases.iter().filter(|case| case.verdict != Verdict::Passed) {
+        if case.message.is_empty()
+            || *room == 0
+            || (case.verdict == Verdict::NotRun && seen.contains(&case.reason))
+        {
+            unexplained.push(format!("{} ({})", case.name, case.verdict.name()));
+            continue;
+        }
+        *room -= 1;
+        let hint = criterion.hint.as_deref().filter(|_| {
+            blocks.is_empty() && case.verdict.is_failure() && case.verdict != Verdict::IdleLimit
+        });
+        let mut fields = explain(case, hint);
+        // The same fault again needs no second picture.
+        if !seen.insert(&case.reason) {
+            fields.retain(|field| !["board", "example", "stderr"].contains(&field.label));
+        }
+        blocks.push(fields);
+    }
+    let mut closing = Vec::new();
+    if !unexplained.is_empty() && !criterion.implied {
+        let label = if blocks.is_empty() { "cases" } else { "also" };
+        closing.push(Field::prose(label, short_list(unexplained, MOST_NAMED)));
+        closing.extend(
+            criterion
+                .hint
+                .iter()
+                .filter(|_| blocks.is_empty())
+                .map(|hint| Field::prose("hint", hint)),
+        );
+    }
+    if !criterion.unmet.is_empty() {
+        let required =
+            assignment.criteria.iter().filter(|other| criterion.unmet.contains(&other.name));
+        let titles = list(required.map(|other| format!("\"{}\"", other.title)));
+        closing.push(Field::prose(
+            "note",
+            format!("This earns nothing until {titles} earns something."),
+        ));
+    }
+    blocks.extend((!closing.is_empty()).then_some(closing));
+
+    let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+    let undecided = cases.iter().filter(|case| case.verdict.is_undecided()).count();
+    let tally = match cases {
+        [only] if criterion.implied => only.verdict.name().to_owned(),
+        _ if undecided > 0 => format!("{passed} passed, {undecided} undecided"),
+        _ => format!("{passed} of {}", plural(cases.len(), "case")),
+    };
+    let total = &criterion.total;
+    let mark = match Standing::of(cases.iter().map(|case| case.verdict)) {
+        _ if total.is_undecided => Mark::Undecided,
+        _ if !criterion.unmet.is_empty() => Mark::Failed,
+        standing => Mark::of(standing),
+    };
+    let score = format!(
+        "{}/{}",
+        total.score().map_or("?".into(), |score| score.to_string()),
+        total.max_score()
+    );
+    Item { tally, score, ..Item::new(mark, &criterion.title, blocks) }
+}

@@ -1,0 +1,192 @@
+//! Arranges a report for a person to read, whatever the format.
+
+mod criteria;
+mod explain;
+
+pub use criteria::every_criterion;
+pub use explain::{explain, explain_rule, rule};
+
+use super::{Adjustment, AssignmentReport, BuildStatus, Report, Standing, Subject};
+use crate::judge::MarkedBoard;
+use crate::text::{clip_ends, one_line, plural, visible};
+use crate::verdict::Verdict;
+use criteria::criteria;
+
+pub struct Feedback {
+    pub heading: String,
+    pub warnings: Vec<String>,
+    pub sections: Vec<Section>,
+    /// What was done to the total.
+    pub adjustments: Vec<Item>,
+    pub total: String,
+    /// One sentence on the whole.
+    pub summary: String,
+    pub standing: Standing,
+}
+
+/// One assignment.
+pub struct Section {
+    pub title: String,
+    pub score: String,
+    pub items: Vec<Item>,
+}
+
+/// A criterion, a rule or a remark on the build.
+pub struct Item {
+    pub mark: Mark,
+    pub title: String,
+    pub tally: String,
+    pub score: String,
+    pub blocks: Vec<Vec<Field>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Passed,
+    Failed,
+    Undecided,
+    Remark,
+}
+
+pub struct Field {
+    pub label: &'static str,
+    pub style: Style,
+    /// Holds no control character but line feeds.
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Style {
+    Prose,
+    Verbatim,
+    Difference,
+    Board(MarkedBoard),
+}
+
+impl Mark {
+    pub fn of(standing: Standing) -> Self {
+        match standing {
+            Standing::Passed => Self::Passed,
+            Standing::Failed => Self::Failed,
+            Standing::NeedsReview | Standing::GraderError => Self::Undecided,
+        }
+    }
+
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Passed => '✓',
+            Self::Failed => '✗',
+            Self::Undecided => '?',
+            Self::Remark => '·',
+        }
+    }
+}
+
+impl Item {
+    fn new(mark: Mark, title: impl AsRef<str>, blocks: Vec<Vec<Field>>) -> Self {
+        Self {
+            mark,
+            title: one_line(title.as_ref()),
+            tally: String::new(),
+            score: String::new(),
+            blocks,
+        }
+    }
+}
+
+impl Field {
+    fn new(label: &'static str, style: Style, text: impl AsRef<str>) -> Self {
+        Self { label, style, text: visible(text.as_ref().trim_end_matches('\n')) }
+    }
+
+    fn prose(label: &'static str, text: impl AsRef<str>) -> Self {
+        Self::new(label, Style::Prose, text)
+    }
+}
+
+impl Feedback {
+    pub fn new(report: &Report) -> Self {
+        let subject = match report.subject {
+            Subject::Reference => "the reference solution, not a student's work".to_owned(),
+            Subject::Submission => one_line(&report.submission),
+        };
+        Self {
+            heading: format!("Graded {subject} (isolation: {})", report.isolation.name()),
+            warnings: report.warnings.iter().map(one_line).collect(),
+            sections: report.assignments.iter().map(section).collect(),
+            adjustments: report.adjustments.iter().map(adjustment).collect(),
+            total: report.total.to_string(),
+            summary: summary(report),
+            standing: report.standing(),
+        }
+    }
+}
+
+fn summary(report: &Report) -> String {
+    let mut sentences = vec![match report.standing() {
+        Standing::GraderError if report.total.is_undecided => {
+            "The grader failed, so there is no score. That is no fault of the submission."
+        }
+        _ if report.total.is_undecided => {
+            "A person must review what is marked ? before there is a score."
+        }
+        Standing::Passed if report.partial => "The selected cases passed.",
+        Standing::Passed => "Every case passed.",
+        _ if report.partial => "Only the selected cases were run.",
+        _ => "",
+    }];
+    if report.assignments.iter().any(AssignmentReport::has_unchecked_rules) {
+        sentences.push("The rules on source were not checked, because there is no source.");
+    }
+    sentences.join(" ").trim().to_owned()
+}
+
+fn section(assignment: &AssignmentReport) -> Section {
+    // A compiler's warning often explains all that follows.
+    let mut items = build(assignment);
+    let help = items.pop_if(|_| !assignment.build.accommodations.is_empty());
+    if assignment.build.status == BuildStatus::Ok {
+        items.extend(criteria(assignment));
+        items.extend(assignment.rules.iter().map(rule));
+    }
+    items.extend(help);
+    items.extend(assignment.adjustments.iter().map(adjustment));
+    Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }
+}
+
+/// Why there was nothing to run, or else whatever is worth knowing of the build.
+pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
+    let build = &assignment.build;
+    let log = || vec![vec![Field::new("compiler", Style::Verbatim, clip_ends(&build.log, 50, 10))]];
+    let problem = || vec![vec![Field::prose("problem", &build.message)]];
+    let stopped = |mark, title: &str, blocks| {
+        Some(Item {
+            tally: format!("{} not run", plural(assignment.cases.len(), "case")),
+            ..Item::new(mark, title, blocks)
+        })
+    };
+    let has = |is_of_kind: fn(Verdict) -> bool| {
+        assignment.cases.iter().any(|case| is_of_kind(case.verdict))
+    };
+    let outcome = match build.status {
+        BuildStatus::Ok if build.log.trim().is_empty() || !has(Verdict::is_failure) => None,
+        BuildStatus::Ok => {
+            Some(Item::new(Mark::Remark, "the compiler's warnings may explain a failure", log()))
+        }
+        BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
+        _ if has(Verdict::is_undecided) => stopped(Mark::Undecided, "was not graded", problem()),
+        _ => stopped(Mark::Failed, "is missing", problem()),
+    };
+    let allowed = || vec![vec![Field::prose("allowed", build.accommodations.join("\n"))]];
+    let help = (!build.accommodations.is_empty())
+        .then(|| Item::new(Mark::Remark, "needed help to build, at no cost", allowed()));
+    outcome.into_iter().chain(help).collect()
+}
+
+fn adjustment(adjustment: &Adjustment) -> Item {
+    let (title, score) = adjustment.label();
+    Item {
+        score,
+        ..Item::new(Mark::Remark, title, vec![vec![Field::prose("reason", &adjustment.reason)]])
+    }
+}

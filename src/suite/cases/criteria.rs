@@ -1,0 +1,93 @@
+//! Reads the criteria, and shares their points among their cases.
+
+use std::collections::HashSet;
+
+use num_traits::Zero;
+
+use super::checks::check_name;
+use super::{Defaults, Reader};
+use crate::points::Points;
+use crate::suite::document::{At, Place};
+use crate::suite::schema::CriterionTable;
+use crate::suite::{Credit, Criterion};
+use crate::text::suggest;
+
+impl Reader<'_> {
+    pub(super) fn criterion(
+        &mut self,
+        table: &At<CriterionTable>,
+        defaults: &Defaults,
+    ) -> Defaults {
+        let place = self.place(&table.name);
+        self.problems.take(&place, check_name(&table.name));
+        let index = self.add_criterion(&table.name, &place, "another criterion has");
+        let criterion = &mut self.criteria[index];
+        criterion.title = table.title.clone().unwrap_or_else(|| table.name.to_string());
+        (criterion.credit, criterion.hint) = (table.credit, table.hint.clone());
+        criterion.implied = false;
+        self.inherit(defaults, &table.limits, &table.judge)
+    }
+
+    pub(super) fn add_criterion(&mut self, name: &str, place: &Place, clash: &str) -> usize {
+        let index = self.criteria.len();
+        if *self.indices.entry(name.to_owned()).or_insert(index) != index {
+            self.problems.add(place.problem(format!("{clash} the name `{name}`")));
+        }
+        self.criteria.push(Criterion {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            points: Points::zero(),
+            credit: Credit::Proportional,
+            requires: Vec::new(),
+            hint: None,
+            implied: true,
+        });
+        index
+    }
+
+    /// Looks among the first `count` criteria.
+    pub(super) fn find_criterion(&mut self, name: &At<String>, count: usize) -> Option<usize> {
+        let index = self.indices.get(name.as_str()).copied().filter(|&index| index < count);
+        if index.is_none() {
+            let known = self.criteria.iter().take(count.min(500));
+            let advice = suggest(name, known.map(|criterion| criterion.name.as_str()));
+            let message = format!("no [[criterion]] is named `{}`; {advice}", **name);
+            self.problems.add(self.place(name).problem(message));
+        }
+        index
+    }
+
+    pub(super) fn finish_criteria(&mut self) {
+        let mut counts = vec![0; self.criteria.len()];
+        for case in &self.cases {
+            self.criteria[case.criterion].points += &case.points;
+            counts[case.criterion] += 1;
+        }
+        let tables = &self.layer.file.criterion;
+        for (index, table) in tables.iter().enumerate() {
+            let place = self.place(table);
+            let stated = self.points(&table.points);
+            let has_weight = !self.criteria[index].points.is_zero();
+            if counts[index] == 0 {
+                self.problems
+                    .add(place.problem(format!("criterion `{}` has no cases", *table.name)));
+            } else if !has_weight && stated.as_ref().is_some_and(|points| !points.is_zero()) {
+                self.problems
+                    .add(place.problem("its points cannot be shared among cases of 0 points"));
+            }
+            let count = self.criteria.len();
+            let requires =
+                table.requires.iter().filter_map(|name| self.find_criterion(name, count));
+            self.criteria[index].requires = requires.collect();
+            if let Some(points) = stated {
+                self.criteria[index].points = points;
+            }
+        }
+        let ordered: HashSet<usize> =
+            Criterion::in_order_of_need(&self.criteria).into_iter().collect();
+        for (_, table) in tables.iter().enumerate().filter(|(index, _)| !ordered.contains(index)) {
+            let message = format!("what `{}` requires goes round in a circle", *table.name);
+            self.problems.add(self.place(table).problem(message));
+        }
+    }
+}
