@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use bytes::Bytes;
 use tempfile::NamedTempFile;
 
 /// A file of a submission, a build or a scratch folder.
@@ -11,14 +12,15 @@ use tempfile::NamedTempFile;
 pub struct File {
     /// Relative, with `/` between its parts.
     pub path: String,
-    pub bytes: Vec<u8>,
+    /// Shared between clones, since a precompiled header of 20 MB goes to every build.
+    pub bytes: Bytes,
     pub executable: bool,
 }
 
 impl File {
     /// One that is not executable.
     pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into(), executable: false }
+        Self { path: path.into(), bytes: bytes.into().into(), executable: false }
     }
 }
 

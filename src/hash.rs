@@ -1,5 +1,8 @@
 //! Hashes and seeds that are the same on every machine and in every release.
 
+use std::path::Path;
+use std::{fs, io};
+
 use crate::files::File;
 
 /// A hash of several parts, in which no part can run into the next.
@@ -15,6 +18,12 @@ impl Fingerprint {
 
     pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
         self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
+    }
+
+    /// Like [`Self::add`] of the file's bytes, without holding them all.
+    pub fn add_from_disk(&mut self, path: &Path) -> io::Result<()> {
+        let file = fs::File::open(path)?;
+        self.0.update(&file.metadata()?.len().to_le_bytes()).update_reader(file).map(drop)
     }
 
     pub fn add_files<'a>(&mut self, files: impl IntoIterator<Item = &'a File>) {

@@ -23,6 +23,13 @@ impl Times {
         median(self.0.iter().map(Duration::as_secs_f64).collect())
     }
 
+    /// The median of each round's difference, in seconds.
+    pub fn excess_over(&self, other: &Self) -> f64 {
+        median(
+            self.0.iter().zip(&other.0).map(|(a, b)| a.saturating_sub(*b).as_secs_f64()).collect(),
+        )
+    }
+
     /// The median of each round's ratio, which drift disturbs less than a ratio of medians.
     pub fn ratio_to(&self, other: &Self) -> f64 {
         median(self.0.iter().zip(&other.0).map(|(a, b)| a.div_duration_f64(*b)).collect())

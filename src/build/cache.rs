@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Product};
@@ -73,15 +74,16 @@ impl Cache {
 }
 
 fn read(path: &Path) -> Option<Product> {
-    let entry = fs::read(path).ok()?;
-    let (entry, checksum) = entry.split_last_chunk::<32>()?;
+    let whole = Bytes::from(fs::read(path).ok()?);
+    let (entry, checksum) = whole.split_last_chunk::<32>()?;
     if blake3::hash(entry) != *checksum {
         return None;
     }
     let (header, mut rest) = entry.split_at(memchr::memchr(b'\n', entry)? + 1);
     let Header { mut product, files } = serde_json::from_slice(header).ok()?;
     for (path, length, executable) in files {
-        product.files.push(File { path, bytes: rest.split_off(..length)?.to_vec(), executable });
+        let bytes = whole.slice_ref(rest.split_off(..length)?);
+        product.files.push(File { path, bytes, executable });
     }
     _ = fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
     Some(product)
@@ -93,7 +95,7 @@ fn write(folder: &Path, path: &Path, product: &Product) -> io::Result<()> {
     let mut entry =
         serde_json::to_vec(&Header { product: product.clone(), files: files.collect() })?;
     entry.push(b'\n');
-    product.files.iter().for_each(|file| entry.extend(&file.bytes));
+    product.files.iter().for_each(|file| entry.extend_from_slice(&file.bytes));
     let checksum = blake3::hash(&entry);
     entry.extend(checksum.as_bytes());
 

@@ -70,7 +70,8 @@ impl Builder {
         }
         let name =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut files = vec![File { path: name(path), bytes: read(path)?, executable: true }];
+        let mut files =
+            vec![File { path: name(path), bytes: read(path)?.into(), executable: true }];
         let ending = extension(&files[0].path).map(str::to_owned);
         let folder = path.canonicalize()?.parent().map(Path::to_owned).unwrap_or_default();
         let mut neighbours: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
@@ -109,7 +110,7 @@ fn interpreter(script: &mut File) -> Vec<String> {
     if !script.bytes.starts_with(b"#!") {
         return Vec::new();
     }
-    script.bytes = text::tidy(&script.bytes).into_owned();
+    script.bytes = text::tidy(&script.bytes).into_owned().into();
     let line = script.bytes[2..].split(|&byte| byte == b'\n').next().unwrap_or_default();
     let mut words: Vec<String> =
         String::from_utf8_lossy(line).split_whitespace().map(String::from).collect();

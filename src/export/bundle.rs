@@ -111,7 +111,7 @@ impl Bundle {
         let files = self.0.iter().map(|(path, bytes)| File {
             path: inner(path),
             executable: bytes.starts_with(b"#!"),
-            bytes: bytes.clone(),
+            bytes: bytes.clone().into(),
         });
         (files.collect(), inner(&own))
     }

@@ -70,7 +70,7 @@ impl Export {
     fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         let bytes = bytes.into();
         let executable = bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF");
-        self.files.push(File { path: path.into(), bytes, executable });
+        self.files.push(File { path: path.into(), bytes: bytes.into(), executable });
     }
 
     fn add_under(&mut self, folder: &str, files: Vec<File>) {

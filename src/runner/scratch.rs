@@ -71,7 +71,7 @@ pub fn collect(
             Err(error) => return Err(error),
         };
         budget = left;
-        files.push(File { path, bytes, executable });
+        files.push(File { path, bytes: bytes.into(), executable });
     }
     Ok(files)
 }

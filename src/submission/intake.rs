@@ -77,7 +77,10 @@ impl Intake {
         match self.files.get(path) {
             Some(known) if known.bytes != bytes => Err(format!("it has two files named {path}")),
             _ => {
-                self.files.insert(path.into(), File { path: path.into(), bytes, executable });
+                self.files.insert(
+                    path.into(),
+                    File { path: path.into(), bytes: bytes.into(), executable },
+                );
                 Ok(())
             }
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Assignment, Data, Reference, files_of_program};
+use crate::files::unreadable;
 use crate::hash::Fingerprint;
 use crate::text;
 
@@ -14,7 +15,12 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<(),
     for case in &mut assignment.cases {
         let mut content = Fingerprint::default();
         for data in case.data() {
-            content.add(data.read()?);
+            match data.path() {
+                Some(path) => {
+                    content.add_from_disk(path).map_err(|error| unreadable(path, &error))?
+                }
+                None => content.add(data.read()?),
+            }
         }
         let reference = match &assignment.reference {
             Some(Reference::Path(path)) if case.generated.is_some() => Some(path.as_path()),

@@ -12,6 +12,11 @@ const SHIFT_IN: u8 = 0x0f;
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Text(&'a str),
+    /// Printable ASCII, and then a line feed with or without a carriage return. Most output is this.
+    Line {
+        text: &'a str,
+        returns: bool,
+    },
     Control(u8),
     /// `ESC` and this letter.
     Escape(u8),
@@ -62,6 +67,8 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn feed(&mut self, mut bytes: &[u8], mut emit: impl FnMut(Event)) {
+        // Checking the whole at once is far quicker than checking each line.
+        let whole = str::from_utf8(bytes).unwrap_or_default();
         while let Some(&byte) = bytes.first() {
             let mut used = 1;
             if !matches!(self.state, State::Text) {
@@ -69,9 +76,14 @@ impl Decoder {
             } else if let Some(length) = colour_length(bytes) {
                 self.finish(&mut emit);
                 used = length;
-            } else if let Some(text) = self.plain_text(bytes) {
-                emit(Event::Text(text));
-                used = text.len();
+            } else if let Some(text) = self.plain_text(bytes, whole) {
+                let (event, ending) = match bytes[text.len()..] {
+                    [b'\n', ..] => (Event::Line { text, returns: false }, 1),
+                    [b'\r', b'\n', ..] => (Event::Line { text, returns: true }, 2),
+                    _ => (Event::Text(text), 0),
+                };
+                emit(event);
+                used = text.len() + ending;
             } else if byte.is_ascii_control() {
                 self.finish(&mut emit);
                 self.control(byte, &mut emit);
@@ -98,13 +110,16 @@ impl Decoder {
     }
 
     /// The text that `bytes` start with, if it is ASCII and stands for itself, as most does.
-    fn plain_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
+    /// They are the end of `whole`, unless that is empty.
+    fn plain_text<'a>(&self, bytes: &'a [u8], whole: &'a str) -> Option<&'a str> {
         let length = bytes.iter().take_while(|byte| (b' '..=b'~').contains(byte)).count();
         let is_plain = length > 0
             && bytes.get(length).is_none_or(u8::is_ascii)
             && self.partial.is_empty()
             && !self.draws_lines[usize::from(self.shifted)];
-        is_plain.then(|| str::from_utf8(&bytes[..length]).ok())?
+        let checked =
+            whole.len().checked_sub(bytes.len()).and_then(|at| whole.get(at..at + length));
+        is_plain.then(|| checked.or_else(|| str::from_utf8(&bytes[..length]).ok()))?
     }
 
     fn control(&mut self, byte: u8, emit: &mut impl FnMut(Event)) {

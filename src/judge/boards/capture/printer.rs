@@ -59,6 +59,16 @@ impl Printer {
         }
     }
 
+    /// Passes a whole line of printable ASCII straight on, unless something is on the line already.
+    pub fn take_line(&mut self, text: &str, transcript: &mut Transcript) -> bool {
+        let is_simple = self.columns.is_empty() && self.cursor == 0 && text.len() <= LONGEST_LINE;
+        if is_simple {
+            transcript.push_line(text);
+            self.lines += 1;
+        }
+        is_simple
+    }
+
     pub fn end_line(&mut self, transcript: &mut Transcript) {
         transcript.push_line(self.line());
         self.columns.clear();

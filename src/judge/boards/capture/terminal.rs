@@ -62,7 +62,26 @@ impl Terminal {
         self.transcript
     }
 
+    fn apply_line(&mut self, text: &str, returns: bool) {
+        if self.screen.is_none()
+            && !self.homed
+            && self.printer.take_line(text, &mut self.transcript)
+        {
+            self.on_pipe.get_or_insert(!returns);
+            self.after_return = false;
+            return;
+        }
+        self.apply(Event::Text(text));
+        if returns {
+            self.apply(Event::Control(b'\r'));
+        }
+        self.apply(Event::Control(b'\n'));
+    }
+
     pub fn apply(&mut self, event: Event) {
+        if let Event::Line { text, returns } = event {
+            return self.apply_line(text, returns);
+        }
         if matches!(event, Event::Control(b'\n')) {
             self.on_pipe.get_or_insert(!self.after_return);
         }
@@ -146,6 +165,6 @@ fn addresses_cursor(event: Event) -> bool {
     match event {
         Event::Escape(letter) => b"78DM".contains(&letter),
         Event::Command(command) => b"@ABEFHLMPSTXbdfrsu".contains(&command.letter),
-        Event::Text(_) | Event::Control(_) => false,
+        Event::Text(_) | Event::Line { .. } | Event::Control(_) => false,
     }
 }
