@@ -1,6 +1,7 @@
 //! Turns a stream of bytes into the pages of text that a person would have seen.
 
 mod decoder;
+mod painted;
 mod printer;
 mod screen;
 mod terminal;

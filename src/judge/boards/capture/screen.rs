@@ -4,7 +4,11 @@ use std::io::Write;
 use std::num::NonZeroU16;
 
 use super::decoder::{Command, Event};
+use super::painted::Painted;
 use super::transcript::{Moment, Transcript};
+
+/// Moving the cursor costs as much as painting a shorter text.
+const SHORTEST_SKIPPED: usize = 3;
 
 /// The emulator, which can be copied because it is only ever given whole sequences.
 struct Emulator(vt100::Parser);
@@ -20,6 +24,7 @@ impl Clone for Emulator {
 #[derive(Clone)]
 pub struct Screen {
     emulator: Emulator,
+    painted: Painted,
     /// The text of each row when it was last looked at, and whether it may have changed since.
     rows: Vec<String>,
     stale: Vec<bool>,
@@ -58,6 +63,7 @@ impl Screen {
         Self {
             pen: parser.screen().cursor_position(),
             emulator: Emulator(parser),
+            painted: Painted::new(extent),
             rows: vec![String::new(); usize::from(extent.0)],
             stale: (0..usize::from(extent.0)).map(|row| row <= lines.len()).collect(),
             width: extent.1,
@@ -78,7 +84,7 @@ impl Screen {
     /// `on_pipe` says that no terminal driver has added carriage returns to line feeds.
     pub fn apply(&mut self, event: Event, on_pipe: bool, transcript: &mut Transcript) {
         match event {
-            Event::Text(text) => self.paint(text.as_bytes(), transcript),
+            Event::Text(text) => self.write(text, transcript),
             // Curses sets margins, and moves straight down with a line feed.
             Event::Control(b'\n' | 0x0b) => self.line_feed(on_pipe && !self.has_margins),
             Event::Escape(b'D') => self.line_feed(false),
@@ -88,7 +94,9 @@ impl Screen {
             Event::Escape(letter @ (b'8' | b'M')) => {
                 self.jumped = true;
                 self.send(&[0x1b, letter]);
-                self.stale.fill(true);
+                if letter == b'M' {
+                    self.may_have_scrolled();
+                }
             }
             Event::Command(command) => self.command(command, transcript),
             _ => {}
@@ -127,6 +135,7 @@ impl Screen {
     pub fn clear(&mut self, transcript: &mut Transcript) {
         self.snapshot(Moment::AtRest, transcript);
         self.send(b"\x1b[2J");
+        self.painted.forget_all();
         self.rows.iter_mut().for_each(String::clear);
         self.departed.clear();
         (self.pen, self.scrolled) = ((0, 0), 0);
@@ -155,7 +164,9 @@ impl Screen {
             }
             letter @ (b'@' | b'P' | b'X' | b'b') => {
                 let (bytes, length) = spelled(letter, self.width);
-                self.paint(&bytes[..length], transcript);
+                self.before_change(transcript);
+                self.painted.forget_all();
+                self.paint(&bytes[..length]);
             }
             letter @ (b'J' | b'K' | b'L' | b'M' | b'S' | b'T') => {
                 self.before_change(transcript);
@@ -164,13 +175,38 @@ impl Screen {
                 let row = usize::from(self.cursor().0);
                 let changed = if letter == b'K' { row..row + 1 } else { 0..self.rows.len() };
                 self.stale[changed].fill(true);
+                match (letter, first) {
+                    (b'K', 0) => self.painted.forget_from(self.cursor()),
+                    (b'J', 0) => self.painted.forget_below(self.cursor()),
+                    _ => self.painted.forget_all(),
+                }
             }
             _ => {}
         }
     }
 
-    fn paint(&mut self, bytes: &[u8], transcript: &mut Transcript) {
+    fn write(&mut self, text: &str, transcript: &mut Transcript) {
         self.before_change(transcript);
+        let last = text.floor_char_boundary(text.len().saturating_sub(1));
+        match self.painted.has(self.pen, text) {
+            // The last character is painted all the same, since a later command may repeat it.
+            Some(columns @ SHORTEST_SKIPPED..) => {
+                self.send(format!("\x1b[{}C{}", columns - 1, &text[last..]).as_bytes());
+                (self.pen, self.written) = (self.cursor(), true);
+            }
+            _ => {
+                self.painted.note(self.pen, text);
+                self.paint(text.as_bytes());
+            }
+        }
+    }
+
+    fn may_have_scrolled(&mut self) {
+        self.stale.fill(true);
+        self.painted.forget_all();
+    }
+
+    fn paint(&mut self, bytes: &[u8]) {
         let before = self.pen;
         self.send(bytes);
         self.pen = self.cursor();
@@ -182,9 +218,9 @@ impl Screen {
             usize::from(before.1) + bytes.len()
         };
         self.margin = self.margin.max(reach.min(self.width.into()) as u16);
-        let may_have_scrolled = usize::from(self.pen.0) + 1 == self.rows.len()
+        let has_wrapped = usize::from(self.pen.0) + 1 == self.rows.len()
             && usize::from(before.1) + bytes.len() > usize::from(self.width);
-        let top = if may_have_scrolled { 0 } else { before.0.min(self.pen.0) };
+        let top = if has_wrapped { 0 } else { before.0.min(self.pen.0) };
         self.stale[usize::from(top)..=usize::from(self.pen.0)].fill(true);
     }
 
@@ -208,11 +244,12 @@ impl Screen {
             }
             self.departed.push(self.rows.remove(0));
             self.rows.push(String::new());
+            self.painted.forget_all();
             self.pen.0 = self.pen.0.saturating_sub(1);
             self.written = true;
         }
         if self.has_margins {
-            self.stale.fill(true);
+            self.may_have_scrolled();
         }
         self.send(if returns { b"\r\n" } else { b"\n" });
     }
@@ -255,5 +292,41 @@ impl Screen {
 
     fn send(&mut self, bytes: &[u8]) {
         self.emulator.0.process(bytes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+
+    use super::super::decoder::Decoder;
+    use super::*;
+
+    #[test]
+    fn skipping_what_is_painted_already_changes_nothing_on_the_screen() {
+        let pieces: Vec<&str> = "abcd~abcd~abcd~abxd~a│c│~界界界~e\u{301}ee~\x1b[H~\x1b[H~\x1b[2H~\r~\r~\x1b[D~\x1bD~\x1bM~\
+            \x1b[K~\x1b[1K~\x1b[J~\x1b[P~\x1b[@~\x1b[L~\x1b[M~\x1b[S~\x1b[2b~\x1b[2;3r~\x1b7~\x1b8"
+            .split('~')
+            .collect();
+        let mut dice = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..2000 {
+            let output: Vec<&str> =
+                (0..40).flat_map(|_| pieces.choose(&mut dice)).copied().collect();
+            let [skipping, plain] = [true, false].map(|remembers| {
+                let (mut screen, mut transcript) =
+                    (Screen::new((4, 20), &[], 0, 0), Transcript::default());
+                for piece in &output {
+                    if !remembers {
+                        screen.painted.forget_all();
+                    }
+                    Decoder::default().feed(piece.as_bytes(), |event| {
+                        screen.apply(event, false, &mut transcript)
+                    });
+                }
+                (screen.emulator.0.screen().contents(), screen.cursor())
+            });
+            assert_eq!(skipping, plain, "{output:?}");
+        }
     }
 }
