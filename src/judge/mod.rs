@@ -10,6 +10,7 @@ mod ending;
 mod grid;
 mod judgement;
 mod patterns;
+mod postscript;
 pub mod sudoku;
 mod sudoku_solve;
 

@@ -1,7 +1,7 @@
 //! Judges a program that is given a puzzle, and prints a solution or nothing.
 
 use super::boards::{Board, Recorder};
-use super::{Judgement, grid};
+use super::{Judgement, grid, postscript};
 use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::text::is_blank;
 use crate::{puzzles, reference};
@@ -15,14 +15,12 @@ pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
     recorder.feed(printed);
     recorder.pause();
     let reading = recorder.reading();
-    let last = reading
-        .frames
-        .last()
-        .map(|frame| frame.board.clone())
-        .or_else(|| in_one_row(puzzle.size, printed));
+    let (frames, doubt) = postscript::set_aside(&reading.frames);
+    let last =
+        frames.last().map(|frame| frame.board.clone()).or_else(|| in_one_row(puzzle.size, printed));
     let judgement = last.as_ref().map(|last| grid::solution(&puzzle, 0, last));
     if judgement.as_ref().is_some_and(Judgement::is_passed) {
-        return Judgement::passed();
+        return doubt.unwrap_or_else(Judgement::passed);
     }
     let is_solvable = reference::sudoku::solve(puzzle.size, &puzzle.cells).is_some();
     if let Some(judgement) = Judgement::by_silence(is_solvable, is_blank(printed)) {

@@ -139,7 +139,20 @@ fn lives(outline: &Outline) -> Vec<Life> {
 }
 
 fn in_function(outline: &Outline, mention: &Use) -> bool {
-    outline.functions[outline.function_of(mention)].kind != FunctionKind::TopLevel
+    let function = &outline.functions[outline.function_of(mention)];
+    // A Python lambda under `if __name__ == "__main__":` is a part of the script's own statements.
+    let is_inline = || {
+        let around = outline.ancestors(function.region).skip(1).map(|id| &outline.regions[id]);
+        around.clone().any(|region| matches!(region.kind, RegionKind::Arm { .. }))
+            && around
+                .clone()
+                .all(|region| outline.functions[region.function].kind == FunctionKind::TopLevel)
+    };
+    match function.kind {
+        FunctionKind::TopLevel => false,
+        FunctionKind::Lambda => outline.grammar != Grammar::Python || !is_inline(),
+        _ => true,
+    }
 }
 
 /// Node delivers input to event handlers, which have nowhere but a variable outside them to keep it.

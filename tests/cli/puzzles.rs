@@ -74,6 +74,12 @@ fn a_given_sudoku_is_judged_by_the_rules() {
         (r"1 2 3 4\n3 4 1 2\n2 1 4 3\n. 3 2 1", "incomplete"),
         (r"1 2 3 4\n3 4 1 2\n2 1 4 3\n3 3 2 1", "conflict"),
         (r"2 1 3 4\n3 4 2 1\n1 2 4 3\n4 3 1 2", "changed-given"),
+        (r"1234\n3412\n2143\n4321\ndigit put undone kept\n1 1 0 1\n2 7 5 2\n3 0 0 0\n4 1 0 1", ""),
+        (
+            r"1234\n3412\n2143\n4321\nTries:\n0 1 0 0\n0 0 1 0\n0 0 0 1\n1 0 0 1",
+            "unclear-last-board",
+        ),
+        (r"1234\n3412\n2143\n4321\nSolved:\n1.34\n34.2\n214.\n.321", "incomplete"),
     ];
     let suite = "[[case]]\nname = 'a'\nstdin = \"1 0 3 4\\n3 4 0 2\\n2 1 4 0\\n0 3 2 1\"\njudge.kind = 'sudoku-solve'";
     for (printed, reason) in rows {

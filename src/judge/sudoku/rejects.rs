@@ -17,13 +17,14 @@ pub fn judge(run: &Run) -> Judgement {
     };
     let whole = &transcript.reading;
     let early = transcript.before_replacement.as_ref().unwrap_or(whole);
-    // Once a good count has been typed, a board of a good size may be the answer to that.
-    let reading = if order.valid_size().is_some() { early } else { whole };
-    let has_size = |board: &&Board| {
-        board.size as u64 == order.size.unsigned_abs()
-            && (order.size > 0 || transcript.before_replacement.is_none())
-    };
-    if let Some(board) = reading.frames.iter().map(|frame| &frame.board).find(has_size) {
+    let has_size = |board: &&Board| board.size as u64 == order.size.unsigned_abs();
+    let is_own_size = order.size > 0 || transcript.before_replacement.is_none();
+    let mut at_once = early.frames.iter().map(|frame| &frame.board).filter(|_| is_own_size);
+    // After a good value, a board of a good size may answer that, and a bare grid is easily misread.
+    let has_bad_size = order.size > 0 && order.valid_size().is_none();
+    let is_telling = |board: &&Board| has_bad_size && board.cells.iter().any(|&value| value != 0);
+    let mut later = whole.frames.iter().map(|frame| &frame.board).filter(is_telling);
+    if let Some(board) = at_once.find(has_size).or_else(|| later.find(has_size)) {
         return grid::wrong(
             REASON,
             format!("{fault}, but the program showed a board."),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::story::Story;
-use super::{Run, boards_on_stderr, unreadable};
+use super::{Run, boards_on_stderr, unreadable, was_unlucky};
 use crate::judge::{Judgement, failure, grid};
 use crate::runner::{Ending, SIGABRT};
 use crate::verdict::Verdict;
@@ -20,7 +20,13 @@ pub fn solves(run: &Run, story: &Story) -> Judgement {
         _ => false,
     };
     match failure(&run.facts, &run.limits, 0).filter(|_| !is_forgiven) {
-        Some(ending) => ending,
+        Some(mut ending) => {
+            if was_unlucky(run) {
+                ending.message +=
+                    " The search was still going: does it miss a conflict, or try a value twice?";
+            }
+            ending
+        }
         None if !judgement.is_passed() && run.transcript.reading.unread_after => unreadable(),
         None => judgement,
     }

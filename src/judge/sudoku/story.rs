@@ -1,9 +1,9 @@
 //! Works out which of a run's boards is the puzzle, and which are the search.
 
 use super::Run;
-use crate::judge::Judgement;
 use crate::judge::boards::{Board, Frame};
 use crate::judge::grid::{self, changed_givens, empty_cells, is_full};
+use crate::judge::{Judgement, postscript};
 
 pub struct Story<'a> {
     /// How many empty cells were asked for.
@@ -19,15 +19,18 @@ pub struct Story<'a> {
     pub is_planted: bool,
     /// Something before the first board could not be read, and may have been the puzzle.
     pub start_is_doubtful: bool,
+    /// What to say of a right last board, if something that may be a board follows it.
+    doubt_at_end: Option<Judgement>,
 }
 
 impl<'a> Story<'a> {
     /// `None` if the program showed no board.
     pub fn read(run: &'a Run, size: usize, empty: usize) -> Option<Self> {
         let reading = &run.transcript.reading;
-        let last = &reading.frames.last()?.board;
-        let start = start_of_search(&reading.frames, last, empty);
-        let frames = &reading.frames[start..];
+        let (frames, doubt_at_end) = postscript::set_aside(&reading.frames);
+        let last = &frames.last()?.board;
+        let start = start_of_search(frames, last, empty);
+        let frames = &frames[start..];
         let first = &frames[0].board;
 
         // A program may generate several puzzles and keep one.
@@ -45,11 +48,12 @@ impl<'a> Story<'a> {
         Some(Self {
             empty,
             frames,
-            gap: reading.gap.and_then(|gap| gap.checked_sub(start)),
+            gap: reading.gap.and_then(|gap| Some(gap.checked_sub(start)?.min(frames.len()))),
             generated: record.map(|record| record.generated.clone()),
             recorded: record.map(|record| record.handed_on().clone()),
             is_planted: record.is_some_and(|record| record.planted.is_some()),
             start_is_doubtful: reading.unread_before,
+            doubt_at_end,
         })
     }
 
@@ -76,7 +80,7 @@ impl<'a> Story<'a> {
             judgement.message +=
                 " The grader swapped the puzzle that the generator returned for one of its own.";
         }
-        judgement
+        self.doubt_at_end.clone().filter(|_| judgement.is_passed()).unwrap_or(judgement)
     }
 
     /// Whether some unfinished board has moved on from the puzzle.

@@ -17,7 +17,7 @@ pub struct Phases<'a> {
     outside_generator: Vec<bool>,
     /// For each function, whether it is reached after the last random choice, when the puzzle is surely made.
     after_chance: Vec<bool>,
-    /// For each function, whether it runs under a call that was handed something that prints.
+    /// For each function, whether it runs under a call whose steps something else prints.
     is_watched: Vec<bool>,
     /// For each function, where it last leaves something to chance.
     last_chance: Vec<Option<usize>>,
@@ -50,7 +50,12 @@ impl<'a> Phases<'a> {
         });
         let is_given_printer =
             |edge: &&Edge| !output.by(edge.callee) && output.within(&outline.uses[edge.site].span);
-        let watched = outline.edges.iter().flatten().filter(is_given_printer);
+        // In `for step in search(): print(board)`, it is the loop that watches.
+        let printing = outline.regions.iter().filter(|region| output.within(&region.span));
+        let drawn = printing
+            .filter_map(|region| Some(outline.edges_in(region.function, &region.source()?.span)));
+        let drawn = drawn.flatten().filter(|edge| outline.functions[edge.callee].yields);
+        let watched = outline.edges.iter().flatten().filter(is_given_printer).chain(drawn);
         let is_watched =
             flood(count, watched.map(|edge| edge.callee), |id| onward(id).map(|edge| edge.callee));
         Self { outline, output, chance, outside_generator, after_chance, is_watched, last_chance }

@@ -292,3 +292,11 @@ fn unreadable_source_is_doubtful() {
     let cases = [(Cpp, "void f() { if (x) { int n; n++;"), (Java, "class A { void f() { { int n;")];
     expect(&RULE, "doubtful", &cases);
 }
+
+#[test]
+fn a_lambda_in_the_main_block_may_read_that_blocks_variables() {
+    let script = "if __name__ == '__main__':\n    answer = input()\n    show = lambda at: answer[at]\n    print(show(0))";
+    expect(&RULE, "kept", &[(Python, script)]);
+    let outside = "answer = input()\nshow = lambda at: answer[at]\nprint(show(0))";
+    expect(&RULE, "global-variable", &[(Python, outside)]);
+}

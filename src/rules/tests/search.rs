@@ -16,6 +16,15 @@ fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
 fn depth_first() {
     let cases = [
         (Python, "
+import random
+def search(b):
+    for v in random.sample(vs, 9):
+        b[i] = v
+        yield
+        yield from search(b)
+for step in search(b):
+    print(b)"),
+        (Python, "
 def solve(b):
     k = 0
     while 0 <= k < len(holes):

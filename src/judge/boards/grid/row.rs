@@ -142,6 +142,7 @@ impl Reader<'_> {
         let (before, after) = (self.before(span.start, 1), self.at(span.end));
         let touches = before.is_alphanumeric() || after.is_alphanumeric();
         match token.kind {
+            Kind::Mark if self.is_corner(token) => self.add_wall(text[0]),
             Kind::Digits if after == '.' && self.at(span.end + 1).is_ascii_digit() => {
                 let fraction = tokens[2].span();
                 match number(&self.line.columns[fraction.clone()]) {
@@ -176,6 +177,7 @@ impl Reader<'_> {
         let text = &self.line.columns[span.clone()];
         match token.kind {
             Kind::Digits => self.split_digits(span),
+            Kind::Mark if self.is_corner(token) => self.add_wall(text[0]),
             Kind::Mark if self.is_blank(text[0]) => {
                 span.for_each(|column| self.push(Symbol::Blank, column..column + 1));
             }
@@ -223,6 +225,15 @@ impl Reader<'_> {
             }
             (start, width) = (end, step);
         }
+    }
+
+    /// Whether a sign joins the pieces of a rule, as in `+---+---+`, which is no row of empty cells.
+    fn is_corner(&self, token: Token) -> bool {
+        let span = token.span();
+        let is_rule = |pair: [char; 2]| pair[0] == pair[1] && "-=".contains(pair[0]);
+        span.len() == 1
+            && (is_rule([self.before(span.start, 2), self.before(span.start, 1)])
+                || is_rule([self.at(span.end), self.at(span.end + 1)]))
     }
 
     /// Whether the line reads `02 01 04`, which has more pairs than a packed row has boxes.

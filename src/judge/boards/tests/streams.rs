@@ -94,3 +94,12 @@ fn damaged_and_random_output_causes_no_panic() {
         recorder.final_text();
     }
 }
+
+#[test]
+fn the_corners_of_an_empty_grid_are_not_a_board_one_size_larger() {
+    for rule in ["+----", "*===", "#---"] {
+        let (rule, row) = (rule.repeat(9) + &rule[..1] + "\n", "|    ".repeat(9) + "|\n");
+        let reading = read(10, (rule.clone() + &row).repeat(9) + &rule);
+        assert_eq!(boards(&reading), [], "{rule}");
+    }
+}
