@@ -15,6 +15,7 @@ mod judges;
 mod manual;
 mod puzzles;
 mod scores;
+mod stability;
 mod submissions;
 mod suites;
 mod support;

@@ -138,7 +138,7 @@ fn real_scores_stay_and_leavers_are_set_aside() {
 #[test]
 fn results_in_format_1_still_open() {
     let folder = class();
-    folder.write("old/.grader/class.json", include_str!("../../stored/class-1.json"));
+    folder.write("old/.grader/class.json", include_str!("../../stored/format-1/class.json"));
     folder.grader("merge old --out out").exits(0);
     assert_eq!(grades(&folder), ["ada 10 graded", "bo 7 overridden", "cy 0 graded"]);
     folder.grader(CLASS).exits(0).says("bo: 7/10 -> 6/10 (no longer adjusted by staff +1)");

@@ -1,0 +1,84 @@
+//! What a release offered, every later one offers. Files in `tests/stored` are added to, never changed.
+
+use std::collections::BTreeSet;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::support::*;
+
+const IGNORES_SIGNS: &str = "#include <stdio.h>\n#include <stdlib.h>\nint a, b;\n\
+    int main(void) { scanf(\"%d %d\", &a, &b); fputs(\"adding\", stderr); printf(\"%d\\n\", abs(a) + abs(b)); }";
+
+/// One student, two days late, graded by the stored suite and overrides.
+fn graded_class() -> Folder {
+    let folder = Folder::with(&[("in/1-7 - Ada Ames - Feb 3, 2027 900 PM/sum.c", IGNORES_SIGNS)]);
+    let stored = project("tests/stored/format-1");
+    let class =
+        format!("class --suite {stored}/sum.toml --overrides {stored}/overrides.toml in --out out");
+    folder.write("summary.json", folder.grader(&format!("{class} --format json")).exits(0).stdout);
+    folder
+}
+
+#[test]
+fn a_stored_suite_and_its_overrides_give_the_same_grade() {
+    // 6 and 3, less 2 for the globals, 1 for the day that was not excused, and 0.5.
+    let grades =
+        "id,name,score,max_score,status,basics,negatives\n1,Ada Ames,5.5,10,overridden,6,3\n";
+    assert_eq!(graded_class().read("out/grades.csv"), grades);
+}
+
+#[test]
+fn a_seed_gives_the_same_generated_case() {
+    let suite =
+        "judge.kind = 'cryptarithm'\n[[case]]\nname = 'a'\ngenerate.builtin = 'cryptarithm'";
+    assert_eq!(cases(&grade_script(suite, "true"))[0]["evidence"]["input"], "DL SQ RD");
+}
+
+#[test]
+fn every_name_that_was_released_is_still_offered_and_every_new_one_is_listed() {
+    let folder = graded_class();
+    let mut offered = command_line(&folder);
+    suite_keys(&folder.grader("schema").json(), &mut offered);
+    for (kind, file) in [("report", "out/staff/1/report.json"), ("summary", "summary.json")] {
+        fields(&serde_json::from_str(&folder.read(file)).unwrap(), kind, &mut offered);
+    }
+    let listed: BTreeSet<String> =
+        include_str!("../stored/names.txt").lines().map(String::from).collect();
+    let lines = |names: BTreeSet<String>| Vec::from_iter(names).join("\n");
+    assert!(listed.is_subset(&offered), "these must stay:\n{}", lines(&listed - &offered));
+    assert!(offered.is_subset(&listed), "add to names.txt:\n{}", lines(&offered - &listed));
+}
+
+fn command_line(folder: &Folder) -> BTreeSet<String> {
+    let found = |pattern: &str, command: &str| -> Vec<String> {
+        let help = folder.grader(&format!("{command} --help")).exits(0).stdout;
+        Regex::new(pattern).unwrap().captures_iter(&help).map(|found| found[1].to_owned()).collect()
+    };
+    let mut names = BTreeSet::new();
+    for command in found(r"(?m)^  ([a-z]+)  ", "").iter().filter(|command| *command != "help") {
+        let flags = found(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", command);
+        names.extend(flags.iter().map(|flag| format!("command {command} {flag}")));
+    }
+    names
+}
+
+/// By their own names alone, since the schema's names for its tables are free to change.
+fn suite_keys(schema: &Value, names: &mut BTreeSet<String>) {
+    let keys = schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys());
+    names.extend(keys.map(|key| format!("suite key {key}")));
+    let values = schema["enum"].as_array().into_iter().flatten().chain([&schema["const"]]);
+    names.extend(values.filter_map(Value::as_str).map(|value| format!("suite value {value}")));
+    let entries = schema.as_object().into_iter().flat_map(|entries| entries.values());
+    entries
+        .chain(schema.as_array().into_iter().flatten())
+        .for_each(|inner| suite_keys(inner, names));
+}
+
+fn fields(value: &Value, path: &str, names: &mut BTreeSet<String>) {
+    for (name, inner) in value.as_object().into_iter().flatten() {
+        names.insert(format!("{path}.{name}"));
+        fields(inner, &format!("{path}.{name}"), names);
+    }
+    value.as_array().into_iter().flatten().for_each(|item| fields(item, path, names));
+}
