@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, io, thread};
 
 use support::samples::{ASSIGNMENTS, FIXTURES, make_up_class, samples};
-use support::{account, cores, grader, is_asked, run, shell};
+use support::{account, cores, grader, interleave_cold, is_asked, run, shell};
 
 fn main() -> io::Result<()> {
     // It stays, so that the report can be read.
@@ -86,21 +86,20 @@ fn against_a_script(folder: &Path) -> io::Result<()> {
             &number.to_string(),
         )?;
     }
-    let theirs = account(&mut shell(
-        folder,
-        &format!(
-            "printf '%s\\0' plain/*/*/* | xargs -0 -n1 -P{} bash grade.sh 2>/dev/null",
-            cores()
-        ),
-    ))?;
-    let ours = class(folder, FIXTURES, "plain", "--no-cache")?;
-    println!("\n{SIZE} submissions from {} samples, cold", usable.len().min(SIZE));
-    println!(
-        "  grader {:.1} s, script {:.1} s: {:.2} times as fast",
-        ours.seconds,
-        theirs.seconds,
-        theirs.seconds / ours.seconds
+    let script = format!(
+        "printf '%s\\0' plain/*/*/* | xargs -0 -n1 -P{} bash grade.sh 2>/dev/null",
+        cores()
     );
+    let ours = || {
+        _ = fs::remove_dir_all(folder.join("plain-results"));
+        class(folder, FIXTURES, "plain", "--no-cache").map(drop)
+    };
+    let [theirs, ours] = interleave_cold(3, [&|| run(&mut shell(folder, &script)), &ours])?;
+    println!(
+        "\n{SIZE} submissions from {} samples, cold, median of 3 rounds",
+        usable.len().min(SIZE)
+    );
+    println!("  script {theirs}\n  grader {ours}: {:.2} times as fast", theirs.ratio_to(&ours));
     Ok(())
 }
 
@@ -170,5 +169,6 @@ fn steadiness(folder: &Path) -> io::Result<()> {
             changed.len()
         );
     }
+    assert!(tables.iter().all(|table| *table == tables[0]), "a score changed");
     Ok(())
 }

@@ -52,6 +52,10 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 /// Runs each piece of work once in every round, after one round that only warms caches.
 pub fn interleave<const N: usize>(rounds: usize, works: [Work; N]) -> io::Result<[Times; N]> {
     works.iter().try_for_each(|work| work())?;
+    interleave_cold(rounds, works)
+}
+
+pub fn interleave_cold<const N: usize>(rounds: usize, works: [Work; N]) -> io::Result<[Times; N]> {
     let mut all = std::array::from_fn(|_| Times::default());
     for _ in 0..rounds {
         for (work, Times(times)) in works.iter().zip(&mut all) {
