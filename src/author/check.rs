@@ -8,7 +8,7 @@ use crate::parallel;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
 use crate::submission::Submission;
 use crate::suite::{self, Assignment, Demand, Problems, Sample};
-use crate::text::{clip, plural};
+use crate::text::clip;
 use crate::verdict::Verdict;
 
 /// A right program may use this share of a limit, which leaves room for a slower machine.
@@ -245,12 +245,9 @@ fn summary(
     }
     if right + wrong.len() > 0 {
         let caught = wrong.iter().filter(|(_, report)| !report.total.is_full()).count();
-        lines.push(format!("  {full} of {} get full marks", plural(right, "right sample")));
-        lines.push(format!("  {caught} of {} do not", plural(wrong.len(), "wrong sample")));
-        lines.push(format!(
-            "  {reviewed} of {} go to review",
-            plural(right + wrong.len(), "sample")
-        ));
+        lines.push(format!("  right samples at full marks: {full} of {right}"));
+        lines.push(format!("  wrong samples caught: {caught} of {}", wrong.len()));
+        lines.push(format!("  samples in review: {reviewed} of {}", right + wrong.len()));
     }
     lines.extend(closest.map(|(_, description)| format!("  closest to a limit: {description}")));
     if assignment.package.is_some() {

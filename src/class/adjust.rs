@@ -57,6 +57,17 @@ pub fn for_lateness(run: &ClassRun, team: &Team, entry: &Entry, report: &mut Rep
     report.total = report.assignments.iter().map(|assignment| &assignment.total).sum();
 }
 
+/// Tells students why their deadline, or the file that was graded, is not the usual one.
+pub fn explain_decisions<'a>(overrides: impl Iterator<Item = &'a Override>, report: &mut Report) {
+    let is_untold = |each: &&Override| {
+        matches!(each.action, Action::File(_) | Action::Deadline(_) | Action::ExtraDays(_))
+    };
+    for each in overrides.filter(is_untold) {
+        let concerned = report.assignments.iter_mut().filter(|graded| each.concerns(&graded.name));
+        concerned.for_each(|graded| graded.decisions.push(each.reason.clone()));
+    }
+}
+
 /// Applies those for one assignment first, then those for the total, each in the file's order.
 pub fn by_staff(overrides: &[&Override], report: &mut Report) {
     for graded in &mut report.assignments {
@@ -74,13 +85,13 @@ fn apply(each: &Override, total: &mut Total, adjustments: &mut Vec<Adjustment>) 
     let reason = each.reason.clone();
     match &each.action {
         Action::Adjust(points) => {
-            change(total, adjustments, AdjustmentKind::Adjusted, points, reason)
+            change(total, adjustments, AdjustmentKind::Adjust, points, reason)
         }
         Action::Set(points) => {
             (total.certain, total.possible, total.is_undecided) =
                 (points.clone(), points.clone(), false);
             adjustments.push(Adjustment {
-                kind: AdjustmentKind::Set,
+                kind: AdjustmentKind::Score,
                 points: total.score_certain(),
                 reason,
             });

@@ -7,9 +7,9 @@ use jiff::{Span, ZonedDateTime};
 use serde::Deserialize;
 
 use super::people::{Student, Team};
-use super::record::{Row, Status};
+use super::record::{Class, Column, Status};
 use crate::grade::{Ruling, Target};
-use crate::points::{self, MOST_POINTS, Points};
+use crate::points::{self, MOST_POINTS, Points, Score};
 use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
 use crate::text::{self, suggest};
 
@@ -34,6 +34,7 @@ struct Table {
     case: Option<String>,
     criterion: Option<String>,
     rule: Option<String>,
+    file: Option<String>,
     score: Option<f64>,
     adjust: Option<f64>,
     deadline: Option<toml::Value>,
@@ -56,6 +57,10 @@ pub struct Override {
 }
 
 impl Override {
+    pub fn concerns(&self, assignment: &str) -> bool {
+        self.assignment.as_ref().is_none_or(|name| name == assignment)
+    }
+
     fn clashes_with(&self, other: &Self) -> bool {
         matches!((&self.action, &other.action), (Action::Set(_), Action::Set(_)))
             && (&self.student, &self.assignment) == (&other.student, &other.assignment)
@@ -64,6 +69,8 @@ impl Override {
 
 pub enum Action {
     Rule(Ruling),
+    /// The file at which the work starts.
+    File(String),
     Set(Points),
     Adjust(Points),
     Deadline(ZonedDateTime),
@@ -111,22 +118,26 @@ impl Overrides {
         self.0.iter().filter(|each| students.iter().any(|student| student.id == each.student))
     }
 
-    /// A warning for each `verdict` that found nothing to settle.
-    pub fn idle_verdicts(&self, rows: &[Row]) -> Vec<String> {
-        let is_untouched = |id: &String| {
-            let row = rows.iter().find(|row| row.id == *id);
-            row.is_some_and(|row| ![Status::Overridden, Status::NeedsReview].contains(&row.status))
+    /// A warning for each `verdict` on a review that settled nothing, or passed work unseen.
+    pub fn warnings(&self, class: &Class) -> Vec<String> {
+        let warning = |each: &Override| {
+            let Action::Rule(Ruling { target: Target::AwaitingReview, .. }) = each.action else {
+                return None;
+            };
+            let row = class.rows.iter().find(|row| row.id == each.student)?;
+            let is_unearned = |(column, score): (&Column, &Option<Score>)| {
+                !row.ran.contains(&column.assignment) && score.is_some_and(|score| !score.is_zero())
+            };
+            let effect = if class.columns.iter().zip(&row.criteria).any(is_unearned) {
+                "gives points for work that never ran: to have it graded, name its `file` instead"
+            } else if ![Status::Overridden, Status::NeedsReview].contains(&row.status) {
+                "changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`"
+            } else {
+                return None;
+            };
+            Some(format!("the `verdict` for {} {effect}", each.student))
         };
-        let verdicts = self.0.iter().filter(|each| {
-            matches!(each.action, Action::Rule(Ruling { target: Target::AwaitingReview, .. }))
-        });
-        let idle = verdicts.filter(|each| is_untouched(&each.student)).map(|each| {
-            format!(
-                "the `verdict` for {} changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`",
-                each.student
-            )
-        });
-        idle.collect()
+        self.0.iter().filter_map(warning).collect()
     }
 
     /// The latest deadline that any of the students has been granted.
@@ -136,9 +147,7 @@ impl Overrides {
         assignment: &Assignment,
     ) -> Option<ZonedDateTime> {
         let usual = &assignment.late.as_ref()?.deadline;
-        let own = self
-            .of(students)
-            .filter(|each| each.assignment.as_ref().is_none_or(|name| *name == assignment.name));
+        let own = self.of(students).filter(|each| each.concerns(&assignment.name));
         let deadlines = own.filter_map(|each| match &each.action {
             Action::Deadline(deadline) => Some(deadline.clone()),
             Action::ExtraDays(days) => usual.checked_add(Span::new().days(*days)).ok(),
@@ -159,6 +168,8 @@ impl Table {
             return Err(format!("there is no assignment `{name}`; {}", suggest(name, all())));
         } else if self.reason.trim().is_empty() {
             return Err("an override needs a `reason`".into());
+        } else if self.file.is_some() && self.assignment.is_none() && all().count() > 1 {
+            return Err("a `file` needs the `assignment` that it is for".into());
         }
         let assignments = suite
             .assignments
@@ -214,47 +225,46 @@ impl Table {
         if target != Target::AwaitingReview && self.verdict.is_none() {
             return Err("`case`, `criterion` and `rule` go with `verdict`".into());
         }
-        Ok(match (self.verdict, self.score, self.adjust, &self.deadline, self.extra_days) {
-            (Some(verdict), None, None, None, None) => Action::Rule(Ruling {
-                assignment: self.assignment.clone(),
+        let keys = [
+            self.verdict.is_some(),
+            self.file.is_some(),
+            self.score.is_some(),
+            self.adjust.is_some(),
+            self.deadline.is_some(),
+            self.extra_days.is_some(),
+        ];
+        let only_one = "an override has one of `verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`";
+        if keys.into_iter().filter(|is_set| *is_set).count() > 1 {
+            Err(only_one.into())
+        } else if let Some(verdict) = self.verdict {
+            let (assignment, reason) = (self.assignment.clone(), self.reason.clone());
+            Ok(Action::Rule(Ruling {
+                assignment,
                 target,
                 passes: verdict == Decision::Passed,
-                reason: self.reason.clone(),
-            }),
-            (None, Some(score), None, None, None) => {
-                let (points, maximum): (_, Points) = (
-                    exact(score)?,
-                    assignments
-                        .iter()
-                        .flat_map(|each| &each.criteria)
-                        .map(|each| &each.points)
-                        .sum(),
-                );
-                if score < 0.0 || points > maximum {
-                    return Err(format!(
-                        "a `score` is from 0 to {}; give a bonus with `adjust`",
-                        points::Score::of(&maximum)
-                    ));
-                }
-                Action::Set(points)
-            }
-            (None, None, Some(change), None, None) => Action::Adjust(exact(change)?),
-            (None, None, None, Some(deadline), None) => {
-                let usual = &policy()?.deadline;
-                let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
-                if deadline <= *usual {
-                    return Err("this `deadline` is not after the suite's".into());
-                }
-                Action::Deadline(deadline)
-            }
-            (None, None, None, None, Some(days)) => {
-                policy().map(|_| Action::ExtraDays(days.get()))?
-            }
-            _ => return Err(
-                "an override has one of `verdict`, `score`, `adjust`, `deadline` and `extra_days`"
-                    .into(),
-            ),
-        })
+                reason,
+            }))
+        } else if let Some(path) = &self.file {
+            Ok(Action::File(text::composed(path).replace('\\', "/")))
+        } else if let Some(score) = self.score {
+            let criteria = assignments.iter().flat_map(|each| &each.criteria);
+            let maximum: Points = criteria.map(|each| &each.points).sum();
+            let points = Some(exact(score)?).filter(|points| score >= 0.0 && *points <= maximum);
+            let maximum = Score::of(&maximum);
+            points
+                .map(Action::Set)
+                .ok_or(format!("a `score` is from 0 to {maximum}; give a bonus with `adjust`"))
+        } else if let Some(change) = self.adjust {
+            exact(change).map(Action::Adjust)
+        } else if let Some(deadline) = &self.deadline {
+            let usual = &policy()?.deadline;
+            let later =
+                Some(parse_deadline(deadline, Some(usual.time_zone()))?).filter(|own| own > usual);
+            later.map(Action::Deadline).ok_or("this `deadline` is not after the suite's".into())
+        } else {
+            let days = self.extra_days.ok_or(only_one)?;
+            Ok(policy().map(|_| Action::ExtraDays(days.get()))?)
+        }
     }
 
     fn target(&self, assignments: &[&Assignment]) -> Result<Target, String> {

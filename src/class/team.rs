@@ -123,6 +123,12 @@ fn grade_work<'a>(
     let mut submission =
         entry.map(|entry| run.download.submission(entry, as_of)).unwrap_or_default();
     submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
+    for each in run.overrides.of(&team.members) {
+        if let Action::File(path) = &each.action {
+            let assignments = run.grader.assignments().filter(|own| each.concerns(&own.name));
+            submission.chosen.extend(assignments.map(|own| (own.name.clone(), path.clone())));
+        }
+    }
     let rulings = run.overrides.of(&team.members).filter_map(|each| match &each.action {
         Action::Rule(ruling) => Some(ruling.clone()),
         _ => None,
@@ -137,6 +143,7 @@ fn grade_work<'a>(
     if let Some(entry) = entry {
         adjust::for_lateness(run, team, entry, &mut report);
     }
+    adjust::explain_decisions(run.overrides.of(&team.members), &mut report);
     Graded { entry, submission, report }
 }
 
@@ -167,14 +174,15 @@ fn write_pages(
     submission: &Submission,
     notes: &[String],
 ) -> Result<(), String> {
-    let page = |audience, notes| {
+    let page = |report: &Report, audience, notes| {
         let context =
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
         inert(&html::report(&report.seen_by(audience), &submission.files, Some(context)))
     };
-    let text = report.render_to_save(Format::Text, Audience::Student);
-    run.folder.write_pages(
-        student,
-        [json, &page(Audience::Staff, notes), &page(Audience::Student, &[]), &text],
-    )
+    // The command that replays a case needs the staff's suite.
+    let mut own = report.clone();
+    own.assignments.iter_mut().flat_map(|each| &mut each.cases).for_each(|case| case.replay = None);
+    let text = own.render_to_save(Format::Text, Audience::Student);
+    let pages = [page(report, Audience::Staff, notes), page(&own, Audience::Student, &[])];
+    run.folder.write_pages(student, [json, &pages[0], &pages[1], &text])
 }

@@ -112,6 +112,15 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
                 .into(),
         ));
     }
+    let was_graded = |(name, _): &&(String, String)| {
+        let is_in_suite = suite.signs.iter().any(|signs| signs.assignment == *name);
+        is_in_suite && class.assignments.iter().all(|(graded, _)| graded != name)
+    };
+    if let Some((name, _)) = before.iter().flat_map(|before| &before.assignments).find(was_graded) {
+        return Err(Stop::Usage(format!(
+            "these results have scores for {name}, which --assignment would drop: choose another --out"
+        )));
+    }
     let kept = before.as_ref().filter(|_| !arguments.student.is_empty());
     if kept.is_some_and(|kept| kept.suite_hash != class.suite_hash || kept.columns != class.columns)
     {
@@ -126,7 +135,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         .grade(&chosen, &|| progress.step())
         .map_err(|why| Stop::Error(format!("{why}. The same command goes on from here")))?;
     drop(progress);
-    class.warnings.extend(overrides.idle_verdicts(&class.rows));
+    class.warnings.extend(overrides.warnings(&class));
     let others: Vec<_> = kept
         .iter()
         .flat_map(|kept| &kept.rows)

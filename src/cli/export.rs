@@ -21,7 +21,7 @@ pub struct Arguments {
     out: PathBuf,
     /// The git URL from which CI builds the grader
     #[arg(long, value_name = "URL")]
-    source: Option<String>,
+    grader_source: Option<String>,
     /// The grader to use on Gradescope, Classroom 50 or Slurm, where this one will not do
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let settings = arguments.machine.settings_for(&mut suite)?;
     let options =
-        Options { source: arguments.source.as_deref(), binary: arguments.binary.as_deref() };
+        Options { source: arguments.grader_source.as_deref(), binary: arguments.binary.as_deref() };
     let export = export::export(arguments.target, &Grader::new(&suite, settings), &options)
         .map_err(Stop::Usage)?;
     export.write(arguments.target, &arguments.out).map_err(Stop::Usage)?;

@@ -71,7 +71,7 @@ fn add(
     }
     if options.source.is_none() {
         export.warnings.push(
-            "with no --source, CI needs a variable GRADER_SOURCE that holds the grader's git URL"
+            "with no --grader-source, CI needs a variable GRADER_SOURCE that holds the grader's git URL"
                 .into(),
         );
     }

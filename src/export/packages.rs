@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::language::debian_packages;
-use crate::suite::{Assignment, Reference, Suite, files_of_program};
+use crate::suite::{Assignment, Reference, Suite, accepts, files_of_program};
 
 /// `changes` pairs a package with what the host needs in its place, which may be nothing.
 pub fn needed_by(suite: &Suite, changes: &[(&str, &'static str)]) -> String {
@@ -25,6 +25,6 @@ fn languages_run(assignment: &Assignment) -> Vec<&str> {
     }
     let files = programs.into_iter().flat_map(files_of_program);
     let instructors = files.filter_map(|file| Some(languages.of(&file.to_string_lossy())?.0));
-    let is_accepted = |name: &&str| accepted.is_empty() || accepted.iter().any(|own| own == name);
-    languages.names().filter(is_accepted).chain(instructors).collect()
+
+    languages.names().filter(|name| accepts(accepted, name)).chain(instructors).collect()
 }

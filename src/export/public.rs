@@ -14,7 +14,7 @@ use crate::paths::as_file_name;
 use crate::points::{Points, Score};
 use crate::suite::{Assignment, Case, Data, Document, Reference, Samples};
 
-const PRIVATE_KEYS: [&str; 6] = ["secret", "reference", "samples", "starter", "statement", "late"];
+const PRIVATE_KEYS: [&str; 5] = ["secret", "reference", "samples", "statement", "late"];
 
 pub struct Public {
     pub bundle: Bundle,
@@ -104,6 +104,8 @@ impl Public {
                 self.bundle.put(&path, shared.to_string());
             }
         }
+        // By this copy an untouched starter is told from the student's work.
+        assignment.starter.iter().try_for_each(|starter| self.bundle.copy(starter))?;
         let mut file = read_table(&assignment.file)?;
         let written = tables(&file, "case");
         let frozen =
@@ -235,9 +237,14 @@ impl Public {
         if let Some(Samples::Declared(path) | Samples::Labelled(path)) = &assignment.samples {
             private.push(path);
         }
-        match private.into_iter().find(|path| self.bundle.has(path)) {
+        let real = |path: &Path| path.canonicalize().unwrap_or_default();
+        let is_in_starter = |path: &Path| {
+            assignment.starter.as_ref().is_some_and(|starter| real(path).starts_with(real(starter)))
+        };
+        let leak = private.into_iter().find(|path| self.bundle.has(path) || is_in_starter(path));
+        match leak.or(Some(&*assignment.file).filter(|path| is_in_starter(path))) {
             Some(path) => Err(format!(
-                "{} is private, but lies among the files that public cases need",
+                "{} is private, but lies in the starter or among the files that public cases need",
                 path.display()
             )),
             None => Ok(()),

@@ -1,13 +1,11 @@
 //! A repository for a student to start from.
 
-use std::path::Path;
-
 use super::{Export, Options, ci, fill, public, suite_arguments};
 use crate::files;
 use crate::grade::Grader;
 use crate::points::Score;
 use crate::submission::Submission;
-use crate::suite::{Assignment, Reference};
+use crate::suite::Assignment;
 use crate::text::{list, shell_line};
 
 /// Its name starts with a dot, so nothing in it is taken for the student's work.
@@ -67,26 +65,10 @@ fn add_handout(
         export.add(path, files::read(statement)?);
     }
     let Some(starter) = &assignment.starter else {
-        return Ok(line
-            + &format!(" Put your work in `{}`.", if folder.is_empty() { "./" } else { folder }));
+        let place =
+            if folder.is_empty() { "this folder".to_owned() } else { format!("`{folder}`") };
+        return Ok(format!("{line} Put your work in {place}."));
     };
-    let real = |path: &Path| path.canonicalize().unwrap_or_default();
-    let mut private = vec![real(&assignment.file)];
-    private.extend(assignment.reference.iter().filter_map(|reference| {
-        if let Reference::Path(path) = reference { Some(real(path)) } else { None }
-    }));
-    private.extend(
-        assignment
-            .cases
-            .iter()
-            .filter(|case| case.hidden)
-            .flat_map(|case| case.data())
-            .filter_map(|data| data.path())
-            .map(real),
-    );
-    if let Some(path) = private.iter().find(|path| path.starts_with(real(starter))) {
-        return Err(format!("{} is private, but lies in the starter", path.display()));
-    }
     let mut files = Submission::read_for_one(starter)?.files;
     // The starter may include these, and students need them to build it by hand.
     let preludes = assignment.harnesses.values().filter_map(|harness| harness.prelude.as_ref());

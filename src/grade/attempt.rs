@@ -79,10 +79,14 @@ impl<'a> Attempt<'a> {
         if !grader.settings.cases.is_empty() {
             rules.clear();
         }
-        task.rulings.iter().for_each(|ruling| ruling.apply(assignment, &mut settled, &mut rules));
-        score::assignment(assignment, build, rules, settled, |case| {
-            replay::command(grader, assignment, case, task)
-        })
+        let applied =
+            task.rulings.iter().filter(|ruling| ruling.apply(assignment, &mut settled, &mut rules));
+        let decisions = applied.map(|ruling| ruling.reason.clone()).collect();
+        let replay = |case: &Case| replay::command(grader, assignment, case, task);
+        AssignmentReport {
+            decisions,
+            ..score::assignment(assignment, build, rules, settled, replay)
+        }
     }
 
     fn prepared(&self) -> &Prepared {

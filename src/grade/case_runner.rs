@@ -15,7 +15,7 @@ use crate::hash::Fingerprint;
 use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
-use crate::runner::{Ending, Facts, Fault, Limits, Streams};
+use crate::runner::{Ending, Facts, Fault, Limits, SIGKILL, Streams};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
 
@@ -60,7 +60,7 @@ pub struct CaseRunner<'a> {
     stage: Stage<'a>,
     tools: HashMap<PathBuf, Stage<'a>>,
     reference: Option<Box<Self>>,
-    /// Some run of the present case timed out for want of a processor.
+    /// Some run of the present case may have failed for want of a processor or of memory.
     was_starved: bool,
 }
 
@@ -248,7 +248,8 @@ impl<'a> CaseRunner<'a> {
     }
 
     pub(super) fn note_starving(&mut self, facts: &Facts) {
-        self.was_starved |= facts.starved && facts.ending == Ending::WallLimit;
+        // A host that is short of memory kills a process, and not always the one to blame.
+        self.was_starved |= facts.starved || facts.ending == Ending::Signalled(SIGKILL);
     }
 
     /// Runs one of the instructor's programs.

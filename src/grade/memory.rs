@@ -88,13 +88,30 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         title: _, file: _, folder: _, statement: _, samples: _, late: _, package: _,
         harness_paths: _, criteria: _,
     } = assignment;
-    let Submission { files: work, command, is_lone, refusal, has_rivals, name: _, warnings: _ } =
-        submission;
+    let Submission {
+        files: work,
+        command,
+        is_lone,
+        refusal,
+        has_rivals,
+        chosen,
+        name: _,
+        warnings: _,
+    } = submission;
     let Settings { level, seed, time_factor, jobs: _, cases: _, cache: _, private: _ } =
         &grader.settings;
     let is_alone = grader.suite.assignments.len() == 1;
-    let found =
-        (&grader.suite.signs, is_alone, files, starter, command, is_lone, refusal, has_rivals);
+    let found = (
+        &grader.suite.signs,
+        is_alone,
+        files,
+        starter,
+        command,
+        is_lone,
+        refusal,
+        has_rivals,
+        chosen.get(name),
+    );
     let built = (name, source, languages, accepted_languages, project, harnesses);
     // The seed also sets the virtual clock.
     let run = (level, time_factor, skip_sleeps.then_some(seed));

@@ -45,14 +45,15 @@ impl Target {
 }
 
 impl Ruling {
+    /// False if it found nothing to decide.
     pub(super) fn apply(
         &self,
         assignment: &Assignment,
         cases: &mut [(&Case, Outcome)],
         rules: &mut [RuleReport],
-    ) {
+    ) -> bool {
         if self.assignment.as_ref().is_some_and(|name| *name != assignment.name) {
-            return;
+            return false;
         }
 
         let verdict = if self.passes { Verdict::Passed } else { Verdict::WrongAnswer };
@@ -61,6 +62,7 @@ impl Ruling {
             "ruled-by-staff",
             format!("Staff decided this: {}", visible(&self.reason)),
         );
+        let mut has_decided = false;
         for (case, Outcome { judgement, .. }) in cases {
             if self.target.covers_case(case, assignment, judgement.verdict) {
                 let evidence = if self.passes {
@@ -69,11 +71,14 @@ impl Ruling {
                     std::mem::take(&mut judgement.evidence)
                 };
                 *judgement = Judgement { evidence, ..ruled.clone() };
+                has_decided = true;
             }
         }
         for rule in rules.iter_mut().filter(|rule| self.target.covers_rule(rule)) {
             (rule.verdict, rule.reason, rule.message) =
                 (verdict, ruled.reason.clone(), ruled.message.clone());
+            has_decided = true;
         }
+        has_decided
     }
 }

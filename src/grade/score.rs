@@ -46,6 +46,7 @@ pub fn assignment(
         title,
         total,
         adjustments: Vec::new(),
+        decisions: Vec::new(),
         build,
         rules,
         criteria,
@@ -78,7 +79,10 @@ fn criteria(assignment: &Assignment, settled: &mut [(&Case, Outcome)]) -> Vec<Cr
             .map(|(other, _)| other.name.clone())
             .collect();
         let is_surely_met = required().all(|(_, share)| !share.least.is_zero());
-        if !unmet.is_empty() {
+        let is_failed = |&at: &usize| settled[at].1.judgement.verdict.is_failure();
+        let is_lost =
+            criterion.credit == Credit::AllOrNothing && members[index].iter().any(is_failed);
+        if is_lost || !unmet.is_empty() {
             members[index].iter().for_each(|&at| drop_review(&mut settled[at].1.judgement));
         }
         let own: Vec<_> = members[index]

@@ -16,8 +16,9 @@ pub fn read_verdict(checker: &Checker, facts: &Facts, limits: &Limits) -> Judgem
     };
     read.unwrap_or_else(|why| {
         let name = checker.program.file_name().unwrap_or_default().display();
-        let mut error =
-            Judgement::error(format!("the checker {name} did not give a verdict. {why} Staff see its stderr with --audience staff."));
+        let mut error = Judgement::error(format!(
+            "the checker {name} did not give a verdict. {why} The report for staff has its stderr."
+        ));
         error.evidence.for_staff = super::shown(&facts.stderr.head);
         error
     })

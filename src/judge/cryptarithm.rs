@@ -19,15 +19,31 @@ pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
         let text = strip_ansi_escapes::strip_str(
             String::from_utf8_lossy(&printed[..printed.len().min(room)]).replace(['\t', '\r'], " "),
         );
-        judge_answer(&words, &text)
+        judge_answer(&words, &without_labels(&words, &text))
     })
 }
 
-fn judge_answer(words: &[String; 3], text: &str) -> Judgement {
+/// The digit of a label is no part of the answer (`op1`, `Word 2:`, `3)`), unless there is none without it.
+fn without_labels(words: &[String; 3], text: &str) -> String {
+    let labels = pattern!(r"(?im)\b[a-z_]{2,}[0-9]\b|\b[a-z]{2,} #?[123]:|^\s*\(?[123][.)]\s");
+    let bare = labels.replace_all(text, ";");
+    let has_answer =
+        |text| readings(text).iter().any(|numbers| judge_numbers(words, numbers).is_some());
+    if has_answer(&bare) || !has_answer(text) { bare.into_owned() } else { text.to_owned() }
+}
+
+/// The ways to find the numbers in a text, the plainest first.
+fn readings(text: &str) -> Vec<Vec<String>> {
     // A key such as `S = 9` may stand beside the answer, and is not a second one.
     let without_key = pattern!(r"\b[A-Z]'?\s?(?:=>?|:|->|→|\sis)\s*[0-9]\b").replace_all(text, ";");
-    let readings = [without_key.as_ref(), text].map(|text| [numbers(text), spaced_numbers(text)]);
-    let readings = readings.as_flattened();
+    [&without_key, text]
+        .into_iter()
+        .flat_map(|text| [numbers(text), spaced_numbers(text)])
+        .collect()
+}
+
+fn judge_answer(words: &[String; 3], text: &str) -> Judgement {
+    let readings = &readings(text);
     let judgements: Vec<Judgement> =
         readings.iter().filter_map(|numbers| judge_numbers(words, numbers)).collect();
     // The plainest reading that finds an answer decides how many there are.

@@ -32,7 +32,7 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 pub struct Adjustment {
     pub kind: AdjustmentKind,
-    /// What was added, or for `Set` the score that was given.
+    /// What was added, or for `Score` the score that was given.
     pub points: Score,
     pub reason: String,
 }
@@ -41,8 +41,8 @@ pub struct Adjustment {
 #[serde(rename_all = "kebab-case")]
 pub enum AdjustmentKind {
     Late,
-    Adjusted,
-    Set,
+    Adjust,
+    Score,
 }
 
 impl Adjustment {
@@ -51,8 +51,8 @@ impl Adjustment {
         let sign = if self.points > Score::default() { "+" } else { "" };
         match self.kind {
             AdjustmentKind::Late => ("late", self.points.to_string()),
-            AdjustmentKind::Adjusted => ("adjusted by staff", format!("{sign}{}", self.points)),
-            AdjustmentKind::Set => ("set by staff", format!("={}", self.points)),
+            AdjustmentKind::Adjust => ("adjusted by staff", format!("{sign}{}", self.points)),
+            AdjustmentKind::Score => ("set by staff", format!("={}", self.points)),
         }
     }
 }
@@ -71,6 +71,8 @@ pub struct AssignmentReport {
     #[serde(flatten)]
     pub total: Total,
     pub adjustments: Vec<Adjustment>,
+    /// The staff's reasons for the overrides that are no adjustments.
+    pub decisions: Vec<String>,
     pub build: BuildReport,
     pub rules: Vec<RuleReport>,
     pub criteria: Vec<CriterionReport>,

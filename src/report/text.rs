@@ -23,7 +23,8 @@ pub fn render(report: &Report) -> String {
     for section in &feedback.sections {
         _ = writeln!(out, "\n{BOLD}{}{BOLD:#}", spread(&section.title, &section.score, WIDTH));
         section.items.iter().for_each(|each| item(&mut out, each));
-        out.truncate(out.trim_end().len() + 1);
+        out.truncate(out.trim_end().len());
+        out.push('\n');
     }
     feedback.adjustments.iter().for_each(|each| item(&mut out, each));
     _ = writeln!(out, "\n{BOLD}{}{BOLD:#}", spread("total", &feedback.total, WIDTH));

@@ -20,8 +20,9 @@ impl Rlimits {
     /// `other_tasks` is how many processes the kernel may count that are not the program's.
     pub fn new(request: &Request, other_tasks: u64) -> Self {
         Self {
-            // Where CPU time is sampled this is only a second line of defence.
-            cpu_seconds: request.limits.cpu.as_secs().min(u32::MAX.into()) + 2,
+            // Only a second line of defence. It counts clock ticks, which on a busy virtual machine
+            // run ahead of the time that is measured, so it needs plenty of room.
+            cpu_seconds: 2 * request.limits.cpu.as_secs().min(u32::MAX.into()) + 2,
             stack: ending::stack_size(&request.limits),
             file_size: scratch::capacity(request),
             tasks: u64::from(request.limits.processes) + other_tasks,

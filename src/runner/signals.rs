@@ -5,6 +5,7 @@ use std::process::ExitStatus;
 // These have the same numbers on every Unix.
 /// Also how an uncaught exception ends a C++ program.
 pub const SIGABRT: i32 = 6;
+pub const SIGKILL: i32 = 9;
 pub const SIGSEGV: i32 = 11;
 
 #[cfg(unix)]

@@ -9,6 +9,7 @@ mod kinds;
 mod programs;
 mod source;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -38,6 +39,8 @@ pub struct Submission {
     pub refusal: Option<String>,
     /// The student handed in other things besides, so what is missing here may be among them.
     pub has_rivals: bool,
+    /// By assignment, the file that staff say is the work.
+    pub chosen: BTreeMap<String, String>,
 }
 
 impl Submission {

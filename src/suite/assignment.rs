@@ -47,8 +47,14 @@ impl<'a> Settings<'a> {
         Signs {
             assignment: name.to_owned(),
             keywords: keywords.filter(|word| !word.is_empty()).map(str::to_lowercase).collect(),
-            files: self.value(|file| &file.files).unwrap_or_default(),
+            files: self.value(|file| &file.required_files).unwrap_or_default(),
             functions: self.own.file.harness.values().map(|table| table.function.clone()).collect(),
+            languages: self
+                .value(|file| &file.languages)
+                .iter()
+                .flatten()
+                .map(|name| name.to_string())
+                .collect(),
         }
     }
 
@@ -85,7 +91,7 @@ impl<'a> Settings<'a> {
             } else {
                 Source::Required
             }),
-            files: self.value(|file| &file.files).unwrap_or_default(),
+            files: self.value(|file| &file.required_files).unwrap_or_default(),
             accepted_languages: self.accepted_languages(&languages, problems),
             project: self.project(problems),
             harnesses: self.harnesses(&languages, problems),

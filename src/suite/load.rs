@@ -77,6 +77,7 @@ fn load_packages(
         assignment: name,
         files: Vec::new(),
         functions: Vec::new(),
+        languages: Vec::new(),
     };
     let signs = names.into_iter().map(signs).collect();
     problems.or(Suite {

@@ -95,6 +95,13 @@ pub struct Signs {
     pub files: Vec<String>,
     /// The functions that its harnesses join to.
     pub functions: Vec<String>,
+    /// The languages that it takes. Empty if any will do.
+    pub languages: Vec<String>,
+}
+
+/// Whether a list of accepted languages has this one, or is empty and so takes any.
+pub fn accepts(accepted: &[String], language: &str) -> bool {
+    accepted.is_empty() || accepted.iter().any(|name| name == language)
 }
 
 #[derive(Clone, Debug)]

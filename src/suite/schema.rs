@@ -26,7 +26,7 @@ pub struct AssignmentFile {
     /// Whether an executable may be handed in. Source is required by default where there are rules.
     pub source: Option<Source>,
     /// The files to hand in. By default source files are found by their endings.
-    pub files: Option<Vec<String>>,
+    pub required_files: Option<Vec<String>>,
     /// Words in a file's name or text that show it is meant for this assignment.
     pub keywords: Option<Vec<String>>,
     /// The languages that students may use. All of them by default.
@@ -268,7 +268,7 @@ pub struct HarnessTable {
     /// C and C++: names from the prelude, of which a student may hand in a copy.
     #[serde(default)]
     pub supplies: Vec<String>,
-    /// Other languages: the name under which the sources find the student's file.
+    /// Other languages: the file name that the student's file gets, such as "submission.py".
     pub save_as: Option<String>,
 }
 

@@ -73,7 +73,7 @@ fn template_passes(name: &str) {
     let folder = Folder::new();
     folder.grader(&format!("init s --template {name}")).exits(0);
     folder.grader("bless --suite s --check").exits(0);
-    folder.grader("check --suite s").exits(0).says("2 of 2 wrong samples do not");
+    folder.grader("check --suite s").exits(0).says("wrong samples caught: 2 of 2");
     folder.grader(&format!("init s --template {name}")).exits(2).says("exists already");
 }
 

@@ -46,7 +46,7 @@ fn exported(target: &str, out: &str) -> (Folder, Said) {
     ]);
     let said = folder
         .grader(&format!(
-            "export {target} --suite s --out {out} --source https://example.edu/grader.git"
+            "export {target} --suite s --out {out} --grader-source https://example.edu/grader.git"
         ))
         .exits(0);
     (folder, said)
@@ -102,7 +102,7 @@ fn the_bundled_suite_exports_to_a_repository_that_grades() {
     assert!(folder.files_with("repo", "DONALD").is_empty());
     let samples = project("fixtures/cryptarithm/samples");
     let script = format!(
-        "cd repo; cp {samples}/stanford-sets.cpp cryptarithm/cryptarithm.cpp; grader run --suite .grader --assignment cryptarithm ."
+        "cd repo; cp {samples}/stanford-sets.cpp cryptarithm/solver.cpp; grader run --suite .grader --assignment cryptarithm ."
     );
     Said::by(&mut folder.shell(&script)).exits(0);
 }
@@ -295,4 +295,13 @@ fn a_host_gets_the_toolchains_of_the_instructors_programs_too() {
     folder.grader("export gitlab --suite t.toml --out ci.yml").exits(0);
     let job = folder.read("ci.yml");
     assert!(job.contains(" nodejs") && job.contains(" gcc") && !job.contains("jdk"), "{job}");
+}
+
+#[test]
+fn a_starter_that_holds_anything_private_is_refused() {
+    for (target, starter) in [("student", "."), ("classroom50", "."), ("student", "work")] {
+        let suite = sum_suite(&format!("starter = '{starter}'\nreference = 'work/sum.c'"));
+        let folder = Folder::with(&[("s/t.toml", &suite), ("s/work/sum.c", RIGHT)]);
+        folder.grader(&format!("export {target} --suite s --out out")).exits(2).says("is private");
+    }
 }

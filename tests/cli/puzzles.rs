@@ -44,6 +44,10 @@ fn any_true_sum_in_any_layout_passes_and_each_fault_has_its_reason() {
         ("SEND MORE MONEY", r"9567+1085=10652\n2817+0368=03185", "several-solutions"),
         ("TO GO OUT", r"21 81 102\n21 81 102", "several-solutions"),
         ("TO GO OUT", r"21 81 102\nCheck: 21 + 81 = 102", "repeated-answer"),
+        ("TO GO OUT", "{ op1: 21, op2: 81, sum: 102 }", ""),
+        ("I BB ILL", r"Word 1: 1\nWord 2: 99\nWord 3: 100", ""),
+        ("A A B", r"1) 2\n2) 2\n3) 4", ""),
+        ("A A B", r"num1 = 1\nnum2 = 1\nsum = 3", "wrong-sum"),
         ("SEND MORE MONEY", "9000 1000 10000", "duplicate-digit"),
         ("SEND MORE MONEY", "9567 1085 10642", "inconsistent-letter"),
         ("SEND MORE MONEY", "9567 1085 10653", "wrong-sum"),
@@ -158,9 +162,22 @@ fn the_reference_is_a_program() {
 
 #[test]
 fn a_search_that_always_guesses_right_goes_to_review() {
-    if has(&["python3"]) {
-        let program = project("tests/programs/replays-its-key.py");
+    let programs = [("reveals-its-answer.cpp", "g++"), ("replays-its-key.py", "python3")];
+    for (name, _) in programs.into_iter().filter(|(_, tool)| has(&[tool])) {
+        let program = project(&format!("tests/programs/{name}"));
         let report = run(&format!("--assignment sudoku {program} --case depth-first-a"));
-        assert_eq!(outcome(&report), ("needs-review", "unclear-search"));
+        assert_eq!(outcome(&report), ("needs-review", "unclear-search"), "{name}");
     }
+}
+
+#[test]
+fn no_review_is_asked_where_another_case_has_lost_the_points() {
+    let case = |name, puzzle| {
+        format!("[[case]]\nname = '{name}'\ncriterion = 'all'\nstdin = '{puzzle}'\n")
+    };
+    let criterion =
+        "judge.kind = 'cryptarithm'\n[[criterion]]\nname = 'all'\ncredit = 'all-or-nothing'\n";
+    let suite = [criterion.to_owned(), case("a", "TO GO OUT"), case("b", "A A B")].concat();
+    let report = grade_script(&suite, "echo 21 81 102; echo Check: 21 + 81 = 102");
+    assert_eq!((&report["score"], outcome(&report).1), (&0.into(), "nothing-at-stake"));
 }

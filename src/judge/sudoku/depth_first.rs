@@ -43,13 +43,9 @@ pub fn depth_first(
             "not-depth-first",
             format!("The search{at} takes its oldest states first, which is breadth-first."),
         ),
-        (order::Seen::Advances, _)
-            if !story.is_planted && order::guesses(story) >= GUESSES_BEYOND_LUCK =>
-        {
-            doubt(
-                "Every one of many guesses was right at once, so the boards may be a replay of a saved solution.",
-            )
-        }
+        (order::Seen::Advances, _) if order::guesses(story) >= GUESSES_BEYOND_LUCK => doubt(
+            "Every one of many guesses was right at once, so the boards may replay a solution that was found earlier.",
+        ),
         (_, Some(DepthFirst)) => tree(judge, source),
         (order::Seen::Backtracks, Some(Unclear) | None) => tree(judge, source),
         (order::Seen::Backtracks, Some(NoSearch)) if story.is_planted && solved.is_passed() => {

@@ -66,7 +66,9 @@ fn criterion(
         }
         *room -= 1;
         let hint = criterion.hint.as_deref().filter(|_| {
-            blocks.is_empty() && case.verdict.is_failure() && case.verdict != Verdict::IdleLimit
+            blocks.is_empty()
+                && case.verdict.is_failure()
+                && ![Verdict::IdleLimit, Verdict::NotRun].contains(&case.verdict)
         });
         let mut fields = explain(case, hint);
         // The same fault again needs no second picture.
@@ -83,7 +85,12 @@ fn criterion(
             criterion
                 .hint
                 .iter()
-                .filter(|_| blocks.is_empty())
+                .filter(|_| {
+                    blocks.is_empty()
+                        && cases
+                            .iter()
+                            .any(|case| ![Verdict::Passed, Verdict::NotRun].contains(&case.verdict))
+                })
                 .map(|hint| Field::prose("hint", hint)),
         );
     }

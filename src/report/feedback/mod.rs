@@ -8,7 +8,7 @@ pub use explain::{explain, explain_rule, rule};
 
 use super::{Adjustment, AssignmentReport, BuildStatus, Report, Standing, Subject};
 use crate::judge::MarkedBoard;
-use crate::text::{clip_ends, one_line, plural, visible};
+use crate::text::{clip_ends, one_line, plural, short_list, visible};
 use crate::verdict::Verdict;
 use criteria::criteria;
 
@@ -113,7 +113,11 @@ impl Feedback {
         Self {
             heading: format!("Graded {subject} (isolation: {})", report.isolation.name()),
             warnings: report.warnings.iter().map(one_line).collect(),
-            sections: report.assignments.iter().map(section).collect(),
+            sections: report
+                .assignments
+                .iter()
+                .map(|each| section(each, &report.submission))
+                .collect(),
             adjustments: report.adjustments.iter().map(adjustment).collect(),
             total: report.total.to_string(),
             summary: summary(report),
@@ -141,7 +145,7 @@ fn summary(report: &Report) -> String {
     sentences.join(" ").trim().to_owned()
 }
 
-fn section(assignment: &AssignmentReport) -> Section {
+fn section(assignment: &AssignmentReport, submission: &str) -> Section {
     // A compiler's warning often explains all that follows.
     let mut items = build(assignment);
     let help = items.pop_if(|_| !assignment.build.accommodations.is_empty());
@@ -150,6 +154,12 @@ fn section(assignment: &AssignmentReport) -> Section {
         items.extend(assignment.rules.iter().map(rule));
     }
     items.extend(help);
+    // The wrong one of several files may have been graded.
+    let files = &assignment.build.files;
+    if !assignment.total.is_full() && !files.is_empty() && files != &[submission] {
+        items.push(Item::new(Mark::Remark, format!("graded {}", short_list(files, 4)), Vec::new()));
+    }
+    items.extend(assignment.decisions.iter().map(|reason| remark("decided by staff", reason)));
     items.extend(assignment.adjustments.iter().map(adjustment));
     Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }
 }
@@ -175,6 +185,9 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
         }
         BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
         _ if has(Verdict::is_undecided) => stopped(Mark::Undecided, "was not graded", problem()),
+        _ if has(|verdict| verdict != Verdict::NotRun) => {
+            stopped(Mark::Remark, "was judged by staff", problem())
+        }
         _ => stopped(Mark::Failed, "is missing", problem()),
     };
     let allowed = || vec![vec![Field::prose("allowed", build.accommodations.join("\n"))]];
@@ -185,8 +198,9 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
 
 fn adjustment(adjustment: &Adjustment) -> Item {
     let (title, score) = adjustment.label();
-    Item {
-        score,
-        ..Item::new(Mark::Remark, title, vec![vec![Field::prose("reason", &adjustment.reason)]])
-    }
+    Item { score, ..remark(title, &adjustment.reason) }
+}
+
+fn remark(title: &str, reason: &str) -> Item {
+    Item::new(Mark::Remark, title, vec![vec![Field::prose("reason", reason)]])
 }

@@ -2,29 +2,45 @@
 
 use super::{SELECTION_ADVICE, Search, Work};
 use crate::submission::kinds::is_misnamed_source;
+use crate::suite::accepts;
 use crate::text::{list, short_list};
 
 impl<'a> Search<'a, '_> {
     pub(super) fn wanted(&self) -> String {
         let accepted = &self.assignment.accepted_languages;
-        let languages = self
-            .assignment
-            .languages
-            .0
-            .iter()
-            .filter(|(name, _)| accepted.is_empty() || accepted.contains(name));
+        let languages =
+            self.assignment.languages.0.iter().filter(|(name, _)| accepts(accepted, name));
         let endings = languages.filter_map(|(_, language)| language.extensions.as_ref()?.first());
         let endings: Vec<String> = endings.map(|ending| format!(".{ending}")).collect();
         format!("a source file ({})", endings.join(" "))
     }
 
+    /// The files, with source first, and a word on any that is in a language that is not taken.
+    fn found(&self) -> String {
+        let Self { submission, assignment, .. } = self;
+        let language = |path: &str| assignment.languages.of(path).map(|(name, _)| name);
+        let mut paths: Vec<&str> = submission.files.iter().map(|file| file.path.as_str()).collect();
+        paths.sort_by_key(|path| language(path).is_none());
+        let described = paths.iter().map(|path| match language(path) {
+            Some(name) if !accepts(&assignment.accepted_languages, name) => {
+                format!("{path} (in {name}, which is not allowed)")
+            }
+            _ => path.to_string(),
+        });
+        if paths.is_empty() { "no files".to_owned() } else { short_list(described, 5) }
+    }
+
+    pub(super) fn not_as_chosen(&self, path: &str) -> Work<'a> {
+        let message = format!(
+            "Staff chose {path}, but that is no program here: wanted {}, found {}.",
+            self.wanted(),
+            self.found()
+        );
+        Work::Unclear { reason: "ambiguous-submission", message }
+    }
+
     pub(super) fn missing(&self, wanted: &str) -> Work<'a> {
-        let files = &self.submission.files;
-        let found = match files.len() {
-            0 => "no files".to_owned(),
-            _ => short_list(files.iter().map(|file| &file.path), 5),
-        };
-        let name = &self.assignment.name;
+        let (files, name, found) = (&self.submission.files, &self.assignment.name, self.found());
         let doubt = match files.iter().find(|file| is_misnamed_source(file, self.assignment)) {
             Some(file) => Some(format!("{} looks like source with the wrong ending", file.path)),
             None => self.submission.has_rivals.then(|| "it may be in another upload".to_owned()),
@@ -44,7 +60,7 @@ impl<'a> Search<'a, '_> {
         let name = &self.assignment.name;
         let message = match paths.len() {
             1 => format!(
-                "Nothing shows which assignment {} is for. Name it after one, or use --assignment.",
+                "Nothing shows which assignment {} is for. Name it or its folder after one.",
                 list(paths)
             ),
             _ => format!("{} could each be the work for {name}. Keep one.", short_list(paths, 8)),

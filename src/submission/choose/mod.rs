@@ -11,8 +11,8 @@ use super::kinds::{is_binary, is_other_archive, too_much_source};
 use super::programs::{Program, programs};
 use crate::files::File;
 use crate::paths::extension;
-use crate::suite::{Assignment, Signs, Source, Suite};
-use crate::text::list;
+use crate::suite::{Assignment, Signs, Source, Suite, accepts};
+use crate::text::{self, list};
 
 /// Ends the message on missing work.
 pub const SELECTION_ADVICE: &str = "To grade some assignments only, use --assignment.";
@@ -74,6 +74,9 @@ struct Search<'a, 's> {
 impl<'a> Search<'a, '_> {
     fn work(&self) -> Work<'a> {
         let Self { submission, assignment, .. } = self;
+        if let Some(path) = submission.chosen.get(&assignment.name) {
+            return self.chosen_by_staff(path);
+        }
         let is_absent =
             |wanted: &&String| !submission.files.iter().any(|file| is_named(&file.path, wanted));
         let absent: Vec<&String> = assignment.files.iter().filter(is_absent).collect();
@@ -81,17 +84,7 @@ impl<'a> Search<'a, '_> {
         if !(absent.is_empty() || (submission.is_lone && assignment.files.len() == 1)) {
             return self.missing(&list(absent));
         }
-        let functions: Vec<&str> = self
-            .suite
-            .signs
-            .iter()
-            .flat_map(|signs| &signs.functions)
-            .map(String::as_str)
-            .collect();
-        let mut programs = programs(&submission.files, assignment, &functions);
-        let accepted = &assignment.accepted_languages;
-        programs.retain(|program| accepted.is_empty() || accepted.contains(&program.language));
-        match self.choose_program(programs, &functions) {
+        match self.choose_program(self.programs_in(&submission.files)) {
             Choice::One(program) => Work::Source(program),
             Choice::Several(programs) => {
                 self.unclear(programs.iter().map(|program| program.entry().path.as_str()))
@@ -100,8 +93,35 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    /// Those in a language that the assignment takes.
+    fn programs_in(&self, files: &[File]) -> Vec<Program> {
+        let functions = self.suite.signs.iter().flat_map(|signs| &signs.functions);
+        let mut programs =
+            programs(files, self.assignment, &Vec::from_iter(functions.map(String::as_str)));
+        programs.retain(|program| accepts(&self.assignment.accepted_languages, &program.language));
+        programs
+    }
+
+    fn chosen_by_staff(&self, path: &str) -> Work<'a> {
+        let proper = path.strip_suffix(".txt").unwrap_or(path);
+        // It takes the place of any file that has its proper name, such as the starter.
+        let mut files = self.submission.files.clone();
+        files.retain(|file| path == proper || file.path != proper);
+        let own = files.iter_mut().filter(|file| text::composed(&file.path) == path);
+        own.for_each(|file| file.path = proper.to_owned());
+        let place = |program: &Program| program.files.iter().position(|file| file.path == proper);
+        let holders =
+            self.programs_in(&files).into_iter().filter(|program| place(program).is_some());
+        holders.min_by_key(place).map_or_else(|| self.not_as_chosen(path), Work::Source)
+    }
+
     /// Keeps what is meant for this assignment. The flag is false if it may be meant for another.
-    fn keep_own<T>(&self, items: Vec<T>, claim: impl Fn(&T, &Signs) -> Claim) -> (Vec<T>, bool) {
+    /// `claim` is `None` for an assignment that could not take the item.
+    fn keep_own<T>(
+        &self,
+        items: Vec<T>,
+        claim: impl Fn(&T, &Signs) -> Option<Claim>,
+    ) -> (Vec<T>, bool) {
         if self.submission.is_lone || self.suite.signs.len() == 1 {
             return (items, true);
         }
@@ -109,7 +129,7 @@ impl<'a> Search<'a, '_> {
         let (mut own, mut open, mut weakly_taken, mut served) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for item in items {
-            match best_claim(&self.suite.signs, |signs| claim(&item, signs)) {
+            match best_claim(&self.suite.signs, |signs| claim(&item, signs).unwrap_or_default()) {
                 Some((name, _)) if name == self.assignment.name => own.push(item),
                 Some((name, claim)) => {
                     served.push(name);
@@ -122,7 +142,12 @@ impl<'a> Search<'a, '_> {
         }
         let mut others =
             self.suite.assignments.iter().filter(|other| other.name != self.assignment.name);
-        let is_last = others.all(|other| served.contains(&other.name.as_str()));
+        let could_take = |name: &str| {
+            let signs = self.suite.signs.iter().find(|signs| signs.assignment == name);
+            signs.is_none_or(|signs| open.iter().any(|item| claim(item, signs).is_some()))
+        };
+        let is_last =
+            others.all(|other| served.contains(&other.name.as_str()) || !could_take(&other.name));
         match (own.is_empty(), open.is_empty()) {
             (false, _) => (own, true),
             (true, true) if is_only_one_asked => (weakly_taken, true),
@@ -140,7 +165,7 @@ impl<'a> Search<'a, '_> {
         };
         let runnable = submission.files.iter().filter(is_runnable).collect();
         let (mut runnable, is_sure) =
-            self.keep_own(runnable, |file, signs| Claim::new(signs, &file.path, false, ""));
+            self.keep_own(runnable, |file, signs| Some(Claim::new(signs, &file.path, false, "")));
         runnable.dedup_by(|a, b| a.bytes == b.bytes);
         let has_source =
             submission.files.iter().any(|file| assignment.languages.of(&file.path).is_some());

@@ -5,15 +5,11 @@ use crate::paths::file_stem;
 use crate::submission::Submission;
 use crate::submission::claims::{Claim, is_named};
 use crate::submission::programs::Program;
-use crate::suite::Signs;
+use crate::suite::{Signs, accepts};
 use crate::syntax;
 
 impl Search<'_, '_> {
-    pub(super) fn choose_program(
-        &self,
-        mut programs: Vec<Program>,
-        functions: &[&str],
-    ) -> Choice<Program> {
+    pub(super) fn choose_program(&self, mut programs: Vec<Program>) -> Choice<Program> {
         let own_signs =
             self.suite.signs.iter().find(|signs| signs.assignment == self.assignment.name);
         let claim = |program: &Program, signs: &Signs| {
@@ -38,8 +34,7 @@ impl Search<'_, '_> {
             && let Some(starter) = &self.assignment.starter
             && let Ok(starter) = Submission::read(starter, &[])
         {
-            let untouched =
-                crate::submission::programs::programs(&starter.files, self.assignment, functions);
+            let untouched = self.programs_in(&starter.files);
             prefer(&mut programs, |program| {
                 !untouched.iter().any(|starter| starter.has_same_text(program))
             });
@@ -47,7 +42,9 @@ impl Search<'_, '_> {
         prefer(&mut programs, |program| {
             !program.is_aside() || own_signs.is_some_and(|signs| claim(program, signs).is_strong())
         });
-        let (mut programs, is_sure) = self.keep_own(programs, claim);
+        let (mut programs, is_sure) = self.keep_own(programs, |program, signs| {
+            accepts(&signs.languages, &program.language).then(|| claim(program, signs))
+        });
 
         let harness = |program: &Program| self.assignment.harnesses.get(&program.language);
         let has_function = |program: &Program| {

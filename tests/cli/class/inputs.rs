@@ -72,7 +72,7 @@ fn what_would_spoil_every_grade_is_refused() {
     std::fs::create_dir(folder.path("empty")).unwrap();
     folder.grader("class --suite t.toml empty --out out").exits(2);
     folder.write("s/t.toml", SUITE);
-    folder.write("s/essay.toml", sum_suite("files = ['essay.c']"));
+    folder.write("s/essay.toml", sum_suite("required_files = ['essay.c']"));
     folder
         .grader("class --suite s in --out out")
         .exits(2)

@@ -121,3 +121,47 @@ fn a_verdict_reaches_only_the_kind_of_thing_that_it_names() {
     said.says("the `verdict` for bo changes nothing").never_says("`verdict` for cy");
     assert_eq!(grades(&folder), ["ada 0 overridden", "bo 6 graded", "cy 4 overridden"]);
 }
+
+#[test]
+fn staff_can_say_which_file_is_the_work_and_students_see_why() {
+    let folder = class();
+    folder.write("in/di/a/sum.sh", PARTLY);
+    folder.write("in/di/b/sum.sh", WRONG);
+    folder.write("in/ed/sum.sh.txt", RIGHT);
+    folder.write("in/fi/sum.sh.txt", WRONG);
+    folder.grader(CLASS).exits(4);
+    decide(&folder, &["student = 'di'; file = 'c/sum.sh'"]);
+    folder.grader(CLASS).exits(4).says("Staff chose c/sum.sh, but");
+    decide(
+        &folder,
+        &[
+            "student = 'di'; file = 'a/sum.sh'",
+            "student = 'ed'; file = 'sum.sh.txt'",
+            "student = 'fi'; verdict = 'passed'",
+        ],
+    );
+    folder.grader(CLASS).exits(0).says("for fi gives points for work that never ran");
+    assert_eq!(grades(&folder)[3..], ["di 6 graded", "ed 10 graded", "fi 10 overridden"]);
+    let [di, fi] = ["di", "fi"].map(|id| folder.read(&format!("out/feedback/{id}/feedback.txt")));
+    assert!(
+        di.contains("As agreed.") && di.contains("graded a/sum.sh") && !di.contains("again"),
+        "{di}"
+    );
+    assert!(fi.contains("As agreed.") && !fi.contains("is missing"), "{fi}");
+}
+
+#[test]
+fn work_goes_to_the_assignment_that_takes_its_language_and_no_rerun_drops_its_scores() {
+    let only =
+        |language| SUITE.replace("format = 1", &format!("format = 1\nlanguages = ['{language}']"));
+    let folder = Folder::with(&[
+        ("s/one.toml", &only("shell")),
+        ("s/two.toml", &only("c")),
+        ("in/ada/two/main.sh", RIGHT),
+        ("in/bo/two/main.c", "int main(void) {}"),
+    ]);
+    let class = "class --suite s in --out out";
+    folder.grader(class).exits(0).says("two/main.sh (in shell, which is not allowed)");
+    folder.grader(&format!("{class} --assignment one")).exits(2).says("scores for two");
+    assert_eq!(grades(&folder), ["ada 10 graded", "bo 0 graded"]);
+}

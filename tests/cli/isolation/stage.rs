@@ -45,7 +45,7 @@ pub fn users() -> Vec<User> {
     if User::current() == User::Root {
         return vec![User::Root, User::Ordinary];
     }
-    skip("its half as root needs the tests to run as root");
+    skip("only its repeat as root, since the tests run as an ordinary user");
     vec![User::Ordinary]
 }
 

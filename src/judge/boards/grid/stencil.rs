@@ -63,7 +63,9 @@ impl Stencil {
         let pattern = lines.min_by_key(|columns| columns.len())?.clone();
         let fits =
             (size..=3 * size + 6).contains(&slots.len()) && slots.iter().all(|s| s.len() <= 3);
-        fits.then_some(Self { slots, pattern, blank, least_width: end, most_width })
+        // Labels on the right are seldom padded, so a row may end within the last slot.
+        let least_width = end.min(pattern.len()).max(slots.last()?.start + 1);
+        fits.then_some(Self { slots, pattern, blank, least_width, most_width })
     }
 
     /// The line as a row, if it is like the model outside the slots once `shift` is skipped.
@@ -87,18 +89,17 @@ impl Stencil {
             if !matches(row.end().max(margin)..slot.start) {
                 return None;
             }
-            let text: Vec<char> = columns[slot.clone()].iter().map(plain).collect();
+            let cell = &columns[slot.start..slot.end.min(columns.len())];
+            let text: Vec<char> = cell.iter().map(plain).collect();
             let mut parts = text.split(|&c| c == ' ').filter(|part| !part.is_empty());
             let symbol = match (parts.next(), parts.next()) {
                 _ if self.blank != ' '
-                    && columns[slot.clone()].contains(&self.blank)
+                    && cell.contains(&self.blank)
                     && !text.iter().any(|c| c.is_alphanumeric()) =>
                 {
                     Symbol::Blank
                 }
-                (None, _) if self.blank == ' ' && !columns[slot.clone()].contains(&'*') => {
-                    Symbol::Blank
-                }
+                (None, _) if self.blank == ' ' && !cell.contains(&'*') => Symbol::Blank,
                 (Some(digits), None) if digits.iter().all(char::is_ascii_digit) => {
                     Symbol::Number(number(digits))
                 }

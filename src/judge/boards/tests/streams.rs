@@ -103,3 +103,20 @@ fn the_corners_of_an_empty_grid_are_not_a_board_one_size_larger() {
         assert_eq!(boards(&reading), [], "{rule}");
     }
 }
+
+#[test]
+fn rows_may_end_in_labels_of_unlike_widths_where_empty_cells_are_spaces() {
+    let solution = search::solution(&mut Dice::new(0), 16);
+    let mut puzzle = solution.clone();
+    puzzle.cells.iter_mut().step_by(7).for_each(|cell| *cell = 0);
+    let draw = |board: &Board| -> String {
+        let cell = |&value: &u8| if value == 0 { "|   ".into() } else { format!("|{value:2} ") };
+        let rows = board.cells.chunks(16).zip(1..);
+        rows.map(|(row, label)| {
+            format!("{label:3} {}| {label}\n", String::from_iter(row.iter().map(cell)))
+        })
+        .collect()
+    };
+    let reading = read(16, format!("{}\nSolved\n{}", draw(&puzzle), draw(&solution)));
+    assert_eq!(boards(&reading), [puzzle, solution]);
+}
