@@ -64,7 +64,10 @@ impl Stencil {
         let fits =
             (size..=3 * size + 6).contains(&slots.len()) && slots.iter().all(|s| s.len() <= 3);
         // Labels on the right are seldom padded, so a row may end within the last slot.
-        let least_width = end.min(pattern.len()).max(slots.last()?.start + 1);
+        let ends = rows.iter().filter_map(|row| row.symbols().last());
+        let is_labelled = slots.len() > size && counts_up(ends);
+        let least_width =
+            if is_labelled { end.min(pattern.len()).max(slots.last()?.start + 1) } else { end };
         fits.then_some(Self { slots, pattern, blank, least_width, most_width })
     }
 
