@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
             limits,
             files,
             collect: Some(collect),
-            virtual_clock: None,
+            clock_seed: None,
             channel: false,
         };
         let facts = sandbox.run(&request, Streams::Batch(b""))?;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
-use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +17,6 @@ use crate::report::Usage;
 use crate::runner::{Ending, Facts, Fault, Limits, SIGKILL, Streams};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
-
-/// Programs that skip sleeps start in the two years from this second, which end before 2038.
-const VIRTUAL_EPOCH: u64 = 2_060_000_000;
-const VIRTUAL_SPAN: u64 = 60_000_000;
 
 /// What came of one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -221,7 +216,7 @@ impl<'a> CaseRunner<'a> {
             .to_seed()
     }
 
-    /// One run of a case. Each `attempt` starts at its own time by a virtual clock.
+    /// One run of a case. On a virtual clock each `attempt` has its own time and random numbers.
     pub(super) fn run(
         &mut self,
         case: &Case,
@@ -235,10 +230,7 @@ impl<'a> CaseRunner<'a> {
             variables: &[&case.environment, variables].concat(),
             files: &files.collect::<Result<Vec<_>, String>>()?,
             collect: if case.expected_files.is_empty() { None } else { Some(&is_expected) },
-            virtual_clock: self
-                .assignment
-                .skip_sleeps
-                .then(|| clock_offset(self.draw(case, attempt))),
+            clock_seed: self.assignment.skip_sleeps.then(|| self.draw(case, attempt)),
             channel: self.entrant.notes.has_harness,
             ..Setup::new(&case.arguments, self.limits(case))
         };
@@ -298,13 +290,6 @@ pub fn read<'a>(case: &Case, data: &'a Data) -> Result<Cow<'a, [u8]>, String> {
         Cow::Owned(tidied) => Cow::Owned(tidied),
         Cow::Borrowed(_) => bytes,
     })
-}
-
-/// Starts the clock at a second that the draw decides, so `srand(time(0))` can be replayed.
-fn clock_offset(draw: u64) -> Duration {
-    let extra = Duration::from_secs(draw % VIRTUAL_SPAN);
-    let epoch = SystemTime::UNIX_EPOCH + Duration::from_secs(VIRTUAL_EPOCH);
-    epoch.duration_since(SystemTime::now()).unwrap_or_default() + extra
 }
 
 fn foreign_executable(cause: &str) -> Judgement {

@@ -1,7 +1,5 @@
 //! One program in a sandbox of its own.
 
-use std::time::Duration;
-
 use crate::build::Runnable;
 use crate::files::File;
 use crate::runner::{Facts, Fault, Level, Limits, Request, Sandbox, Streams};
@@ -13,7 +11,7 @@ pub struct Setup<'a> {
     pub limits: Limits,
     pub files: &'a [File],
     pub collect: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
-    pub virtual_clock: Option<Duration>,
+    pub clock_seed: Option<u64>,
     pub channel: bool,
 }
 
@@ -25,7 +23,7 @@ impl<'a> Setup<'a> {
             limits,
             files: &[],
             collect: None,
-            virtual_clock: None,
+            clock_seed: None,
             channel: false,
         }
     }
@@ -45,12 +43,12 @@ impl<'a> Stage<'a> {
 
     pub fn run(&mut self, setup: &Setup, streams: Streams) -> Result<Facts, Fault> {
         let request = Request {
-            command: &self.runnable.command(&setup.limits, setup.arguments),
+            command: &self.runnable.command(&setup.limits, setup.clock_seed, setup.arguments),
             environment: &[&self.runnable.environment, setup.variables].concat(),
             limits: setup.limits,
             files: setup.files,
             collect: setup.collect.map(|collect| collect as &dyn Fn(&str) -> bool),
-            virtual_clock: setup.virtual_clock,
+            clock_seed: setup.clock_seed,
             channel: setup.channel,
         };
         let mut sandbox = match self.sandbox.take() {

@@ -30,8 +30,8 @@ pub fn variables(
     for (name, value) in request.environment {
         set(name, value.into());
     }
-    if let Some(offset) = request.virtual_clock.filter(|_| !clock::LIBRARY.is_empty()) {
-        for (name, value) in clock::environment(clock_library, offset) {
+    if let Some(seed) = request.clock_seed.filter(|_| !clock::LIBRARY.is_empty()) {
+        for (name, value) in clock::environment(clock_library, seed) {
             // Those that a request might also set are lists.
             let list = variables.entry(name.into()).or_default();
             list.push(if list.is_empty() { value } else { format!(":{value}") });

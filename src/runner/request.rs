@@ -44,8 +44,8 @@ pub struct Request<'a> {
     pub files: &'a [File],
     /// Chooses, by path, the regular files to bring back from the scratch folder.
     pub collect: Option<&'a dyn Fn(&str) -> bool>,
-    /// Skips sleeps, on a clock that starts this far ahead of the real one.
-    pub virtual_clock: Option<Duration>,
+    /// Skips sleeps, on a virtual clock. Its start and the system's random numbers follow from this.
+    pub clock_seed: Option<u64>,
     /// Opens descriptor 3, on which a harness reports.
     pub channel: bool,
 }

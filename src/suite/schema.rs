@@ -31,7 +31,7 @@ pub struct AssignmentFile {
     pub keywords: Option<Vec<String>>,
     /// The languages that students may use. All of them by default.
     pub languages: Option<Vec<At<String>>>,
-    /// Makes every sleep return at once, for programs that animate.
+    /// Makes every sleep return at once, for programs that animate, and random numbers repeat.
     pub skip_sleeps: Option<bool>,
     /// Any long, private text. Hidden generated cases depend on it.
     pub secret: Option<String>,

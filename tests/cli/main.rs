@@ -2,6 +2,7 @@
 
 mod authoring;
 mod builds;
+mod chance;
 mod checkers;
 mod class;
 mod dialogues;

@@ -2,13 +2,14 @@
 //!
 //! This is a convenience, not a defence. A program that goes round it only sleeps for real.
 //!
-//! Every exported function replaces the one of the same name in glibc or the JVM, and asks of its
-//! caller what that one does. The `SAFETY` comments call this "the C contract".
+//! Every exported function replaces the one of the same name in glibc, libstdc++ or the JVM, and
+//! asks of its caller what that one does. The `SAFETY` comments call this "the C contract".
 
 #![no_std]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod busy_wait;
+mod chance;
 mod deadlines;
 mod java;
 mod polls;

@@ -10,10 +10,11 @@ unsafe extern "C" {
     pub safe fn abort() -> !;
     pub safe fn getpid() -> c_int;
     pub safe fn gettid() -> c_int;
-    pub fn getenv(name: *const c_char) -> *const c_char;
+    pub fn unsetenv(name: *const c_char) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
     pub fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
-    pub fn strtoll(text: *const c_char, end: *mut *const c_char, base: c_int) -> i64;
+    fn getenv(name: *const c_char) -> *const c_char;
+    fn strtoll(text: *const c_char, end: *mut *const c_char, base: c_int) -> i64;
     fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
     fn dlvsym(handle: *mut c_void, name: *const c_char, version: *const c_char) -> *mut c_void;
 }
@@ -61,6 +62,15 @@ fn next_definition(name: &CStr) -> *mut c_void {
 pub fn symbol(name: &CStr) -> *mut c_void {
     // SAFETY: the string ends in NUL.
     unsafe { dlsym(RTLD_DEFAULT, name.as_ptr()) }
+}
+
+/// The value of an environment variable that holds a whole number.
+pub fn number_in(variable: &CStr) -> Option<i64> {
+    // SAFETY: the name ends in NUL, and so does a value that `getenv` finds.
+    unsafe {
+        let text = getenv(variable.as_ptr());
+        (!text.is_null()).then(|| strtoll(text, ptr::null_mut(), 10))
+    }
 }
 
 /// `None`, with `errno` set, if there is no such clock.

@@ -1,6 +1,5 @@
 //! How far the virtual clocks are ahead of the real ones, and which sleeps may move them.
 
-use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use crate::units::{
@@ -78,11 +77,7 @@ fn starting_offset() -> Nanos {
     const UNREAD: Nanos = -1;
     static OFFSET: AtomicI64 = AtomicI64::new(UNREAD);
     if OFFSET.load(Relaxed) == UNREAD {
-        // SAFETY: the name ends in NUL, and so does a value that `getenv` finds.
-        let offset = unsafe {
-            let text = real::getenv(c"GRADER_CLOCK_OFFSET_NS".as_ptr());
-            if text.is_null() { 0 } else { real::strtoll(text, ptr::null_mut(), 10) }
-        };
+        let offset = real::number_in(c"GRADER_CLOCK_OFFSET_NS").unwrap_or(0);
         OFFSET.store(offset.max(0), Relaxed);
     }
     OFFSET.load(Relaxed)

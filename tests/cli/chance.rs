@@ -1,0 +1,80 @@
+//! Where sleeps are skipped, a program's random numbers follow from the seed and the case.
+
+use std::collections::HashSet;
+
+use crate::support::{Folder, cases, has};
+
+/// Every case fails, so that the report shows what was printed.
+const CASES: &str = "[[case]]\nname = 'a'\nstdout = 'no'\n[[case]]\nname = 'b'\nstdout = 'no'";
+
+/// The words that the program printed in each case.
+fn draws(name: &str, source: &str, skips_sleeps: bool, seed: u32) -> Vec<String> {
+    let suite = format!("format = 1\nskip_sleeps = {skips_sleeps}\n{CASES}");
+    let folder = Folder::with(&[("task.toml", &suite), (name, source)]);
+    let report = folder.report(&format!("--suite task.toml {name} --seed {seed}"));
+    let differences =
+        cases(&report).iter().filter_map(|case| case["evidence"]["difference"].as_str());
+    let printed = differences.flat_map(str::lines).filter(|line| line.starts_with('+'));
+    // A sign and the line's number come first.
+    printed.flat_map(|line| line.split_whitespace().skip(2)).map(str::to_owned).collect()
+}
+
+#[track_caller]
+fn assert_distinct(numbers: &[String], count: usize) {
+    assert_eq!(numbers.iter().collect::<HashSet<_>>().len(), count, "{numbers:?}");
+}
+
+/// The program prints two random numbers.
+fn repeats(tool: &str, name: &str, source: &str) {
+    if !has(&[tool]) || !cfg!(all(target_os = "linux", target_env = "gnu")) {
+        return;
+    }
+    let [first, again, other_seed] = [1, 1, 2].map(|seed| draws(name, source, true, seed));
+    assert_eq!(first, again);
+    let unseeded = [1, 1].map(|seed| draws(name, source, false, seed)).concat();
+    assert_distinct(&[first, other_seed, unseeded].concat(), 16);
+}
+
+#[test]
+fn random_device_repeats() {
+    let source = r#"#include <cstdio>
+#include <random>
+int main() { std::random_device draw; std::printf("%u %u", draw(), draw()); }"#;
+    repeats("g++", "main.cpp", source);
+}
+
+#[test]
+fn random_numbers_repeat_in_python() {
+    repeats(
+        "python3",
+        "main.py",
+        "import os, random\nprint(random.random(), os.urandom(11).hex())",
+    );
+}
+
+#[test]
+fn random_numbers_repeat_in_javascript() {
+    repeats("node", "main.js", "console.log(Math.random(), Math.random())");
+}
+
+#[test]
+fn random_numbers_repeat_in_rust() {
+    let source = r#"use std::hash::{BuildHasher, RandomState};
+fn main() { print!("{} {}", RandomState::new().hash_one(0), RandomState::new().hash_one(0)); }"#;
+    repeats("rustc", "main.rs", source);
+}
+
+#[test]
+fn child_processes_draw_numbers_of_their_own() {
+    let source = r#"import os, sys
+for starts_afresh in (False, False, True, True):
+    if os.fork() == 0:
+        draw = "import os; print(os.urandom(5).hex(), end=' ', flush=True)"
+        os.execv(sys.executable, [sys.executable, "-c", draw]) if starts_afresh else exec(draw)
+        os._exit(0)
+    os.wait()
+print(os.urandom(5).hex())"#;
+    if cfg!(unix) && has(&["python3"]) {
+        assert_distinct(&draws("main.py", source, true, 1), 10);
+    }
+}
