@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
             limits,
             files,
             collect: Some(collect),
-            clock_seed: None,
+            virtual_clock: None,
             channel: false,
         };
         let facts = sandbox.run(&request, Streams::Batch(b""))?;

@@ -59,21 +59,10 @@ impl Runnable {
         self.command.first().map_or("", String::as_str)
     }
 
-    pub fn command(
-        &self,
-        limits: &Limits,
-        seed: Option<u64>,
-        arguments: &[String],
-    ) -> Vec<OsString> {
+    pub fn command(&self, limits: &Limits, arguments: &[String]) -> Vec<OsString> {
         let heap = (2 * limits.memory.div_ceil(1 << 20)).max(64).to_string();
         let stack = (limits.memory / 4 / 1024).clamp(1024, 512 * 1024).to_string();
-        // Node takes a positive 32-bit number, and 0 for none.
-        let seed = seed.map_or(0, |seed| seed >> 33 | 1).to_string();
-        let words = fill(
-            &self.command,
-            &[("{heap_mib}", &heap), ("{stack_kib}", &stack), ("{random_seed}", &seed)],
-            &[],
-        );
+        let words = fill(&self.command, &[("{heap_mib}", &heap), ("{stack_kib}", &stack)], &[]);
         words.iter().chain(arguments).map(OsString::from).collect()
     }
 }

@@ -14,9 +14,10 @@ use crate::hash::Fingerprint;
 use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
-use crate::runner::{Ending, Facts, Fault, Limits, SIGKILL, Streams};
+use crate::runner::{Ending, Facts, Fault, Level, Limits, SIGKILL, Streams, VirtualClock};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
+use crate::verdict::Verdict;
 
 /// What came of one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +58,9 @@ pub struct CaseRunner<'a> {
     reference: Option<Box<Self>>,
     /// Some run of the present case may have failed for want of a processor or of memory.
     was_starved: bool,
+    /// The virtual clock may shorten loops, and has done so in some run of the present case.
+    may_hurry: bool,
+    was_hurried: bool,
 }
 
 impl<'a> CaseRunner<'a> {
@@ -76,6 +80,8 @@ impl<'a> CaseRunner<'a> {
             tools: HashMap::new(),
             reference: None,
             was_starved: false,
+            may_hurry: true,
+            was_hurried: false,
         }
     }
 
@@ -84,11 +90,11 @@ impl<'a> CaseRunner<'a> {
         let machine = &self.grader.machine;
         let share = machine.read().unwrap_or_else(PoisonError::into_inner);
         self.was_starved = false;
-        let mut tried = self.try_case(case);
+        let mut tried = self.try_at_both_paces(case);
         drop(share);
         if self.was_starved || matches!(tried, Err(Trouble::Runner(Fault::Sandbox(_)))) {
             let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-            tried = self.try_case(case);
+            tried = self.try_at_both_paces(case);
         }
         tried.unwrap_or_else(|trouble| match trouble {
             Trouble::Runner(Fault::Start { cause, .. }) if self.entrant.language.is_none() => {
@@ -96,6 +102,23 @@ impl<'a> CaseRunner<'a> {
             }
             trouble => Judgement::error(trouble).into(),
         })
+    }
+
+    /// A hurried clock makes a program that watches a deadline give up early, so it decides no failure alone.
+    fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome, Trouble> {
+        self.was_hurried = false;
+        let hurried = self.try_case(case)?;
+        if hurried.judgement.is_passed() || !self.was_hurried {
+            return Ok(hurried);
+        }
+        self.may_hurry = false;
+        let unhurried = self.try_case(case);
+        self.may_hurry = true;
+        let unhurried = unhurried?;
+        // A timeout now may be the work of true delays, and says less than the first failure.
+        let is_timeout =
+            matches!(unhurried.judgement.verdict, Verdict::TimeLimit | Verdict::IdleLimit);
+        Ok(if is_timeout { hurried } else { unhurried })
     }
 
     fn try_case(&mut self, case: &Case) -> Result<Outcome, Trouble> {
@@ -125,6 +148,10 @@ impl<'a> CaseRunner<'a> {
         if !judgement.is_passed() {
             if self.entrant.language.is_none() && judge::lacks_library(&facts) {
                 judgement = foreign_executable("it needs a library that is not installed");
+            } else if self.grader.settings.level == Level::Landlock
+                && judge::lacks_shared_memory(&facts)
+            {
+                judgement = refused_shared_memory();
             }
             judge::add_context(&mut judgement, case, &input, &facts);
         }
@@ -230,12 +257,16 @@ impl<'a> CaseRunner<'a> {
             variables: &[&case.environment, variables].concat(),
             files: &files.collect::<Result<Vec<_>, String>>()?,
             collect: if case.expected_files.is_empty() { None } else { Some(&is_expected) },
-            clock_seed: self.assignment.skip_sleeps.then(|| self.draw(case, attempt)),
+            virtual_clock: self.assignment.skip_sleeps.then(|| VirtualClock {
+                seed: self.draw(case, attempt),
+                hurries_loops: self.may_hurry,
+            }),
             channel: self.entrant.notes.has_harness,
             ..Setup::new(&case.arguments, self.limits(case))
         };
         let facts = self.stage.run(&setup, streams)?;
         self.note_starving(&facts);
+        self.was_hurried |= facts.hurried;
         Ok(facts)
     }
 
@@ -298,5 +329,13 @@ fn foreign_executable(cause: &str) -> Judgement {
         format!(
             "The executable does not start on this machine, and may be built for another: {cause}."
         ),
+    )
+}
+
+fn refused_shared_memory() -> Judgement {
+    Judgement::review(
+        "needs-namespaces",
+        "The program asked for named shared memory or a semaphore, which `landlock` isolation \
+         refuses. It must be graded at `namespaces`.",
     )
 }

@@ -2,7 +2,7 @@
 
 use crate::build::Runnable;
 use crate::files::File;
-use crate::runner::{Facts, Fault, Level, Limits, Request, Sandbox, Streams};
+use crate::runner::{Facts, Fault, Level, Limits, Request, Sandbox, Streams, VirtualClock};
 
 /// What one run is given, besides its input.
 pub struct Setup<'a> {
@@ -11,7 +11,7 @@ pub struct Setup<'a> {
     pub limits: Limits,
     pub files: &'a [File],
     pub collect: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
-    pub clock_seed: Option<u64>,
+    pub virtual_clock: Option<VirtualClock>,
     pub channel: bool,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Setup<'a> {
             limits,
             files: &[],
             collect: None,
-            clock_seed: None,
+            virtual_clock: None,
             channel: false,
         }
     }
@@ -43,12 +43,12 @@ impl<'a> Stage<'a> {
 
     pub fn run(&mut self, setup: &Setup, streams: Streams) -> Result<Facts, Fault> {
         let request = Request {
-            command: &self.runnable.command(&setup.limits, setup.clock_seed, setup.arguments),
+            command: &self.runnable.command(&setup.limits, setup.arguments),
             environment: &[&self.runnable.environment, setup.variables].concat(),
             limits: setup.limits,
             files: setup.files,
             collect: setup.collect.map(|collect| collect as &dyn Fn(&str) -> bool),
-            clock_seed: setup.clock_seed,
+            virtual_clock: setup.virtual_clock,
             channel: setup.channel,
         };
         let mut sandbox = match self.sandbox.take() {

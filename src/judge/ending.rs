@@ -86,6 +86,15 @@ pub fn lacks_library(facts: &Facts) -> bool {
         && complaint.is_match(&String::from_utf8_lossy(&facts.stderr.head))
 }
 
+/// Whether a program says that it was refused `/dev/shm`. It can forge this too, and gains only a review.
+pub fn lacks_shared_memory(facts: &Facts) -> bool {
+    let complaint = crate::text::pattern!(
+        r"(SemLock|sem_open|shm_open|/dev/shm)(.*\n){0,3}.*Permission denied"
+    );
+    let said = [&facts.stderr.head, &facts.stderr.tail];
+    said.iter().any(|said| complaint.is_match(&String::from_utf8_lossy(said)))
+}
+
 pub fn is_out_of_time(facts: &Facts) -> bool {
     matches!(facts.ending, Ending::CpuLimit | Ending::WallLimit)
 }

@@ -14,7 +14,7 @@ mod postscript;
 pub mod sudoku;
 mod sudoku_solve;
 
-pub use ending::{failure, is_out_of_time, lacks_library};
+pub use ending::{failure, is_out_of_time, lacks_library, lacks_shared_memory};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 
 use crate::runner::{Excerpt, Facts};

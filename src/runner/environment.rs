@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Request, clock};
+use super::Request;
 
 /// Nothing of the grader's own environment is in it, but for what Windows cannot do without.
 pub fn variables(
     request: &Request,
     scratch: &Path,
-    clock_library: &Path,
+    clock_folder: &Path,
     on_terminal: bool,
 ) -> BTreeMap<OsString, OsString> {
     let mut variables = BTreeMap::new();
@@ -30,11 +30,11 @@ pub fn variables(
     for (name, value) in request.environment {
         set(name, value.into());
     }
-    if let Some(seed) = request.clock_seed.filter(|_| !clock::LIBRARY.is_empty()) {
-        for (name, value) in clock::environment(clock_library, seed) {
+    if let Some(clock) = request.virtual_clock {
+        for (name, value) in clock.environment(clock_folder, scratch) {
             // Those that a request might also set are lists.
             let list = variables.entry(name.into()).or_default();
-            list.push(if list.is_empty() { value } else { format!(":{value}") });
+            list.push(if list.is_empty() { value } else { format!(" {value}") });
         }
     }
     variables

@@ -23,6 +23,8 @@ pub struct Facts {
     pub exhausted: Option<Resource>,
     /// The program was kept from the processor for long enough to have caused a wall timeout.
     pub starved: bool,
+    /// The virtual clock took a loop for a delay and sped up, which may explain a failure.
+    pub hurried: bool,
     pub ended_at: Instant,
 }
 

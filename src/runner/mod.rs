@@ -26,6 +26,7 @@ use linux as host;
 #[cfg(not(target_os = "linux"))]
 use portable as host;
 
+pub use clock::VirtualClock;
 pub use facts::{Ending, Excerpt, Facts, Fault, Resource};
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,

@@ -30,8 +30,8 @@ impl Plain {
         let on_terminal = matches!(streams, Streams::Terminal(_));
         let mut command = Command::new(folder.join(request.program()?));
         command.args(&request.command[1..]).current_dir(&folder).env_clear();
-        let clock_library = self.quarters.clock_library();
-        command.envs(environment::variables(request, &folder, &clock_library, on_terminal));
+        let clock_folder = self.quarters.clock_folder();
+        command.envs(environment::variables(request, &folder, &clock_folder, on_terminal));
 
         let launched = Instant::now();
         let (mut program, partner) = self.launcher.start(command, request, streams)?;

@@ -5,7 +5,7 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Fault;
+use super::{Fault, VirtualClock};
 use crate::files::File;
 
 /// The files of the host that concern one program.
@@ -44,8 +44,8 @@ pub struct Request<'a> {
     pub files: &'a [File],
     /// Chooses, by path, the regular files to bring back from the scratch folder.
     pub collect: Option<&'a dyn Fn(&str) -> bool>,
-    /// Skips sleeps, on a virtual clock. Its start and the system's random numbers follow from this.
-    pub clock_seed: Option<u64>,
+    /// Skips sleeps, and makes random numbers repeat.
+    pub virtual_clock: Option<VirtualClock>,
     /// Opens descriptor 3, on which a harness reports.
     pub channel: bool,
 }

@@ -159,8 +159,7 @@ impl Quarters {
         hand_over(quarters.path(), 0o711, None)?;
         fs::create_dir(quarters.scratch())?;
         hand_over(&quarters.scratch(), 0o755, None)?;
-        fs::write(quarters.clock_library(), clock::LIBRARY)?;
-        hand_over(&quarters.clock_library(), 0o644, None)?;
+        clock::install(&quarters.clock_folder())?;
         Ok(quarters)
     }
 
@@ -172,8 +171,8 @@ impl Quarters {
         self.path().join("scratch")
     }
 
-    pub fn clock_library(&self) -> PathBuf {
-        self.path().join("clock.so")
+    pub fn clock_folder(&self) -> PathBuf {
+        self.path().join("clock")
     }
 
     /// Leaves exactly these files in the scratch folder, and returns its path.

@@ -127,6 +127,7 @@ pub fn watch(
         exhausted: overran
             .or_else(|| ending::exhausted(&exit, &usage, limits))
             .or_else(|| filled().then_some(Resource::Disk)),
+        hurried: request.virtual_clock.is_some() && super::clock::has_hurried(folder.path),
         starved: ending == Ending::WallLimit && starved,
         ended_at,
     })

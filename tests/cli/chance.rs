@@ -78,3 +78,17 @@ print(os.urandom(5).hex())"#;
         assert_distinct(&draws("main.py", source, true, 1), 10);
     }
 }
+
+#[test]
+fn workers_and_children_of_node_draw_numbers_of_their_own() {
+    let source = r#"const { Worker, isMainThread } = require("worker_threads");
+require("fs").writeSync(1, Math.random().toFixed(9) + " ");
+if (isMainThread && !process.send) {
+  const work = (then) => new Worker(__filename).on("exit", then);
+  const fork = () => require("child_process").fork(__filename);
+  work(() => work(() => fork().on("exit", fork)));
+}"#;
+    if has(&["node"]) {
+        assert_distinct(&draws("main.js", source, true, 1), 10);
+    }
+}

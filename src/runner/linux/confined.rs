@@ -77,7 +77,7 @@ impl Helper {
             .to("start a helper process")?;
 
         let mut exposed = view.exposed.clone();
-        exposed.extend(quarters.iter().map(Quarters::clock_library));
+        exposed.extend(quarters.iter().map(Quarters::clock_folder));
         let stranger = Stranger::choose(process.id(), &exposed, quarters.is_some());
         let walls = quarters.as_ref().map_or(Walls::Namespaces, |quarters| Walls::Landlock {
             quarters: quarters.path().into(),
@@ -160,9 +160,9 @@ impl Helper {
     }
 
     fn job(&self, request: &Request, on_terminal: bool) -> io::Result<Job> {
-        let (scratch, clock_library) = match &self.quarters {
-            Some(quarters) => (quarters.scratch(), quarters.clock_library()),
-            None => (wire::SCRATCH.into(), wire::CLOCK_LIBRARY.into()),
+        let (scratch, clock_folder) = match &self.quarters {
+            Some(quarters) => (quarters.scratch(), quarters.clock_folder()),
+            None => (wire::SCRATCH.into(), wire::CLOCK_FOLDER.into()),
         };
         let other_tasks = match (self.owner, &self.quarters) {
             (Some(_), _) => 0,
@@ -170,7 +170,7 @@ impl Helper {
             (None, None) => 2,
             (None, Some(_)) => identity::tasks_of_others(),
         };
-        let variables = environment::variables(request, &scratch, &clock_library, on_terminal);
+        let variables = environment::variables(request, &scratch, &clock_folder, on_terminal);
         let command = request.command.iter().map(|word| CString::new(word.as_bytes()));
         let environment = (variables.iter())
             .map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()));

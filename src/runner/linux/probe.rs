@@ -21,7 +21,7 @@ pub fn probe(level: Level) -> Result<(), String> {
         limits: LIMITS,
         files: &[],
         collect: None,
-        clock_seed: None,
+        virtual_clock: None,
         channel: false,
     };
     let run = |mut sandbox: Confined| sandbox.run(&request, Streams::Batch(&[]));

@@ -21,7 +21,7 @@ use crate::runner::rlimits::Rlimits;
 pub const HELPER_FLAG: &str = "--sandbox-helper";
 // Where things are at the `namespaces` level, under names that no host folder is likely to have.
 pub const SCRATCH: &str = "/grader-scratch";
-pub const CLOCK_LIBRARY: &str = "/grader-clock.so";
+pub const CLOCK_FOLDER: &str = "/grader-clock";
 
 const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(4));
 

@@ -23,9 +23,9 @@ fn starts(tools: &[&str], name: &str, source: &str) {
 }
 
 #[test]
-fn java_starts() {
-    let source =
-        r#"class Main { public static void main(String[] a) { System.out.println("ok"); } }"#;
+fn java_starts_and_can_make_a_temporary_file() {
+    let source = r#"class Main { public static void main(String[] a) throws Exception {
+        java.nio.file.Files.createTempFile("work", ".txt"); System.out.println("ok"); } }"#;
     starts(&["javac", "java"], "Main.java", source);
 }
 
@@ -98,6 +98,36 @@ fn sleeps_are_skipped_in_python() {
 #[test]
 fn sleeps_are_skipped_in_rust() {
     skips_sleeps_with(&["rustc"], "sleep.rs");
+}
+
+#[test]
+fn a_quick_loop_that_watches_a_deadline_is_not_made_to_give_up() {
+    let source = r#"#include <stdio.h>
+#include <time.h>
+int main(int count, char** words) {
+    time_t start = time(0);
+    for (int step = 0; step < 200000; step++) if (time(0) - start > 100) return 1;
+    puts(count > 1 ? "wrong" : "ok");
+}"#;
+    let cases = [case(""), case("errs").gets("wrong-answer")];
+    everywhere(|stage| expect(stage, "skip_sleeps = true", "main.c", source, &cases));
+}
+
+#[test]
+fn a_pool_of_python_processes_works_or_goes_to_review() {
+    let source = "import multiprocessing\nif __name__ == '__main__':\n    print(*multiprocessing.Pool(2).map(str, ['ok']))";
+    if has(&["python3"]) {
+        at_both_levels(User::current(), |stage| {
+            let verdict = if stage.level == "landlock" { "needs-review" } else { "passed" };
+            expect(
+                stage,
+                "",
+                "main.py",
+                source,
+                &[case("").limits("memory = '256MiB'").gets(verdict)],
+            );
+        });
+    }
 }
 
 #[test]

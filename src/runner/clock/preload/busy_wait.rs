@@ -2,8 +2,9 @@
 //!
 //! Such a loop shows as a long streak of readings with no time for work between them, all from one
 //! depth of one stack. The depth tells it from a recursive search that looks at every call.
+//! A quick loop that works and watches a deadline looks the same, so the grader is told of the guess.
 
-use core::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 
 use crate::units::{CLOCK_MONOTONIC, MICROSECOND, MILLISECOND, Nanos};
 use crate::{real, timeline};
@@ -30,12 +31,29 @@ pub fn watch<T>(read: impl FnOnce() -> T) -> T {
     STREAK.store(streak, Relaxed);
     LAST_DEPTH.store(depth, Relaxed);
 
-    if streak > SHORTEST_STREAK {
+    if streak > SHORTEST_STREAK && may_hurry() {
         timeline::skip_spinning(((streak - SHORTEST_STREAK) * JUMP_GROWTH).min(LONGEST_JUMP));
     }
     let reading = read();
     LAST_RETURN.store(real_time(), Relaxed);
     reading
+}
+
+/// Only if the grader names a mark to leave, by which it knows to run a failed case again without.
+fn may_hurry() -> bool {
+    static HAS_ASKED: AtomicBool = AtomicBool::new(false);
+    static ANSWER: AtomicBool = AtomicBool::new(false);
+    if !HAS_ASKED.swap(true, Relaxed) {
+        // SAFETY: the name ends in NUL, and so does a value that `getenv` finds.
+        unsafe {
+            let mark = real::getenv(c"GRADER_HURRIED_MARK".as_ptr());
+            if !mark.is_null() {
+                real::mkdir(mark, 0o700);
+                ANSWER.store(true, Relaxed);
+            }
+        }
+    }
+    ANSWER.load(Relaxed)
 }
 
 fn real_time() -> Nanos {

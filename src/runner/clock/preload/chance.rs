@@ -7,7 +7,7 @@ use core::ffi::{c_uint, c_void};
 use core::ptr;
 use core::sync::atomic::{AtomicI32, AtomicU64, Ordering::Relaxed};
 
-use crate::real;
+use crate::{process, real};
 
 static STATE: AtomicU64 = AtomicU64::new(0);
 static SEEDED_PROCESS: AtomicI32 = AtomicI32::new(0);
@@ -18,7 +18,8 @@ static AT_START: extern "C" fn() = take_seed;
 
 extern "C" fn take_seed() {
     let name = c"GRADER_RANDOM_SEED";
-    if let Some(seed) = real::number_in(name) {
+    // Node takes the seed in `random.cjs`.
+    if let Some(seed) = real::number_in(name).filter(|_| !process::is_node()) {
         STATE.store(seed.cast_unsigned(), Relaxed);
         SEEDED_PROCESS.store(real::getpid(), Relaxed);
         // SAFETY: the name ends in NUL, and the program has not yet started a thread.
@@ -60,6 +61,9 @@ unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, flags: c_uint) ->
 /// `std::random_device::operator()` in libstdc++, which asks the processor and not the kernel.
 #[unsafe(no_mangle)]
 extern "C" fn _ZNSt13random_device9_M_getvalEv(_device: *mut c_void) -> c_uint {
+    if is_seeded() {
+        return draw() as c_uint;
+    }
     let mut bytes = [0; size_of::<c_uint>()];
     // The hidden function is out of reach where libstdc++ was loaded for one plug-in alone.
     // SAFETY: the buffer has that length.

@@ -1,6 +1,6 @@
 //! The way to glibc, and to the functions that this library hides.
 
-use core::ffi::{CStr, c_char, c_int, c_void};
+use core::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use core::ptr;
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
@@ -10,10 +10,11 @@ unsafe extern "C" {
     pub safe fn abort() -> !;
     pub safe fn getpid() -> c_int;
     pub safe fn gettid() -> c_int;
+    pub fn getenv(name: *const c_char) -> *const c_char;
+    pub fn mkdir(path: *const c_char, mode: c_uint) -> c_int;
     pub fn unsetenv(name: *const c_char) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
     pub fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
-    fn getenv(name: *const c_char) -> *const c_char;
     fn strtoll(text: *const c_char, end: *mut *const c_char, base: c_int) -> i64;
     fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
     fn dlvsym(handle: *mut c_void, name: *const c_char, version: *const c_char) -> *mut c_void;

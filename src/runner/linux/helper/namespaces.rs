@@ -11,7 +11,7 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::layout::{DEVICES, Layout, Sight};
 use crate::runner::linux::identity::Stranger;
-use crate::runner::linux::wire::{CLOCK_LIBRARY, Context, SCRATCH};
+use crate::runner::linux::wire::{CLOCK_FOLDER, Context, SCRATCH};
 use crate::runner::{clock, scratch};
 
 /// Where the host's files are while the new root is put together.
@@ -44,7 +44,7 @@ pub fn unshare_host() -> io::Result<()> {
 /// Replaces the root with a read-only one that holds the layout and little else.
 pub fn enter_root(layout: &Layout) -> io::Result<()> {
     move_to_empty_root().to("mount a new root")?;
-    fs::write(CLOCK_LIBRARY, clock::LIBRARY)?;
+    clock::install(Path::new(CLOCK_FOLDER))?;
     fs::write(BLANK, [])?;
     scratch::hand_over(Path::new(BLANK), 0, None)?;
     for (path, sight) in &layout.borders {
