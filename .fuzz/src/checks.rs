@@ -74,7 +74,9 @@ pub fn cryptarithm(bytes: &[u8]) {
     let digits: String =
         printed.iter().copied().filter(u8::is_ascii_digit).map(char::from).collect();
     // Only the digits of a key, such as `S = 9`, of a label or of an escape sequence may be passed over.
-    let may_skip = printed.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"\x1b_.)".contains(byte));
+    let may_skip = printed
+        .iter()
+        .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"\x1b_.)".contains(byte));
     let is_shown = |solution: &String| {
         let mut rest = digits.chars();
         digits.contains(solution)
