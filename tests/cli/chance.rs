@@ -92,3 +92,13 @@ if (isMainThread && !process.send) {
         assert_distinct(&draws("main.js", source, true, 1), 10);
     }
 }
+
+/// Bash has an `unsetenv` of its own, which does nothing before the shell has started.
+#[test]
+fn the_commands_of_a_bash_script_draw_numbers_of_their_own() {
+    let source =
+        "#!/bin/bash\necho $(mktemp -u XXXXXXXXXX) $(mktemp -u XXXXXXXXXX) $(mktemp -u XXXXXXXXXX)";
+    if has(&["bash", "mktemp"]) {
+        assert_distinct(&draws("work", source, true, 1), 6);
+    }
+}

@@ -3,7 +3,7 @@
 //! Only the program's first process gets them. Its children would all draw the same numbers, and a
 //! loop that starts one until it draws something new would never end.
 
-use core::ffi::{c_uint, c_void};
+use core::ffi::{c_char, c_int, c_uint, c_void};
 use core::ptr;
 use core::sync::atomic::{AtomicI32, AtomicU64, Ordering::Relaxed};
 
@@ -22,8 +22,9 @@ extern "C" fn take_seed() {
     if let Some(seed) = real::number_in(name).filter(|_| !process::is_node()) {
         STATE.store(seed.cast_unsigned(), Relaxed);
         SEEDED_PROCESS.store(real::getpid(), Relaxed);
+        // It must be glibc's function, and not the one of that name in Bash.
         // SAFETY: the name ends in NUL, and the program has not yet started a thread.
-        unsafe { real::unsetenv(name.as_ptr()) };
+        unsafe { real::call!(unsetenv(name.as_ptr() => *const c_char) -> c_int) };
     }
 }
 

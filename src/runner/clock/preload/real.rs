@@ -12,7 +12,6 @@ unsafe extern "C" {
     pub safe fn gettid() -> c_int;
     pub fn getenv(name: *const c_char) -> *const c_char;
     pub fn mkdir(path: *const c_char, mode: c_uint) -> c_int;
-    pub fn unsetenv(name: *const c_char) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
     pub fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
     fn strtoll(text: *const c_char, end: *mut *const c_char, base: c_int) -> i64;
