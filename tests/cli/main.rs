@@ -16,6 +16,7 @@ mod judges;
 mod manual;
 mod puzzles;
 mod scores;
+mod skipping;
 mod stability;
 mod submissions;
 mod suites;

@@ -2,6 +2,8 @@ mod folders;
 mod lms;
 mod names;
 mod repositories;
+#[path = "../../../tests/cli/skipping.rs"]
+mod skipping;
 
 use std::fs;
 use std::io::{Cursor, Write};

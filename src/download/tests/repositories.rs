@@ -5,6 +5,7 @@ use std::process::Command;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::skipping::has;
 use super::{Opened, assert_says, listed, write, zip_of};
 use crate::download::Download;
 use crate::submission::Submission;
@@ -61,6 +62,9 @@ fn as_of(download: &Download, entry: usize, time: &str) -> Submission {
 
 #[test]
 fn the_last_commit_that_is_not_after_the_time_is_graded() {
+    if !has(&["git"]) {
+        return;
+    }
     for options in [&[][..], &["--object-format=sha256"]] {
         let class = Class::new(options);
         assert_eq!(listed(&class.as_of("03T11:59:59")), ["a.py=1", "src/b.py=b"]);
@@ -78,6 +82,9 @@ fn the_last_commit_that_is_not_after_the_time_is_graded() {
 
 #[test]
 fn with_no_time_or_no_repository_the_files_are_read_as_they_lie() {
+    if !has(&["git"]) {
+        return;
+    }
     let class = Opened::folder(Class::new(&[]).0);
     assert_eq!(class.files("ada"), ["a.py=uncommitted", "src/b.py=b"]);
     assert_eq!(class.entry("ada").submitted, None);
@@ -86,6 +93,9 @@ fn with_no_time_or_no_repository_the_files_are_read_as_they_lie() {
 
 #[test]
 fn work_that_was_merged_late_is_late() {
+    if !has(&["git"]) {
+        return;
+    }
     let class = Class::new(&[]);
     class.git(6, &["checkout", "--force", "-b", "side"]);
     class.commit(6, "c.py");
@@ -96,6 +106,9 @@ fn work_that_was_merged_late_is_late() {
 
 #[test]
 fn clones_are_found_in_a_zip_and_one_folder_down() {
+    if !has(&["git"]) {
+        return;
+    }
     let class = Class::new(&[]);
     let walk = WalkDir::new(class.path("")).into_iter().flatten();
     let files = walk.filter(|file| file.file_type().is_file()).map(|file| {
@@ -109,6 +122,9 @@ fn clones_are_found_in_a_zip_and_one_folder_down() {
 
 #[test]
 fn configuration_attributes_and_replacements_have_no_say() {
+    if !has(&["git"]) {
+        return;
+    }
     let class = Class::new(&[]);
     write(&class.path(""), &[(".gitattributes", "* filter=x export-ignore")]);
     class.commit(6, "a.py");
@@ -127,6 +143,9 @@ fn configuration_attributes_and_replacements_have_no_say() {
 #[test]
 fn nothing_outside_the_repository_is_reached() {
     use std::os::unix::fs::symlink;
+    if !has(&["git"]) {
+        return;
+    }
     let (class, other) = (Class::new(&[]), Class::new(&[]));
     let refusal = || class.as_of("09T00:00:00").refusal.unwrap();
     symlink("../bob/a.py", class.path("link.py")).unwrap();
@@ -150,6 +169,9 @@ fn nothing_outside_the_repository_is_reached() {
 
 #[test]
 fn a_history_that_was_cut_off_is_not_taken_for_no_work() {
+    if !has(&["git"]) {
+        return;
+    }
     let (class, origin) = (Class::new(&[]), Class::new(&[]));
     let clear = || {
         fs::remove_dir_all(class.path("")).unwrap();
