@@ -35,13 +35,8 @@ impl Plain {
 
         let launched = Instant::now();
         let (mut program, partner) = self.launcher.start(command, request, streams)?;
-        let facts = watch(
-            &mut program,
-            request,
-            partner,
-            &Folder { path: &folder, capped: false },
-            launched,
-        );
+        let facts =
+            watch(&mut program, request, partner, &Folder { path: &folder, mount: None }, launched);
         // Should this fail, the next run will say so.
         let _ = scratch::empty(&folder);
         Ok(facts?)

@@ -92,10 +92,12 @@ pub fn holds_more_than(folder: &Path, mut bytes: u64) -> bool {
 }
 
 /// Whether the folder has reached its capacity.
-pub fn is_full(folder: &Path, capped: bool, capacity: u64) -> bool {
-    match capped {
+pub fn is_full(folder: &Path, mount: Option<&fs::File>, capacity: u64) -> bool {
+    match mount {
         #[cfg(unix)]
-        true => rustix::fs::statvfs(folder).is_ok_and(|free| free.f_bfree.min(free.f_ffree) == 0),
+        Some(mount) => {
+            rustix::fs::fstatvfs(mount).is_ok_and(|free| free.f_bfree.min(free.f_ffree) == 0)
+        }
         _ => holds_more_than(folder, capacity - 1),
     }
 }

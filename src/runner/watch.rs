@@ -46,8 +46,8 @@ pub enum Waits {
 /// Where a run's files are.
 pub struct Folder<'a> {
     pub path: &'a Path,
-    /// The file system enforces the disk limit, so nobody has to measure the folder.
-    pub capped: bool,
+    /// The folder's own file system, if one enforces the disk limit, so that nobody has to measure.
+    pub mount: Option<&'a std::fs::File>,
 }
 
 /// Sees a run through. The wall limit counts from now, so that a slow launch costs nothing.
@@ -93,7 +93,7 @@ pub fn watch(
         }
         if usage.tasks > limits.processes {
             overran = Some(Resource::Processes);
-        } else if !folder.capped && scratch::holds_more_than(folder.path, capacity) {
+        } else if folder.mount.is_none() && scratch::holds_more_than(folder.path, capacity) {
             overran = Some(Resource::Disk);
         }
         let excused = usage.queued + capture.listening;
@@ -111,7 +111,7 @@ pub fn watch(
     let exit = program.finish(&mut capture)?;
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
-    let filled = || scratch::is_full(folder.path, folder.capped, capacity);
+    let filled = || scratch::is_full(folder.path, folder.mount, capacity);
     Ok(Facts {
         ending,
         stdout: capture.stdout,

@@ -155,7 +155,8 @@ impl Helper {
             None => (Tree::new(Procfs::open()?, Members::Session(process)), Pid::from_raw(process)),
         };
         let mut program = Program::new(Supervisor { helper: self, group }, ports, tree, self.owner);
-        let folder = Folder { path: &folder, capped: on_host.is_none() };
+        let mount = mounts.pop().map(std::fs::File::from);
+        let folder = Folder { path: &folder, mount: mount.as_ref() };
         Ok(watch(&mut program, request, partner, &folder, launched)?)
     }
 
