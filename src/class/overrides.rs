@@ -249,18 +249,23 @@ impl Table {
         } else if let Some(score) = self.score {
             let criteria = assignments.iter().flat_map(|each| &each.criteria);
             let maximum: Points = criteria.map(|each| &each.points).sum();
-            let points = Some(exact(score)?).filter(|points| score >= 0.0 && *points <= maximum);
-            let maximum = Score::of(&maximum);
-            points
-                .map(Action::Set)
-                .ok_or(format!("a `score` is from 0 to {maximum}; give a bonus with `adjust`"))
+            let points = exact(score)?;
+            if score < 0.0 || points > maximum {
+                let maximum = Score::of(&maximum);
+                return Err(format!(
+                    "a `score` is from 0 to {maximum}; give a bonus with `adjust`"
+                ));
+            }
+            Ok(Action::Set(points))
         } else if let Some(change) = self.adjust {
             exact(change).map(Action::Adjust)
         } else if let Some(deadline) = &self.deadline {
             let usual = &policy()?.deadline;
-            let later =
-                Some(parse_deadline(deadline, Some(usual.time_zone()))?).filter(|own| own > usual);
-            later.map(Action::Deadline).ok_or("this `deadline` is not after the suite's".into())
+            let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
+            if deadline <= *usual {
+                return Err("this `deadline` is not after the suite's".into());
+            }
+            Ok(Action::Deadline(deadline))
         } else {
             let days = self.extra_days.ok_or(only_one)?;
             Ok(policy().map(|_| Action::ExtraDays(days.get()))?)

@@ -112,11 +112,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
                 .into(),
         ));
     }
-    let was_graded = |(name, _): &&(String, String)| {
+    let would_be_dropped = |(name, _): &&(String, String)| {
         let is_in_suite = suite.signs.iter().any(|signs| signs.assignment == *name);
         is_in_suite && class.assignments.iter().all(|(graded, _)| graded != name)
     };
-    if let Some((name, _)) = before.iter().flat_map(|before| &before.assignments).find(was_graded) {
+    if let Some((name, _)) =
+        before.iter().flat_map(|before| &before.assignments).find(would_be_dropped)
+    {
         return Err(Stop::Usage(format!(
             "these results have scores for {name}, which --assignment would drop: choose another --out"
         )));

@@ -17,7 +17,6 @@ use crate::report::Usage;
 use crate::runner::{Ending, Facts, Fault, Level, Limits, SIGKILL, Streams, VirtualClock};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
-use crate::verdict::Verdict;
 
 /// What came of one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,9 +115,7 @@ impl<'a> CaseRunner<'a> {
         self.may_hurry = true;
         let unhurried = unhurried?;
         // A timeout now may be the work of true delays, and says less than the first failure.
-        let is_timeout =
-            matches!(unhurried.judgement.verdict, Verdict::TimeLimit | Verdict::IdleLimit);
-        Ok(if is_timeout { hurried } else { unhurried })
+        Ok(if unhurried.judgement.verdict.is_timeout() { hurried } else { unhurried })
     }
 
     fn try_case(&mut self, case: &Case) -> Result<Outcome, Trouble> {

@@ -29,7 +29,8 @@ fn without_labels(words: &[String; 3], text: &str) -> String {
     let bare = labels.replace_all(text, ";");
     let has_answer =
         |text| readings(text).iter().any(|numbers| judge_numbers(words, numbers).is_some());
-    if has_answer(&bare) || !has_answer(text) { bare.into_owned() } else { text.to_owned() }
+    let needs_labels = bare != text && !has_answer(&bare) && has_answer(text);
+    if needs_labels { text.to_owned() } else { bare.into_owned() }
 }
 
 /// The ways to find the numbers in a text, the plainest first.
