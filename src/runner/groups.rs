@@ -9,6 +9,9 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::iterator::Signals;
 
+/// The signals by which a person or a system asks the grader to end.
+pub const ENDINGS: [i32; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+
 struct Registry {
     listening: bool,
     leaders: Vec<Pid>,
@@ -56,8 +59,7 @@ pub fn kill_on_interrupt() -> io::Result<()> {
     if state.listening {
         return Ok(());
     }
-    let endings = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
-    let mut signals = Signals::new(endings.into_iter().filter(|&signal| !is_ignored(signal)))?;
+    let mut signals = Signals::new(ENDINGS.into_iter().filter(|&signal| !is_ignored(signal)))?;
     std::thread::Builder::new().name("interrupts".into()).spawn(move || {
         for signal in signals.forever() {
             let registry = registry();

@@ -135,26 +135,30 @@ impl Helper {
         let launched = Instant::now();
         self.wire.send(&Order::Run(job), &borrowed)?;
 
-        let (process, mut mounts) = loop {
+        let mut supervisor = Supervisor { helper: self, group: None };
+        let mut mounts = loop {
             match self.reply()? {
                 (Reply::Mounted, scratch) if scratch.len() == 1 => {
                     scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
                     self.wire.send(&Order::Proceed, &[])?;
                 }
-                (Reply::Started { process }, mounts) => break (process, mounts),
+                (Reply::Leads { group }, _) => supervisor.group = Pid::from_raw(group),
+                (Reply::Started, mounts) => break mounts,
                 (Reply::NotExecutable { errno }, _) => {
+                    supervisor.group = None;
                     return Err(request.cannot_start(&io::Error::from_raw_os_error(errno)));
                 }
                 (other, _) => return Err(unexpected(&other).into()),
             }
         };
         let folder = folder.or_else(|| (mounts.len() == 2).then(|| path_to(&mounts[0])));
-        let folder = folder.ok_or_else(|| unexpected(&Reply::Started { process }))?;
-        let (tree, group) = match mounts.pop() {
-            Some(procfs) => (Tree::new(Procfs(procfs), Members::AllButInit), None),
-            None => (Tree::new(Procfs::open()?, Members::Session(process)), Pid::from_raw(process)),
+        let folder = folder.ok_or_else(|| unexpected(&Reply::Started))?;
+        let tree = match (mounts.pop(), supervisor.group) {
+            (Some(procfs), _) => Tree::new(Procfs(procfs), Members::AllButInit),
+            (None, Some(group)) => Tree::new(Procfs::open()?, Members::Session(group.as_raw_pid())),
+            (None, None) => return Err(unexpected(&Reply::Started).into()),
         };
-        let mut program = Program::new(Supervisor { helper: self, group }, ports, tree, self.owner);
+        let mut program = Program::new(supervisor, ports, tree, self.owner);
         let mount = mounts.pop().map(std::fs::File::from);
         let folder = Folder { path: &folder, mount: mount.as_ref() };
         Ok(watch(&mut program, request, partner, &folder, launched)?)

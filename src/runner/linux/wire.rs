@@ -67,10 +67,12 @@ pub enum Reply {
     Ready,
     /// Comes with the new scratch folder, if the job awaits files.
     Mounted,
-    /// At the `namespaces` level, comes with the scratch folder and the new `/proc`.
-    Started {
-        process: i32,
+    /// At the `landlock` level, from the program's own process before it executes anything.
+    Leads {
+        group: i32,
     },
+    /// At the `namespaces` level, comes with the scratch folder and the new `/proc`.
+    Started,
     NotExecutable {
         errno: i32,
     },

@@ -13,4 +13,5 @@ mod streams;
 
 mod case;
 mod census;
+mod lease;
 mod stage;

@@ -6,7 +6,8 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::case::{case, check, script};
 use super::census::{Tag, eventually};
-use super::stage::everywhere;
+use super::lease::Lease;
+use super::stage::{Stage, everywhere, offers, users};
 
 #[test]
 fn a_background_process_neither_delays_the_verdict_nor_survives() {
@@ -78,6 +79,62 @@ fn a_sandbox_that_dies_is_replaced_once_and_then_is_a_grader_error() {
             let report = grader.finish().exits(code).json();
             check(&report, &[waits.gets(verdict), case("nothing")]);
             assert_eq!(report["score"].is_null(), deaths == 2);
+            tag.all_end();
+        }
+    });
+}
+
+#[test]
+fn a_sandbox_that_dies_just_as_a_program_starts_leaves_no_process() {
+    // At the other level the kernel ends a sandbox's processes with it.
+    for user in users().into_iter().filter(|&user| offers("landlock", user)) {
+        let stage = Stage::new("landlock", user);
+        let (first, second) = (Tag::new(), Tag::new());
+        let cases = [&first, &second]
+            .map(|tag| case(format!("daemon-then-wait 0 0 {}", tag.0)).limits("wall = '90s'"));
+        stage.prepare("behave", "", &cases);
+        let grader = stage.start("", "-j1 behave");
+
+        let waiter = first.next_waiter(None);
+        let program = fs::read_link(format!("/proc/{}/exe", waiter.id)).unwrap();
+        let helper = waiter.parent().unwrap();
+        helper.signal(Signal::STOP);
+        waiter.signal(Signal::USR1);
+        first.named("behave").iter().for_each(|daemon| daemon.signal(Signal::KILL));
+        let lease = Lease::take(&program);
+        helper.signal(Signal::CONT);
+        let Some(lease) = lease else { return };
+
+        // The second program runs, while its helper does nothing more.
+        lease.await_caller();
+        helper.signal(Signal::STOP);
+        drop(lease);
+        let abandoned = second.next_waiter(None);
+        helper.signal(Signal::KILL);
+
+        second.next_waiter(Some(&abandoned)).signal(Signal::USR1);
+        check(&grader.finish().exits(0).json(), &cases);
+        second.all_end();
+    }
+}
+
+#[test]
+fn ending_the_grader_and_its_helper_together_leaves_no_process() {
+    everywhere(|stage| {
+        // Nobody is left to look for a daemon after SIGKILL.
+        let endings = [(Signal::TERM, "daemon-then-wait"), (Signal::KILL, "wait")];
+        for (signal, action) in endings {
+            let tag = Tag::new();
+            let waits = case(format!("{action} 0 1000 {}", tag.0)).limits("wall = '90s'");
+            stage.prepare("behave", "", &[waits]);
+            let grader = stage.start("", "behave");
+            let helper = tag.next_waiter(None).ancestor_under(grader.id()).unwrap();
+            let leader = helper.parent().unwrap();
+            // Stopped, the grader cannot clear up between the two signals.
+            leader.signal(Signal::STOP);
+            helper.signal(signal);
+            leader.signal(Signal::KILL);
+            assert_ne!(grader.finish().code, 0);
             tag.all_end();
         }
     });

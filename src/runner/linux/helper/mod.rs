@@ -15,7 +15,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::process::{self, DumpableBehavior};
+use rustix::process::{self, DumpableBehavior, Signal};
 
 use self::chmod::ChmodBroker;
 use self::layout::Layout;
@@ -34,6 +34,7 @@ pub fn enter() {
         return;
     }
     spawn::forget_inheritance();
+    spawn::block_endings();
     if let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() {
         let wire = Wire(socket.into());
         if let Err(error) = serve(&wire) {
@@ -123,7 +124,10 @@ impl Helper<'_> {
                 ruleset.allow_device(terminal)?;
             }
             let started = self.start(&mut stack, job, descriptors, || {
-                process::setsid()?;
+                // Whenever the helper dies, the grader must already know what to kill.
+                let group = process::setsid()?.as_raw_pid();
+                process::set_parent_process_death_signal(Some(Signal::KILL))?;
+                self.wire.send(&Reply::Leads { group }, &[])?;
                 ruleset.enforce()?;
                 match &broker {
                     Some(broker) => broker.install(&filter),

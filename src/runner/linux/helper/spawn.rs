@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
+use crate::runner::groups::ENDINGS;
 use crate::runner::linux::wire::{Context, Job};
 
 const STACK_BYTES: usize = 256 << 10;
@@ -98,6 +99,19 @@ fn vfork<T>(
     let child = unsafe { libc::clone(enter, top, flags, (&raw mut task).cast()) };
     let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
     Ok((child, outcome))
+}
+
+/// Keeps the helper alive to clear up when a signal goes to every process of the grader, as from
+/// `pkill`. It ends when its socket closes.
+pub fn block_endings() {
+    // SAFETY: all zeros is the empty set of signals.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        for signal in ENDINGS {
+            libc::sigaddset(&mut signals, signal);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &signals, std::ptr::null_mut());
+    }
 }
 
 /// Undoes what the grader's own parent may have left, so that no program inherits it.

@@ -28,7 +28,7 @@ pub fn child_signals() -> io::Result<OwnedFd> {
     unsafe {
         let mut signals = std::mem::zeroed();
         libc::sigaddset(&mut signals, libc::SIGCHLD);
-        libc::sigprocmask(libc::SIG_SETMASK, &signals, std::ptr::null_mut());
+        libc::sigprocmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
         match libc::signalfd(-1, &signals, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
             -1 => Err(io::Error::last_os_error()),
             descriptor => Ok(OwnedFd::from_raw_fd(descriptor)),
@@ -51,7 +51,7 @@ impl Helper<'_> {
             }
         };
         let mut account = Account { main, status: None, reaped: 0, usage: Usage::default() };
-        let waited = (self.wire.send(&Reply::Started { process: main.as_raw_pid() }, mounts))
+        let waited = (self.wire.send(&Reply::Started, mounts))
             .and_then(|()| self.await_end(&mut account, requests));
         match scope {
             // SAFETY: it takes numbers only. From an init, -1 means the rest of its namespace.
