@@ -17,6 +17,9 @@ const LARGEST_DOCUMENT: u64 = 32 << 20;
 const MOST_WRONG_KEYS: usize = 40;
 const MOST_PROBLEMS_SHOWN: usize = 100;
 
+/// Where in a file something is written, in bytes.
+type Span = Range<usize>;
+
 /// Something wrong with a suite.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -173,6 +176,11 @@ impl Document {
     /// Reads as much as is valid. Serde stops at the first wrong key, so each is noted, taken out
     /// and the rest read again.
     pub fn parse<T: DeserializeOwned>(&self, problems: &mut Problems) -> Option<T> {
+        self.salvage(problems).map(|(value, _)| value)
+    }
+
+    /// As `parse`, and tells which tables are no longer as they were written.
+    pub fn salvage<T: DeserializeOwned>(&self, problems: &mut Problems) -> Option<(T, Cuts)> {
         let mut note = |error: &toml::de::Error| {
             let place = self.place_at(error.span().map_or(0, |span| span.start));
             let line = self.text.lines().nth(place.line - 1).unwrap_or_default();
@@ -184,14 +192,17 @@ impl Document {
             note(first);
             return None;
         }
+        let mut cuts = Cuts::default();
         for _ in 0..MOST_WRONG_KEYS {
             match T::deserialize(Deserializer::from(table.clone())) {
-                Ok(value) => return Some(value),
+                Ok(value) => return Some((value, cuts)),
                 Err(error) => {
-                    note(&error);
-                    if !remove_from_table(table.get_mut(), &error.span()?) {
-                        return None;
+                    // A key that is missing from such a table is likely the one taken out.
+                    if error.span().is_none_or(|span| !cuts.0.contains(&span)) {
+                        note(&error);
                     }
+                    let holder = table.span();
+                    cuts.0.push(remove_from_table(table.get_mut(), holder, &error.span()?)?);
                 }
             }
         }
@@ -199,22 +210,39 @@ impl Document {
     }
 }
 
-fn remove_from_table(table: &mut DeTable, span: &Range<usize>) -> bool {
-    let before = table.len();
-    let entries = std::mem::take(table).into_iter();
-    *table = entries.filter(|(key, value)| key.span() != *span && value.span() != *span).collect();
-    table.len() < before || table.iter_mut().any(|(_, value)| remove_from(value.get_mut(), span))
+/// The tables that lost a wrong key, and the items that lists lost.
+#[derive(Default)]
+pub struct Cuts(Vec<Span>);
+
+impl Cuts {
+    pub fn spared<T>(&self, table: &At<T>) -> bool {
+        !self.0.contains(&table.0.span())
+    }
 }
 
-fn remove_from(value: &mut DeValue, span: &Range<usize>) -> bool {
-    match value {
-        DeValue::Table(table) => remove_from_table(table, span),
-        DeValue::Array(items) if items.iter().any(|item| item.span() == *span) => {
-            *items = items.iter().filter(|item| item.span() != *span).cloned().collect();
-            true
+/// Takes out what is written at `wrong`, and returns the span to add to the `Cuts`.
+fn remove_from_table(table: &mut DeTable, own: Span, wrong: &Span) -> Option<Span> {
+    // Inner things first: the first of a list of tables has the same span as the list.
+    if let Some(holder) = table.iter_mut().find_map(|(_, value)| remove_from(value, wrong)) {
+        return Some(holder);
+    }
+    let before = table.len();
+    let entries = std::mem::take(table).into_iter();
+    *table =
+        entries.filter(|(key, value)| key.span() != *wrong && value.span() != *wrong).collect();
+    (table.len() < before).then_some(own)
+}
+
+fn remove_from(value: &mut Spanned<DeValue>, wrong: &Span) -> Option<Span> {
+    let own = value.span();
+    match value.get_mut() {
+        DeValue::Table(table) => remove_from_table(table, own, wrong),
+        DeValue::Array(items) if items.iter().any(|item| item.span() == *wrong) => {
+            *items = items.iter().filter(|item| item.span() != *wrong).cloned().collect();
+            Some(wrong.clone())
         }
-        DeValue::Array(items) => items.iter_mut().any(|item| remove_from(item.get_mut(), span)),
-        _ => false,
+        DeValue::Array(items) => items.iter_mut().find_map(|item| remove_from(item, wrong)),
+        _ => None,
     }
 }
 

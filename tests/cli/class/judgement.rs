@@ -63,6 +63,27 @@ fn a_faulty_override_changes_nothing() {
 }
 
 #[test]
+fn each_slip_in_the_overrides_is_reported_once() {
+    let folder = class();
+    folder.grader(CLASS).exits(0);
+    let slips = [
+        ("student = 'ada'; score = '1'", "expected a number"),
+        ("student = 'ada'; case = 'odd'; verdict = 'pass'", "did you mean `passed`"),
+        ("studnet = 'ada'; score = 1", "did you mean `student`"),
+    ];
+    for (slip, error) in slips {
+        let stranger = "student = 'nobody'; score = 1";
+        for overrides in [[slip, stranger], [stranger, slip]] {
+            decide(&folder, &overrides);
+            let said = folder.grader(CLASS).exits(2).stderr;
+            for part in ["have 2 problems", error, "there is no student `nobody`"] {
+                assert!(said.contains(part), "{said}");
+            }
+        }
+    }
+}
+
+#[test]
 fn lateness_follows_times_in_the_deadlines_zone_or_else_flags() {
     let folder = Folder::with(&[("t.toml", &format!("{SUITE}{LATE}"))]);
     for (id, time) in
