@@ -179,9 +179,7 @@ fn write_pages(
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
         inert(&html::report(&report.seen_by(audience), &submission.files, Some(context)))
     };
-    // The command that replays a case needs the staff's suite.
-    let mut own = report.clone();
-    own.assignments.iter_mut().flat_map(|each| &mut each.cases).for_each(|case| case.replay = None);
+    let own = report.without_replays();
     let text = own.render_to_save(Format::Text, Audience::Student);
     let pages = [page(report, Audience::Staff, notes), page(&own, Audience::Student, &[])];
     run.folder.write_pages(student, [json, &pages[0], &pages[1], &text])

@@ -20,6 +20,14 @@ impl Report {
         }
         report
     }
+
+    /// For a reader who lacks the suite, which the command that replays a case needs.
+    pub fn without_replays(&self) -> Self {
+        let mut report = self.clone();
+        let cases = report.assignments.iter_mut().flat_map(|assignment| &mut assignment.cases);
+        cases.for_each(|case| case.replay = None);
+        report
+    }
 }
 
 fn conceal(assignment: &mut AssignmentReport) {
