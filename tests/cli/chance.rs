@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::support::{Folder, cases, has};
+use crate::support::{Folder, cases, has, skip};
 
 /// Every case fails, so that the report shows what was printed.
 const CASES: &str = "[[case]]\nname = 'a'\nstdout = 'no'\n[[case]]\nname = 'b'\nstdout = 'no'";
@@ -26,7 +26,10 @@ fn assert_distinct(numbers: &[String], count: usize) {
 
 /// The program prints two random numbers.
 fn repeats(tool: &str, name: &str, source: &str) {
-    if !has(&[tool]) || !cfg!(all(target_os = "linux", target_env = "gnu")) {
+    if !cfg!(all(target_os = "linux", target_env = "gnu")) {
+        return skip("only Linux with glibc repeats random numbers");
+    }
+    if !has(&[tool]) {
         return;
     }
     let [first, again, other_seed] = [1, 1, 2].map(|seed| draws(name, source, true, seed));
@@ -65,6 +68,7 @@ fn main() { print!("{} {}", RandomState::new().hash_one(0), RandomState::new().h
 }
 
 #[test]
+#[cfg(unix)]
 fn child_processes_draw_numbers_of_their_own() {
     let source = r#"import os, sys
 for starts_afresh in (False, False, True, True):
@@ -74,7 +78,7 @@ for starts_afresh in (False, False, True, True):
         os._exit(0)
     os.wait()
 print(os.urandom(5).hex())"#;
-    if cfg!(unix) && has(&["python3"]) {
+    if has(&["python3"]) {
         assert_distinct(&draws("main.py", source, true, 1), 10);
     }
 }
