@@ -1,7 +1,7 @@
 //! One function for each target. Beyond what it asserts, any panic or overflow is a finding.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{Cursor, Write};
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use crate::download::Download;
 use crate::judge::boards::Recorder;
 use crate::points::whole;
 use crate::sheet::{Grade, Gradebook, Roster};
+use crate::text::pattern;
 use crate::verdict::Verdict;
 use crate::{judge, units};
 
@@ -71,18 +72,31 @@ pub fn cryptarithm(bytes: &[u8]) {
     if solutions.is_empty() {
         return assert!(String::from_utf8_lossy(printed).trim().is_empty());
     }
-    let digits: String =
-        printed.iter().copied().filter(u8::is_ascii_digit).map(char::from).collect();
-    // Only the digits of a key, such as `S = 9`, of a label or of an escape sequence may be passed over.
-    let may_skip = printed
-        .iter()
-        .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"\x1b_.)".contains(byte));
-    let is_shown = |solution: &String| {
-        let mut rest = digits.chars();
-        digits.contains(solution)
-            || (may_skip && solution.chars().all(|wanted| rest.any(|digit| digit == wanted)))
-    };
+    let is_shown = |solution: &String| shows(printed, solution);
     assert!(solutions.iter().any(is_shown), "{puzzle} passed with no solution printed");
+}
+
+/// Whether the digits come in a row, passing over only those of a key (`S = 9`) or a label (`op1`).
+fn shows(printed: &[u8], solution: &str) -> bool {
+    let text = String::from_utf8_lossy(printed).replace(['\t', '\r'], " ");
+    let text = strip_ansi_escapes::strip_str(text);
+    let key = pattern!(r"[A-Z]'?\s?(=>?|:|->|→|\sis)\s*$");
+    let label = pattern!(r"(?i)[a-z_]{2}( #?)?$");
+    // The lengths of the solution's beginnings that end at the digit last read.
+    let mut matched = BTreeSet::from([0]);
+    for (at, digit) in text.match_indices(|symbol: char| symbol.is_ascii_digit()) {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let is_alone = !after.starts_with(|symbol: char| symbol.is_ascii_digit());
+        let is_numbering = "123".contains(digit) && after.starts_with(['.', ')']);
+        let may_skip = is_alone && (is_numbering || key.is_match(before) || label.is_match(before));
+        let longer = matched.iter().filter(|&&length| solution[length..].starts_with(digit));
+        let kept = matched.iter().copied().filter(|&length| may_skip || length == 0);
+        matched = longer.map(|length| length + 1).chain(kept).collect();
+        if matched.contains(&solution.len()) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The digits of every solution, found with nothing from the judge or the reference.
