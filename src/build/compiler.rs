@@ -101,7 +101,8 @@ impl<'a> Compiler<'a> {
         {
             return Err(Error::Other("the disk is full".into()));
         }
-        let stopped_by = match facts.ending {
+        let ending = facts.ending.outside_signal().map_or(facts.ending, Ending::Signalled);
+        let stopped_by = match ending {
             Ending::Exited(_) | Ending::Stopped => None,
             Ending::WallLimit if facts.starved => {
                 return Err(Error::Other("the machine is too busy to build".into()));

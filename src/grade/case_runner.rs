@@ -14,7 +14,7 @@ use crate::hash::Fingerprint;
 use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
 use crate::report::Usage;
-use crate::runner::{Ending, Facts, Fault, Level, Limits, SIGKILL, Streams, VirtualClock};
+use crate::runner::{Facts, Fault, Level, Limits, Streams, VirtualClock};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
 
@@ -55,8 +55,8 @@ pub struct CaseRunner<'a> {
     stage: Stage<'a>,
     tools: HashMap<PathBuf, Stage<'a>>,
     reference: Option<Box<Self>>,
-    /// Some run of the present case may have failed for want of a processor or of memory.
-    was_starved: bool,
+    /// Some run of the present case may have been kept waiting, or ended from outside.
+    was_disturbed: bool,
     /// The virtual clock may shorten loops, and has done so in some run of the present case.
     may_hurry: bool,
     was_hurried: bool,
@@ -78,20 +78,20 @@ impl<'a> CaseRunner<'a> {
             stage,
             tools: HashMap::new(),
             reference: None,
-            was_starved: false,
+            was_disturbed: false,
             may_hurry: true,
             was_hurried: false,
         }
     }
 
-    /// Runs and judges a case, again and alone if the machine's load may have decided it.
+    /// Runs and judges a case, again and alone if something outside it may have decided it.
     pub fn settle(&mut self, case: &Case) -> Outcome {
         let machine = &self.grader.machine;
         let share = machine.read().unwrap_or_else(PoisonError::into_inner);
-        self.was_starved = false;
+        self.was_disturbed = false;
         let mut tried = self.try_at_both_paces(case);
         drop(share);
-        if self.was_starved || matches!(tried, Err(Trouble::Runner(Fault::Sandbox(_)))) {
+        if self.was_disturbed || matches!(tried, Err(Trouble::Runner(Fault::Sandbox(_)))) {
             let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
             tried = self.try_at_both_paces(case);
         }
@@ -262,14 +262,13 @@ impl<'a> CaseRunner<'a> {
             ..Setup::new(&case.arguments, self.limits(case))
         };
         let facts = self.stage.run(&setup, streams)?;
-        self.note_starving(&facts);
+        self.note_disturbance(&facts);
         self.was_hurried |= facts.hurried;
         Ok(facts)
     }
 
-    pub(super) fn note_starving(&mut self, facts: &Facts) {
-        // A host that is short of memory kills a process, and not always the one to blame.
-        self.was_starved |= facts.starved || facts.ending == Ending::Signalled(SIGKILL);
+    pub(super) fn note_disturbance(&mut self, facts: &Facts) {
+        self.was_disturbed |= facts.starved || facts.ending.outside_signal().is_some();
     }
 
     /// Runs one of the instructor's programs.
@@ -287,7 +286,7 @@ impl<'a> CaseRunner<'a> {
             .run(setup, Streams::Batch(input))
             .map_err(|fault| format!("{}: {fault}", path.display()))?;
         self.tools.insert(path.to_owned(), stage);
-        self.note_starving(&facts);
+        self.note_disturbance(&facts);
         Ok(facts)
     }
 

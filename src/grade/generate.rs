@@ -63,7 +63,7 @@ pub fn with_input(runner: &mut CaseRunner, case: &Case, input: &[u8]) -> Result<
             .feed(&case, &text::tidy(input))
             .map_err(|trouble| format!("the reference: {trouble}"))?;
         let failure = judge::failure(&facts, &reference.limits(&case), case.exit_code);
-        runner.note_starving(&facts);
+        runner.note_disturbance(&facts);
         if let Some(failure) = failure {
             return Err(Trouble::Suite(complaint(
                 "the reference",

@@ -54,7 +54,7 @@ pub fn try_case(
         let was_flooding = program_copy.release(limits.output);
         let (verdict, tool_facts) =
             tool.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        tool_facts.iter().for_each(|facts| runner.note_starving(facts));
+        tool_facts.iter().for_each(|facts| runner.note_disturbance(facts));
 
         let tool_was_first = tool_facts.as_ref().is_none_or(|facts| facts.ended_at < released);
         let has_hung =

@@ -27,6 +27,8 @@ pub struct Capture<'a> {
     pub ending: Option<Ending>,
     /// How many pieces of output have come.
     pub pieces: u64,
+    /// How many bytes have come from the program, or gone to it.
+    pub traffic: u64,
     /// The partner has heard progress since this was last cleared.
     pub progressed: bool,
     /// The time that the partner has taken, for which the program may have had to wait.
@@ -43,6 +45,7 @@ impl<'a> Capture<'a> {
             channel: Vec::new(),
             ending: None,
             pieces: 0,
+            traffic: 0,
             progressed: false,
             listening: Duration::ZERO,
             allowance: limit,
@@ -51,6 +54,7 @@ impl<'a> Capture<'a> {
 
     pub fn take(&mut self, outlet: Outlet, bytes: &[u8]) {
         self.pieces += 1;
+        self.traffic += bytes.len() as u64;
         let allowed = first(bytes, usize::try_from(self.allowance).unwrap_or(usize::MAX));
         match outlet {
             Outlet::Stdout => self.take_stdout(allowed),

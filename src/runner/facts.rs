@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::signals::SENT_BY_OTHERS;
 use crate::files::File;
 
 /// Everything measured and captured in one run.
@@ -21,7 +22,7 @@ pub struct Facts {
     pub memory: Option<u64>,
     /// A limit that refuses rather than kills was reached, which may explain a failure.
     pub exhausted: Option<Resource>,
-    /// The program was kept from the processor for long enough to have caused a wall timeout.
+    /// The program was kept waiting, for a processor or for the grader, for long enough to have caused a wall timeout.
     pub starved: bool,
     /// The virtual clock took a loop for a delay and sped up, which may explain a failure.
     pub hurried: bool,
@@ -39,6 +40,19 @@ pub enum Ending {
     WallLimit,
     MemoryLimit,
     OutputLimit,
+}
+
+impl Ending {
+    /// The signal, if this is how a program ends when a person, a scheduler or a host that is short
+    /// of memory ends it. Java and shells turn such a signal into a status.
+    pub fn outside_signal(self) -> Option<i32> {
+        let signal = match self {
+            Self::Signalled(signal) => signal,
+            Self::Exited(status) => status.checked_sub(128)?,
+            _ => return None,
+        };
+        SENT_BY_OTHERS.contains(&signal).then_some(signal)
+    }
 }
 
 /// Something that a program can run out of and live.

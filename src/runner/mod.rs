@@ -19,6 +19,7 @@ mod request;
 mod rlimits;
 mod scratch;
 mod signals;
+mod wall_clock;
 mod watch;
 
 #[cfg(target_os = "linux")]
@@ -31,7 +32,7 @@ pub use facts::{Ending, Excerpt, Facts, Fault, Resource};
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
-pub use signals::{SIGABRT, SIGKILL, describe_signal};
+pub use signals::{SIGABRT, describe_signal};
 
 /// How strongly programs are kept apart from the host, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -5,8 +5,9 @@ use std::process::ExitStatus;
 // These have the same numbers on every Unix.
 /// Also how an uncaught exception ends a C++ program.
 pub const SIGABRT: i32 = 6;
-pub const SIGKILL: i32 = 9;
 pub const SIGSEGV: i32 = 11;
+/// SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM.
+pub const SENT_BY_OTHERS: [i32; 5] = [1, 2, 3, 9, 15];
 
 #[cfg(unix)]
 const DESCRIPTIONS: &[(i32, &str)] = &[

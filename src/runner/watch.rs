@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::capture::Capture;
 use super::ending::{self, Exit, Usage};
-use super::{Answer, Ending, Facts, Limits, Partner, Request, Resource, scratch};
+use super::wall_clock::WallClock;
+use super::{Answer, Ending, Facts, Partner, Request, Resource, scratch};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -19,8 +20,6 @@ const QUIET_TIME: Duration = Duration::from_millis(600);
 /// there have been this many, a trickle is left to gather.
 const PIECES_OF_A_STREAM: u64 = 32;
 const GATHERING: Duration = Duration::from_millis(1);
-/// No excuse stretches a run beyond this many wall limits.
-const LONGEST_STRETCH: u32 = 20;
 
 /// A program that has been started.
 pub trait Running {
@@ -63,7 +62,7 @@ pub fn watch(
     let mut capture = Capture::new(limits.output, partner.map(|partner| partner as _));
     let mut clock = WallClock::start();
     let mut turn = Turn::begin(capture.pieces);
-    let mut next_sample = clock.started + SAMPLE_INTERVAL;
+    let mut next_sample = Instant::now() + SAMPLE_INTERVAL;
     let mut usage = Usage::default();
     let mut overran = None;
 
@@ -83,7 +82,7 @@ pub fn watch(
         if talking {
             clock.guessing += turn.converse(program, &mut capture)?;
         }
-        let now = Instant::now();
+        let now = clock.tick(&capture);
         if now < next_sample {
             continue;
         }
@@ -96,18 +95,17 @@ pub fn watch(
         } else if folder.mount.is_none() && scratch::holds_more_than(folder.path, capacity) {
             overran = Some(Resource::Disk);
         }
-        let excused = usage.queued + capture.listening;
         if std::mem::take(&mut capture.progressed) {
-            clock.restart(excused);
+            clock.restart(&usage);
         }
-        let timed_out = clock.has_passed(limits, excused).then_some(Ending::WallLimit);
+        let timed_out = clock.has_passed(limits, &usage).then_some(Ending::WallLimit);
         capture.ending = capture.ending.or(usage.passed_limit(limits)).or(timed_out);
         // A large tree takes long to measure, and is measured less often.
         next_sample = now + (now.elapsed() * 10).clamp(SAMPLE_INTERVAL, LONGEST_SAMPLE_INTERVAL);
     }
 
     let ended_at = Instant::now();
-    let starved = clock.was_starved(limits, &usage, capture.listening);
+    let starved = clock.was_starved(limits, &usage);
     let exit = program.finish(&mut capture)?;
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
@@ -131,45 +129,6 @@ pub fn watch(
         starved: ending == Ending::WallLimit && starved,
         ended_at,
     })
-}
-
-/// Elapsed time, less the waits that are not the program's doing.
-struct WallClock {
-    started: Instant,
-    /// Spent making sure that the program wanted input.
-    guessing: Duration,
-    forgiven: Duration,
-    /// When the program was last seen to want a processor.
-    last_queued: Instant,
-}
-
-impl WallClock {
-    fn start() -> Self {
-        let started = Instant::now();
-        Self { started, guessing: Duration::ZERO, forgiven: Duration::ZERO, last_queued: started }
-    }
-
-    fn charged(&self, excused: Duration) -> Duration {
-        self.started.elapsed().saturating_sub(excused + self.guessing + self.forgiven)
-    }
-
-    fn restart(&mut self, excused: Duration) {
-        self.forgiven += self.charged(excused);
-    }
-
-    fn has_passed(&self, limits: &Limits, excused: Duration) -> bool {
-        self.charged(excused) > limits.wall
-            || self.started.elapsed() > limits.wall.saturating_mul(LONGEST_STRETCH)
-    }
-
-    /// Whether other programs may be to blame for a timeout, by waits that no sample saw.
-    fn was_starved(&self, limits: &Limits, usage: &Usage, listening: Duration) -> bool {
-        // Up to its own CPU time, it may have waited behind its own threads.
-        let was_crowded = usage.queued > limits.wall / 4 + usage.cpu.unwrap_or_default();
-        let has_come_to_rest = self.last_queued.elapsed() > limits.wall / 2
-            && self.charged(usage.queued + listening) > limits.wall;
-        was_crowded && !has_come_to_rest
-    }
 }
 
 /// The silence since the last output or answer in a dialogue.

@@ -142,7 +142,9 @@ impl<'a> Ports<'a> {
         }
         let ready: Vec<bool> = watched.iter().map(|end| !end.revents().is_empty()).collect();
         if ready.get(1 + self.outputs.len()) == Some(&true) {
+            let unsent = self.batch.len();
             self.write_input();
+            capture.traffic += (unsent - self.batch.len()) as u64;
         }
         let mut outputs_ready = ready[1..].iter();
         self.outputs.retain(|(outlet, end)| {

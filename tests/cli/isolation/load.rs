@@ -2,9 +2,10 @@
 
 use rustix::process::Signal;
 
-use super::case::{case, check};
+use super::case::{case, check, script};
 use super::census::{Tag, eventually};
-use super::stage::everywhere;
+use super::stage::{Stage, User, everywhere};
+use crate::support::has;
 
 #[test]
 fn waiting_for_a_processor_is_not_held_against_a_program() {
@@ -50,4 +51,19 @@ fn programs_that_run_at_once_each_have_their_own_supply_of_threads() {
         let cases = vec![case("threads 20 300").limits("processes = 32"); 8];
         stage.expect_of("behave", "", "-j8", &cases);
     });
+}
+
+#[test]
+fn a_grader_that_is_held_up_costs_a_program_nothing() {
+    let hold_up = |seconds| format!("kill -STOP $PPID; (sleep {seconds}; kill -CONT $PPID) &");
+    let suspension = format!("{} wait;", hold_up("3"));
+    // Each is too short to pass for a suspension, and the program waits on a full pipe.
+    let lags = format!("{} head -c 100000 /dev/zero >&2; wait;", hold_up("0.1")).repeat(30);
+    let cases = [suspension, lags].map(|delay| {
+        script(format!("sleep 0.1; {delay} sleep 0.1; echo ok")).limits("wall = '2s'")
+    });
+    if has(&["gcc"]) {
+        // Only here can a program stop the grader.
+        Stage::new("none", User::Ordinary).expect(&cases);
+    }
 }

@@ -141,6 +141,29 @@ fn ending_the_grader_and_its_helper_together_leaves_no_process() {
 }
 
 #[test]
+fn a_program_that_is_ended_from_outside_is_tried_again() {
+    everywhere(|stage| {
+        for signal in [Signal::HUP, Signal::INT, Signal::TERM, Signal::KILL] {
+            let (direct, wrapped) = (Tag::new(), Tag::new());
+            // Under a shell, the signal becomes an exit status.
+            let cases = [
+                case(format!("wait 0 1000 {}", direct.0)),
+                case(format!("wait-in-child 0 1000 {}", wrapped.0)),
+            ]
+            .map(|case| case.limits("wall = '90s'"));
+            stage.prepare("behave", "", &cases);
+            let grader = stage.start("", "-j1 behave");
+            for tag in [&direct, &wrapped] {
+                let first = tag.next_waiter(None);
+                first.signal(signal);
+                tag.next_waiter(Some(&first)).signal(Signal::USR1);
+            }
+            check(&grader.finish().exits(0).json(), &cases);
+        }
+    });
+}
+
+#[test]
 fn a_finished_run_leaves_no_temporary_file() {
     everywhere(|stage| {
         stage.expect(&[script("mkdir -p a/b/c && : > a/b/c/d && chmod 0 a/b a . && echo ok")]);

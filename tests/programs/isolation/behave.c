@@ -111,6 +111,14 @@ static void await_signal(const char* name, long work, long pause) {
     for (time_t end = time(NULL) + LONG_TIME; time(NULL) < end; usleep(pause * 1000)) spin(work);
 }
 
+// Ends as a shell does when its command has ended.
+static void await_signal_in_child(long work, long pause) {
+    int status;
+    if (in_children(1)) await_signal("waiter", work, pause);
+    must(wait(&status) > 0);
+    exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
 static int ask(const char* prompt) {
     int answer;
     usleep(30000);
@@ -165,6 +173,7 @@ static void act(const char* action, long first, long second) {
     ON("daemon") leave_daemon();
     ON("daemon-then-wait") leave_daemon(), await_signal("waiter", 0, 1000);
     ON("wait") await_signal("waiter", first, second);
+    ON("wait-in-child") await_signal_in_child(first, second);
     ON("hog") await_signal("hog", 1000, 0);
     ON("pause") pause();
     ON("read-for-ever") for (char line[99]; fgets(line, sizeof line, stdin) || 1; clearerr(stdin)) continue;
