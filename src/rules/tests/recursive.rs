@@ -79,6 +79,12 @@ S().go(1)",
         (JavaScript, "function S() {} S.prototype.go = function () { this.go(); }; new S().go();"),
         (Rust, r#"fn main() { fn go(n: u8) -> u8 { go(n) } println!("{}", go(1)); }"#),
         (Rust, "struct S; impl S { fn go(n: u8) { Self::go(n) } } fn main() { S::go(1); }"),
+        (Python, "class S:\n def go(me, n):\n  me.go(n)\nS().go(1)"),
+        (
+            Python,
+            "class S:\n def __init__(s): s.go(1)\n def go(s, n):\n  def again(): s.go(n)\n  again()\nS()",
+        ),
+        (Python, "class S:\n def go(board, n):\n  S.go(board.copy(), n)\nS.go([], 1)"),
     ];
     expect(&Rule::Recursive, "kept", &cases);
 }
@@ -132,6 +138,7 @@ permutations(value(1))",
             Rust,
             "struct S(Vec<u8>); impl S { fn new() -> S { S(Vec::new()) } fn len(&self) -> usize { self.0.len() } } fn main() { S::new().len(); }",
         ),
+        (Python, "class S:\n def __init__(s): s.items = []\n def pop(s): s.items.pop()\nS().pop()"),
     ];
     expect(&Rule::Recursive, "not-recursive", &cases);
 }

@@ -189,12 +189,19 @@ impl<'a> Reader<'a> {
 
     fn define(&mut self, node: Node, signature: Signature) {
         let id = self.register(node, signature);
-        let alias = self.class_alias;
+        let aliases = (self.class_alias, self.self_alias);
+        let is_method = self.outline.functions[id].owner.is_some();
+        if let Some(receiver) = self.receiver {
+            match self.parameter_names(node).iter().position(|name| *name == receiver) {
+                Some(0) if is_method => self.self_alias = Some(receiver),
+                Some(_) => self.self_alias = None,
+                None => {}
+            }
+        }
         if node.kind() == "method_definition" {
             self.class_alias = has_keyword(node, "static", self.text).then_some("this");
         }
         self.within(RegionKind::Function, node, |reader| {
-            let is_method = reader.outline.functions[id].owner.is_some();
             (reader.outline.functions[id].parameters, reader.outline.functions[id].arity) =
                 reader.read_parameters(node, is_method);
             if is_lambda(node) {
@@ -215,7 +222,7 @@ impl<'a> Reader<'a> {
             );
             reader.visit_all(field(node, &["body"]).filter(|body| body.kind() != "try_statement"));
         });
-        self.class_alias = alias;
+        (self.class_alias, self.self_alias) = aliases;
     }
 
     /// The rules of a Rust macro are loose tokens. Each function that they name counts as called.

@@ -59,6 +59,8 @@ pub fn read(outline: &mut Outline, path: &str, text: &str, base: usize, tree: Op
         depth: 0,
         outer: HashSet::new(),
         class_alias: None,
+        receiver: None,
+        self_alias: None,
         in_dataclass: false,
         in_condition: false,
     };
@@ -78,6 +80,10 @@ struct Reader<'a> {
     outer: HashSet<(RegionId, &'a str)>,
     /// The word that stands for the class in a class method: `cls`, or `this` in a static one.
     class_alias: Option<&'a str>,
+    /// The word that the Python class being read has in place of `self`.
+    receiver: Option<&'a str>,
+    /// That word, within a method that takes it.
+    self_alias: Option<&'a str>,
     /// Whether the Python class being read turns annotated attributes into fields.
     in_dataclass: bool,
     in_condition: bool,

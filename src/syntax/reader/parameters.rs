@@ -1,5 +1,7 @@
 //! Records a function's parameters.
 
+use std::collections::HashSet;
+
 use tree_sitter::Node;
 
 use super::Reader;
@@ -8,9 +10,10 @@ use super::functions::is_lambda;
 use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::parse::{children, field};
-use crate::syntax::{Grammar, words};
+use crate::syntax::{Grammar, among, words};
+use crate::text::pattern;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn parameter_nodes<'t>(&self, function: Node<'t>) -> Vec<Node<'t>> {
         match field(function, &["parameters", "parameter"]) {
             _ if self.grammar.is_c_family() => self.c_parameters(function),
@@ -21,6 +24,28 @@ impl Reader<'_> {
                 .collect(),
             None => Vec::new(),
         }
+    }
+
+    pub(super) fn parameter_names(&self, function: Node) -> Vec<&'a str> {
+        let nodes = self.parameter_nodes(function);
+        nodes.into_iter().filter_map(|node| words(self.text(node)).next()).collect()
+    }
+
+    /// What a Python class calls `self`, if not that. A class may also be a mere home for functions,
+    /// so it takes a special method, or a call of a method through the first parameter.
+    pub(super) fn unusual_receiver(&self, class_body: Node) -> Option<&'a str> {
+        let mut methods = children(class_body);
+        methods
+            .retain(|node| self.grammar == Grammar::Python && node.kind() == "function_definition");
+        let name = |method: &Node| self.field_text(*method, &["name"]);
+        let names: HashSet<&str> = methods.iter().map(name).collect();
+        methods.iter().find_map(|method| {
+            let first = *self.parameter_names(*method).first().filter(|first| **first != SELF)?;
+            let is_special = among(name(method), "__init__ __str__ __repr__ __call__");
+            let mut calls = pattern!(r"(\w+)\.(\w+)\(").captures_iter(self.text(*method));
+            (is_special || calls.any(|call| &call[1] == first && names.contains(&call[2])))
+                .then_some(first)
+        })
     }
 
     /// Declares the parameters, `self` apart, and says how many arguments they take.
@@ -34,7 +59,8 @@ impl Reader<'_> {
             let first_word = words(self.text(node)).next();
             let is_receiver = is_method
                 && self.grammar == Grammar::Python
-                && (first_word == Some(SELF) || first_word == self.class_alias);
+                && first_word.is_some()
+                && [Some(SELF), self.self_alias, self.class_alias].contains(&first_word);
             if is_receiver || node.kind() == "self_parameter" {
                 continue;
             }

@@ -135,6 +135,7 @@ impl<'a> Reader<'a> {
     fn root_name(&self, node: Node) -> &'a str {
         match self.text(node) {
             name if Some(name) == self.class_alias => "Self",
+            name if Some(name) == self.self_alias => SELF,
             "this" if node.kind() == "this" => SELF,
             "globalThis" | "global" | "window" if self.grammar == Grammar::JavaScript => OUTERMOST,
             name => name,

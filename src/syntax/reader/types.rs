@@ -97,6 +97,8 @@ impl Reader<'_> {
             self.note_type(&name, self.text(bases));
         }
         let Some(body) = field(node, &["body"]) else { return };
+        let outer_receiver = self.receiver;
+        self.receiver = self.unusual_receiver(body);
         self.within(RegionKind::Type(name), node, |reader| {
             for component in field(node, &["parameters"]).map(children).unwrap_or_default() {
                 reader.declare(
@@ -107,6 +109,7 @@ impl Reader<'_> {
             }
             reader.visit_children(body);
         });
+        self.receiver = outer_receiver;
     }
 
     /// Whoever is given an anonymous class may call any of its methods.
