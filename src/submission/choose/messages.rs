@@ -51,8 +51,13 @@ impl<'a> Search<'a, '_> {
             );
             return Work::Unclear { reason: "ambiguous-submission", message };
         }
+        // With no file asked for by name, a program is passed over only for another assignment.
+        let has_other_work =
+            self.assignment.files.is_empty() && !self.programs_in(files).is_empty();
+        let aside =
+            if has_other_work { " That looks like work for another assignment." } else { "" };
         Work::Missing(format!(
-            "There is no work for {name}: wanted {wanted}, found {found}. {SELECTION_ADVICE}"
+            "There is no work for {name}: wanted {wanted}, found {found}.{aside} {SELECTION_ADVICE}"
         ))
     }
 
