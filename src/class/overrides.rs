@@ -85,7 +85,7 @@ impl Overrides {
         let mut problems = Problems::default();
         let document = Document::read(path).map_err(|problem| problem.to_string())?;
         let mut overrides = Vec::new();
-        if let Some((file, cuts)) = document.salvage::<OverridesFile>(&mut problems) {
+        if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
             if let Some(format) = file.format.filter(|format| **format != FORMAT) {
                 problems.add(
                     document
@@ -94,14 +94,19 @@ impl Overrides {
                 );
             }
             let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
-            for table in file.tables.iter().filter(|table| cuts.spared(table)) {
+            for table in &file.tables {
+                let place = document.place(table);
+                if !problems.is_whole(&place) {
+                    problems.take(&place, table.student(&students));
+                    continue;
+                }
                 let checked = table.check(suite, &students).and_then(|new| match &new {
                     Some(new) if overrides.iter().any(|old| new.clashes_with(old)) => {
                         Err("an earlier override sets the same score".into())
                     }
                     _ => Ok(new),
                 });
-                overrides.extend(problems.take(&document.place(table), checked).flatten());
+                overrides.extend(problems.take(&place, checked).flatten());
             }
         }
         match problems.into_lines() {

@@ -88,7 +88,11 @@ impl Layer<'_> {
         for (name, rule, table) in lists {
             let Some(table) = table else { continue };
             let (calls, imports, loops) = (table.calls.clone(), table.imports.clone(), table.loops);
-            if calls.is_empty() && imports.is_empty() && !loops {
+            if calls.is_empty()
+                && imports.is_empty()
+                && !loops
+                && problems.is_whole(&document.place(table))
+            {
                 let message = format!("`{name}` needs `calls`, `imports` or `loops`");
                 problems.add(document.place(table).problem(message));
             }

@@ -17,6 +17,23 @@ fn every_problem_is_listed_with_its_line_and_the_nearest_spelling() {
 }
 
 #[test]
+fn one_slip_gets_one_message() {
+    let case = "[[case]]\nname = 'a'\nstdout = 'x'\n";
+    let rows = [
+        ("[[case]]\nname = 1\nstdout = 'x'".into(), "expected a string"),
+        ("[[case]]\nnmae = 'a'\nstdout = 'x'".into(), "did you mean `name`"),
+        ("[[case]]\nname = 'a'\nstdout = 5".into(), "expected a string"),
+        (format!("[rules]\nforbid = {{ penalty = 1, call = ['eval'] }}\n{case}"), "`calls`"),
+        (format!("[[limits]]\ncpu = '1s'\n{case}"), "write [limits], not [[limits]]"),
+        (format!("[criterion]\nname = 'c'\n{case}"), "write [[criterion]], not [criterion]"),
+        (format!("[case]\nname = 'b'\n{case}"), "other brackets on line 2"),
+    ];
+    for (suite, message) in rows {
+        refused(&format!("format = 1\n{suite}")).says("has 1 problem").says(message);
+    }
+}
+
+#[test]
 fn each_mistake_is_named() {
     let case = "[[case]]\nname = 'a'\nstdout = 'x'\n";
     let rows = [

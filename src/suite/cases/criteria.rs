@@ -30,7 +30,7 @@ impl Reader<'_> {
 
     pub(super) fn add_criterion(&mut self, name: &str, place: &Place, clash: &str) -> usize {
         let index = self.criteria.len();
-        if *self.indices.entry(name.to_owned()).or_insert(index) != index {
+        if *self.indices.entry(name.to_owned()).or_insert(index) != index && !name.is_empty() {
             self.problems.add(place.problem(format!("{clash} the name `{name}`")));
         }
         self.criteria.push(Criterion {
@@ -49,7 +49,7 @@ impl Reader<'_> {
     pub(super) fn find_criterion(&mut self, name: &At<String>, count: usize) -> Option<usize> {
         let index = self.indices.get(name.as_str()).copied().filter(|&index| index < count);
         if index.is_none() {
-            let known = self.criteria.iter().take(count.min(500));
+            let known = self.criteria.iter().take(count.min(500)).filter(|each| !each.implied);
             let advice = suggest(name, known.map(|criterion| criterion.name.as_str()));
             let message = format!("no [[criterion]] is named `{}`; {advice}", **name);
             self.problems.add(self.place(name).problem(message));

@@ -168,10 +168,13 @@ impl<'a> Reader<'a> {
             }
             (None, None) => vec![pattern],
         };
+        let is_whole = self.problems.is_whole(&self.place(table));
         for mut case in cases {
-            self.problems.take(&place, check_name(&case.name));
+            if is_whole || !case.name.is_empty() {
+                self.problems.take(&place, check_name(&case.name));
+            }
             let is_new = self.case_names.insert(case.name.to_lowercase());
-            if !is_new {
+            if !is_new && !case.name.is_empty() {
                 self.problems
                     .add(place.problem(format!("another case has the name `{}`", case.name)));
                 continue;
@@ -180,7 +183,7 @@ impl<'a> Reader<'a> {
             case.criterion =
                 criterion.unwrap_or_else(|| self.add_criterion(&case.name, &place, clash));
             self.find_blessed_output(&mut case);
-            if is_sound {
+            if is_sound && is_whole {
                 self.problems.take(&place, self.check_can_be_judged(&case, table));
             }
             self.cases.push(case);
