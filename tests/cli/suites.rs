@@ -121,6 +121,16 @@ fn a_folder_shares_settings_and_passes_over_other_files() {
 }
 
 #[test]
+fn a_file_that_went_to_another_assignment_is_said_to_have() {
+    let suite = sum_suite("");
+    let files = [("s/adder.toml", &*suite), ("s/other.toml", &suite), ("in/adder.py", "print(5)")];
+    if has(&["python3"]) {
+        let said = Folder::with(&files).grader("run --suite s in").exits(1);
+        said.says("found adder.py. That looks like work for another assignment.");
+    }
+}
+
+#[test]
 fn a_glob_makes_cases_in_natural_order_and_the_hash_covers_their_files() {
     let files = [("d/2.in", "2"), ("d/2.out", "2"), ("d/10.in", "10"), ("d/10.ans", "10")];
     let folder = Folder::with(&files);
