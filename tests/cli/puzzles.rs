@@ -171,6 +171,14 @@ fn a_search_that_always_guesses_right_goes_to_review() {
 }
 
 #[test]
+fn a_search_that_gets_stuck_is_not_taken_for_a_replay() {
+    let program = project("tests/programs/stops-at-a-dead-end.c");
+    let judged = |case| run(&format!("--assignment sudoku {program} --case {case}"));
+    assert_eq!(outcome(&judged("solves-9-a")), ("wrong-answer", "incomplete"));
+    assert_eq!(outcome(&judged("depth-first-a")), ("passed", ""));
+}
+
+#[test]
 fn no_review_is_asked_where_another_case_has_lost_the_points() {
     let case = |name, puzzle| {
         format!("[[case]]\nname = '{name}'\ncriterion = 'all'\nstdin = '{puzzle}'\n")

@@ -28,6 +28,8 @@ pub fn depth_first(
             solved.clone()
         }
     };
+    // Guesses that end in no solution were not all right.
+    let is_beyond_luck = || solved.is_passed() && order::guesses(story) >= GUESSES_BEYOND_LUCK;
     match (seen, written) {
         (order::Seen::Sweeps, Some(DepthFirst)) => {
             doubt("The source looks depth-first, but the boards move a level at a time.")
@@ -43,7 +45,7 @@ pub fn depth_first(
             "not-depth-first",
             format!("The search{at} takes its oldest states first, which is breadth-first."),
         ),
-        (order::Seen::Advances, _) if order::guesses(story) >= GUESSES_BEYOND_LUCK => doubt(
+        (order::Seen::Advances, _) if is_beyond_luck() => doubt(
             "Every one of many guesses was right at once, so the boards may replay a solution that was found earlier.",
         ),
         (_, Some(DepthFirst)) => tree(judge, source),
