@@ -7,6 +7,8 @@ use std::path::Path;
 use bytes::Bytes;
 use tempfile::NamedTempFile;
 
+use crate::error::{Error, Fault, Result, error};
+
 /// A file of a submission, a build or a scratch folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -24,35 +26,35 @@ impl File {
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, String> {
-    fs::read(path).map_err(|error| unreadable(path, &error))
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|error| unreadable(path, error))
 }
 
-pub fn unreadable(path: &Path, error: &io::Error) -> String {
+pub fn unreadable(path: &Path, error: io::Error) -> Error {
     match error.kind() {
-        io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
-        _ => format!("cannot read {}: {error}", path.display()),
+        io::ErrorKind::NotFound => error!(Usage, "{} does not exist", path.display()),
+        _ => error!(Usage, "cannot read {}", path.display()).caused_by(error),
     }
 }
 
 /// Replaces a file, making its folder if need be. A reader finds the old one or the new one, and
 /// never half of either.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), String> {
-    replace(path, bytes.as_ref()).map_err(|error| unwritable(path, &error))
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, bytes.as_ref()).map_err(|error| unwritable(path, error))
 }
 
 /// Finds out before slow work whether [`write`] can succeed.
-pub fn check_writable(path: &Path) -> Result<(), String> {
+pub fn check_writable(path: &Path) -> Result<()> {
     let tried = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         _ if is_special(path) => Ok(()),
         _ => draft_beside(path).map(drop),
     };
-    tried.map_err(|error| unwritable(path, &error))
+    tried.map_err(|error| unwritable(path, error).blame(Fault::Usage))
 }
 
-pub fn unwritable(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
+pub fn unwritable(path: &Path, error: io::Error) -> Error {
+    error!(Host, "cannot write {}", path.display()).caused_by(error)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

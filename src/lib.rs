@@ -9,6 +9,7 @@ mod build;
 mod class;
 mod cli;
 mod download;
+mod error;
 mod export;
 mod files;
 mod grade;
@@ -19,6 +20,7 @@ mod parallel;
 mod paths;
 mod points;
 mod puzzles;
+mod reason;
 #[path = "../reference/mod.rs"]
 mod reference;
 mod report;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::error::{Result, error};
+
 const TIME_UNITS: &[(&str, f64)] = &[
     ("ms", 0.001),
     ("s", 1.0),
@@ -23,21 +25,21 @@ const SIZE_UNITS: &[(&str, f64)] = &[
     ("gib", KIB * KIB * KIB),
 ];
 
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
+pub fn parse_duration(text: &str) -> Result<Duration> {
     match quantity(text, TIME_UNITS) {
         Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
             Ok(Duration::from_micros((seconds * 1e6).round() as u64))
         }
-        Some(_) => Err(format!("{text:?} is out of range: a time is from 1ms to 24h")),
-        None => Err(format!("{text:?} is not a time: write it like \"2s\" or \"500ms\"")),
+        Some(_) => Err(error!(Suite, "{text:?} is out of range: a time is from 1ms to 24h")),
+        None => Err(error!(Suite, "{text:?} is not a time: write it like \"2s\" or \"500ms\"")),
     }
 }
 
-pub fn parse_size(text: &str) -> Result<u64, String> {
+pub fn parse_size(text: &str) -> Result<u64> {
     match quantity(text, SIZE_UNITS) {
         Some(bytes) if (1.0..=KIB.powi(4)).contains(&bytes) => Ok(bytes.round() as u64),
-        Some(_) => Err(format!("{text:?} is out of range: a size is from 1B to 1024GiB")),
-        None => Err(format!("{text:?} is not a size: write it like \"256MiB\" or \"64KiB\"")),
+        Some(_) => Err(error!(Suite, "{text:?} is out of range: a size is from 1B to 1024GiB")),
+        None => Err(error!(Suite, "{text:?} is not a size: write it like \"256MiB\" or \"64KiB\"")),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, Fault, Result, bail};
 use crate::grade::{CaseRunner, Grader, read_data};
 use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference, blessed};
 use crate::verdict::Verdict;
@@ -25,7 +26,7 @@ pub struct Change {
 
 impl Change {
     /// Makes the change, and says what it was.
-    pub fn apply(&self) -> Result<String, String> {
+    pub fn apply(&self) -> Result<String> {
         files::write(&self.path, &self.bytes).map(|()| format!("wrote {}", self.path.display()))
     }
 
@@ -35,11 +36,11 @@ impl Change {
 }
 
 /// Runs the reference on every case. The error is a fault of ours.
-pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing, String> {
+pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
     let entrant = match grader.reference(assignment) {
         Ok(entrant) => entrant,
         Err(obstacle) if obstacle.verdict == Verdict::GraderError => {
-            return Err(obstacle.message.clone());
+            bail!(Grader, "{}", obstacle.message);
         }
         Err(obstacle) => {
             return Ok(Blessing {
@@ -86,11 +87,7 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
         .collect()
 }
 
-fn bless_case(
-    runner: &mut CaseRunner,
-    assignment: &Assignment,
-    case: &Case,
-) -> Result<Blessing, String> {
+fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> Result<Blessing> {
     let (mut case, mut blessing) = (case.clone(), Blessing::default());
     if let Expected::Blessed(path, old) = case.stdout.clone()
         && case.judge.keeps_reference_output()
@@ -105,7 +102,7 @@ fn bless_case(
         }
         let bytes = runner
             .feed(&seeded, &read_data(&case, &case.stdin)?)
-            .map_err(|trouble| trouble.to_string())?
+            .map_err(|trouble| Error::wrap(Fault::Grader, trouble))?
             .stdout;
         case.stdout = Expected::Written(Data::inline(&bytes));
         let is_current = old.as_ref().is_some_and(|old| {
@@ -118,11 +115,7 @@ fn bless_case(
     // A second run also finds a reference whose output changes from run to run.
     let judgement = runner.settle(&case).judgement;
     if judgement.verdict == Verdict::GraderError {
-        return Err(format!(
-            "{}\n{}",
-            judgement.message,
-            judgement.evidence.for_staff.unwrap_or_default()
-        ));
+        bail!(Suite, "{}\n{}", judgement.message, judgement.evidence.for_staff.unwrap_or_default());
     } else if !judgement.is_passed() {
         let evidence = judgement.evidence.difference.iter().chain(&judgement.evidence.stderr);
         let evidence: String =
@@ -136,7 +129,7 @@ fn bless_case(
 }
 
 fn is_same(case: &Case, old: &[u8], new: &[u8]) -> bool {
-    old == new || (!case.judge.counts_every_byte() && text::tidy(old) == text::tidy(new))
+    old == new || (!case.judge.counts_every_byte() && text::normalise(old) == text::normalise(new))
 }
 
 /// Outputs that belong to no case. They may be someone's own work, so they are never removed.

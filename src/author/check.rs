@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::matrix;
+use crate::error::Error;
 use crate::grade::{Grader, Task};
 use crate::parallel;
+use crate::reason::Reason;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
 use crate::submission::Submission;
 use crate::suite::{self, Assignment, Demand, Problems, Sample};
@@ -93,13 +95,13 @@ impl<'a> Check<'a> {
                 },
             );
             progress();
-            Ok(report)
+            Ok::<_, Error>(report)
         });
         let mut graded = Vec::new();
         for (role, report) in roles.iter().zip(reports) {
             match report {
                 Ok(report) => graded.push((role, report)),
-                Err(why) => problems.push(why),
+                Err(why) => problems.push(why.to_string()),
             }
         }
         for (role, report) in &graded {
@@ -155,10 +157,11 @@ fn unmet(demand: &Demand, report: &AssignmentReport) -> Option<String> {
             report.total.score_certain().is_zero().then(|| "some of the points".into())
         }
         Demand::Gets(verdict, reason) => {
-            let is_declared = |found: (Verdict, Option<&str>)| {
-                found.0 == *verdict && (reason.is_none() || found.1 == reason.as_deref())
+            let is_declared = |found: (Verdict, Option<&Reason>)| {
+                found.0 == *verdict
+                    && (reason.is_none() || found.1.map(Reason::to_string) == *reason)
             };
-            (!report.findings().any(is_declared)).then(|| label(*verdict, reason.as_deref()))
+            (!report.findings().any(is_declared)).then(|| label(*verdict, reason.as_ref()))
         }
         Demand::Label { needs, allows } => {
             let is_harmless = |verdict: &Verdict| {
@@ -174,8 +177,8 @@ fn unmet(demand: &Demand, report: &AssignmentReport) -> Option<String> {
     }
 }
 
-fn label(verdict: Verdict, reason: Option<&str>) -> String {
-    match reason.filter(|reason| *reason != verdict.name()) {
+fn label(verdict: Verdict, reason: Option<impl ToString>) -> String {
+    match reason.map(|reason| reason.to_string()).filter(|reason| *reason != verdict.name()) {
         Some(reason) => format!("{} ({reason})", verdict.name()),
         None => verdict.name().to_owned(),
     }
@@ -201,7 +204,7 @@ fn first_fault(report: &AssignmentReport) -> String {
             .and_then(|case| case.evidence.for_staff.as_ref());
         let said: String =
             said.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect();
-        format!("`{name}` is {}: {message}{said}", label(verdict, reason.as_deref()))
+        format!("`{name}` is {}: {message}{said}", label(verdict, reason.as_ref()))
     })
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use crate::error::{Result, bail, error};
 use crate::{files, report, suite};
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
@@ -25,7 +26,7 @@ pub enum Template {
 }
 
 /// Writes the template's files, and counts them. If any is there already, it writes none.
-pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
+pub fn init(folder: &Path, template: Template) -> Result<usize> {
     let source = match template {
         Template::Bundled => Some(&BUNDLED),
         Template::Io => TEMPLATES.get_dir("io"),
@@ -33,7 +34,7 @@ pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
         Template::Dialogue => TEMPLATES.get_dir("dialogue"),
         Template::SudokuSolve => TEMPLATES.get_dir("sudoku-solve"),
     };
-    let source = source.ok_or("the template is not part of this build")?;
+    let source = source.ok_or_else(|| error!(Suite, "the template is not part of this build"))?;
     let mut planned: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     let mut folders = vec![source];
     while let Some(next) = folders.pop() {
@@ -51,10 +52,7 @@ pub fn init(folder: &Path, template: Template) -> Result<usize, String> {
     if let Some((path, _)) =
         planned.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
     {
-        return Err(format!(
-            "{} exists already, so nothing was written",
-            folder.join(path).display()
-        ));
+        bail!(Suite, "{} exists already, so nothing was written", folder.join(path).display());
     }
     // A second template may join a suite, which then keeps its settings.
     let shared = [

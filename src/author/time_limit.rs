@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Result, error};
 use crate::files;
 use crate::grade::{Grader, Settings, Task};
 use crate::hash::Fingerprint;
@@ -22,7 +23,7 @@ const PYTHON_MULTIPLIER: f64 = 2.0;
 struct Slowest(BTreeMap<String, f64>);
 
 /// Gives each such package its limit. The error is a fault of the package's.
-pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<(), String> {
+pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> {
     for index in 0..suite.assignments.len() {
         let assignment = &suite.assignments[index];
         let Some(multiplier) =
@@ -34,10 +35,12 @@ pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<(), 
         // Contests time Python under PyPy. Under CPython it would make the limit too long for the others.
         let python = slowest.remove("python");
         let base = slowest.into_values().reduce(f64::max).or(python);
-        let seconds = (base.ok_or(format!(
-            "no accepted solution of {} runs, so it has no time limit",
-            assignment.name
-        ))? * multiplier)
+        let seconds = (base.ok_or_else(|| {
+            error!(
+                Suite,
+                "no accepted solution of {} runs, so it has no time limit", assignment.name
+            )
+        })? * multiplier)
             .ceil()
             .max(1.0);
         let python_factor = (python.unwrap_or(0.0) * PYTHON_MULTIPLIER / seconds).ceil().max(1.0);
@@ -54,7 +57,7 @@ pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<(), 
 }
 
 /// The result is kept beside the builds, so that every later run has the same limit.
-fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Result<Slowest, String> {
+fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Result<Slowest> {
     let samples = suite::samples(assignment, &mut Problems::default(), &mut Vec::new());
     let accepted = samples.iter().filter(|sample| matches!(sample.demand, Demand::Passes));
     let accepted: Vec<Submission> =

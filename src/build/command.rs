@@ -64,9 +64,10 @@ impl Builder {
 
     /// A folder's files, or a file with the modules beside it that it names.
     fn copy(&self, path: &Path) -> Result<Vec<File>, Error> {
-        let read = |path: &Path| files::read(path).map_err(Error::Other);
+        let read = |path: &Path| files::read(path).map_err(|why| Error::Other(why.to_string()));
         if !path.is_file() {
-            return Submission::read_whole(path, &self.masked).map_err(Error::Other);
+            return Submission::read_whole(path, &self.masked)
+                .map_err(|why| Error::Other(why.to_string()));
         }
         let name =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -110,7 +111,7 @@ fn interpreter(script: &mut File) -> Vec<String> {
     if !script.bytes.starts_with(b"#!") {
         return Vec::new();
     }
-    script.bytes = text::tidy(&script.bytes).into_owned().into();
+    script.bytes = text::normalise(&script.bytes).into_owned().into();
     let line = script.bytes[2..].split(|&byte| byte == b'\n').next().unwrap_or_default();
     let mut words: Vec<String> =
         String::from_utf8_lossy(line).split_whitespace().map(String::from).collect();

@@ -7,7 +7,7 @@ use super::toolchain::{self, Tools};
 use super::{Builder, Error};
 use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::runner::{Ending, Facts, Limits, Request, Sandbox, Streams, View, describe_signal};
+use crate::runner::{Ending, Limits, Request, RunResult, Sandbox, Streams, View, describe_signal};
 use crate::text;
 use crate::units::{show_duration, show_size};
 
@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn log_of(facts: &Facts) -> String {
+fn log_of(facts: &RunResult) -> String {
     let stdout = if facts.stdout.is_empty() {
         String::new()
     } else {

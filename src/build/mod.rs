@@ -19,7 +19,7 @@ pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
 use crate::files::File;
-use crate::runner::{Fault, Level};
+use crate::runner::{Level, RunError};
 use crate::submission::{Program, Submission};
 use crate::suite::Assignment;
 use cache::Cache;
@@ -33,7 +33,7 @@ pub enum Error {
     #[error("the suite's harness does not build:\n{0}")]
     Harness(String),
     #[error(transparent)]
-    Runner(#[from] Fault),
+    Runner(#[from] RunError),
     #[error("{0}")]
     Other(String),
 }

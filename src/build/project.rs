@@ -35,7 +35,7 @@ pub fn build(
             &files,
             &is_worth_keeping,
         ) {
-            Err(Error::Runner(fault @ crate::runner::Fault::Start { .. }))
+            Err(Error::Runner(fault @ crate::runner::RunError::Start { .. }))
                 if !command[0].starts_with('/') =>
             {
                 return Ok(Product::failed(fault.to_string()));

@@ -12,7 +12,7 @@ pub struct Cause<'a> {
 
 /// Commonest first. For each assignment a student counts once, under the reason that they met most.
 pub fn causes(class: &Class) -> Vec<Cause<'_>> {
-    let mut causes: BTreeMap<(&str, &str), Cause> = BTreeMap::new();
+    let mut causes: BTreeMap<(&str, String), Cause> = BTreeMap::new();
     for row in &class.rows {
         for own in row.findings.chunk_by(|a, b| a.assignment == b.assignment) {
             let failures = || own.iter().filter(|finding| finding.verdict.is_failure());
@@ -21,7 +21,7 @@ pub fn causes(class: &Class) -> Vec<Cause<'_>> {
             };
             if let Some(example) = failures().rev().max_by_key(count) {
                 causes
-                    .entry((&example.assignment, &example.reason))
+                    .entry((&example.assignment, example.reason.to_string()))
                     .or_insert(Cause { example, rows: Vec::new() })
                     .rows
                     .push(row);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::people::Student;
 use super::record::{Class, FORMAT};
 use super::{index, overrides, tables};
+use crate::error::{Fault, Result, bail, error};
 use crate::files::{self, unwritable};
 use crate::grade::Results;
 
@@ -49,20 +50,21 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> Result<Self, String> {
+    pub fn open(path: &Path) -> Result<Self> {
         let foreign = OUTPUTS.iter().map(|name| path.join(name)).find(|output| output.exists());
         if let Some(output) = foreign.filter(|_| !path.join(STATE).join("lock").exists()) {
-            return Err(format!(
+            bail!(
+                Usage,
                 "{} was not written by the grader, and would be replaced: choose another --out",
                 output.display()
-            ));
+            );
         }
         let lock = fs::create_dir_all(path.join(STATE))
             .and_then(|()| File::create(path.join(STATE).join("lock")));
-        let lock = lock.map_err(|error| unwritable(path, &error))?;
+        let lock = lock.map_err(|error| unwritable(path, error).blame(Fault::Usage))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                Err(format!("another grader is using {}", path.display()))
+                Err(error!(Usage, "another grader is using {}", path.display()))
             }
             // Some network disks have no locks. Files are still replaced whole.
             _ => Ok(Self { path: path.to_owned(), _lock: lock }),
@@ -70,9 +72,9 @@ impl Folder {
     }
 
     /// The results of a run that has finished.
-    pub fn open_finished(path: &Path) -> Result<(Self, Class), String> {
+    pub fn open_finished(path: &Path) -> Result<(Self, Class)> {
         let unfinished =
-            || format!("{} does not hold the results of a run that finished", path.display());
+            || error!(Usage, "{} does not hold the results of a run that finished", path.display());
         if !path.join(CLASS).exists() {
             return Err(unfinished());
         }
@@ -97,14 +99,15 @@ impl Folder {
     }
 
     /// The class as the last finished run left it. A damaged record counts as none.
-    pub fn class(&self) -> Result<Option<Class>, String> {
+    pub fn class(&self) -> Result<Option<Class>> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
         let bytes = fs::read(self.path.join(CLASS)).unwrap_or_default();
         match serde_json::from_slice(&bytes) {
-            Ok(Version { format }) if format != FORMAT => Err(format!(
+            Ok(Version { format }) if format != FORMAT => Err(error!(
+                Usage,
                 "{} is in format {format}, and this grader reads format {FORMAT}",
                 self.path.display()
             )),
@@ -112,22 +115,22 @@ impl Folder {
         }
     }
 
-    pub fn begin(&self) -> Result<(), String> {
+    pub fn begin(&self) -> Result<()> {
         files::write(&self.path.join(UNFINISHED), "")
     }
 
-    pub fn finish(&self, class: &Class) -> Result<(), String> {
+    pub fn finish(&self, class: &Class) -> Result<()> {
         if !self.overrides_path().exists() {
             files::write(&self.overrides_path(), overrides::BLANK)?;
         }
         files::write(&self.path.join("grades.csv"), tables::grades(class))?;
         files::write(&self.path.join("index.html"), index::render(class))?;
         files::write(&self.path.join(CLASS), serde_json::to_vec(class).unwrap_or_default())?;
-        fs::remove_file(self.path.join(UNFINISHED)).map_err(|error| unwritable(&self.path, &error))
+        fs::remove_file(self.path.join(UNFINISHED)).map_err(|error| unwritable(&self.path, error))
     }
 
     /// Moves the folders of students who have left to `removed`, where nobody hands them back.
-    pub fn set_aside_leavers(&self, before: &Class, after: &Class) -> Result<(), String> {
+    pub fn set_aside_leavers(&self, before: &Class, after: &Class) -> Result<()> {
         let staying: HashSet<&String> = after.rows.iter().map(|row| &row.folder).collect();
         let leavers = before.rows.iter().filter(|row| !staying.contains(&row.folder));
         for path in leavers.flat_map(|row| Self::paths_of(&row.folder).into_iter().skip(1)) {
@@ -136,7 +139,7 @@ impl Folder {
                 _ = fs::remove_dir_all(&to);
                 let moved = fs::create_dir_all(to.parent().unwrap_or(&to))
                     .and_then(|()| fs::rename(&from, &to));
-                moved.map_err(|error| unwritable(&to, &error))?;
+                moved.map_err(|error| unwritable(&to, error))?;
             }
         }
         Ok(())
@@ -161,7 +164,7 @@ impl Folder {
             .unwrap_or_default()
     }
 
-    pub(super) fn store(&self, student: &Student, stored: &Stored) -> Result<(), String> {
+    pub(super) fn store(&self, student: &Student, stored: &Stored) -> Result<()> {
         files::write(
             &self.path.join(&Self::paths_of(&student.folder)[0]),
             serde_json::to_vec(stored).unwrap_or_default(),
@@ -177,7 +180,7 @@ impl Folder {
     }
 
     /// The staff's report and page, then the student's page and text.
-    pub(super) fn write_pages(&self, student: &Student, pages: [&str; 4]) -> Result<(), String> {
+    pub(super) fn write_pages(&self, student: &Student, pages: [&str; 4]) -> Result<()> {
         self.pages(student).iter().zip(pages).try_for_each(|(path, text)| files::write(path, text))
     }
 
@@ -185,7 +188,7 @@ impl Folder {
         &self,
         student: &Student,
         submitted: &[files::File],
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let folder = self.path.join("submissions").join(&student.folder);
         _ = fs::remove_dir_all(&folder);
         for file in submitted {
@@ -203,7 +206,7 @@ impl Folder {
                 )
             };
             written.or_else(|error| {
-                if is_bad_name(error.kind()) { Ok(()) } else { Err(unwritable(&path, &error)) }
+                if is_bad_name(error.kind()) { Ok(()) } else { Err(unwritable(&path, error)) }
             })?;
         }
         Ok(())

@@ -4,6 +4,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::causes;
 use super::record::{Class, Row, Status};
+use crate::reason::Reason;
 use crate::report::html::page;
 use crate::text::{inert, list, plural, visible};
 
@@ -70,7 +71,7 @@ fn figures(class: &Class, waiting: usize) -> Markup {
         ),
         (count(&|row| row.score >= Some(row.max_score)), "with full marks".into()),
         (
-            count(&|row| row.findings.iter().any(|finding| finding.reason == "missing")),
+            count(&|row| row.findings.iter().any(|finding| finding.reason == Reason::Missing)),
             "with work missing".into(),
         ),
         (waiting.to_string(), "waiting for you".into()),
@@ -145,7 +146,7 @@ fn failures(class: &Class) -> Markup {
         html! { @for cause in causes { details {
             summary.item {
                 span.count { (cause.rows.len()) }
-                span.what { b { (visible(&cause.example.reason)) } span.quiet { " in " (visible(&cause.example.assignment)) } br; span.quiet { "For example: " } (cause.example.message) }
+                span.what { b { (visible(cause.example.reason.to_string())) } span.quiet { " in " (visible(&cause.example.assignment)) } br; span.quiet { "For example: " } (cause.example.message) }
             }
             p.who { @for row in &cause.rows { (link(row)) " " } }
         } } }
@@ -165,8 +166,8 @@ fn students(class: &Class) -> Markup {
                 th.number[heading == "Score"] { button type="button" { (heading) } }
             } } }
             tbody { @for row in &class.rows {
-                @let mut reasons: Vec<&str> = row.findings.iter().map(|finding| finding.reason.as_str()).collect();
-                @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.adjustments.iter().chain(&row.notes).map(String::as_str)) };
+                @let mut reasons: Vec<String> = row.findings.iter().map(|finding| finding.reason.to_string()).collect();
+                @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.adjustments.iter().chain(&row.notes).cloned()) };
                 tr {
                     td style="min-width:10em" { (link(row)) }
                     td style="min-width:6em" { bdi { (visible(&row.id)) } }

@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::record::{Class, Shard};
 use super::{Folder, overrides};
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::files;
 use crate::paths::as_file_name;
 use crate::text::list;
@@ -15,30 +16,26 @@ use crate::text::list;
 pub struct Shards(Vec<(Folder, Class)>);
 
 /// Checks the shards, and writes nothing.
-pub fn merge(paths: &[PathBuf]) -> Result<Shards, String> {
+pub fn merge(paths: &[PathBuf]) -> Result<Shards> {
     let mut shards: Vec<(Folder, Class)> = Vec::new();
     for path in paths {
         let is_given_twice = |(known, _): &(Folder, Class)| {
             known.path.canonicalize().ok() == path.canonicalize().ok()
         };
         if shards.iter().any(is_given_twice) {
-            return Err(format!("{} is given twice", path.display()));
+            bail!(Usage, "{} is given twice", path.display());
         }
         let (folder, class) = Folder::open_finished(path)?;
         if let Some((other, why)) =
             shards.iter().find_map(|(other, known)| Some((other, clash(known, &class)?)))
         {
-            return Err(format!("{} and {} {why}", other.path.display(), path.display()));
+            bail!(Usage, "{} and {} {why}", other.path.display(), path.display());
         } else if let Some(row) = class
             .rows
             .iter()
             .find(|row| as_file_name(&row.folder.replace('%', "")) != row.folder.replace('%', ""))
         {
-            return Err(format!(
-                "{} is damaged: {} is not a folder's name",
-                path.display(),
-                row.folder
-            ));
+            bail!(Usage, "{} is damaged: {} is not a folder's name", path.display(), row.folder);
         }
         shards.push((folder, class));
     }
@@ -49,8 +46,8 @@ pub fn merge(paths: &[PathBuf]) -> Result<Shards, String> {
         .collect();
     match absent.len() {
         0 => Ok(Shards(shards)),
-        1 => Err(format!("shard {} of {count} is missing", absent[0])),
-        _ => Err(format!("shards {} of {count} are missing", list(absent))),
+        1 => Err(error!(Usage, "shard {} of {count} is missing", absent[0])),
+        _ => Err(error!(Usage, "shards {} of {count} are missing", list(absent))),
     }
 }
 
@@ -75,7 +72,7 @@ impl Shards {
     }
 
     /// Copies every student's files to `out`, and returns the whole class.
-    pub fn copy_to(self, out: &Folder) -> Result<Class, String> {
+    pub fn copy_to(self, out: &Folder) -> Result<Class> {
         let mut whole: Option<Class> = None;
         for (folder, mut class) in self.0 {
             for path in class.rows.iter().flat_map(|row| Folder::paths_of(&row.folder)) {
@@ -91,14 +88,14 @@ impl Shards {
                 }
             }
         }
-        let mut whole = whole.ok_or("there are no shards")?;
+        let mut whole = whole.ok_or_else(|| error!(Usage, "there are no shards"))?;
         whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(whole)
     }
 }
 
 /// Keeps a shard's overrides for regrades of the whole. Warns of any that the scores do not have.
-fn carry_overrides(shard: &Folder, out: &Folder) -> Result<Option<String>, String> {
+fn carry_overrides(shard: &Folder, out: &Folder) -> Result<Option<String>> {
     let read = |folder: &Folder| {
         fs::read(folder.overrides_path()).ok().filter(|bytes| bytes != overrides::BLANK.as_bytes())
     };
@@ -112,10 +109,10 @@ fn carry_overrides(shard: &Folder, out: &Folder) -> Result<Option<String>, Strin
     }
 }
 
-fn copy(from: &Path, to: &Path) -> Result<(), String> {
+fn copy(from: &Path, to: &Path) -> Result<()> {
     _ = fs::remove_dir_all(to);
     for entry in WalkDir::new(from).into_iter().filter(|_| from.exists()) {
-        let entry = entry.map_err(|error| error.to_string())?;
+        let entry = entry.map_err(|error| Error::wrap(Fault::Usage, error))?;
         if entry.file_type().is_file() {
             let inner =
                 entry.path().strip_prefix(from).ok().filter(|inner| !inner.as_os_str().is_empty());

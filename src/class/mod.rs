@@ -25,6 +25,7 @@ pub use record::{Class, Row, Shard, Status};
 pub use tables::fill_gradebook;
 
 use crate::download::Download;
+use crate::error::{Result, bail};
 use crate::grade::Grader;
 use crate::hash::Fingerprint;
 use crate::parallel;
@@ -44,7 +45,7 @@ pub struct ClassRun<'a> {
 
 impl ClassRun<'_> {
     /// Refuses what would make every grade wrong.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<()> {
         let mut deadlines: Vec<_> = self
             .grader
             .assignments()
@@ -52,23 +53,27 @@ impl ClassRun<'_> {
             .collect();
         deadlines.dedup();
         if self.at_deadline && !matches!(deadlines[..], [Some(_)]) {
-            return Err("--at-deadline needs one `deadline`, under [late], for all the assignments that are graded".into());
+            bail!(
+                Usage,
+                "--at-deadline needs one `deadline`, under [late], for all the assignments that are graded"
+            );
         }
         for assignment in self.grader.assignments() {
             let has_work =
                 |entry| self.grader.finds_work(&self.download.submission(entry, None), assignment);
             if !self.download.entries.iter().any(has_work) {
-                return Err(format!(
+                bail!(
+                    Usage,
                     "nobody has work for {}: to grade some assignments only, use --assignment",
                     assignment.name
-                ));
+                );
             }
         }
         Ok(())
     }
 
     /// Grades and writes each team's pages. It stops early only if the folder cannot be written.
-    pub fn grade(&self, teams: &[&Team], progress: &(dyn Fn() + Sync)) -> Result<Vec<Row>, String> {
+    pub fn grade(&self, teams: &[&Team], progress: &(dyn Fn() + Sync)) -> Result<Vec<Row>> {
         let jobs = self.grader.settings.jobs;
         let failure = OnceLock::new();
         let numbered: Vec<(usize, &Team)> = teams.iter().copied().enumerate().collect();

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::people::{Student, Team};
 use super::record::{Class, Column, Status};
+use crate::error::{Result, bail, error};
 use crate::grade::{Ruling, Target};
 use crate::points::{self, MOST_POINTS, Points, Score};
 use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
@@ -81,9 +82,9 @@ pub enum Action {
 pub struct Overrides(Vec<Override>);
 
 impl Overrides {
-    pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Self, String> {
+    pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Self> {
         let mut problems = Problems::default();
-        let document = Document::read(path).map_err(|problem| problem.to_string())?;
+        let document = Document::read(path)?;
         let mut overrides = Vec::new();
         if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
             if let Some(format) = file.format.filter(|format| **format != FORMAT) {
@@ -102,7 +103,7 @@ impl Overrides {
                 }
                 let checked = table.check(suite, &students).and_then(|new| match &new {
                     Some(new) if overrides.iter().any(|old| new.clashes_with(old)) => {
-                        Err("an earlier override sets the same score".into())
+                        Err(error!(Usage, "an earlier override sets the same score"))
                     }
                     _ => Ok(new),
                 });
@@ -111,7 +112,8 @@ impl Overrides {
         }
         match problems.into_lines() {
             lines if lines.is_empty() => Ok(Self(overrides)),
-            lines => Err(format!(
+            lines => Err(error!(
+                Usage,
                 "the overrides have {}\n  {}",
                 text::plural(lines.len(), "problem"),
                 lines.join("\n  ")
@@ -164,17 +166,17 @@ impl Overrides {
 
 impl Table {
     /// `None` if it concerns an assignment that is not being graded.
-    fn check(&self, suite: &Suite, students: &[&Student]) -> Result<Option<Override>, String> {
+    fn check(&self, suite: &Suite, students: &[&Student]) -> Result<Option<Override>> {
         let student = self.student(students)?;
         let all = || suite.signs.iter().map(|signs| signs.assignment.as_str());
         if let Some(name) =
             self.assignment.as_ref().filter(|name| all().all(|known| known != *name))
         {
-            return Err(format!("there is no assignment `{name}`; {}", suggest(name, all())));
+            bail!(Usage, "there is no assignment `{name}`; {}", suggest(name, all()));
         } else if self.reason.trim().is_empty() {
-            return Err("an override needs a `reason`".into());
+            bail!(Usage, "an override needs a `reason`");
         } else if self.file.is_some() && self.assignment.is_none() && all().count() > 1 {
-            return Err("a `file` needs the `assignment` that it is for".into());
+            bail!(Usage, "a `file` needs the `assignment` that it is for");
         }
         let assignments = suite
             .assignments
@@ -193,42 +195,46 @@ impl Table {
         }))
     }
 
-    fn student(&self, students: &[&Student]) -> Result<String, String> {
+    fn student(&self, students: &[&Student]) -> Result<String> {
         let id = self
             .student
             .as_str()
             .map(String::from)
             .or(self.student.as_integer().map(|id| id.to_string()));
-        let id = crate::text::composed(&id.ok_or("`student` is an id, in quotes")?);
+        let id = crate::text::composed(
+            &id.ok_or_else(|| error!(Usage, "`student` is an id, in quotes"))?,
+        );
         let exact = students.iter().find(|student| student.id == id);
         match (
             exact,
             &students.iter().filter(|student| student.is_known_as(&id)).collect::<Vec<_>>()[..],
         ) {
             (Some(student), _) | (None, &[student]) => Ok(student.id.clone()),
-            (None, []) => Err(format!(
+            (None, []) => Err(error!(
+                Usage,
                 "there is no student `{id}`; {}",
                 suggest(&id, students.iter().map(|student| student.id.as_str()))
             )),
-            _ => Err(format!("several students are known as `{id}`: use the id in grades.csv")),
+            _ => {
+                Err(error!(Usage, "several students are known as `{id}`: use the id in grades.csv"))
+            }
         }
     }
 
-    fn action(&self, assignments: &[&Assignment]) -> Result<Action, String> {
+    fn action(&self, assignments: &[&Assignment]) -> Result<Action> {
         let exact = |number: f64| {
             points::exact(number)
                 .filter(|_| number.abs() <= MOST_POINTS)
-                .ok_or(format!("{number} is not a number of points"))
+                .ok_or_else(|| error!(Usage, "{number} is not a number of points"))
         };
         let policy = || {
-            assignments
-                .iter()
-                .find_map(|each| each.late.as_ref())
-                .ok_or("there is no deadline to extend: the suite has no [late]")
+            assignments.iter().find_map(|each| each.late.as_ref()).ok_or_else(|| {
+                error!(Usage, "there is no deadline to extend: the suite has no [late]")
+            })
         };
         let target = self.target(assignments)?;
         if target != Target::AwaitingReview && self.verdict.is_none() {
-            return Err("`case`, `criterion` and `rule` go with `verdict`".into());
+            bail!(Usage, "`case`, `criterion` and `rule` go with `verdict`");
         }
         let keys = [
             self.verdict.is_some(),
@@ -238,9 +244,12 @@ impl Table {
             self.deadline.is_some(),
             self.extra_days.is_some(),
         ];
-        let only_one = "an override has one of `verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`";
+        let only_one = error!(
+            Usage,
+            "an override has one of `verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`"
+        );
         if keys.into_iter().filter(|is_set| *is_set).count() > 1 {
-            Err(only_one.into())
+            Err(only_one)
         } else if let Some(verdict) = self.verdict {
             let (assignment, reason) = (self.assignment.clone(), self.reason.clone());
             Ok(Action::Rule(Ruling {
@@ -257,9 +266,7 @@ impl Table {
             let points = exact(score)?;
             if score < 0.0 || points > maximum {
                 let maximum = Score::of(&maximum);
-                return Err(format!(
-                    "a `score` is from 0 to {maximum}; give a bonus with `adjust`"
-                ));
+                bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
             }
             Ok(Action::Set(points))
         } else if let Some(change) = self.adjust {
@@ -268,7 +275,7 @@ impl Table {
             let usual = &policy()?.deadline;
             let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
             if deadline <= *usual {
-                return Err("this `deadline` is not after the suite's".into());
+                bail!(Usage, "this `deadline` is not after the suite's");
             }
             Ok(Action::Deadline(deadline))
         } else {
@@ -277,16 +284,18 @@ impl Table {
         }
     }
 
-    fn target(&self, assignments: &[&Assignment]) -> Result<Target, String> {
+    fn target(&self, assignments: &[&Assignment]) -> Result<Target> {
         let all = || assignments.iter();
         let known_once = |kind: &str, name: &String, known: Vec<&str>| match known
             .iter()
             .filter(|known| *known == name)
             .count()
         {
-            0 => Err(format!("there is no {kind} `{name}`; {}", suggest(name, known))),
+            0 => Err(error!(Usage, "there is no {kind} `{name}`; {}", suggest(name, known))),
             1 => Ok(name.clone()),
-            _ => Err(format!("several assignments have the {kind} `{name}`: add `assignment`")),
+            _ => {
+                Err(error!(Usage, "several assignments have the {kind} `{name}`: add `assignment`"))
+            }
         };
         match (&self.case, &self.criterion, &self.rule) {
             (None, None, None) => Ok(Target::AwaitingReview),
@@ -302,7 +311,9 @@ impl Table {
                 let known = all().flat_map(|each| &each.rules).map(|rule| rule.name);
                 known_once("rule", name, known.collect()).map(Target::Rule)
             }
-            _ => Err("an override has at most one of `case`, `criterion` and `rule`".into()),
+            _ => {
+                Err(error!(Usage, "an override has at most one of `case`, `criterion` and `rule`"))
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::people::Student;
 use crate::points::Score;
+use crate::reason::Reason;
 use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
 use crate::runner::Level;
 use crate::text::{self, clip, pattern};
@@ -133,7 +134,7 @@ impl Status {
         let all = || report.assignments.iter();
         let is_ruled = all()
             .flat_map(AssignmentReport::findings)
-            .any(|(_, reason)| reason == Some("ruled-by-staff"));
+            .any(|(_, reason)| reason == Some(&Reason::RuledByStaff));
         let is_adjusted = all()
             .flat_map(|each| &each.adjustments)
             .chain(&report.adjustments)
@@ -155,7 +156,7 @@ pub struct Finding {
     pub assignment: String,
     pub name: String,
     pub verdict: Verdict,
-    pub reason: String,
+    pub reason: Reason,
     pub message: String,
 }
 
@@ -206,11 +207,11 @@ impl Row {
 }
 
 fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
-    let finding = |name: &str, verdict, reason: &Option<String>, message: &str| Finding {
+    let finding = |name: &str, verdict, reason: &Option<Reason>, message: &str| Finding {
         assignment: assignment.name.clone(),
         name: name.to_owned(),
         verdict,
-        reason: reason.clone().unwrap_or_default(),
+        reason: reason.clone().unwrap_or(Reason::GraderError),
         message: clip(message, 2),
     };
     let build = &assignment.build;

@@ -9,6 +9,7 @@ use super::record::Row;
 use super::{ClassRun, adjust};
 use crate::build::own_identity;
 use crate::download::Entry;
+use crate::error::Result;
 use crate::grade::{Grader, Memory, Task};
 use crate::hash::Fingerprint;
 use crate::report::html::{self, Context};
@@ -27,7 +28,7 @@ pub fn blank_report(grader: &Grader) -> Report {
     grader.grade(Task::new(Some(&Submission::default()), 1))
 }
 
-pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>, String> {
+pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
     let stored = run.folder.stored(first);
     let memory = Memory::new(if run.remembers { stored.results } else { Default::default() });
@@ -173,7 +174,7 @@ fn write_pages(
     json: &str,
     submission: &Submission,
     notes: &[String],
-) -> Result<(), String> {
+) -> Result<()> {
     let page = |report: &Report, audience, notes| {
         let context =
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };

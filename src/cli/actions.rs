@@ -5,12 +5,13 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Stop, console};
+use super::console;
+use crate::error::Result;
 use crate::files::unwritable;
 use crate::report::{Report, github};
 
 /// Annotations go to stderr unless stdout is `for_people`. The runner reads both.
-pub fn publish(report: &Report, submission: &Path, for_people: bool) -> Result<(), Stop> {
+pub fn publish(report: &Report, submission: &Path, for_people: bool) -> Result<()> {
     if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return Ok(());
     }
@@ -42,6 +43,6 @@ fn append(variable: &str, text: impl Fn(usize) -> String) {
     if let Err(error) =
         file.and_then(|mut file| file.write_all(text(file.metadata()?.len() as usize).as_bytes()))
     {
-        console::warn(&unwritable(Path::new(&path), &error));
+        console::warn(&unwritable(Path::new(&path), error).to_string());
     }
 }

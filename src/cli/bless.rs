@@ -3,8 +3,9 @@
 use clap::Args;
 
 use super::options::{MachineOptions, SuiteOptions};
-use super::{Exit, Stop, console};
+use super::{Exit, console};
 use crate::author::{self, Change};
+use crate::error::{Fault, Result, bail};
 use crate::grade::Grader;
 use crate::suite::Expectations;
 use crate::text::plural;
@@ -20,16 +21,17 @@ pub struct Arguments {
     machine: MachineOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::ToBeWritten)?;
     if suite.assignments.iter().all(|assignment| assignment.reference.is_none()) {
-        return Err(Stop::Usage("the suite names no `reference` to take outputs from".into()));
+        bail!(Usage, "the suite names no `reference` to take outputs from");
     }
     let settings = arguments.machine.settings_for(&mut suite)?;
     let grader = Grader::new(&suite, settings);
     let mut exit = Exit::Success;
     for assignment in suite.assignments.iter().filter(|assignment| assignment.reference.is_some()) {
-        let blessing = author::bless(&grader, assignment).map_err(Stop::Error)?;
+        let blessing =
+            author::bless(&grader, assignment).map_err(|error| error.blame(Fault::Grader))?;
         author::strays(assignment)
             .iter()
             .for_each(|path| console::warn(&format!("{} belongs to no case", path.display())));
@@ -51,7 +53,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
             ));
         } else {
             for change in &blessing.changes {
-                lines.push(change.apply().map_err(Stop::Error)?);
+                lines.push(change.apply()?);
             }
             lines.push(format!("{}: the expected outputs are up to date", assignment.name));
         }

@@ -2,10 +2,11 @@
 
 use clap::Args;
 
+use super::Exit;
 use super::console::{self, Progress};
 use super::options::{MachineOptions, SuiteOptions};
-use super::{Exit, Stop};
 use crate::author::Check;
+use crate::error::Result;
 use crate::grade::Grader;
 use crate::suite::Expectations;
 use crate::text::plural;
@@ -18,7 +19,7 @@ pub struct Arguments {
     machine: MachineOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let settings = arguments.machine.settings_for(&mut suite)?;
     let grader = Grader::new(&suite, settings);

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
-use super::{Exit, Stop};
 use crate::class::{self, ClassRun, Folder, Overrides, Shard, Team};
 use crate::download::Download;
+use crate::error::{Result, bail, error};
 use crate::grade::{Grader, Settings};
 use crate::runner::Level;
 use crate::sheet::Roster;
@@ -45,10 +46,10 @@ pub struct Arguments {
     machine: MachineOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let cases = arguments.cases.globs(&suite)?;
-    let roster = arguments.roster.as_deref().map(Roster::read).transpose().map_err(Stop::Usage)?;
+    let roster = arguments.roster.as_deref().map(Roster::read).transpose()?;
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
     let gradebook = arguments.output.read_gradebook(&titles)?;
@@ -63,7 +64,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     let mut excluded: Vec<PathBuf> =
         suite.own_paths.iter().chain(&own).cloned().chain(suite.path.canonicalize()).collect();
     excluded.sort();
-    let download = Download::open(&arguments.submissions, &excluded).map_err(Stop::Usage)?;
+    let download = Download::open(&arguments.submissions, &excluded)?;
     let mut warnings = Vec::new();
     let teams = class::teams(
         &download.entries,
@@ -74,21 +75,21 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
 
     let settings = arguments.machine.settings_for(&mut suite)?;
     if settings.level == Level::None && arguments.machine.isolation != Isolation::None {
-        return Err(Stop::Usage("this machine offers no isolation: to run a class's programs all the same, say --isolation none".into()));
+        bail!(
+            Usage,
+            "this machine offers no isolation: to run a class's programs all the same, say --isolation none"
+        );
     }
-    let folder = Folder::open(&arguments.output.out).map_err(Stop::Usage)?;
+    let folder = Folder::open(&arguments.output.out)?;
     if folder.would_replace(&arguments.submissions) {
-        return Err(Stop::Usage(
-            "the submissions lie where the results go: choose another --out".into(),
-        ));
+        bail!(Usage, "the submissions lie where the results go: choose another --out");
     }
-    let before = folder.class().map_err(Stop::Usage)?;
+    let before = folder.class()?;
     let overrides =
         arguments.overrides.clone().or(Some(folder.overrides_path()).filter(|path| path.exists()));
     let overrides = overrides
         .map(|path| Overrides::read(&path, &suite, &teams))
-        .transpose()
-        .map_err(Stop::Usage)?
+        .transpose()?
         .unwrap_or_default();
     let private =
         own.into_iter().chain([arguments.submissions.clone(), folder.path.clone()]).collect();
@@ -103,14 +104,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
         remembers: !arguments.machine.no_cache,
         at_deadline: arguments.at_deadline,
     };
-    run.check().map_err(Stop::Usage)?;
+    run.check()?;
     let mut class = run.outline(&teams, arguments.shard);
     class.warnings.extend(warnings);
     if class.partial && before.as_ref().is_some_and(|before| !before.partial) {
-        return Err(Stop::Usage(
+        bail!(
+            Usage,
             "--case would put partial scores in place of the real ones: choose another --out"
-                .into(),
-        ));
+        );
     }
     let would_be_dropped = |(name, _): &&(String, String)| {
         let is_in_suite = suite.signs.iter().any(|signs| signs.assignment == *name);
@@ -119,23 +120,22 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     if let Some((name, _)) =
         before.iter().flat_map(|before| &before.assignments).find(would_be_dropped)
     {
-        return Err(Stop::Usage(format!(
+        bail!(
+            Usage,
             "these results have scores for {name}, which --assignment would drop: choose another --out"
-        )));
+        );
     }
     let kept = before.as_ref().filter(|_| !arguments.student.is_empty());
     if kept.is_some_and(|kept| kept.suite_hash != class.suite_hash || kept.columns != class.columns)
     {
-        return Err(Stop::Usage(
-            "the others were graded by another suite or other cases: leave out --student".into(),
-        ));
+        bail!(Usage, "the others were graded by another suite or other cases: leave out --student");
     }
 
-    folder.begin().map_err(Stop::Error)?;
+    folder.begin()?;
     let progress = Progress::new(chosen.len(), "submissions");
     class.rows = run
         .grade(&chosen, &|| progress.step())
-        .map_err(|why| Stop::Error(format!("{why}. The same command goes on from here")))?;
+        .map_err(|why| error!(Host, "{why}. The same command goes on from here"))?;
     drop(progress);
     class.warnings.extend(overrides.warnings(&class));
     let others: Vec<_> = kept
@@ -149,14 +149,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
     arguments.output.finish(&folder, class, before, gradebook)
 }
 
-fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'t Team<'e>>, Stop> {
+fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'t Team<'e>>> {
     let has = |team: &Team, id: &String| team.members.iter().any(|student| student.is_known_as(id));
     if let Some(id) = arguments.student.iter().find(|id| !teams.iter().any(|team| has(team, id))) {
         let known = teams.iter().flat_map(|team| &team.members).map(|student| student.id.as_str());
-        return Err(Stop::Usage(format!(
-            "there is no student `{id}`; {}",
-            text::suggest(id, known)
-        )));
+        bail!(Usage, "there is no student `{id}`; {}", text::suggest(id, known));
     }
     let in_shard = teams
         .iter()

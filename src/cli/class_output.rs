@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{self};
-use super::{Exit, Stop, class_summary};
+use super::{Exit, class_summary};
 use crate::class::{self, Class, Folder, Status};
+use crate::error::Result;
 use crate::files;
 use crate::sheet::Gradebook;
 
@@ -33,17 +34,14 @@ enum Summary {
 }
 
 impl Output {
-    pub fn read_gradebook(
-        &self,
-        assignments: &[(String, String)],
-    ) -> Result<Option<Gradebook>, Stop> {
+    pub fn read_gradebook(&self, assignments: &[(String, String)]) -> Result<Option<Gradebook>> {
         let titles: Vec<&str> =
             assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
         let gradebook = self
             .gradebook
             .as_ref()
             .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &titles));
-        gradebook.transpose().map_err(Stop::Usage)
+        gradebook.transpose()
     }
 
     pub fn finish(
@@ -52,7 +50,7 @@ impl Output {
         mut class: Class,
         before: Option<Class>,
         gradebook: Option<Gradebook>,
-    ) -> Result<Exit, Stop> {
+    ) -> Result<Exit> {
         let mut written = vec![
             ("grades", folder.path.join("grades.csv")),
             ("report", folder.path.join("index.html")),
@@ -64,7 +62,7 @@ impl Output {
                 .push("the gradebook is not filled in, since only some cases were run".into()),
             Some(gradebook) => {
                 let filled = class::fill_gradebook(&class, &gradebook);
-                files::write(&path, &filled.bytes).map_err(Stop::Error)?;
+                files::write(&path, &filled.bytes)?;
                 class
                     .warnings
                     .extend(filled.warnings.iter().map(|warning| format!("gradebook: {warning}")));
@@ -79,11 +77,8 @@ impl Output {
             )),
             None => {}
         }
-        before
-            .iter()
-            .try_for_each(|before| folder.set_aside_leavers(before, &class))
-            .map_err(Stop::Error)?;
-        folder.finish(&class).map_err(Stop::Error)?;
+        before.iter().try_for_each(|before| folder.set_aside_leavers(before, &class))?;
+        folder.finish(&class)?;
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = before.map(|before| class::changes(&before, &class));
         match self.format {

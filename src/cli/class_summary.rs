@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::class::{self, Class};
+use crate::reason::Reason;
 use crate::report;
 use crate::submission::SELECTION_ADVICE;
 use crate::text::{list, plural};
@@ -40,13 +41,14 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
     });
     section("No score yet (settle these in overrides.toml)", undecided.collect(), MOST_LISTED);
     let missing = class.rows.iter().flat_map(|row| {
-        let missing = row.findings.iter().filter(|finding| finding.reason == "missing");
+        let missing = row.findings.iter().filter(|finding| finding.reason == Reason::Missing);
         missing.map(|finding| {
             format!("{}: {}", row.id, finding.message.trim_end_matches(SELECTION_ADVICE).trim_end())
         })
     });
     section("Missing", missing.collect(), MOST_LISTED);
-    let causes = class::causes(class).into_iter().filter(|cause| cause.example.reason != "missing");
+    let causes =
+        class::causes(class).into_iter().filter(|cause| cause.example.reason != Reason::Missing);
     let causes = causes.map(|cause| {
         format!("{:>4}  {}: {}", cause.rows.len(), cause.example.assignment, cause.example.reason)
     });

@@ -6,25 +6,25 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Stop;
+use crate::error::{Result, error};
 use crate::text::{inert, visible};
 
 /// A run that is over sooner than this shows no progress bar.
 const QUIET_START: Duration = Duration::from_millis(500);
 
 /// Prints text that is safe already. Its colours are kept only where they are wanted.
-pub fn print_rendered(text: &str) -> Result<(), Stop> {
+pub fn print_rendered(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Stop::Error(format!("cannot write to stdout: {error}")))
+            Err(error!(Host, "cannot write to stdout: {error}"))
         }
         _ => Ok(()),
     }
 }
 
 /// Prints lines that may hold anyone's text.
-pub fn say(text: &str) -> Result<(), Stop> {
+pub fn say(text: &str) -> Result<()> {
     print_rendered(&(inert(&visible(text)) + "\n"))
 }
 

@@ -1,11 +1,12 @@
 //! `grader doctor`
 
-use super::{Exit, Stop, console};
+use super::{Exit, console};
 use crate::build;
+use crate::error::Result;
 use crate::language::{Languages, debian_packages};
 use crate::runner::Level;
 
-pub fn execute() -> Result<Exit, Stop> {
+pub fn execute() -> Result<Exit> {
     let mut lines = vec![format!("grader {}\n\nisolation", env!("CARGO_PKG_VERSION"))];
     let probes = Level::ALL.map(|level| (level, level.probe()));
     let chosen = probes.iter().find(|(_, probe)| probe.is_ok()).map(|(level, _)| *level);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{MachineOptions, SuiteOptions};
-use super::{Exit, Stop, console};
+use super::{Exit, console};
+use crate::error::{Fault, Result};
 use crate::export::{self, Options, Target};
 use crate::grade::Grader;
 use crate::suite::Expectations;
@@ -29,14 +30,14 @@ pub struct Arguments {
     machine: MachineOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let settings = arguments.machine.settings_for(&mut suite)?;
     let options =
         Options { source: arguments.grader_source.as_deref(), binary: arguments.binary.as_deref() };
     let export = export::export(arguments.target, &Grader::new(&suite, settings), &options)
-        .map_err(Stop::Usage)?;
-    export.write(arguments.target, &arguments.out).map_err(Stop::Usage)?;
+        .and_then(|export| export.write(arguments.target, &arguments.out).map(|()| export));
+    let export = export.map_err(|error| error.blame(Fault::Usage))?;
     export.warnings.iter().for_each(|warning| console::warn(warning));
     console::say(&format!("Wrote {}", arguments.out.display())).map(|()| Exit::Success)
 }

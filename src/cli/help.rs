@@ -4,21 +4,22 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Arguments, Exit, Stop, console};
+use super::{Arguments, Exit, console};
+use crate::error::{Error, Fault, Result};
 use crate::{report, suite};
 
-pub fn schema() -> Result<Exit, Stop> {
+pub fn schema() -> Result<Exit> {
     print(report::json(&suite::json_schema()).as_bytes())
 }
 
-pub fn completions(shell: Shell) -> Result<Exit, Stop> {
+pub fn completions(shell: Shell) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "grader", &mut script);
     print(&script)
 }
 
 /// One page, with a section for each command.
-pub fn manual_page() -> Result<Exit, Stop> {
+pub fn manual_page() -> Result<Exit> {
     let mut command = Arguments::command().disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
@@ -41,10 +42,10 @@ pub fn manual_page() -> Result<Exit, Stop> {
         }
         std::io::Result::Ok(())
     };
-    write().map_err(|error| Stop::Error(error.to_string()))?;
+    write().map_err(|error| Error::wrap(Fault::Grader, error))?;
     print(&page)
 }
 
-fn print(bytes: &[u8]) -> Result<Exit, Stop> {
+fn print(bytes: &[u8]) -> Result<Exit> {
     console::print_rendered(&String::from_utf8_lossy(bytes)).map(|()| Exit::Success)
 }

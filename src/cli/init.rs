@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Exit, Stop, console};
+use super::{Exit, console};
 use crate::author::{self, Template};
+use crate::error::{Fault, Result};
 use crate::paths::as_argument;
 use crate::text::{plural, shell_line};
 
@@ -18,8 +19,8 @@ pub struct Arguments {
     template: Template,
 }
 
-pub fn execute(Arguments { folder, template }: Arguments) -> Result<Exit, Stop> {
-    let count = author::init(&folder, template).map_err(Stop::Usage)?;
+pub fn execute(Arguments { folder, template }: Arguments) -> Result<Exit> {
+    let count = author::init(&folder, template).map_err(|error| error.blame(Fault::Usage))?;
     let suite = shell_line(&[as_argument(&folder)]);
     console::say(&format!(
         "Wrote {} to {suite}. Next:\n  grader run --suite {suite} --reference\n  grader bless --suite {suite}\n  grader check --suite {suite}",

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Exit;
 use super::class_output::Output;
-use super::{Exit, Stop};
 use crate::class::{self, Folder};
+use crate::error::{Fault, Result, bail};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -17,18 +18,21 @@ pub struct Arguments {
     output: Output,
 }
 
-pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit, Stop> {
+pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
     if shards.iter().any(|shard| {
         shard
             .canonicalize()
             .is_ok_and(|real| output.out.canonicalize().is_ok_and(|out| out == real))
     }) {
-        return Err(Stop::Usage("--out cannot be one of the shards".into()));
+        bail!(Usage, "--out cannot be one of the shards");
     }
-    let shards = class::merge(&shards).map_err(Stop::Usage)?;
+    let shards = class::merge(&shards)?;
     let gradebook = output.read_gradebook(shards.titles())?;
-    let folder = Folder::open(&output.out).map_err(Stop::Usage)?;
-    let before = folder.class().map_err(Stop::Usage)?;
-    let class = folder.begin().and_then(|()| shards.copy_to(&folder)).map_err(Stop::Error)?;
+    let folder = Folder::open(&output.out)?;
+    let before = folder.class()?;
+    let class = folder
+        .begin()
+        .and_then(|()| shards.copy_to(&folder))
+        .map_err(|error| error.blame(Fault::Host))?;
     output.finish(&folder, class, before, gradebook)
 }

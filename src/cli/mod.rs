@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::error::{Fault, Result, error};
 use crate::parallel;
 use crate::report::Standing;
 
@@ -79,12 +80,13 @@ impl From<Standing> for Exit {
     }
 }
 
-/// Why a command stopped.
-enum Stop {
-    /// The arguments or the suite are at fault.
-    Usage(String),
-    /// We or the machine are.
-    Error(String),
+impl From<Fault> for Exit {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Student | Fault::Suite | Fault::Usage => Self::Usage,
+            Fault::Host | Fault::Grader => Self::GraderError,
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -92,22 +94,18 @@ pub fn main() -> ExitCode {
     let thread = std::thread::Builder::new().stack_size(parallel::STACK).spawn(|| execute(command));
     let result = match thread {
         Ok(thread) => {
-            thread.join().unwrap_or_else(|_| Err(Stop::Error("this is a bug in the grader".into())))
+            thread.join().unwrap_or_else(|_| Err(error!(Grader, "this is a bug in the grader")))
         }
-        Err(error) => Err(Stop::Error(format!("cannot start a thread: {error}"))),
+        Err(error) => Err(error!(Host, "cannot start a thread: {error}")),
     };
-    let exit = result.unwrap_or_else(|stop| {
-        let (exit, message) = match stop {
-            Stop::Usage(message) => (Exit::Usage, message),
-            Stop::Error(message) => (Exit::GraderError, message),
-        };
-        console::error(&message);
-        exit
+    let exit = result.unwrap_or_else(|error| {
+        console::error(&error.to_string());
+        error.fault.into()
     });
     ExitCode::from(exit as u8)
 }
 
-fn execute(command: Command) -> Result<Exit, Stop> {
+fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Run(arguments) => run::execute(arguments),
         Command::Bless(arguments) => bless::execute(arguments),

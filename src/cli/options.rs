@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use globset::{Glob, GlobMatcher};
 
-use super::{Stop, console};
+use super::console;
+use crate::error::{Error, Fault, Result, error};
 use crate::grade::Settings;
 use crate::runner::Level;
 use crate::suite::{self, Expectations, Suite};
@@ -23,15 +24,15 @@ pub struct SuiteOptions {
 }
 
 impl SuiteOptions {
-    pub fn load(&self, expectations: Expectations) -> Result<Suite, Stop> {
+    pub fn load(&self, expectations: Expectations) -> Result<Suite> {
         let suite = self.load_quietly(expectations)?;
         suite.warnings.iter().for_each(|warning| console::warn(warning));
         Ok(suite)
     }
 
-    pub fn load_quietly(&self, expectations: Expectations) -> Result<Suite, Stop> {
+    pub fn load_quietly(&self, expectations: Expectations) -> Result<Suite> {
         suite::load(&self.suite, &self.assignment, expectations)
-            .map_err(|problems| Stop::Usage(problems.to_string()))
+            .map_err(|problems| Error::wrap(Fault::Suite, problems))
     }
 }
 
@@ -65,13 +66,13 @@ pub enum Isolation {
 
 impl MachineOptions {
     /// Also settles what a suite leaves to be measured on this machine.
-    pub fn settings_for(&self, suite: &mut Suite) -> Result<Settings, Stop> {
+    pub fn settings_for(&self, suite: &mut Suite) -> Result<Settings> {
         let settings = self.settings()?;
-        author::derive_time_limits(suite, &settings).map_err(Stop::Usage)?;
+        author::derive_time_limits(suite, &settings)?;
         Ok(settings)
     }
 
-    fn settings(&self) -> Result<Settings, Stop> {
+    fn settings(&self) -> Result<Settings> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Ok(Settings {
             level: self.isolation.level()?,
@@ -86,16 +87,16 @@ impl MachineOptions {
 }
 
 impl Isolation {
-    fn level(self) -> Result<Level, Stop> {
+    fn level(self) -> Result<Level> {
         let level = match self {
             Self::Auto => return Ok(strongest_level()),
             Self::Namespaces => Level::Namespaces,
             Self::Landlock => Level::Landlock,
             Self::None => Level::None,
         };
-        level.probe().map_err(|why| {
-            Stop::Error(format!("isolation `{}` is not available: {why}", level.name()))
-        })?;
+        level
+            .probe()
+            .map_err(|why| error!(Host, "isolation `{}` is not available: {why}", level.name()))?;
         Ok(level)
     }
 }
@@ -114,9 +115,9 @@ fn strongest_level() -> Level {
     level
 }
 
-fn time_factor(text: &str) -> Result<f64, String> {
+fn time_factor(text: &str) -> Result<f64> {
     let factor = text.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor));
-    factor.ok_or("a time factor is a number from 0.01 to 1000".into())
+    factor.ok_or_else(|| error!(Usage, "a time factor is a number from 0.01 to 1000"))
 }
 
 #[derive(Args)]
@@ -128,7 +129,7 @@ pub struct CaseOptions {
 
 impl CaseOptions {
     /// Refuses a pattern that selects nothing.
-    pub fn globs(&self, suite: &Suite) -> Result<Vec<GlobMatcher>, Stop> {
+    pub fn globs(&self, suite: &Suite) -> Result<Vec<GlobMatcher>> {
         let cases = || suite.assignments.iter().flat_map(|assignment| &assignment.cases);
         let globs = self.case.iter().map(|pattern| {
             let is_name = cases().any(|case| case.name == *pattern);
@@ -137,15 +138,12 @@ impl CaseOptions {
             } else {
                 pattern.clone()
             });
-            let glob = glob.map_err(|error| Stop::Usage(error.to_string()))?.compile_matcher();
+            let glob = glob.map_err(|error| Error::wrap(Fault::Usage, error))?.compile_matcher();
             if cases().any(|case| glob.is_match(&case.name)) {
                 return Ok(glob);
             }
             let visible = cases().filter(|case| !case.hidden).map(|case| case.name.as_str());
-            Err(Stop::Usage(format!(
-                "no case matches `{pattern}`; {}",
-                text::suggest(pattern, visible)
-            )))
+            Err(error!(Usage, "no case matches `{pattern}`; {}", text::suggest(pattern, visible)))
         });
         globs.collect()
     }

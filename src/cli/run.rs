@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 
 use super::console::{self, Progress};
 use super::options::{CaseOptions, MachineOptions, SuiteOptions};
-use super::{Exit, Stop, actions};
+use super::{Exit, actions};
+use crate::error::{Result, bail, error};
 use crate::grade::{Grader, Settings, Task};
 use crate::report::{Audience, Format};
 use crate::submission::{self, Submission};
@@ -54,11 +55,11 @@ struct Destination {
     path: PathBuf,
 }
 
-fn destination(text: &str) -> Result<Destination, String> {
+fn destination(text: &str) -> Result<Destination> {
     let (kind, path) = text
         .split_once('=')
         .filter(|(_, path)| !path.is_empty())
-        .ok_or("write it like json=report.json")?;
+        .ok_or_else(|| error!(Usage, "write it like json=report.json"))?;
     let (audience, format) =
         kind.split_once(':').map_or((None, kind), |(audience, format)| (Some(audience), format));
     Ok(Destination {
@@ -68,17 +69,18 @@ fn destination(text: &str) -> Result<Destination, String> {
     })
 }
 
-fn choice<T: ValueEnum>(name: &str) -> Result<T, String> {
+fn choice<T: ValueEnum>(name: &str) -> Result<T> {
     T::from_str(name, true).map_err(|_| {
         let known: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
-        format!(
+        error!(
+            Usage,
             "`{name}` is unknown; {}",
             text::suggest(name, known.iter().map(|value| value.get_name()))
         )
     })
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
+pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let (submission, named_by) = subject(&arguments, &suite)?;
     if let Some(submission) = &submission {
@@ -97,9 +99,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
                 .is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
         };
         if path.exists() && arguments.submission.iter().chain(&suite.own_paths).any(is_input) {
-            return Err(Stop::Usage(format!("a report would replace {}", path.display())));
+            bail!(Usage, "a report would replace {}", path.display());
         }
-        files::check_writable(path).map_err(Stop::Usage)?;
+        files::check_writable(path)?;
     }
 
     let settings = Settings { cases, ..arguments.machine.settings_for(&mut suite)? };
@@ -115,8 +117,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
 
     let printed = console::print_rendered(&report.render(arguments.format, arguments.audience));
     for Destination { audience, format, path } in &arguments.report {
-        files::write(path, report.render_to_save(*format, audience.unwrap_or(arguments.audience)))
-            .map_err(Stop::Error)?;
+        files::write(path, report.render_to_save(*format, audience.unwrap_or(arguments.audience)))?;
     }
     let submission_path = arguments.submission.as_deref().unwrap_or(Path::new("."));
     actions::publish(
@@ -128,10 +129,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit, Stop> {
 }
 
 /// The submission, or `None` for the reference, and the arguments that name it.
-fn subject(
-    arguments: &Arguments,
-    suite: &Suite,
-) -> Result<(Option<Submission>, Vec<String>), Stop> {
+fn subject(arguments: &Arguments, suite: &Suite) -> Result<(Option<Submission>, Vec<String>)> {
     if !arguments.command.is_empty() {
         let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
         return Ok((
@@ -142,27 +140,27 @@ fn subject(
     if arguments.reference || (arguments.submission.is_none() && Path::new(AUTHOR_MARKER).exists())
     {
         return match suite.assignments.iter().find(|assignment| assignment.reference.is_none()) {
-            Some(assignment) => Err(Stop::Usage(format!(
-                "{} names no `reference` to grade",
-                assignment.file.display()
-            ))),
+            Some(assignment) => {
+                Err(error!(Usage, "{} names no `reference` to grade", assignment.file.display()))
+            }
             None => Ok((None, vec!["--reference".into()])),
         };
     }
     let path = arguments.submission.as_deref().unwrap_or(Path::new("."));
-    let submission = Submission::read(path, &suite.own_paths).map_err(Stop::Usage)?;
+    let submission = Submission::read(path, &suite.own_paths)?;
     Ok((Some(submission), vec![paths::as_argument(path)]))
 }
 
-fn sole_assignment(submission: &Submission, suite: &Suite) -> Result<String, Stop> {
+fn sole_assignment(submission: &Submission, suite: &Suite) -> Result<String> {
     let names = || suite.assignments.iter().map(|assignment| assignment.name.as_str());
     let claimant = submission::claimant(submission, suite)
         .filter(|claimant| names().any(|name| name == *claimant));
     claimant.map(String::from).ok_or_else(|| {
         let names = text::list(names());
-        Stop::Usage(format!(
+        error!(
+            Usage,
             "nothing shows which assignment {} is for: choose among {names} with --assignment",
             submission.name
-        ))
+        )
     })
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::attempts::{self, Upload};
 use super::store::{Node, Store};
 use super::{Download, Listing, blackboard, brightspace, canvas, gradescope, moodle, plain};
+use crate::error::Result;
 use crate::submission::is_zip;
 use crate::text::pattern;
 
@@ -18,7 +19,7 @@ struct Level {
     is_repository: bool,
 }
 
-pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download, String> {
+pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
     let (store, top) = Store::open(path, excluded)?;
     let mut levels = vec![Level::read(&store, &top)?];
     // Each level after the first is the inside of the only folder of the one before.
@@ -97,7 +98,7 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
 }
 
 impl Level {
-    fn read(store: &Store, folder: &Node) -> Result<Self, String> {
+    fn read(store: &Store, folder: &Node) -> Result<Self> {
         let litter = pattern!(
             r"(?ix)^( \._.* | ~\$.* | \.git.* | \.ds_store | __macosx | thumbs\.db | desktop\.ini
             | \.directory | \.localized | .*:zone\.identifier )$"

@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use crate::error::{Result, error};
 use crate::submission::{Intake, Submission};
 use store::{Node, Store};
 
@@ -85,16 +86,17 @@ struct Listing {
 
 impl Download {
     /// Lists a folder or a zip. The `excluded` real paths, which are sorted, are passed over.
-    pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<Self, String> {
+    pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<Self> {
         let shown = path.display();
         let mut download = layout::recognise(path, excluded)
-            .map_err(|why| format!("cannot read the submissions in {shown}: {why}"))?;
+            .map_err(|why| error!(Usage, "cannot read the submissions in {shown}: {why}"))?;
         download.entries.sort_by(|a, b| a.id.cmp(&b.id));
         download.unplaced.sort();
         match (download.entries.is_empty(), download.unplaced.as_slice()) {
             (false, _) => Ok(download),
-            (true, []) => Err(format!("there are no submissions in {shown}: it is empty")),
-            (true, unplaced) => Err(format!(
+            (true, []) => Err(error!(Usage, "there are no submissions in {shown}: it is empty")),
+            (true, unplaced) => Err(error!(
+                Usage,
                 "there are no submissions in {shown}, only:\n{}",
                 crate::text::clip(unplaced.join("\n"), 10)
             )),
@@ -111,8 +113,10 @@ impl Download {
             Some(as_of) => git::add_as_of(&self.store, node, path, as_of, &mut intake),
             None => self.store.add(node, path, &mut intake),
         };
-        let result =
-            entry.refusal.clone().map_or_else(|| entry.parts.iter().try_for_each(add), Err);
+        let result = entry.refusal.clone().map_or_else(
+            || entry.parts.iter().try_for_each(add),
+            |why| Err(error!(Student, "{why}")),
+        );
         let mut submission = intake.finish(entry.id.clone(), result);
         originals::restore_names(&mut submission);
         submission

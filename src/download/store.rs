@@ -9,6 +9,7 @@ use encoding_rs::WINDOWS_1252;
 use zip::ZipArchive;
 
 use super::shared_file::SharedFile;
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::paths::file_name;
 use crate::submission::{Intake, entry_name, is_litter};
 
@@ -87,8 +88,8 @@ pub fn as_prefix(folder: &str) -> String {
 
 impl Store {
     /// The store and its top folder.
-    pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<(Self, Node), String> {
-        let real = path.canonicalize().map_err(|error| error.to_string())?;
+    pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<(Self, Node)> {
+        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Usage, error))?;
         let mut store = Self { excluded: excluded.to_vec(), archive: None, members: Vec::new() };
         let place = if real.is_dir() {
             Place::Disk(real)
@@ -96,15 +97,16 @@ impl Store {
             store.list_zip(&real)?;
             Place::Members(0..store.members.len())
         } else {
-            return Err("it is not a folder or a zip".into());
+            bail!(Usage, "it is not a folder or a zip");
         };
         Ok((store, Node { path: String::new(), kind: Kind::Folder, place }))
     }
 
-    fn list_zip(&mut self, real: &Path) -> Result<(), String> {
-        let file = fs::File::open(real).map_err(|error| error.to_string())?;
+    fn list_zip(&mut self, real: &Path) -> Result<()> {
+        let file = fs::File::open(real).map_err(|error| Error::wrap(Fault::Usage, error))?;
         let broken = |error| {
-            format!(
+            error!(
+                Usage,
                 "it is not a folder or a whole zip ({error}). Download it again, or unpack it \
                  and give the folder"
             )
@@ -112,7 +114,7 @@ impl Store {
 
         let archive = ZipArchive::new(SharedFile::new(file)).map_err(broken)?;
         if archive.len() > MOST_NAMES {
-            return Err(format!("it has more than {MOST_NAMES} entries"));
+            bail!(Usage, "it has more than {MOST_NAMES} entries");
         }
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(broken)?;
@@ -137,11 +139,13 @@ impl Store {
     }
 
     /// What is directly in a folder, sorted by name.
-    pub fn children(&self, folder: &Node) -> Result<Vec<Node>, String> {
+    pub fn children(&self, folder: &Node) -> Result<Vec<Node>> {
         let prefix = as_prefix(&folder.path);
         let mut children = match &folder.place {
             _ if !folder.is_folder() => Vec::new(),
-            Place::Disk(real) => self.on_disk(real, &prefix).map_err(|error| error.to_string())?,
+            Place::Disk(real) => {
+                self.on_disk(real, &prefix).map_err(|error| Error::wrap(Fault::Usage, error))?
+            }
             Place::Members(range) => self.in_zip(range.clone(), &prefix),
         };
         children.sort_by(|a, b| a.path.cmp(&b.path));
@@ -214,7 +218,7 @@ impl Store {
         &self,
         file: &Node,
         take: impl FnOnce(&mut dyn Read) -> io::Result<T>,
-    ) -> Result<T, String> {
+    ) -> Result<T> {
         let result = match &file.place {
             _ if file.kind != Kind::File => Err(io::Error::other("it is not a regular file")),
             Place::Disk(real) => fs::File::open(real).and_then(|mut file| take(&mut file)),
@@ -222,11 +226,11 @@ impl Store {
                 self.unzip(&self.members[range.start], |file, _| take(file)).flatten()
             }
         };
-        result.map_err(|error| format!("{} cannot be read: {error}", file.name()))
+        result.map_err(|error| error!(Usage, "{} cannot be read", file.name()).caused_by(error))
     }
 
     /// The start of a regular file.
-    pub fn head(&self, file: &Node, most: u64) -> Result<Vec<u8>, String> {
+    pub fn head(&self, file: &Node, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.read(file, |file| file.take(most).read_to_end(&mut bytes))?;
         Ok(bytes)
@@ -245,7 +249,7 @@ impl Store {
     }
 
     /// Adds a file as `path`, or a folder's files under it.
-    pub fn add(&self, node: &Node, path: &str, intake: &mut Intake) -> Result<(), String> {
+    pub fn add(&self, node: &Node, path: &str, intake: &mut Intake) -> Result<()> {
         if let Some(objection) = node.kind.objection() {
             intake.warn(format!("{path} {objection}"));
             return Ok(());
@@ -265,7 +269,7 @@ impl Store {
                 for member in &self.members[range.clone()] {
                     let inner = &member.path[node.path.len() + 1..];
                     if inner.split('/').any(|part| part == "..") {
-                        return Err(format!("it has an entry, {inner}, that leads out of it"));
+                        bail!(Usage, "it has an entry, {inner}, that leads out of it");
                     }
                     if member.kind != Kind::Folder && !is_litter(inner) {
                         self.add_member(member, &format!("{prefix}{inner}"), intake)?;
@@ -276,15 +280,15 @@ impl Store {
         }
     }
 
-    fn add_member(&self, member: &Member, path: &str, intake: &mut Intake) -> Result<(), String> {
+    fn add_member(&self, member: &Member, path: &str, intake: &mut Intake) -> Result<()> {
         if let Some(objection) = member.kind.objection() {
             intake.warn(format!("{path} {objection}"));
             return Ok(());
         }
         if path.contains('\0') {
-            return Err(format!("it has an entry, {path:?}, that no file could be named"));
+            bail!(Usage, "it has an entry, {path:?}, that no file could be named");
         }
         self.unzip(member, |file, executable| intake.add(path, file, executable))
-            .map_err(|error| format!("{path} cannot be read: {error}"))?
+            .map_err(|error| error!(Usage, "{path} cannot be read").caused_by(error))?
     }
 }

@@ -6,6 +6,7 @@ use elf::ElfBytes;
 use elf::abi::{EM_X86_64, PT_INTERP};
 use elf::endian::AnyEndian;
 
+use crate::error::{Result, error};
 use crate::files;
 use crate::runner::own_program;
 
@@ -20,14 +21,12 @@ pub struct Host {
 }
 
 /// The bytes of `path`, or of this program, if they can run on `host`.
-pub fn for_host(path: Option<&Path>, host: &Host) -> Result<Vec<u8>, String> {
-    let path = path
-        .map_or_else(own_program, |path| Ok(path.to_owned()))
-        .map_err(|fault| fault.to_string())?;
+pub fn for_host(path: Option<&Path>, host: &Host) -> Result<Vec<u8>> {
+    let path = path.map_or_else(own_program, |path| Ok(path.to_owned()))?;
     let bytes = files::read(&path)?;
     match obstacle(&bytes, host) {
         Some(why) => {
-            Err(format!("{} cannot serve on {}: {why}. {ADVICE}", path.display(), host.name))
+            Err(error!(Usage, "{} cannot serve on {}: {why}. {ADVICE}", path.display(), host.name))
         }
         None => Ok(bytes),
     }

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::error::{Error, Fault, Result};
 use crate::files::{self, File};
 use crate::suite::{
     Assignment, Case, Data, Reference, SAMPLES_FILE, SHARED_FILE, Samples, Suite, files_of_program,
@@ -15,7 +16,7 @@ pub struct Bundle(BTreeMap<PathBuf, Vec<u8>>);
 
 impl Bundle {
     /// Everything, hidden cases and references included.
-    pub fn whole(suite: &Suite) -> Result<Self, String> {
+    pub fn whole(suite: &Suite) -> Result<Self> {
         let mut bundle = Self::default();
         for assignment in &suite.assignments {
             bundle.copy(&assignment.file)?;
@@ -48,23 +49,23 @@ impl Bundle {
         &mut self,
         assignment: &Assignment,
         cases: impl Iterator<Item = &'a Case>,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         assignment.harness_paths.iter().try_for_each(|path| self.copy(path))?;
         let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
         tools.into_iter().try_for_each(|path| self.copy_program(path))
     }
 
-    fn copy_program(&mut self, path: &Path) -> Result<(), String> {
+    fn copy_program(&mut self, path: &Path) -> Result<()> {
         files_of_program(path).iter().try_for_each(|file| self.copy(file))
     }
 
     /// A file, or all that is in a folder.
-    pub fn copy(&mut self, path: &Path) -> Result<(), String> {
+    pub fn copy(&mut self, path: &Path) -> Result<()> {
         let walk = WalkDir::new(path).follow_links(true).into_iter();
         for entry in walk.filter_entry(|entry| {
             ![".git", "__pycache__"].iter().any(|name| entry.file_name() == *name)
         }) {
-            let file = entry.map_err(|error| error.to_string())?.into_path();
+            let file = entry.map_err(|error| Error::wrap(Fault::Usage, error))?.into_path();
             if file.is_file() {
                 self.put(&file, files::read(&file)?);
             }

@@ -1,12 +1,13 @@
 //! Files for GitHub Actions and GitLab CI.
 
 use super::{Export, Options, Target, fill, packages, suite_arguments};
+use crate::error::{Result, bail};
 use crate::paths::as_argument;
 use crate::suite::Suite;
 use crate::text::shell_line;
 
 /// The CI file alone. It finds the suite where the exporting command did.
-pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export, String> {
+pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export> {
     let mut export = Export::default();
     let here = std::env::current_dir().unwrap_or_default();
     let path = suite
@@ -42,11 +43,7 @@ pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export
     Ok(export)
 }
 
-pub fn add_github(
-    export: &mut Export,
-    arguments: &[String],
-    options: &Options,
-) -> Result<(), String> {
+pub fn add_github(export: &mut Export, arguments: &[String], options: &Options) -> Result<()> {
     add(
         export,
         ".github/workflows/grade.yml",
@@ -64,10 +61,10 @@ fn add(
     arguments: &[String],
     options: &Options,
     more: &[(&str, String)],
-) -> Result<(), String> {
+) -> Result<()> {
     let arguments = shell_line(arguments);
     if arguments.contains("${{") || arguments.contains(char::is_control) {
-        return Err("a name with `${{` or a control character in it cannot go in a CI file".into());
+        bail!(Usage, "a name with `${{{{` or a control character in it cannot go in a CI file");
     }
     if options.source.is_none() {
         export.warnings.push(

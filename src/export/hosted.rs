@@ -3,6 +3,7 @@
 use super::binary::{self, Host};
 use super::bundle::Bundle;
 use super::{Export, Options, fill, packages, public, suite_arguments};
+use crate::error::Result;
 use crate::grade::Grader;
 use crate::points::Score;
 use crate::suite::Suite;
@@ -13,7 +14,7 @@ const GRADESCOPE: Host = Host { name: "Gradescope's Ubuntu 22.04", glibc: 35 };
 const JAVA_17: (&str, &str) = ("default-jdk-headless", "openjdk-17-jdk-headless");
 const GITHUB: Host = Host { name: "GitHub's Ubuntu 24.04", glibc: 39 };
 
-pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export, String> {
+pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export> {
     let grader = binary::for_host(options.binary, &GRADESCOPE)?;
     let (files, path) = Bundle::whole(suite)?.finish(suite, "suite");
     let mut export = Export { files, warnings: Vec::new() };
@@ -38,7 +39,7 @@ pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export, String> {
     Ok(export)
 }
 
-pub fn classroom50(grader: &Grader, options: &Options) -> Result<Export, String> {
+pub fn classroom50(grader: &Grader, options: &Options) -> Result<Export> {
     let program = binary::for_host(options.binary, &GITHUB)?;
     let public = public::part(grader)?;
     let (files, path) = public.bundle.finish(grader.suite, "suite");

@@ -14,6 +14,7 @@ use std::path::Path;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use crate::error::{Error, Fault, Result, bail};
 use crate::files::{self, File};
 use crate::grade::Grader;
 use crate::suite::Suite;
@@ -49,13 +50,13 @@ pub struct Export {
     pub warnings: Vec<String>,
 }
 
-pub fn export(target: Target, grader: &Grader, options: &Options) -> Result<Export, String> {
+pub fn export(target: Target, grader: &Grader, options: &Options) -> Result<Export> {
     let suite = grader.suite;
     let is_plain = |url: &str| {
         url.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "+-./:@_~%".contains(symbol))
     };
     if let Some(url) = options.source.filter(|url| !is_plain(url)) {
-        return Err(format!("`{url}` is not a git URL"));
+        bail!(Usage, "`{url}` is not a git URL");
     }
     match target {
         Target::Student => student::export(grader, options),
@@ -80,7 +81,7 @@ impl Export {
     }
 
     /// Writes a zip, a folder or one CI file, as `target` and the ending of `out` ask.
-    pub fn write(&self, target: Target, out: &Path) -> Result<(), String> {
+    pub fn write(&self, target: Target, out: &Path) -> Result<()> {
         let has_ending = |endings: &[&str]| {
             out.extension()
                 .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
@@ -97,25 +98,26 @@ impl Export {
     }
 
     /// A case that has since been hidden must not stay behind from an earlier export.
-    fn write_folder(&self, out: &Path, must_be_new: bool) -> Result<(), String> {
+    fn write_folder(&self, out: &Path, must_be_new: bool) -> Result<()> {
         let mut present = std::fs::read_dir(out).into_iter().flatten().flatten();
         if must_be_new && present.any(|entry| entry.file_name() != ".git") {
-            return Err(format!(
+            bail!(
+                Usage,
                 "{} is not empty, and students would get what is in it: choose another --out",
                 out.display()
-            ));
+            );
         }
         for file in &self.files {
             let path = out.join(&file.path);
             files::write(&path, &file.bytes)?;
             if file.executable {
-                files::set_mode(&path, 0o755).map_err(|error| files::unwritable(&path, &error))?;
+                files::set_mode(&path, 0o755).map_err(|error| files::unwritable(&path, error))?;
             }
         }
         Ok(())
     }
 
-    fn zip(&self) -> Result<Vec<u8>, String> {
+    fn zip(&self) -> Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for file in &self.files {
             let options = SimpleFileOptions::default().unix_permissions(if file.executable {
@@ -123,10 +125,11 @@ impl Export {
             } else {
                 0o644
             });
-            zip.start_file(&file.path, options).map_err(|error| error.to_string())?;
-            zip.write_all(&file.bytes).map_err(|error| error.to_string())?;
+            zip.start_file(&file.path, options)
+                .map_err(|error| Error::wrap(Fault::Usage, error))?;
+            zip.write_all(&file.bytes).map_err(|error| Error::wrap(Fault::Usage, error))?;
         }
-        Ok(zip.finish().map_err(|error| error.to_string())?.into_inner())
+        Ok(zip.finish().map_err(|error| Error::wrap(Fault::Usage, error))?.into_inner())
     }
 }
 

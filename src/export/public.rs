@@ -9,6 +9,7 @@ use num_traits::Zero;
 use toml::{Table, Value};
 
 use super::bundle::{Bundle, shared_file};
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::grade::{CaseRunner, Grader};
 use crate::paths::as_file_name;
 use crate::points::{Points, Score};
@@ -24,7 +25,7 @@ pub struct Public {
     pub warnings: Vec<String>,
 }
 
-pub fn part(grader: &Grader) -> Result<Public, String> {
+pub fn part(grader: &Grader) -> Result<Public> {
     let mut public = Public {
         bundle: Bundle::default(),
         points: Points::zero(),
@@ -34,10 +35,11 @@ pub fn part(grader: &Grader) -> Result<Public, String> {
     for assignment in &grader.suite.assignments {
         let cases = frozen_cases(grader, assignment)?;
         if cases.is_empty() {
-            return Err(format!(
+            bail!(
+                Usage,
                 "every case of {} is hidden, so students would have none to run",
                 assignment.name
-            ));
+            );
         }
         public.all_points +=
             assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
@@ -61,26 +63,31 @@ pub fn part(grader: &Grader) -> Result<Public, String> {
 }
 
 /// The visible cases, with the generated ones drawn.
-fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>, String> {
+fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
     let visible = assignment.cases.iter().filter(|case| !case.hidden);
     if visible.clone().all(|case| case.generated.is_none()) {
         return Ok(visible.cloned().collect());
     }
-    let reference = grader
-        .reference(assignment)
-        .map_err(|obstacle| format!("generated cases cannot be frozen: {}", obstacle.message))?;
+    let reference = grader.reference(assignment).map_err(|obstacle| {
+        error!(Usage, "generated cases cannot be frozen: {}", obstacle.message)
+    })?;
     let mut runner = CaseRunner::new(grader, assignment, reference, None);
     visible
         .map(|case| {
-            runner.drawn(case).map(|case| case.into_owned()).map_err(|trouble| trouble.to_string())
+            runner
+                .drawn(case)
+                .map(|case| case.into_owned())
+                .map_err(|trouble| Error::wrap(Fault::Suite, trouble))
         })
         .collect()
 }
 
-fn read_table(path: &Path) -> Result<Table, String> {
-    let document = Document::read(path).map_err(|problem| problem.to_string())?;
-    let mut table: Table =
-        document.text.parse().map_err(|error| format!("{}: {error}", path.display()))?;
+fn read_table(path: &Path) -> Result<Table> {
+    let document = Document::read(path)?;
+    let mut table: Table = document
+        .text
+        .parse()
+        .map_err(|error| error!(Usage, "{}", path.display()).caused_by(error))?;
     table.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     Ok(table)
 }
@@ -97,7 +104,7 @@ fn tables(table: &Table, key: &str) -> Vec<Table> {
 }
 
 impl Public {
-    fn add_assignment(&mut self, assignment: &Assignment, cases: &[Case]) -> Result<(), String> {
+    fn add_assignment(&mut self, assignment: &Assignment, cases: &[Case]) -> Result<()> {
         if let Some(path) = shared_file(assignment) {
             let shared = read_table(&path)?;
             if !shared.contains_key("case") {
@@ -122,7 +129,7 @@ impl Public {
         assignment: &Assignment,
         case: &Case,
         mut table: Table,
-    ) -> Result<Table, String> {
+    ) -> Result<Table> {
         table.retain(|key, _| {
             !["glob", "generate", "stdin", "stdin_file", "stdout", "stdout_file"].contains(&key)
         });
@@ -130,7 +137,7 @@ impl Public {
         let mut save = |ending: &str, data: &Data| {
             let path = format!("{}/cases/{}.{ending}", assignment.name, as_file_name(&case.name));
             self.bundle.put(&assignment.file.with_file_name(&path), data.read()?);
-            Ok::<Value, String>(path.into())
+            Ok::<Value, Error>(path.into())
         };
         if !table.get("dialogue").is_some_and(Value::is_array) {
             table.insert("stdin_file".into(), save("in", &case.stdin)?);
@@ -155,7 +162,7 @@ impl Public {
                     )])),
                 ))
             });
-            table.insert(key.into(), saved.collect::<Result<Table, String>>()?.into());
+            table.insert(key.into(), saved.collect::<Result<Table>>()?.into());
         }
         Ok(table)
     }
@@ -207,7 +214,7 @@ impl Public {
         kept.collect()
     }
 
-    fn add_package(&mut self, assignment: &Assignment) -> Result<(), String> {
+    fn add_package(&mut self, assignment: &Assignment) -> Result<()> {
         let wanted = ["problem.yaml", "data/testdata.yaml", "data/sample"]
             .map(|part| assignment.file.join(part));
         wanted.iter().filter(|path| path.exists()).try_for_each(|path| self.bundle.copy(path))?;
@@ -223,7 +230,7 @@ impl Public {
     }
 
     /// A checker's folder, copied whole, may hold more than the checker.
-    fn check_keeps_secrets(&self, assignment: &Assignment) -> Result<(), String> {
+    fn check_keeps_secrets(&self, assignment: &Assignment) -> Result<()> {
         let mut private: Vec<&Path> = assignment
             .cases
             .iter()
@@ -243,7 +250,8 @@ impl Public {
         };
         let leak = private.into_iter().find(|path| self.bundle.has(path) || is_in_starter(path));
         match leak.or(Some(&*assignment.file).filter(|path| is_in_starter(path))) {
-            Some(path) => Err(format!(
+            Some(path) => Err(error!(
+                Usage,
                 "{} is private, but lies in the starter or among the files that public cases need",
                 path.display()
             )),

@@ -1,6 +1,7 @@
 //! A repository for a student to start from.
 
 use super::{Export, Options, ci, fill, public, suite_arguments};
+use crate::error::Result;
 use crate::files;
 use crate::grade::Grader;
 use crate::points::Score;
@@ -11,7 +12,7 @@ use crate::text::{list, shell_line};
 /// Its name starts with a dot, so nothing in it is taken for the student's work.
 const SUITE_FOLDER: &str = ".grader";
 
-pub fn export(grader: &Grader, options: &Options) -> Result<Export, String> {
+pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
     let suite = grader.suite;
     let public = public::part(grader)?;
     let (files, suite_path) = public.bundle.finish(suite, SUITE_FOLDER);
@@ -49,11 +50,7 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export, String> {
 }
 
 /// Adds the statement and the starter, and returns a line that lists them.
-fn add_handout(
-    export: &mut Export,
-    assignment: &Assignment,
-    folder: &str,
-) -> Result<String, String> {
+fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Result<String> {
     let mut line = format!("- **{}**:", assignment.title);
     if let Some(statement) = &assignment.statement {
         let ending = statement

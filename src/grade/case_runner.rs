@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::stage::{Setup, Stage};
 use super::{Entrant, Grader, checker, generate, interactor, sudoku};
+use crate::error::{Error, Result, error};
 use crate::files::File;
 use crate::hash::Fingerprint;
 use crate::judge::dialogue::{self, Script};
 use crate::judge::{self, Judgement};
+use crate::reason::Reason;
 use crate::report::Usage;
-use crate::runner::{Facts, Fault, Level, Limits, Streams, VirtualClock};
+use crate::runner::{Level, Limits, RunError, RunResult, Streams, VirtualClock};
 use crate::suite::{Assignment, Case, Data, Judge};
 use crate::text;
 
@@ -35,15 +37,9 @@ impl From<Judgement> for Outcome {
 #[derive(Debug, thiserror::Error)]
 pub enum Trouble {
     #[error(transparent)]
-    Runner(#[from] Fault),
+    Runner(#[from] RunError),
     #[error("{0}")]
-    Suite(String),
-}
-
-impl From<String> for Trouble {
-    fn from(why: String) -> Self {
-        Self::Suite(why)
-    }
+    Suite(#[from] Error),
 }
 
 /// One thread's means of running one program, and the instructor's programs beside it.
@@ -91,12 +87,12 @@ impl<'a> CaseRunner<'a> {
         self.was_disturbed = false;
         let mut tried = self.try_at_both_paces(case);
         drop(share);
-        if self.was_disturbed || matches!(tried, Err(Trouble::Runner(Fault::Sandbox(_)))) {
+        if self.was_disturbed || matches!(tried, Err(Trouble::Runner(RunError::Sandbox(_)))) {
             let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
             tried = self.try_at_both_paces(case);
         }
         tried.unwrap_or_else(|trouble| match trouble {
-            Trouble::Runner(Fault::Start { cause, .. }) if self.entrant.language.is_none() => {
+            Trouble::Runner(RunError::Start { cause, .. }) if self.entrant.language.is_none() => {
                 foreign_executable(&cause).into()
             }
             trouble => Judgement::error(trouble).into(),
@@ -172,7 +168,7 @@ impl<'a> CaseRunner<'a> {
     fn judge(
         &mut self,
         case: &Case,
-        facts: &Facts,
+        facts: &RunResult,
         output: impl FnOnce(&mut Self) -> Result<Judgement, Trouble>,
     ) -> Result<Judgement, Trouble> {
         let early = judge::harness_report(facts)
@@ -187,7 +183,7 @@ impl<'a> CaseRunner<'a> {
             judgements.push(judge::side_output(
                 &case.judge,
                 "stderr",
-                "wrong-stderr",
+                Reason::WrongStderr,
                 &read(case, expected)?,
                 &printed,
             ));
@@ -197,12 +193,12 @@ impl<'a> CaseRunner<'a> {
                 Some(file) => judge::side_output(
                     &case.judge,
                     name,
-                    "wrong-file",
+                    Reason::WrongFile,
                     &read(case, expected)?,
                     &file.bytes,
                 ),
                 None => Judgement::wrong(
-                    "missing-file",
+                    Reason::MissingFile,
                     format!("The program did not write the file {name}."),
                 ),
             });
@@ -211,7 +207,7 @@ impl<'a> CaseRunner<'a> {
     }
 
     /// Gives the program a case's input, at once or a line at a time. What it showed is in `stdout`.
-    pub fn feed(&mut self, case: &Case, input: &[u8]) -> Result<Facts, Trouble> {
+    pub fn feed(&mut self, case: &Case, input: &[u8]) -> Result<RunResult, Trouble> {
         if !case.is_transcript {
             return self.run(case, &[], 0, Streams::Batch(input));
         }
@@ -247,12 +243,12 @@ impl<'a> CaseRunner<'a> {
         variables: &[(String, String)],
         attempt: u32,
         streams: Streams,
-    ) -> Result<Facts, Trouble> {
+    ) -> Result<RunResult, Trouble> {
         let files = case.files.iter().map(|(path, data)| Ok(File::new(path, read(case, data)?)));
         let is_expected = |path: &str| case.expected_files.iter().any(|(name, _)| name == path);
         let setup = Setup {
             variables: &[&case.environment, variables].concat(),
-            files: &files.collect::<Result<Vec<_>, String>>()?,
+            files: &files.collect::<Result<Vec<_>>>()?,
             collect: if case.expected_files.is_empty() { None } else { Some(&is_expected) },
             virtual_clock: self.assignment.skip_sleeps.then(|| VirtualClock {
                 seed: self.draw(case, attempt),
@@ -267,7 +263,7 @@ impl<'a> CaseRunner<'a> {
         Ok(facts)
     }
 
-    pub(super) fn note_disturbance(&mut self, facts: &Facts) {
+    pub(super) fn note_disturbance(&mut self, facts: &RunResult) {
         self.was_disturbed |= facts.starved || facts.ending.outside_signal().is_some();
     }
 
@@ -277,30 +273,30 @@ impl<'a> CaseRunner<'a> {
         path: &Path,
         setup: &Setup,
         input: &[u8],
-    ) -> Result<Facts, Trouble> {
+    ) -> Result<RunResult, Trouble> {
         let mut stage = match self.tools.remove(path) {
             Some(stage) => stage,
             None => self.tool(path)?,
         };
         let facts = stage
             .run(setup, Streams::Batch(input))
-            .map_err(|fault| format!("{}: {fault}", path.display()))?;
+            .map_err(|fault| error!(Suite, "{}: {fault}", path.display()))?;
         self.tools.insert(path.to_owned(), stage);
         self.note_disturbance(&facts);
         Ok(facts)
     }
 
-    pub(super) fn tool(&self, path: &Path) -> Result<Stage<'a>, String> {
+    pub(super) fn tool(&self, path: &Path) -> Result<Stage<'a>> {
         let tool = self.grader.tools.program(self.grader, self.assignment, path)?;
         Ok(Stage::new(&tool.runnable, self.grader.settings.level))
     }
 
-    pub(super) fn reference(&mut self) -> Result<&mut Self, String> {
+    pub(super) fn reference(&mut self) -> Result<&mut Self> {
         let entrant = self
             .grader
             .tools
             .reference(self.grader, self.assignment)
-            .map_err(|obstacle| obstacle.message.clone())?;
+            .map_err(|obstacle| error!(Suite, "{}", obstacle.message))?;
         Ok(self.reference.get_or_insert_with(|| {
             Box::new(Self::new(self.grader, self.assignment, entrant, None))
         }))
@@ -308,20 +304,20 @@ impl<'a> CaseRunner<'a> {
 }
 
 /// A case's data, as if saved as plain UTF-8, unless every byte counts.
-pub fn read<'a>(case: &Case, data: &'a Data) -> Result<Cow<'a, [u8]>, String> {
+pub fn read<'a>(case: &Case, data: &'a Data) -> Result<Cow<'a, [u8]>> {
     let bytes = data.read()?;
     if case.judge.counts_every_byte() {
         return Ok(bytes);
     }
-    Ok(match text::tidy(&bytes) {
-        Cow::Owned(tidied) => Cow::Owned(tidied),
+    Ok(match text::normalise(&bytes) {
+        Cow::Owned(text) => Cow::Owned(text),
         Cow::Borrowed(_) => bytes,
     })
 }
 
 fn foreign_executable(cause: &str) -> Judgement {
     Judgement::review(
-        "cannot-start",
+        Reason::CannotStart,
         format!(
             "The executable does not start on this machine, and may be built for another: {cause}."
         ),
@@ -330,7 +326,7 @@ fn foreign_executable(cause: &str) -> Judgement {
 
 fn refused_shared_memory() -> Judgement {
     Judgement::review(
-        "needs-namespaces",
+        Reason::NeedsNamespaces,
         "The program asked for named shared memory or a semaphore, which `landlock` isolation \
          refuses. It must be graded at `namespaces`.",
     )

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 
 use super::{Grader, builtin};
 use crate::build::{self, Notes, Runnable};
+use crate::error::Result;
 use crate::judge::Judgement;
+use crate::reason::Reason;
 use crate::report::{BuildReport, BuildStatus};
 use crate::rules::{self, SearchShape};
 use crate::submission::{Submission, Work, find_work};
@@ -106,7 +108,7 @@ fn build_work(
         Work::Missing(message) => {
             return Ok(Prepared::stopped(
                 BuildStatus::Missing,
-                Judgement::new(Verdict::NotRun, "missing", message),
+                Judgement::new(Verdict::NotRun, Reason::Missing, message),
             ));
         }
         Work::Unclear { reason, message } => {
@@ -123,7 +125,7 @@ fn build_work(
         )),
         None => Prepared::stopped(
             BuildStatus::Failed,
-            Judgement::new(Verdict::NotRun, "build-failed", "The program does not build."),
+            Judgement::new(Verdict::NotRun, Reason::BuildFailed, "The program does not build."),
         ),
     };
     prepared.build = BuildReport {
@@ -137,7 +139,7 @@ fn build_work(
 }
 
 /// A lone file comes with the headers and modules that it uses, such as `testlib.h`.
-pub fn instructors_source(path: &Path) -> Result<Submission, String> {
+pub fn instructors_source(path: &Path) -> Result<Submission> {
     let mut source = Submission::read_for_one(path)?;
     for neighbour in files_of_program(path).iter().skip(1).filter(|_| path.is_file()) {
         source.files.extend(Submission::read_for_one(neighbour)?.files);

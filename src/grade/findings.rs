@@ -3,6 +3,7 @@
 use super::Entrant;
 use crate::judge::Judgement;
 use crate::points::Score;
+use crate::reason::Reason;
 use crate::report::{Place, RuleReport};
 use crate::rules::{self, Finding, Rule};
 use crate::suite::Assignment;
@@ -36,12 +37,12 @@ fn judge(rule: &Rule, entrant: &Entrant) -> (Judgement, Vec<rules::Place>) {
     let Some(outline) = &entrant.outline else {
         let judgement = match &entrant.language {
             Some(language) => Judgement::review(
-                "unreadable-source",
+                Reason::UnreadableSource,
                 format!("The grader cannot read {language} source."),
             ),
             None => Judgement::new(
                 Verdict::NotRun,
-                "no-source",
+                Reason::NoSource,
                 "This rule was not checked, because there is no source.",
             ),
         };

@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::case_runner::{CaseRunner, Trouble};
 use super::stage::Setup;
 use super::tools;
+use crate::error::{Error, error};
 use crate::judge;
 use crate::puzzles::random;
-use crate::runner::Facts;
+use crate::runner::RunResult;
 use crate::suite::{Case, Data, Expected, Generator};
 use crate::text::{self, clip_ends};
 
@@ -60,8 +61,8 @@ pub fn with_input(runner: &mut CaseRunner, case: &Case, input: &[u8]) -> Result<
     if case.judge.reads_expected_output() && runner.assignment.reference.is_some() {
         let reference = runner.reference()?;
         let facts = reference
-            .feed(&case, &text::tidy(input))
-            .map_err(|trouble| format!("the reference: {trouble}"))?;
+            .feed(&case, &text::normalise(input))
+            .map_err(|trouble| error!(Suite, "the reference: {trouble}"))?;
         let failure = judge::failure(&facts, &reference.limits(&case), case.exit_code);
         runner.note_disturbance(&facts);
         if let Some(failure) = failure {
@@ -78,12 +79,11 @@ pub fn with_input(runner: &mut CaseRunner, case: &Case, input: &[u8]) -> Result<
 }
 
 /// A traceback quotes source, and the reference's is not for students to see.
-fn complaint(who: &str, failure: &str, facts: &Facts, may_quote: bool) -> String {
+fn complaint(who: &str, failure: &str, facts: &RunResult, may_quote: bool) -> Error {
     let stderr = if may_quote { clip_ends(&facts.stderr.head, 0, 1) } else { String::new() };
-    format!(
+    let message = format!(
         "{who} failed on a generated case. {failure} {}",
         stderr.lines().last().unwrap_or_default()
-    )
-    .trim_end()
-    .to_owned()
+    );
+    error!(Suite, "{}", message.trim_end())
 }

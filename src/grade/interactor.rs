@@ -12,7 +12,8 @@ use super::case_runner::{CaseRunner, Trouble, read};
 use super::checker::Call;
 use crate::judge::checker::read_verdict;
 use crate::judge::{self, Judgement};
-use crate::runner::{Facts, Fault, Streams};
+use crate::reason::Reason;
+use crate::runner::{RunError, RunResult, Streams};
 use crate::suite::{Case, Checker};
 use crate::verdict::Verdict;
 
@@ -24,13 +25,13 @@ pub fn try_case(
     case: &Case,
     interactor: &Checker,
     input: &[u8],
-) -> Result<(Judgement, Facts), Trouble> {
+) -> Result<(Judgement, RunResult), Trouble> {
     let answer = case.stdout.data().map(|data| read(case, data)).transpose()?;
     let limits = runner.limits(case);
     let mut call = Call::new(runner, interactor, input, answer.as_deref(), b"");
     call.limits.wall += limits.wall + limits.cpu;
     let mut stage = runner.tool(&interactor.program)?;
-    let (program_side, program_copy, tool_side, tool_copy) = pipes().map_err(Fault::from)?;
+    let (program_side, program_copy, tool_side, tool_copy) = pipes().map_err(RunError::from)?;
 
     let (tell, told) = mpsc::channel();
     thread::scope(|scope| {
@@ -63,7 +64,7 @@ pub fn try_case(
             _ if has_hung || (tool_was_first && !verdict.is_passed()) => verdict,
             Some(failure) => failure,
             None if was_flooding && verdict.verdict == Verdict::GraderError => Judgement::wrong(
-                "ended-early",
+                Reason::EndedEarly,
                 "The program ended while the interactor was still talking to it.",
             ),
             None => verdict,

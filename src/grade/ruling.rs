@@ -2,6 +2,7 @@
 
 use super::case_runner::Outcome;
 use crate::judge::Judgement;
+use crate::reason::Reason;
 use crate::report::RuleReport;
 use crate::suite::{Assignment, Case};
 use crate::text::visible;
@@ -59,7 +60,7 @@ impl Ruling {
         let verdict = if self.passes { Verdict::Passed } else { Verdict::WrongAnswer };
         let ruled = Judgement::new(
             verdict,
-            "ruled-by-staff",
+            Reason::RuledByStaff,
             format!("Staff decided this: {}", visible(&self.reason)),
         );
         let mut has_decided = false;

@@ -8,6 +8,7 @@ use super::attempt::Attempt;
 use super::case_runner::Outcome;
 use crate::judge::Judgement;
 use crate::parallel;
+use crate::reason::Reason;
 use crate::suite::{Assignment, Case, Credit};
 use crate::verdict::Verdict;
 
@@ -100,5 +101,5 @@ fn lost_criteria(
 
 fn skipped() -> Outcome {
     let message = "This case was not run, because earlier ones ran out of time.";
-    Judgement::new(Verdict::NotRun, "earlier-timeouts", message).into()
+    Judgement::new(Verdict::NotRun, Reason::EarlierTimeouts, message).into()
 }

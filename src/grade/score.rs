@@ -7,6 +7,7 @@ use num_traits::{One, Zero};
 use super::case_runner::Outcome;
 use crate::judge::Judgement;
 use crate::points::{Points, Score, Total, whole};
+use crate::reason::Reason;
 use crate::report::{AssignmentReport, BuildReport, CaseReport, CriterionReport, RuleReport};
 use crate::suite::{Assignment, Case, Credit, Criterion};
 use crate::text::visible;
@@ -141,7 +142,7 @@ fn drop_review(judgement: &mut Judgement) {
 fn nothing_at_stake() -> Judgement {
     Judgement::new(
         Verdict::NotRun,
-        "nothing-at-stake",
+        Reason::NothingAtStake,
         "This was left undecided, because it cannot change the score.",
     )
 }

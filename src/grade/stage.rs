@@ -2,7 +2,7 @@
 
 use crate::build::Runnable;
 use crate::files::File;
-use crate::runner::{Facts, Fault, Level, Limits, Request, Sandbox, Streams, VirtualClock};
+use crate::runner::{Level, Limits, Request, RunError, RunResult, Sandbox, Streams, VirtualClock};
 
 /// What one run is given, besides its input.
 pub struct Setup<'a> {
@@ -41,7 +41,7 @@ impl<'a> Stage<'a> {
         Self { runnable, level, sandbox: None }
     }
 
-    pub fn run(&mut self, setup: &Setup, streams: Streams) -> Result<Facts, Fault> {
+    pub fn run(&mut self, setup: &Setup, streams: Streams) -> Result<RunResult, RunError> {
         let request = Request {
             command: &self.runnable.command(&setup.limits, setup.arguments),
             environment: &[&self.runnable.environment, setup.variables].concat(),

@@ -7,7 +7,8 @@ use super::case_runner::{CaseRunner, Trouble};
 use crate::judge::Judgement;
 use crate::judge::sudoku::{self, Dialogue, Run};
 use crate::puzzles::Order;
-use crate::runner::{Facts, Streams};
+use crate::reason::Reason;
+use crate::runner::{RunResult, Streams};
 use crate::suite::{Case, SudokuCheck, SudokuJudge};
 
 /// Further puzzles that a program gets when the one it drew may be to blame.
@@ -20,21 +21,21 @@ pub fn try_case(
     case: &Case,
     judge: &SudokuJudge,
     input: &[u8],
-) -> Result<(Judgement, Facts), Trouble> {
+) -> Result<(Judgement, RunResult), Trouble> {
     let order = Order::read(input)?;
     let mut player = Player { runner, case, judge, attempts: 0 };
     let (mut judgement, mut run) = player.play(order)?;
     let is_chance = |judgement: &Judgement, run: &Run| {
         !judgement.is_passed()
             && (sudoku::was_unlucky(run)
-                || judgement.has_reason("no-progress")
-                || judgement.has_reason("unclear-search"))
+                || judgement.has_reason(Reason::NoProgress)
+                || judgement.has_reason(Reason::UnclearSearch))
     };
     while player.attempts <= RETRIES && is_chance(&judgement, &run) {
         (judgement, run) = player.play(order)?;
     }
     // A program that shows one step in hundreds has nothing to show of a short search.
-    if judgement.has_reason("no-progress") && order.size <= 9 {
+    if judgement.has_reason(Reason::NoProgress) && order.size <= 9 {
         let longest = player.play(Order { empty: order.size * order.size, ..order })?;
         if longest.0.is_passed() {
             (judgement, run) = longest;

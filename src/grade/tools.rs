@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::entrant::{self, Prepared};
 use super::{Entrant, Grader};
+use crate::error::{Result, error};
 use crate::judge::Judgement;
 use crate::report::BuildStatus;
 use crate::runner::Limits;
@@ -46,7 +47,7 @@ impl Tools {
         grader: &Grader,
         assignment: &Assignment,
         path: &Path,
-    ) -> Result<&Entrant, String> {
+    ) -> Result<&Entrant> {
         let slot = &self.slots[&(assignment.name.clone(), Some(path.to_owned()))];
         let build = || {
             let source = entrant::instructors_source(path).map_err(Judgement::error)?;
@@ -55,7 +56,7 @@ impl Tools {
                 entrant::prepare(grader, &plain(assignment, &source), Some(&source)),
             )
         };
-        slot.get_or_init(build).as_ref().map_err(|obstacle| obstacle.message.clone())
+        slot.get_or_init(build).as_ref().map_err(|obstacle| error!(Suite, "{}", obstacle.message))
     }
 }
 

@@ -1,14 +1,15 @@
 //! Reads the verdict of an instructor's checker or interactor.
 
 use super::{Judgement, failure};
-use crate::runner::{Ending, Facts, Limits};
+use crate::reason::Reason;
+use crate::runner::{Ending, Limits, RunResult};
 use crate::suite::{Checker, Protocol, Scoring};
 use crate::text::{self, pattern};
 
 /// The folder in which an ICPC validator leaves its messages.
 pub const FEEDBACK: &str = "feedback/";
 
-pub fn read_verdict(checker: &Checker, facts: &Facts, limits: &Limits) -> Judgement {
+pub fn read_verdict(checker: &Checker, facts: &RunResult, limits: &Limits) -> Judgement {
     let read = match (facts.ending, checker.protocol) {
         (Ending::Exited(status), Protocol::Icpc) => icpc(checker, status, facts),
         (Ending::Exited(status), Protocol::Testlib) => testlib(checker, status, facts),
@@ -24,7 +25,7 @@ pub fn read_verdict(checker: &Checker, facts: &Facts, limits: &Limits) -> Judgem
     })
 }
 
-fn icpc(checker: &Checker, status: i32, facts: &Facts) -> Result<Judgement, String> {
+fn icpc(checker: &Checker, status: i32, facts: &RunResult) -> Result<Judgement, String> {
     let file = |name: &str| {
         let found =
             facts.files.iter().find(|file| file.path.strip_prefix(FEEDBACK) == Some(name))?;
@@ -48,7 +49,7 @@ fn icpc(checker: &Checker, status: i32, facts: &Facts) -> Result<Judgement, Stri
     Ok(judgement)
 }
 
-fn testlib(checker: &Checker, status: i32, facts: &Facts) -> Result<Judgement, String> {
+fn testlib(checker: &Checker, status: i32, facts: &RunResult) -> Result<Judgement, String> {
     let said = text::decode(&facts.stderr.head);
     let parts = pattern!(
         r"(?s)^\s*(?:points (\S+)|partially correct \((\S+)\)|(wrong answer|wrong output format|unexpected eof))?\s*(.*)$"
@@ -94,9 +95,9 @@ fn with_share(share: f64, message: &str) -> Judgement {
     } else if share > 0.0 {
         Judgement {
             credit: Some(share),
-            ..Judgement::wrong("partial-credit", said("The checker gave part of the credit."))
+            ..Judgement::wrong(Reason::PartialCredit, said("The checker gave part of the credit."))
         }
     } else {
-        Judgement::wrong("rejected-by-checker", said("The checker rejected the output."))
+        Judgement::wrong(Reason::RejectedByChecker, said("The checker rejected the output."))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Judgement;
 use crate::puzzles;
+use crate::reason::Reason;
 use crate::text::{is_blank, list, pattern, plural};
 
 /// Output beyond this much adds nothing to what is known.
@@ -50,11 +51,11 @@ fn judge_answer(words: &[String; 3], text: &str) -> Judgement {
     // The plainest reading that finds an answer decides how many there are.
     let decisive = judgements
         .iter()
-        .find(|judgement| judgement.is_passed() || judgement.has_reason("several-solutions"));
+        .find(|judgement| judgement.is_passed() || judgement.has_reason(Reason::SeveralSolutions));
     if decisive.is_some_and(|judgement| !judgement.is_passed()) && is_restated(&numbers(text), text)
     {
         return Judgement::review(
-            "repeated-answer",
+            Reason::RepeatedAnswer,
             "The one answer is shown twice, in different ways.",
         );
     }
@@ -101,7 +102,7 @@ fn judge_numbers(words: &[String; 3], numbers: &[String]) -> Option<Judgement> {
         (0, _) => check(words, first),
         (1, all) if all <= stray => Judgement::passed(),
         (_, all) => Judgement::wrong(
-            "several-solutions",
+            Reason::SeveralSolutions,
             format!("The program printed {all} answers. It must stop at the first that is right."),
         ),
     })
@@ -120,7 +121,7 @@ fn misshapen(words: &[String; 3], readings: &[Vec<String>]) -> Judgement {
             let advice = if number.len() < word.len() { " Keep leading zeros." } else { "" };
             let (letters, digits) = (plural(word.len(), "letter"), plural(number.len(), "digit"));
             Judgement::wrong(
-                "wrong-length",
+                Reason::WrongLength,
                 format!(
                     "{} has {letters}, but {} has {digits}.{advice}",
                     short(word),
@@ -129,7 +130,7 @@ fn misshapen(words: &[String; 3], readings: &[Vec<String>]) -> Judgement {
             )
         }
         None => Judgement::wrong(
-            "no-answer",
+            Reason::NoAnswer,
             "This puzzle has a solution, but the output does not show its three numbers.",
         ),
     }
@@ -145,7 +146,7 @@ fn check(words: &[String; 3], numbers: &[String]) -> Judgement {
                 let message = format!(
                     "{letter} is {other} in one place and {digit} in another. A letter is one digit everywhere."
                 );
-                return Judgement::wrong("inconsistent-letter", message);
+                return Judgement::wrong(Reason::InconsistentLetter, message);
             }
             Some(_) => {}
         }
@@ -157,13 +158,13 @@ fn check(words: &[String; 3], numbers: &[String]) -> Judgement {
     {
         let all = if letters.len() == 2 { "both" } else { "all" };
         return Judgement::wrong(
-            "duplicate-digit",
+            Reason::DuplicateDigit,
             format!("{} are {all} {digit}. No two letters may share a digit.", list(letters)),
         );
     }
     if !adds_up(numbers) {
         let [a, b, sum] = [0, 1, 2].map(|index| short(&numbers[index]));
-        return Judgement::wrong("wrong-sum", format!("{a} + {b} is not {sum}."));
+        return Judgement::wrong(Reason::WrongSum, format!("{a} + {b} is not {sum}."));
     }
     Judgement::passed()
 }

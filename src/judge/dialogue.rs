@@ -1,7 +1,8 @@
 //! Stands in for the person at a terminal.
 
 use super::Judgement;
-use crate::runner::{Answer, Ending, Facts, Heard, Partner};
+use crate::reason::Reason;
+use crate::runner::{Answer, Ending, Heard, Partner, RunResult};
 use crate::suite::Step;
 use crate::text::{pattern, quoted};
 
@@ -57,7 +58,7 @@ impl<'a> Script<'a> {
     }
 
     /// Makes the transcript the run's output, for another judge.
-    pub fn transcribe(self, facts: &mut Facts) {
+    pub fn transcribe(self, facts: &mut RunResult) {
         facts.stdout = as_shown(&self.output);
         if facts.ending == Ending::Stopped {
             facts.ending = Ending::WallLimit;
@@ -65,7 +66,7 @@ impl<'a> Script<'a> {
     }
 
     /// Makes the transcript the run's output, and judges it.
-    pub fn finish(self, facts: &mut Facts) -> Judgement {
+    pub fn finish(self, facts: &mut RunResult) -> Judgement {
         // A program may end without waiting to be told that its input has.
         let mut steps = self.steps.to_vec();
         steps.retain(|step| !matches!(step, Step::End));
@@ -74,7 +75,7 @@ impl<'a> Script<'a> {
         script.judge(facts)
     }
 
-    fn judge(self, facts: &mut Facts) -> Judgement {
+    fn judge(self, facts: &mut RunResult) -> Judgement {
         facts.stdout = as_shown(&self.output);
         let was_waiting = facts.ending == Ending::Stopped;
         let event = if was_waiting { "waited for input" } else { "ended" };
@@ -82,7 +83,7 @@ impl<'a> Script<'a> {
             Some(Step::Expect { pattern, is_literal }) => {
                 let what = if *is_literal { "" } else { "anything that matches " };
                 Judgement::wrong(
-                    "missing-text",
+                    Reason::MissingText,
                     format!(
                         "The program {event} without printing {what}{}.",
                         quoted(&pattern.written)
@@ -90,11 +91,11 @@ impl<'a> Script<'a> {
                 )
             }
             Some(Step::Send(line)) => Judgement::wrong(
-                "ended-early",
+                Reason::EndedEarly,
                 format!("The program ended before {} could be typed.", quoted(line)),
             ),
             _ if was_waiting && self.ends > 0 => Judgement::wrong(
-                "still-waiting",
+                Reason::StillWaiting,
                 "The program went on waiting after the end of its input.",
             ),
             _ => return Judgement::passed(),

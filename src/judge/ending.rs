@@ -1,12 +1,13 @@
 //! Judges how a run ended.
 
 use super::Judgement;
-use crate::runner::{Ending, Facts, Limits, Resource, describe_signal};
+use crate::reason::Reason;
+use crate::runner::{Ending, Limits, Resource, RunResult, describe_signal};
 use crate::units::{show_duration, show_size};
 use crate::verdict::Verdict;
 
 /// What is wrong with a run that passed a limit, or did not exit with `expected_status`.
-pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<Judgement> {
+pub fn failure(facts: &RunResult, limits: &Limits, expected_status: i32) -> Option<Judgement> {
     let (verdict, reason, message) = match facts.ending {
         Ending::Stopped => return None,
         Ending::Exited(status) if status == expected_status => return None,
@@ -17,7 +18,7 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
             let limit = show_duration(limits.cpu);
             (
                 Verdict::TimeLimit,
-                "time-limit",
+                Reason::TimeLimit,
                 format!("The program was still working after {limit} of processor time."),
             )
         }
@@ -25,7 +26,7 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
             let limit = show_duration(limits.wall);
             (
                 Verdict::IdleLimit,
-                "idle-limit",
+                Reason::IdleLimit,
                 format!("The program was still asleep or waiting after {limit}."),
             )
         }
@@ -33,7 +34,7 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
             let limit = show_size(limits.memory);
             (
                 Verdict::MemoryLimit,
-                "memory-limit",
+                Reason::MemoryLimit,
                 format!("The program used more than {limit} of memory."),
             )
         }
@@ -41,36 +42,36 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
             let limit = show_size(limits.output);
             (
                 Verdict::OutputLimit,
-                "output-limit",
+                Reason::OutputLimit,
                 format!("The program printed more than {limit}."),
             )
         }
         Ending::Signalled(signal) => (
             Verdict::Crashed,
-            "signal",
+            Reason::Signal,
             format!("The program was ended by {}.", describe_signal(signal)),
         ),
         Ending::Exited(status) => (
             Verdict::Crashed,
-            "exit-status",
+            Reason::ExitStatus,
             format!("The program exited with status {status}, not {expected_status}."),
         ),
     };
     let (reason, cause) = match facts.exhausted {
         None => (reason, String::new()),
         Some(Resource::Stack) => (
-            "stack-overflow",
+            Reason::StackOverflow,
             " The likely cause is a stack overflow: does every recursion end?".into(),
         ),
         Some(Resource::Processes) => (
-            "process-limit",
+            Reason::ProcessLimit,
             format!(
                 " The likely cause is the limit of {} processes and threads at one time.",
                 limits.processes
             ),
         ),
         Some(Resource::Disk) => (
-            "disk-limit",
+            Reason::DiskLimit,
             format!(" It had reached the limit of {} written to files.", show_size(limits.disk)),
         ),
     };
@@ -78,7 +79,7 @@ pub fn failure(facts: &Facts, limits: &Limits, expected_status: i32) -> Option<J
 }
 
 /// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.
-pub fn lacks_library(facts: &Facts) -> bool {
+pub fn lacks_library(facts: &RunResult) -> bool {
     let complaint = crate::text::pattern!(
         r"^[^\n]*(error while loading shared libraries|version `[\w.]+' not found)"
     );
@@ -87,7 +88,7 @@ pub fn lacks_library(facts: &Facts) -> bool {
 }
 
 /// Whether a program says that it was refused `/dev/shm`. It can forge this too, and gains only a review.
-pub fn lacks_shared_memory(facts: &Facts) -> bool {
+pub fn lacks_shared_memory(facts: &RunResult) -> bool {
     let complaint = crate::text::pattern!(
         r"(SemLock|sem_open|shm_open|/dev/shm)(.*\n){0,3}.*Permission denied"
     );
@@ -95,6 +96,6 @@ pub fn lacks_shared_memory(facts: &Facts) -> bool {
     said.iter().any(|said| complaint.is_match(&String::from_utf8_lossy(said)))
 }
 
-pub fn is_out_of_time(facts: &Facts) -> bool {
+pub fn is_out_of_time(facts: &RunResult) -> bool {
     matches!(facts.ending, Ending::CpuLimit | Ending::WallLimit)
 }

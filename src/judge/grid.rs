@@ -3,6 +3,7 @@
 use super::boards::Board;
 use super::{Judgement, MarkedBoard};
 use crate::puzzles::units_of;
+use crate::reason::Reason;
 use crate::text::plural;
 
 pub fn empty_cells(board: &Board) -> usize {
@@ -22,7 +23,7 @@ pub fn changed_givens(puzzle: &Board, board: &Board) -> Vec<usize> {
         .collect()
 }
 
-pub fn wrong(reason: &str, message: String, board: &Board, marked: Vec<usize>) -> Judgement {
+pub fn wrong(reason: Reason, message: String, board: &Board, marked: Vec<usize>) -> Judgement {
     showing(Judgement::wrong(reason, message), board, marked)
 }
 
@@ -36,7 +37,7 @@ pub fn showing(mut judgement: Judgement, board: &Board, marked: Vec<usize>) -> J
 pub fn conflict(board: &Board, which: &str) -> Option<(Judgement, Vec<usize>)> {
     let size = board.size;
     let found = |message: String, cells: Vec<usize>| {
-        Some((wrong("conflict", message, board, cells.clone()), cells))
+        Some((wrong(Reason::Conflict, message, board, cells.clone()), cells))
     };
     let mut holders = vec![[None; 3]; size * (size + 1)];
     for (cell, &value) in board.cells.iter().enumerate().filter(|(_, value)| **value != 0) {
@@ -66,7 +67,7 @@ pub fn solution(puzzle: &Board, allowance: usize, last: &Board) -> Judgement {
         let empty: Vec<usize> =
             (0..last.cells.len()).filter(|&cell| last.cells[cell] == 0).collect();
         return wrong(
-            "incomplete",
+            Reason::Incomplete,
             format!("The last board still has {}.", plural(empty.len(), "empty cell")),
             last,
             empty,
@@ -83,7 +84,7 @@ pub fn solution(puzzle: &Board, allowance: usize, last: &Board) -> Judgement {
             "The puzzle has {given} in {}, but the last board has {value} there.",
             place(last.size, cell)
         );
-        return wrong("changed-given", message, last, changed);
+        return wrong(Reason::ChangedGiven, message, last, changed);
     }
     Judgement::passed()
 }

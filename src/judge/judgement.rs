@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::points::{Points, exact, whole};
+use crate::reason::Reason;
 use crate::verdict::Verdict;
 
 const APOLOGY: &str = "The grader failed, which is no fault of the submission: ";
@@ -10,8 +11,7 @@ const APOLOGY: &str = "The grader failed, which is no fault of the submission: "
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// A stable code, by which failures are grouped.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// For the student.
     pub message: String,
     pub evidence: Box<Evidence>,
@@ -76,10 +76,10 @@ impl MarkedBoard {
 }
 
 impl Judgement {
-    pub fn new(verdict: Verdict, reason: &str, message: impl Into<String>) -> Self {
+    pub fn new(verdict: Verdict, reason: Reason, message: impl Into<String>) -> Self {
         Self {
             verdict,
-            reason: Some(reason.to_owned()),
+            reason: Some(reason),
             message: message.into(),
             evidence: Box::default(),
             credit: None,
@@ -87,20 +87,20 @@ impl Judgement {
     }
 
     pub fn passed() -> Self {
-        Self { reason: None, ..Self::new(Verdict::Passed, "", "") }
+        Self { reason: None, ..Self::new(Verdict::Passed, Reason::Missing, "") }
     }
 
-    pub fn wrong(reason: &str, message: impl Into<String>) -> Self {
+    pub fn wrong(reason: Reason, message: impl Into<String>) -> Self {
         Self::new(Verdict::WrongAnswer, reason, message)
     }
 
-    pub fn review(reason: &str, message: impl Into<String>) -> Self {
+    pub fn review(reason: Reason, message: impl Into<String>) -> Self {
         Self::new(Verdict::NeedsReview, reason, message)
     }
 
     /// A fault of ours or of the suite's.
     pub fn error(cause: impl std::fmt::Display) -> Self {
-        Self::new(Verdict::GraderError, "grader-error", format!("{APOLOGY}{cause}"))
+        Self::new(Verdict::GraderError, Reason::GraderError, format!("{APOLOGY}{cause}"))
     }
 
     /// A puzzle with no solution wants silence. `None` if there is an answer to check.
@@ -108,11 +108,11 @@ impl Judgement {
         match (is_solvable, is_silent) {
             (false, true) => Some(Self::passed()),
             (false, false) => Some(Self::wrong(
-                "output-when-unsolvable",
+                Reason::OutputWhenUnsolvable,
                 "This puzzle has no solution, so the program must print nothing at all.",
             )),
             (true, true) => Some(Self::wrong(
-                "no-output",
+                Reason::NoOutput,
                 "The program printed nothing, but this puzzle has a solution.",
             )),
             (true, false) => None,
@@ -137,7 +137,7 @@ impl Judgement {
         self.message.strip_prefix(APOLOGY).unwrap_or(&self.message)
     }
 
-    pub fn has_reason(&self, reason: &str) -> bool {
-        self.reason.as_deref() == Some(reason)
+    pub fn has_reason(&self, reason: Reason) -> bool {
+        self.reason == Some(reason)
     }
 }

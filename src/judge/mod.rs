@@ -17,7 +17,8 @@ mod sudoku_solve;
 pub use ending::{failure, is_out_of_time, lacks_library, lacks_shared_memory};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 
-use crate::runner::{Excerpt, Facts};
+use crate::reason::Reason;
+use crate::runner::{Excerpt, RunResult};
 use crate::suite::{Case, Judge};
 use crate::text;
 use crate::units::show_size;
@@ -61,7 +62,7 @@ pub fn output(judge: &Judge, input: &[u8], expected: Option<&[u8]>, printed: &[u
 pub fn side_output(
     judge: &Judge,
     what: &str,
-    reason: &str,
+    reason: Reason,
     expected: &[u8],
     actual: &[u8],
 ) -> Judgement {
@@ -71,17 +72,17 @@ pub fn side_output(
         return judgement;
     }
     Judgement {
-        reason: Some(reason.to_owned()),
+        reason: Some(reason),
         message: format!("In {what}: {}", judgement.message),
         ..judgement
     }
 }
 
 /// The fault that a harness reported on its channel: a line of a reason and a sentence.
-pub fn harness_report(facts: &Facts) -> Option<Judgement> {
+pub fn harness_report(facts: &RunResult) -> Option<Judgement> {
     let text = String::from_utf8_lossy(&facts.channel);
     let found = text::pattern!(r"(?m)^([a-z][a-z0-9-]{0,60}) (.+)$").captures(&text)?;
-    Some(Judgement::wrong(&found[1], text::clip(&found[2], 1)))
+    Some(Judgement::wrong(Reason::Harness(found[1].into()), text::clip(&found[2], 1)))
 }
 
 /// Output as evidence. `None` if there is none.
@@ -90,9 +91,9 @@ pub fn shown(output: &[u8]) -> Option<String> {
 }
 
 /// Adds to a failure what the program was given, and what it complained of.
-pub fn add_context(judgement: &mut Judgement, case: &Case, input: &[u8], facts: &Facts) {
-    let showed_nothing = ["no-output", "no-answer", "rejected-valid"]
-        .iter()
+pub fn add_context(judgement: &mut Judgement, case: &Case, input: &[u8], facts: &RunResult) {
+    let showed_nothing = [Reason::NoOutput, Reason::NoAnswer, Reason::RejectedValid]
+        .into_iter()
         .any(|reason| judgement.has_reason(reason));
     let evidence = &mut judgement.evidence;
     evidence.arguments =
@@ -100,7 +101,8 @@ pub fn add_context(judgement: &mut Judgement, case: &Case, input: &[u8], facts: 
     evidence.input = shown(input);
     if showed_nothing && case.judge.is_puzzle() {
         let example = case.stdout.data().and_then(|data| data.read().ok());
-        evidence.example = example.map(|example| text::clip(text::tidy(&example), LINES_SHOWN));
+        evidence.example =
+            example.map(|example| text::clip(text::normalise(&example), LINES_SHOWN));
     }
     let Excerpt { head, omitted, tail } = &facts.stderr;
     evidence.stderr = match omitted {

@@ -1,6 +1,7 @@
 //! Judges that look for something in the output, or for nothing.
 
 use super::Judgement;
+use crate::reason::Reason;
 use crate::suite::Pattern;
 use crate::text::{is_blank, quoted};
 
@@ -9,7 +10,7 @@ pub fn regex(pattern: &Pattern, printed: &[u8]) -> Judgement {
         return Judgement::passed();
     }
     Judgement::wrong(
-        "no-match",
+        Reason::NoMatch,
         format!("Nothing in the output matches the pattern {}.", quoted(&pattern.written)),
     )
 }
@@ -22,11 +23,12 @@ pub fn contains(texts: &[String], wanted: bool, ignore_case: bool, printed: &[u8
         |text: &&String| memchr::memmem::find(&printed, &fold(text.as_bytes())).is_some();
     match texts.iter().find(|text| is_present(text) != wanted) {
         None => Judgement::passed(),
-        Some(text) if wanted => {
-            Judgement::wrong("missing-text", format!("The output must contain {}.", quoted(text)))
-        }
+        Some(text) if wanted => Judgement::wrong(
+            Reason::MissingText,
+            format!("The output must contain {}.", quoted(text)),
+        ),
         Some(text) => Judgement::wrong(
-            "forbidden-text",
+            Reason::ForbiddenText,
             format!("The output must not contain {}.", quoted(text)),
         ),
     }
@@ -36,7 +38,7 @@ pub fn silence(printed: &[u8]) -> Judgement {
     if is_blank(printed) {
         return Judgement::passed();
     }
-    Judgement::wrong("unexpected-output", "The program must print nothing here.")
+    Judgement::wrong(Reason::UnexpectedOutput, "The program must print nothing here.")
 }
 
 fn with_line_feeds(printed: &[u8]) -> Vec<u8> {

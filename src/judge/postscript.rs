@@ -3,6 +3,7 @@
 use super::Judgement;
 use super::boards::{Board, Frame};
 use super::grid::{self, changed_givens, is_full};
+use crate::reason::Reason;
 
 /// The frames without such a grid. If it may be a board after all, also the doubt that this casts.
 pub fn set_aside(frames: &[Frame]) -> (&[Frame], Option<Judgement>) {
@@ -21,7 +22,7 @@ pub fn set_aside(frames: &[Frame]) -> (&[Frame], Option<Judgement>) {
     let doubt = (!is_table).then(|| {
         let message =
             "A solved board is followed by another grid, which may be a table or a spoilt board.";
-        grid::showing(Judgement::review("unclear-last-board", message), last, Vec::new())
+        grid::showing(Judgement::review(Reason::UnclearLastBoard, message), last, Vec::new())
     });
     (&frames[..frames.len() - 1], doubt)
 }

@@ -2,6 +2,7 @@
 
 use super::boards::{Board, Recorder};
 use super::{Judgement, grid, postscript};
+use crate::reason::Reason;
 use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::text::is_blank;
 use crate::{puzzles, reference};
@@ -30,14 +31,14 @@ pub fn judge(input: &[u8], printed: &[u8]) -> Judgement {
         && last.as_ref().is_none_or(|last| *last == puzzle || !grid::is_full(last))
     {
         return Judgement::review(
-            "unreadable-board",
+            Reason::UnreadableBoard,
             "The output looks like a board, but the grader cannot read it.",
         );
     }
     judgement.unwrap_or_else(|| {
         let size = puzzle.size;
         Judgement::wrong(
-            "no-answer",
+            Reason::NoAnswer,
             format!("This puzzle has a solution, but the output shows no {size}x{size} board."),
         )
     })

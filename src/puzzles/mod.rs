@@ -5,17 +5,23 @@ pub mod smaller;
 
 use std::collections::HashSet;
 
+use crate::error::{Result, error};
 use crate::{reference, text};
 
 pub const LARGEST_BOARD: usize = 64;
 
 /// The operands and the sum of a cryptarithm.
-pub fn words(input: &[u8]) -> Result<[String; 3], String> {
+pub fn words(input: &[u8]) -> Result<[String; 3]> {
     let words: Vec<String> = text::decode(input).split_whitespace().map(String::from).collect();
     let words: Option<[String; 3]> = words.try_into().ok();
     words
         .filter(|words| words.concat().bytes().all(|letter| letter.is_ascii_uppercase()))
-        .ok_or("a cryptarithm's input is three upper-case words, such as SEND MORE MONEY".into())
+        .ok_or_else(|| {
+            error!(
+                Suite,
+                "a cryptarithm's input is three upper-case words, such as SEND MORE MONEY"
+            )
+        })
 }
 
 /// The size and the number of empty cells that a Sudoku program is asked for.
@@ -26,12 +32,14 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn read(input: &[u8]) -> Result<Self, String> {
+    pub fn read(input: &[u8]) -> Result<Self> {
         let text = text::decode(input);
         let numbers: Result<Vec<i64>, _> = text.split_whitespace().map(str::parse).collect();
         match numbers.as_deref() {
             Ok(&[size, empty]) => Ok(Self { size, empty }),
-            _ => Err("a Sudoku case's input is two whole numbers: a size and a count".into()),
+            _ => {
+                Err(error!(Suite, "a Sudoku case's input is two whole numbers: a size and a count"))
+            }
         }
     }
 
@@ -46,7 +54,7 @@ impl Order {
 }
 
 /// The size and the cells of a puzzle given as N lines of N numbers.
-pub fn given_board(input: &[u8]) -> Result<(usize, Vec<u8>), String> {
+pub fn given_board(input: &[u8]) -> Result<(usize, Vec<u8>)> {
     let text = text::decode(input);
     let cells: Vec<u8> =
         text.split_whitespace().map(|word| word.parse().unwrap_or(u8::MAX)).collect();
@@ -58,7 +66,10 @@ pub fn given_board(input: &[u8]) -> Result<(usize, Vec<u8>), String> {
     {
         return Ok((size, cells));
     }
-    Err("a puzzle is N lines of N numbers from 0 to N, where N is a square from 4 to 64".into())
+    Err(error!(
+        Suite,
+        "a puzzle is N lines of N numbers from 0 to N, where N is a square from 4 to 64"
+    ))
 }
 
 pub fn letter_count(words: &[String; 3]) -> usize {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::Evidence;
 use crate::points::{Score, Total};
-use crate::runner::{Facts, Level, Limits};
+use crate::reason::{self, Reason};
+use crate::runner::{Level, Limits, RunResult};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -119,7 +120,8 @@ pub struct RuleReport {
     pub name: String,
     pub title: String,
     pub verdict: Verdict,
-    pub reason: Option<String>,
+    #[serde(serialize_with = "reason::as_code")]
+    pub reason: Option<Reason>,
     pub message: String,
     pub deducted: Score,
     pub places: Vec<Place>,
@@ -151,7 +153,8 @@ pub struct CaseReport {
     pub criterion: String,
     pub hidden: bool,
     pub verdict: Verdict,
-    pub reason: Option<String>,
+    #[serde(serialize_with = "reason::as_code")]
+    pub reason: Option<Reason>,
     pub message: String,
     #[serde(flatten)]
     pub usage: Usage,
@@ -172,7 +175,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn of(facts: &Facts, limits: &Limits) -> Self {
+    pub fn of(facts: &RunResult, limits: &Limits) -> Self {
         Self {
             cpu_ms: facts.cpu.map(|cpu| cpu.as_millis() as u64),
             wall_ms: Some(facts.wall.as_millis() as u64),
@@ -225,14 +228,14 @@ impl Report {
 
 impl AssignmentReport {
     /// The verdict and the reason of every case, and of every rule that was checked.
-    pub fn findings(&self) -> impl Iterator<Item = (Verdict, Option<&str>)> {
+    pub fn findings(&self) -> impl Iterator<Item = (Verdict, Option<&Reason>)> {
         let rules = self.rules.iter().filter(|rule| rule.verdict != Verdict::NotRun);
-        let cases = self.cases.iter().map(|case| (case.verdict, case.reason.as_deref()));
-        cases.chain(rules.map(|rule| (rule.verdict, rule.reason.as_deref())))
+        let cases = self.cases.iter().map(|case| (case.verdict, case.reason.as_ref()));
+        cases.chain(rules.map(|rule| (rule.verdict, rule.reason.as_ref())))
     }
 
     /// Whether it has rules, and no source to hold to them.
     pub fn has_unchecked_rules(&self) -> bool {
-        self.rules.iter().any(|rule| rule.reason.as_deref() == Some("no-source"))
+        self.rules.iter().any(|rule| rule.reason == Some(Reason::NoSource))
     }
 }

@@ -3,6 +3,7 @@
 use super::cycles::{self, Cycle};
 use super::roles::{Role, Signs};
 use super::{Evidence, Finding, flaws, recursive, search};
+use crate::reason::Reason;
 use crate::syntax::facts::{Certainty, FunctionId, Use};
 use crate::syntax::{Outline, hints_at};
 
@@ -35,7 +36,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
             let message = format!(
                 "The grader cannot tell whether `{name}` or a loop does the searching, so a person will check."
             );
-            return Finding::Doubtful(evidence("unclear-search", message));
+            return Finding::Doubtful(evidence(Reason::UnclearSearch, message));
         }
         (_, false) => {
             format!("A loop does the searching, and the recursion in `{name}` only helps it.")
@@ -48,7 +49,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
         ),
     };
     flaws::hiding_calls(outline, None)
-        .unwrap_or_else(|| Finding::Broken(evidence("not-backtracking", message)))
+        .unwrap_or_else(|| Finding::Broken(evidence(Reason::NotBacktracking, message)))
 }
 
 /// Where the marked functions search without recursion. `None` if there is too much to look through.

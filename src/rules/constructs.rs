@@ -1,6 +1,7 @@
 //! The `forbid` and `require` rules, for calls, imports and loops.
 
 use super::{Constructs, Evidence, Finding, flaws, listing};
+use crate::reason::Reason;
 use crate::syntax::facts::{FunctionId, FunctionKind, RESULT, RegionKind, Use};
 use crate::syntax::{Grammar, Outline, among, words};
 
@@ -18,21 +19,21 @@ pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> 
     };
     if let Some((names, places)) = present(&listed.calls, library_calls) {
         return broken(
-            "forbidden-call",
+            Reason::ForbiddenCall,
             format!("Your solution calls {names}, which this assignment does not allow."),
             places,
         );
     }
     if let Some((names, places)) = present(&listed.imports, |name| code.imports(name)) {
         return broken(
-            "forbidden-import",
+            Reason::ForbiddenImport,
             format!("Your solution imports {names}, which this assignment does not allow."),
             places,
         );
     }
     if listed.loops && !code.loops().is_empty() {
         return broken(
-            "forbidden-loop",
+            Reason::ForbiddenLoop,
             "Your solution has a loop, which this assignment does not allow.".to_owned(),
             code.loops(),
         );
@@ -49,11 +50,11 @@ pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) ->
         listed.imports.iter().map(String::as_str).filter(|name| code.imports(name).is_empty()),
     );
     let (reason, message) = if !calls.is_empty() {
-        ("missing-call", format!("Your solution must call {calls}."))
+        (Reason::MissingCall, format!("Your solution must call {calls}."))
     } else if !imports.is_empty() {
-        ("missing-import", format!("Your solution must import {imports}."))
+        (Reason::MissingImport, format!("Your solution must import {imports}."))
     } else if listed.loops && code.loops().is_empty() {
-        ("missing-loop", "Your solution must use a loop.".to_owned())
+        (Reason::MissingLoop, "Your solution must use a loop.".to_owned())
     } else {
         return Finding::Kept;
     };

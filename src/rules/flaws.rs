@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::{Evidence, Finding};
+use crate::reason::Reason;
 use crate::syntax::facts::{Flaw, RegionKind};
 use crate::syntax::{Outline, words};
 
-const REASON: &str = "unreadable-source";
+const REASON: Reason = Reason::UnreadableSource;
 
 pub fn no_entry(outline: &Outline, entry: Option<&str>) -> Finding {
     let name = entry.unwrap_or("main");

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::changes::{self, Change};
 use super::effects::{Effect, reads_input};
 use super::{Evidence, Finding, flaws, listing};
+use crate::reason::Reason;
 use crate::syntax::facts::{
     Binding, FunctionKind, RESULT, RegionKind, Span, Storage, Term, Use, Variable, VariableId,
 };
@@ -47,7 +48,7 @@ pub fn check(outline: &Outline, static_locals: bool) -> Finding {
     };
     Finding::Broken(Evidence::new(
         outline,
-        "global-variable",
+        Reason::GlobalVariable,
         message,
         guilty.iter().map(|variable| variable.at),
     ))

@@ -18,9 +18,10 @@ mod tests;
 
 use std::collections::HashSet;
 
+use crate::reason::Reason;
 use crate::syntax::Outline;
 use crate::text::short_list;
-pub use search::{Order, SearchShape, search_shape};
+pub use search::{SearchOrder, SearchShape, search_shape};
 
 /// The most places that one finding lists.
 const MAX_PLACES: usize = 20;
@@ -68,8 +69,7 @@ pub enum Finding {
 /// Why a rule was not found kept.
 #[derive(Clone, Debug)]
 pub struct Evidence {
-    /// A stable name for the kind of fault, such as `global-variable`.
-    pub reason: &'static str,
+    pub reason: Reason,
     /// One sentence for the student.
     pub message: String,
     /// Where to look. It may be empty when the fault is that something is absent.
@@ -101,7 +101,7 @@ pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
 impl Evidence {
     fn new(
         outline: &Outline,
-        reason: &'static str,
+        reason: Reason,
         message: impl Into<String>,
         offsets: impl IntoIterator<Item = usize>,
     ) -> Self {

@@ -1,6 +1,7 @@
 //! The `recursive` rule: the entry point reaches a cycle of calls.
 
 use super::{Evidence, Finding, cycles, flaws};
+use crate::reason::Reason;
 use crate::syntax::Outline;
 use crate::syntax::facts::{Certainty, FunctionId};
 
@@ -24,7 +25,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
             );
             Finding::Doubtful(Evidence::new(
                 outline,
-                "unclear-search",
+                Reason::UnclearSearch,
                 message,
                 [cycle.at(outline)],
             ))
@@ -51,5 +52,5 @@ pub fn absent(outline: &Outline, starts: &[FunctionId]) -> Finding {
             starts.first().map(|start| outline.span_of(*start).start),
         ),
     };
-    Finding::Broken(Evidence::new(outline, "not-recursive", message, at))
+    Finding::Broken(Evidence::new(outline, Reason::NotRecursive, message, at))
 }

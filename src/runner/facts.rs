@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::signals::SENT_BY_OTHERS;
+use crate::error::{Error, Fault};
 use crate::files::File;
 
 /// Everything measured and captured in one run.
 #[derive(Clone, Debug)]
-pub struct Facts {
+pub struct RunResult {
     pub ending: Ending,
     /// Empty unless the streams were a batch. Never longer than the output limit.
     pub stdout: Vec<u8>,
@@ -74,7 +75,7 @@ pub struct Excerpt {
 
 /// A run that could not be made. It says nothing about the student's work.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Fault {
+pub enum RunError {
     /// The program is absent, or is not something that this system can execute.
     #[error("cannot start {program}: {cause}")]
     Start { program: String, cause: String },
@@ -82,8 +83,14 @@ pub enum Fault {
     Sandbox(String),
 }
 
-impl From<std::io::Error> for Fault {
+impl From<std::io::Error> for RunError {
     fn from(error: std::io::Error) -> Self {
         Self::Sandbox(error.to_string())
+    }
+}
+
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Self {
+        Self::wrap(Fault::Host, error)
     }
 }

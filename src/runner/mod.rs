@@ -27,8 +27,10 @@ use linux as host;
 #[cfg(not(target_os = "linux"))]
 use portable as host;
 
+use crate::error::Result;
+
 pub use clock::VirtualClock;
-pub use facts::{Ending, Excerpt, Facts, Fault, Resource};
+pub use facts::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
@@ -55,7 +57,7 @@ impl Level {
     }
 
     /// Tries the whole set-up. The error says what the host refused and how to allow it.
-    pub fn probe(self) -> Result<(), String> {
+    pub fn probe(self) -> Result<()> {
         #[cfg(unix)]
         groups::make_children_waitable();
         match self {
@@ -82,7 +84,7 @@ enum Kind {
 
 impl Sandbox {
     /// Prepares to run programs that see `view`.
-    pub fn open(level: Level, view: &View) -> Result<Self, Fault> {
+    pub fn open(level: Level, view: &View) -> Result<Self, RunError> {
         #[cfg(unix)]
         groups::make_children_waitable();
         match level {
@@ -90,12 +92,12 @@ impl Sandbox {
             #[cfg(target_os = "linux")]
             level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?))),
             #[cfg(not(target_os = "linux"))]
-            _ => Err(Fault::Sandbox(NEEDS_LINUX.into())),
+            _ => Err(RunError::Sandbox(NEEDS_LINUX.into())),
         }
     }
 
     /// Runs a program until it ends or passes a limit.
-    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
         match &mut self.0 {
             Kind::Plain(sandbox) => sandbox.run(request, streams),
             #[cfg(target_os = "linux")]
@@ -111,6 +113,6 @@ pub fn enter() {
 }
 
 /// The path of this binary, which a sandbox hides unless a view exposes this very path.
-pub fn own_program() -> Result<std::path::PathBuf, Fault> {
+pub fn own_program() -> Result<std::path::PathBuf, RunError> {
     Ok(std::env::current_exe()?)
 }

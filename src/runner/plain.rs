@@ -8,7 +8,7 @@ use wait_timeout::ChildExt;
 
 use super::scratch::{self, Quarters};
 use super::watch::{Folder, watch};
-use super::{Facts, Fault, Request, Streams, View, environment, host};
+use super::{Request, RunError, RunResult, Streams, View, environment, host};
 
 /// How long a killed process may take to go.
 pub const DYING_TIME: Duration = Duration::from_secs(10);
@@ -25,7 +25,7 @@ impl Plain {
         Ok(Self { quarters, launcher })
     }
 
-    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
         let folder = self.quarters.furnish(request.files, self.launcher.owner())?;
         let on_terminal = matches!(streams, Streams::Terminal(_));
         let mut command = Command::new(folder.join(request.program()?));

@@ -5,7 +5,7 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Fault, VirtualClock};
+use super::{RunError, VirtualClock};
 use crate::files::File;
 
 /// The files of the host that concern one program.
@@ -51,18 +51,18 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn program(&self) -> Result<&OsString, Fault> {
-        self.command.first().ok_or_else(|| Fault::Sandbox("the command is empty".into()))
+    pub(super) fn program(&self) -> Result<&OsString, RunError> {
+        self.command.first().ok_or_else(|| RunError::Sandbox("the command is empty".into()))
     }
 
     /// Tells a program that cannot be executed from a host that is short of something.
-    pub(super) fn cannot_start(&self, error: &io::Error) -> Fault {
+    pub(super) fn cannot_start(&self, error: &io::Error) -> RunError {
         use io::ErrorKind::{OutOfMemory, WouldBlock};
         match self.program() {
             Ok(program) if !matches!(error.kind(), OutOfMemory | WouldBlock) => {
-                Fault::Start { program: program.display().to_string(), cause: error.to_string() }
+                RunError::Start { program: program.display().to_string(), cause: error.to_string() }
             }
-            _ => Fault::Sandbox(format!("cannot start a process: {error}")),
+            _ => RunError::Sandbox(format!("cannot start a process: {error}")),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::capture::Capture;
 use super::ending::{self, Exit, Usage};
 use super::wall_clock::WallClock;
-use super::{Answer, Ending, Facts, Partner, Request, Resource, scratch};
+use super::{Answer, Ending, Partner, Request, Resource, RunResult, scratch};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -56,7 +56,7 @@ pub fn watch(
     partner: Option<&mut dyn Partner>,
     folder: &Folder,
     launched: Instant,
-) -> io::Result<Facts> {
+) -> io::Result<RunResult> {
     let limits = &request.limits;
     let capacity = scratch::capacity(request);
     let mut capture = Capture::new(limits.output, partner.map(|partner| partner as _));
@@ -110,7 +110,7 @@ pub fn watch(
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
     let filled = || scratch::is_full(folder.path, folder.mount, capacity);
-    Ok(Facts {
+    Ok(RunResult {
         ending,
         stdout: capture.stdout,
         stderr: capture.stderr.finish(),

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use crate::error::{Result, bail, error};
+
 pub struct Row {
     /// As a spreadsheet counts, from 1.
     pub number: usize,
@@ -41,7 +43,7 @@ impl<'a> Rows<'a> {
         Self { text, separator, at, number: 0 }
     }
 
-    fn row(&mut self) -> Result<Row, String> {
+    fn row(&mut self) -> Result<Row> {
         let mut cells = Vec::new();
         while cells.len() < MOST_COLUMNS {
             cells.push(self.cell()?);
@@ -51,17 +53,18 @@ impl<'a> Rows<'a> {
                 return Ok(Row { number: self.number, cells });
             }
         }
-        Err(format!("it has more than {MOST_COLUMNS} cells"))
+        Err(error!(Usage, "it has more than {MOST_COLUMNS} cells"))
     }
 
-    fn cell(&mut self) -> Result<Cell, String> {
+    fn cell(&mut self) -> Result<Cell> {
         const UNCLOSED: &str = "a quotation mark is opened and not closed";
         let mut text = String::new();
         let mut rest = &self.text[self.at..];
         if let Some(quoted) = rest.trim_start_matches(' ').strip_prefix('"') {
             rest = quoted;
             loop {
-                let (piece, after) = rest.split_once('"').ok_or(UNCLOSED)?;
+                let (piece, after) =
+                    rest.split_once('"').ok_or_else(|| error!(Usage, "{UNCLOSED}"))?;
                 text += piece;
                 rest = after;
                 let Some(after) = rest.strip_prefix('"') else { break };
@@ -73,7 +76,7 @@ impl<'a> Rows<'a> {
             rest.split_at(rest.find([self.separator, '\r', '\n']).unwrap_or(rest.len()));
         // The quote that seemed to close this cell opens one in a later row.
         if text.contains(['\r', '\n']) && !tail.trim().is_empty() {
-            return Err(UNCLOSED.into());
+            bail!(Usage, "{UNCLOSED}");
         }
         let span = self.at..self.text.len() - rest.len();
         self.at = span.end;
@@ -86,7 +89,7 @@ impl<'a> Rows<'a> {
 
 /// Empty rows are counted and passed over. An error is the last item.
 impl Iterator for Rows<'_> {
-    type Item = Result<Row, String>;
+    type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.at < self.text.len() {
@@ -96,7 +99,7 @@ impl Iterator for Rows<'_> {
                 Ok(row) => return Some(Ok(row)),
                 Err(why) => {
                     self.at = self.text.len();
-                    return Some(Err(format!("row {}: {why}", self.number)));
+                    return Some(Err(error!(Usage, "row {}: {why}", self.number)));
                 }
             }
         }

@@ -6,6 +6,7 @@ use super::cells::Row;
 use super::headings::squeezed;
 use super::table::Table;
 use super::worksheet::Worksheet;
+use crate::error::{Result, bail, error};
 use crate::points::{Points, whole};
 use crate::text::{pattern, short_list};
 
@@ -18,16 +19,18 @@ pub fn choose(
     points: Option<&Row>,
     asked: Option<&str>,
     titles: &[&str],
-) -> Result<usize, String> {
+) -> Result<usize> {
     let heading = |column: usize| table.header.get(column);
     let (fillable, candidates) = match worksheet {
         Some(Worksheet { grade, maximum: Some(_), .. }) => {
             (Vec::from_iter(grade), Vec::from_iter(grade))
         }
         Some(_) => {
-            return Err("this Moodle worksheet has no maximum grade. Set the assignment's grade \
+            bail!(
+                Usage,
+                "this Moodle worksheet has no maximum grade. Set the assignment's grade \
                         type to points, and download it again"
-                .into());
+            );
         }
         None => candidates(table, points),
     };
@@ -48,8 +51,9 @@ pub fn choose(
             let found =
                 tests.iter().map(|fits| among(&fillable, fits)).find(|found| !found.is_empty());
             found.ok_or_else(|| match candidates.is_empty() {
-                true => format!("it has no column {asked:?} that takes grades"),
-                false => format!(
+                true => error!(Usage, "it has no column {asked:?} that takes grades"),
+                false => error!(
+                    Usage,
                     "it has no column {asked:?} that takes grades, only {}",
                     shown(&candidates)
                 ),
@@ -70,11 +74,12 @@ pub fn choose(
     };
     match found[..] {
         [only] => Ok(only),
-        [] => {
-            Err("it has no column for grades. Add the assignment in the LMS, and export its points"
-                .into())
-        }
-        _ => Err(format!(
+        [] => Err(error!(
+            Usage,
+            "it has no column for grades. Add the assignment in the LMS, and export its points"
+        )),
+        _ => Err(error!(
+            Usage,
             "the grades could go in {}. Choose one with --gradebook-column",
             shown(&found)
         )),
@@ -137,18 +142,19 @@ pub fn stated_in(heading: &str) -> Option<&str> {
 }
 
 /// None where the cell is empty or 0, to which nothing can be scaled.
-pub fn maximum(cell: &str, separator: char) -> Result<Option<Points>, String> {
+pub fn maximum(cell: &str, separator: char) -> Result<Option<Points>> {
     if cell.is_empty() {
         return Ok(None);
     }
     let is_plain = separator == ',' && !cell.contains(',');
     if !is_plain && pattern!("^[1-9][0-9]{0,2}[.,][0-9]{3}$").is_match(cell) {
-        return Err(format!(
+        bail!(
+            Usage,
             "the maximum {cell} may have decimals or thousands. Write it with two decimals"
-        ));
+        );
     }
-    let number =
-        number(cell).ok_or_else(|| format!("the maximum {cell:?} is not a number of points"))?;
+    let number = number(cell)
+        .ok_or_else(|| error!(Usage, "the maximum {cell:?} is not a number of points"))?;
     Ok(Some(number).filter(|number| !number.is_zero()))
 }
 

@@ -2,6 +2,8 @@
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::error::{Result, bail, error};
+
 pub struct Encoding {
     mark: &'static [u8],
     form: Form,
@@ -19,9 +21,9 @@ enum Form {
 const SAVE_AS_CSV: &str = "open it in a spreadsheet, save it as \"CSV UTF-8\", and give that file";
 
 impl Encoding {
-    pub fn decode(bytes: &[u8]) -> Result<(Self, String), String> {
+    pub fn decode(bytes: &[u8]) -> Result<(Self, String)> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(format!("it is a workbook (.xlsx, .xls or .ods), not CSV: {SAVE_AS_CSV}"));
+            bail!(Usage, "it is a workbook (.xlsx, .xls or .ods), not CSV: {SAVE_AS_CSV}");
         }
         let zeros = |first| {
             bytes.iter().take(256).skip(first).step_by(2).filter(|&&byte| byte == 0).count()
@@ -43,9 +45,11 @@ impl Encoding {
         };
         let text = encoding.decode_without_bom_handling_and_without_replacement(body);
         match text.filter(|text| !text.contains('\0') && !text.starts_with("%PDF")) {
-            None => Err(format!("it is not text in UTF-8, UTF-16 or Windows-1252: {SAVE_AS_CSV}")),
+            None => {
+                Err(error!(Usage, "it is not text in UTF-8, UTF-16 or Windows-1252: {SAVE_AS_CSV}"))
+            }
             Some(text) if crate::text::pattern!(r"^\s*<(?i:[?!]|html|table)").is_match(&text) => {
-                Err(format!("it is HTML or XML, not CSV: {SAVE_AS_CSV}"))
+                Err(error!(Usage, "it is HTML or XML, not CSV: {SAVE_AS_CSV}"))
             }
             Some(text) => Ok((Self { mark, form }, text.into_owned())),
         }

@@ -10,6 +10,7 @@ use super::people::people;
 use super::table::Table;
 use super::worksheet::Worksheet;
 use super::{Filled, Grade, Member, column};
+use crate::error::{Result, error};
 use crate::points::{Points, Score, whole};
 use crate::text::{pattern, short_list};
 
@@ -46,13 +47,13 @@ enum Remark {
 
 impl Gradebook {
     /// The column is `column`, else the only one for grades, else the one with one of our `titles`.
-    pub fn read(path: &Path, column: Option<&str>, titles: &[&str]) -> Result<Self, String> {
+    pub fn read(path: &Path, column: Option<&str>, titles: &[&str]) -> Result<Self> {
         Table::read(path)
             .and_then(|table| Self::new(table, column, titles))
-            .map_err(|why| format!("cannot use the gradebook {}: {why}", path.display()))
+            .map_err(|why| error!(Usage, "cannot use the gradebook {}: {why}", path.display()))
     }
 
-    fn new(table: Table, asked: Option<&str>, titles: &[&str]) -> Result<Self, String> {
+    fn new(table: Table, asked: Option<&str>, titles: &[&str]) -> Result<Self> {
         let (rows, people): (Vec<usize>, Vec<Member>) = people(&table)?.into_iter().unzip();
         let worksheet = Worksheet::find(&table);
         // Canvas's row of maximums is above the students, unless sorting has moved it.
@@ -75,7 +76,7 @@ impl Gradebook {
         let slot = |&row: &usize| {
             let (number, maximum) = stated(row);
             let maximum = column::maximum(maximum, table.separator)
-                .map_err(|why| format!("row {number}: {why}"))?;
+                .map_err(|why| error!(Usage, "row {number}: {why}"))?;
             let can_change = worksheet.and_then(|worksheet| worksheet.can_change);
             let can_change = can_change.map_or("", |column| table.rows[row].get(column));
             let is_locked =
@@ -83,7 +84,7 @@ impl Gradebook {
                     .is_match(can_change);
             Ok(Slot { row, maximum, is_locked })
         };
-        let mut slots: Vec<Slot> = rows.iter().map(slot).collect::<Result<_, String>>()?;
+        let mut slots: Vec<Slot> = rows.iter().map(slot).collect::<Result<_>>()?;
         // A row that has lost its maximum is out of the same as the others.
         let usual = slots.iter().find_map(|slot| slot.maximum.clone());
         for slot in slots.iter_mut().filter(|slot| slot.maximum.is_none()) {

@@ -7,10 +7,11 @@ use super::cells::Row;
 use super::headings::{Role, squeezed};
 use super::table::Table;
 use super::worksheet::{Worksheet, participant};
+use crate::error::{Result, bail};
 use crate::text::{list, pattern, visible};
 
 /// The people, each with the index of their row. Someone who has only a name has an empty id.
-pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
+pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
     let identifier = Worksheet::find(table).map(|worksheet| worksheet.identifier);
     let mut ranked: Vec<(usize, usize)> = Vec::new();
     for (column, role) in table.roles.iter().enumerate() {
@@ -27,11 +28,12 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
             .texts()
             .take(12)
             .map(|text| format!("`{}`", visible(&text[..text.floor_char_boundary(40)])));
-        return Err(format!(
+        bail!(
+            Usage,
             "row {}: no column is headed `id`, `username` or `email`. The headings are {}",
             table.header.number,
             list(headings)
-        ));
+        );
     }
     table.check_widths()?;
     let mut people = Vec::new();
@@ -48,11 +50,12 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
         }
         let id = ids.first().copied().unwrap_or_default();
         if is_rounded(id) {
-            return Err(format!(
+            bail!(
+                Usage,
                 "row {}: a spreadsheet has rounded the id to {id}. Export the file again, and \
                  keep that column as text",
                 row.number
-            ));
+            );
         }
         let aliases = aliases(table, row, &ids);
         let member =
@@ -60,7 +63,7 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>, String> {
         people.push((index, member));
     }
     if people.is_empty() {
-        return Err(format!("it has no students under its header, row {}", table.header.number));
+        bail!(Usage, "it has no students under its header, row {}", table.header.number);
     }
     Ok(people)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::people::people;
 use super::table::Table;
+use crate::error::{Result, bail, error};
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
@@ -23,39 +24,40 @@ pub struct Member {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self> {
         let members = Table::read(path).and_then(|table| members(&table));
-        let members =
-            members.map_err(|why| format!("cannot read the roster {}: {why}", path.display()))?;
+        let members = members
+            .map_err(|why| error!(Usage, "cannot read the roster {}: {why}", path.display()))?;
         Ok(Self { members })
     }
 }
 
-fn members(table: &Table) -> Result<Vec<Member>, String> {
+fn members(table: &Table) -> Result<Vec<Member>> {
     let mut members: Vec<Member> = Vec::new();
     let mut seen = HashMap::new();
     for (index, member) in people(table)? {
         let (row, Member { id, name, .. }) = (table.rows[index].number, &member);
         if id.is_empty() {
             let who = if name.is_empty() { "it".into() } else { format!("{name:?}") };
-            return Err(format!("row {row}: {who} has no id"));
+            bail!(Usage, "row {row}: {who} has no id");
         }
         let (place, first_row) = *seen.entry(id.clone()).or_insert((members.len(), row));
         // A student in two sections is listed twice.
         match members.get_mut(place) {
             None => members.push(member),
             Some(known) if known.name != *name => {
-                return Err(format!(
+                bail!(
+                    Usage,
                     "row {row}: {name:?} has the id {id:?}, as {:?} has in row {first_row}",
                     known.name
-                ));
+                );
             }
             Some(known)
                 if known.group.is_some()
                     && member.group.is_some()
                     && known.group != member.group =>
             {
-                return Err(format!("row {row}: {id:?} is in another group in row {first_row}"));
+                bail!(Usage, "row {row}: {id:?} is in another group in row {first_row}");
             }
             Some(known) => {
                 known.group = known.group.take().or(member.group);

@@ -9,6 +9,7 @@ use std::path::Path;
 use super::cells::{Row, Rows};
 use super::encoding::Encoding;
 use super::headings::{Role, role};
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::text::pattern;
 use crate::units::show_size;
 
@@ -30,12 +31,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = fs::File::open(path)
             .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| error.to_string())? as u64 > LARGEST_FILE {
-            return Err(format!("it is larger than {}", show_size(LARGEST_FILE)));
+        if read.map_err(|error| Error::wrap(Fault::Usage, error))? as u64 > LARGEST_FILE {
+            bail!(Usage, "it is larger than {}", show_size(LARGEST_FILE));
         }
         let (encoding, text) = Encoding::decode(&bytes)?;
         let stated =
@@ -55,7 +56,7 @@ impl Table {
             let mut row = row?;
             cells += row.cells.len();
             if cells > MOST_CELLS {
-                return Err(format!("it has more than {MOST_CELLS} cells"));
+                bail!(Usage, "it has more than {MOST_CELLS} cells");
             }
             for cell in &mut row.cells {
                 cell.text = crate::text::composed(&encoding.mend(std::mem::take(&mut cell.text)));
@@ -63,7 +64,7 @@ impl Table {
             rows.push(row);
         }
         if rows.is_empty() {
-            return Err("it is empty".into());
+            bail!(Usage, "it is empty");
         }
         let header = rows.remove(0);
         // Lists that were pasted together repeat their header.
@@ -77,11 +78,12 @@ impl Table {
     }
 
     /// A row that outruns the header has slipped, and its cells are under the wrong headings.
-    pub fn check_widths(&self) -> Result<(), String> {
+    pub fn check_widths(&self) -> Result<()> {
         let width = self.header.cells.len();
         match self.rows.iter().find(|row| row.texts().skip(width).any(|text| !text.is_empty())) {
             None => Ok(()),
-            Some(row) => Err(format!(
+            Some(row) => Err(error!(
+                Usage,
                 "row {}: it has {} cells, and the header has {width}. Put quotation marks round a \
                  cell that holds {:?}",
                 row.number,

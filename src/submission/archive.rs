@@ -6,6 +6,7 @@ use zip::ZipArchive;
 use zip::read::ZipFileEntry;
 
 use super::intake::{Intake, is_litter};
+use crate::error::{Result, bail, error};
 use crate::paths::extension;
 
 pub fn is_zip(path: &str) -> bool {
@@ -23,8 +24,8 @@ pub fn entry_name(entry: &ZipFileEntry) -> String {
 }
 
 /// Adds the entries under `path`, as if the zip were a folder.
-pub fn read(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<(), String> {
-    let broken = |error| format!("{path} cannot be read as a zip: {error}");
+pub fn read(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<()> {
+    let broken = |error| error!(Student, "{path} cannot be read as a zip").caused_by(error);
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
     if archive.has_duplicate_names() {
         intake.warn(format!("{path} has entries of the same name, of which the last was read"));
@@ -34,7 +35,7 @@ pub fn read(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<(), String>
         let name = entry_name(&entry);
         let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
         if parts.contains(&"..") || name.contains('\0') {
-            return Err(format!("{path} has an entry, {name}, that leads out of it"));
+            bail!(Student, "{path} has an entry, {name}, that leads out of it");
         }
         let inner = parts.join("/");
         if name.ends_with('/') || inner.is_empty() || is_litter(&inner) {

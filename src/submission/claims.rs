@@ -3,7 +3,7 @@
 use super::Submission;
 use super::kinds::is_binary;
 use crate::paths::{extension, file_name, file_stem};
-use crate::suite::{Signs, Suite};
+use crate::suite::{AssignmentSigns, Suite};
 use crate::{syntax, text};
 
 /// The assignment that a lone file or command is meant for, if its name or its text tells.
@@ -39,7 +39,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn new(signs: &Signs, path: &str, has_function: bool, text: &str) -> Self {
+    pub fn new(signs: &AssignmentSigns, path: &str, has_function: bool, text: &str) -> Self {
         let squeeze = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
         let longest_in = |name: &str| {
             let name = squeeze(name);
@@ -75,7 +75,10 @@ impl Claim {
     }
 }
 
-pub fn best_claim(signs: &[Signs], claim: impl Fn(&Signs) -> Claim) -> Option<(&str, Claim)> {
+pub fn best_claim(
+    signs: &[AssignmentSigns],
+    claim: impl Fn(&AssignmentSigns) -> Claim,
+) -> Option<(&str, Claim)> {
     let mut claims: Vec<_> =
         signs.iter().map(|signs| (signs.assignment.as_str(), claim(signs))).collect();
     claims.sort_by_key(|(_, claim)| *claim);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::intake::{DEEPEST_FOLDER, Intake, is_litter_folder};
+use crate::error::{Result, bail, error};
 
 /// Each file's path is `prefix` and then its path under `root`.
 pub fn read(
@@ -13,7 +14,7 @@ pub fn read(
     excluded: &[PathBuf],
     is_litter: fn(&str) -> bool,
     intake: &mut Intake,
-) -> Result<(), String> {
+) -> Result<()> {
     // A sample, a starter or a reference lies within the suite, and is wanted whole.
     let is_within_suite = excluded.iter().any(|path| root.starts_with(path));
     let is_wanted = |entry: &DirEntry| {
@@ -31,7 +32,7 @@ pub fn read(
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(root).display();
             let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-            format!("the folder {path} cannot be read: {cause}")
+            error!(Student, "the folder {path} cannot be read: {cause}")
         })?;
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
@@ -39,7 +40,7 @@ pub fn read(
         if is_litter(&path) || (kind.is_dir() && entry.depth() <= DEEPEST_FOLDER) {
             continue;
         } else if kind.is_dir() {
-            return Err(format!("its folders are more than {DEEPEST_FOLDER} deep"));
+            bail!(Student, "its folders are more than {DEEPEST_FOLDER} deep");
         } else if kind.is_symlink() {
             intake.warn(format!("{path} is a symbolic link, and was not followed"));
         } else if !kind.is_file() {

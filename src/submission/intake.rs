@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Submission, archive, folder};
+use crate::error::{Result, bail, error};
 use crate::files::{File, is_executable};
 use crate::paths::{extension, file_name, folder_of};
 use crate::units::show_size;
@@ -56,26 +57,28 @@ impl Intake {
 
     /// Adds a file, or what is in it if it is a zip. Sizes are counted as they are read, since an
     /// archive's own word for them means nothing.
-    pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<(), String> {
+    pub fn add(&mut self, path: &str, content: impl Read, executable: bool) -> Result<()> {
         self.entries_seen += 1;
         if self.entries_seen > MOST_FILES {
-            return Err(format!("it has more than {MOST_FILES} files"));
+            bail!(Student, "it has more than {MOST_FILES} files");
         }
         if path.split('/').count() > DEEPEST_FOLDER {
-            return Err(format!("its folders are more than {DEEPEST_FOLDER} deep"));
+            bail!(Student, "its folders are more than {DEEPEST_FOLDER} deep");
         }
         let mut bytes = Vec::new();
         let read = content.take(MOST_BYTES - self.bytes_read + 1).read_to_end(&mut bytes);
-        read.map_err(|error| format!("{path} cannot be read: {error}"))?;
+        read.map_err(|error| error!(Student, "{path} cannot be read").caused_by(error))?;
         self.bytes_read += bytes.len() as u64;
         if self.bytes_read > MOST_BYTES {
-            return Err(format!("it holds more than {}", show_size(MOST_BYTES)));
+            bail!(Student, "it holds more than {}", show_size(MOST_BYTES));
         }
         if archive::is_zip(path) {
             return self.unpack(path, &bytes);
         }
         match self.files.get(path) {
-            Some(known) if known.bytes != bytes => Err(format!("it has two files named {path}")),
+            Some(known) if known.bytes != bytes => {
+                Err(error!(Student, "it has two files named {path}"))
+            }
             _ => {
                 self.files.insert(
                     path.into(),
@@ -87,26 +90,21 @@ impl Intake {
     }
 
     /// Adds the regular file at `real`.
-    pub fn add_file(&mut self, path: &str, real: &Path) -> Result<(), String> {
-        let unreadable = |error| format!("{path} cannot be read: {error}");
+    pub fn add_file(&mut self, path: &str, real: &Path) -> Result<()> {
+        let unreadable = |error| error!(Student, "{path} cannot be read").caused_by(error);
         let file = fs::File::open(real).map_err(unreadable)?;
         let executable = is_executable(&file.metadata().map_err(unreadable)?);
         self.add(path, file, executable)
     }
 
     /// Adds all but the litter and the `excluded` real paths, with `prefix` before each path.
-    pub fn add_folder(
-        &mut self,
-        prefix: &str,
-        real: &Path,
-        excluded: &[PathBuf],
-    ) -> Result<(), String> {
+    pub fn add_folder(&mut self, prefix: &str, real: &Path, excluded: &[PathBuf]) -> Result<()> {
         folder::read(prefix, real, excluded, is_litter, self)
     }
 
-    fn unpack(&mut self, path: &str, bytes: &[u8]) -> Result<(), String> {
+    fn unpack(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
         if self.archive_depth == DEEPEST_ARCHIVE {
-            return Err(format!("it has zips more than {DEEPEST_ARCHIVE} deep within zips"));
+            bail!(Student, "it has zips more than {DEEPEST_ARCHIVE} deep within zips");
         }
         self.archive_depth += 1;
         let result = archive::read(path, bytes, self);
@@ -114,7 +112,7 @@ impl Intake {
         result
     }
 
-    pub fn finish(self, name: String, result: Result<(), String>) -> Submission {
+    pub fn finish(self, name: String, result: Result<()>) -> Submission {
         let mut files: Vec<File> = self.files.into_values().collect();
         let refusal = result.err();
         if refusal.is_some() {
@@ -128,6 +126,12 @@ impl Intake {
             let length = zip.len();
             files.iter_mut().for_each(|file| drop(file.path.drain(..length)));
         }
-        Submission { name, files, warnings: self.warnings, refusal, ..Submission::default() }
+        Submission {
+            name,
+            files,
+            warnings: self.warnings,
+            refusal: refusal.map(|why| why.to_string()),
+            ..Submission::default()
+        }
     }
 }

@@ -14,6 +14,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{File, is_executable};
 
 pub use archive::{entry_name, is_zip};
@@ -45,8 +46,10 @@ pub struct Submission {
 
 impl Submission {
     /// Reads a file, a folder or a zip. Within a folder, the `excluded` real paths are passed over.
-    pub fn read(path: &Path, excluded: &[PathBuf]) -> Result<Self, String> {
-        let unreadable = |error| format!("cannot read the submission {}: {error}", path.display());
+    pub fn read(path: &Path, excluded: &[PathBuf]) -> Result<Self> {
+        let unreadable = |error| {
+            error!(Student, "cannot read the submission {}", path.display()).caused_by(error)
+        };
         let real = path.canonicalize().map_err(unreadable)?;
         let metadata = fs::metadata(&real).map_err(unreadable)?;
         let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
@@ -56,24 +59,24 @@ impl Submission {
         } else if metadata.is_file() {
             intake.add(&name, fs::File::open(&real).map_err(unreadable)?, is_executable(&metadata))
         } else {
-            return Err(format!("the submission {} is not a file or a folder", path.display()));
+            bail!(Student, "the submission {} is not a file or a folder", path.display());
         };
         let is_lone = metadata.is_file() && !archive::is_zip(&name);
         Ok(Self { is_lone, ..intake.finish(name.into_owned(), result) })
     }
 
     /// Reads a reference, a starter or a sample, of which it is known which assignment it is for.
-    pub fn read_for_one(path: &Path) -> Result<Self, String> {
+    pub fn read_for_one(path: &Path) -> Result<Self> {
         Self::read(path, &[]).map(|submission| Self { is_lone: true, ..submission })
     }
 
     /// The files of a folder that a command names. Compiled files are wanted here.
-    pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>, String> {
+    pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>> {
         let mut intake = Intake::default();
-        let real = path.canonicalize().map_err(|error| error.to_string());
+        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Student, error));
         let result =
             real.and_then(|real| folder::read("", &real, excluded, |_| false, &mut intake));
-        result.map_err(|why| format!("cannot copy {}: {why}", path.display()))?;
+        result.map_err(|why| error!(Student, "cannot copy {}: {why}", path.display()))?;
         Ok(intake.finish(String::new(), Ok(())).files)
     }
 

@@ -62,7 +62,7 @@ fn is_aside(path: &str) -> bool {
 pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> Vec<Program> {
     let is_harness_copy = |file: &File| {
         let mut supplied = assignment.harnesses.values().flat_map(|harness| harness.files());
-        supplied.any(|own| *own.bytes == *text::tidy(&file.bytes))
+        supplied.any(|own| *own.bytes == *text::normalise(&file.bytes))
     };
     let mut found = Vec::new();
     for (name, language) in &assignment.languages.0 {

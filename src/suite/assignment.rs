@@ -7,9 +7,10 @@ use super::layer::Layer;
 use super::limits::{Allowance, check_language};
 use super::schema::*;
 use super::{
-    Assignment, Expectations, Harness, LatePolicy, PenalisedRule, Project, Reference, Samples,
-    Signs,
+    Assignment, AssignmentSigns, Expectations, Harness, LatePolicy, PenalisedRule, Project,
+    Reference, Samples,
 };
+use crate::error::error;
 use crate::language::{Language, Languages};
 use crate::paths::file_name;
 use crate::text;
@@ -42,9 +43,9 @@ impl<'a> Settings<'a> {
         problems.take(&layer.document.place(table), LatePolicy::read(table))
     }
 
-    pub fn signs(&self, name: &str) -> Signs {
+    pub fn signs(&self, name: &str) -> AssignmentSigns {
         let keywords = self.own.file.keywords.iter().flatten().map(String::as_str).chain([name]);
-        Signs {
+        AssignmentSigns {
             assignment: name.to_owned(),
             keywords: keywords.filter(|word| !word.is_empty()).map(str::to_lowercase).collect(),
             files: self.value(|file| &file.required_files).unwrap_or_default(),
@@ -173,10 +174,12 @@ impl<'a> Settings<'a> {
         let place = layer.document.place(table);
         let mut words = |command: &OneOrMany| {
             let words = command.words().and_then(|words| match words.as_slice() {
-                [] => Err("a command cannot be empty".to_owned()),
+                [] => Err(error!(Suite, "a command cannot be empty")),
                 _ if words.iter().any(|word| ["&&", "|", ";", ">"].contains(&word.as_str())) => {
-                    Err("no shell runs this command: write [\"sh\", \"-c\", \"...\"] for one"
-                        .into())
+                    Err(error!(
+                        Suite,
+                        "no shell runs this command: write [\"sh\", \"-c\", \"...\"] for one"
+                    ))
                 }
                 _ => Ok(words),
             });
@@ -213,7 +216,7 @@ impl<'a> Settings<'a> {
                 Some(name) if name != file_name(name) => Some("`save_as` is a name with no folder"),
                 _ => None,
             };
-            problems.take(&place, problem.map_or(Ok(()), |problem| Err(problem.into())));
+            problems.take(&place, problem.map_or(Ok(()), |problem| Err(error!(Suite, "{problem}"))));
             (name.clone(), self.own.harness(table, problems))
         });
         harnesses.collect()

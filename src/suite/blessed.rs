@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Assignment, Case, Expected};
+use crate::error::Result;
 use crate::hash::Fingerprint;
 use crate::text;
 
@@ -13,7 +14,7 @@ pub fn record_path(assignment: &Assignment) -> PathBuf {
 }
 
 /// A line for each case that is compared with the reference's output: a hash of its input, and its name.
-pub fn record(assignment: &Assignment) -> Result<String, String> {
+pub fn record(assignment: &Assignment) -> Result<String> {
     let lines = assignment
         .cases
         .iter()
@@ -44,11 +45,11 @@ fn is_blessed(case: &Case) -> bool {
         && case.judge.reads_expected_output()
 }
 
-fn input_hash(case: &Case) -> Result<String, String> {
+fn input_hash(case: &Case) -> Result<String> {
     let mut hash = Fingerprint::of(&case.arguments);
     case.environment.iter().for_each(|(name, value)| hash.add(format!("{name}={value}")));
     for data in [&case.stdin].into_iter().chain(case.files.iter().map(|(_, data)| data)) {
-        hash.add(text::tidy(&data.read()?).trim_ascii_end());
+        hash.add(text::normalise(&data.read()?).trim_ascii_end());
     }
     Ok(hash.to_hex())
 }

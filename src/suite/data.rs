@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::error::{Result, bail};
 use crate::files::{self, unreadable};
 use crate::units::show_size;
 
@@ -22,7 +23,7 @@ impl Data {
     }
 
     /// Makes sure now that the file can be read later.
-    pub fn file(path: PathBuf) -> Result<Self, String> {
+    pub fn file(path: PathBuf) -> Result<Self> {
         check_file(&path, LARGEST_FILE)?;
         Ok(Self::File(path))
     }
@@ -34,7 +35,7 @@ impl Data {
         }
     }
 
-    pub fn read(&self) -> Result<Cow<'_, [u8]>, String> {
+    pub fn read(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Inline(bytes) => Ok(Cow::Borrowed(bytes)),
             Self::File(path) => read_file(path, LARGEST_FILE).map(Cow::Owned),
@@ -42,23 +43,23 @@ impl Data {
     }
 }
 
-pub fn read_file(path: &Path, largest: u64) -> Result<Vec<u8>, String> {
+pub fn read_file(path: &Path, largest: u64) -> Result<Vec<u8>> {
     check_file(path, largest)?;
     files::read(path)
 }
 
-fn check_file(path: &Path, largest: u64) -> Result<(), String> {
-    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+fn check_file(path: &Path, largest: u64) -> Result<()> {
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, error))?;
     if !metadata.is_file() {
-        return Err(format!("{} is not a regular file", path.display()));
+        bail!(Suite, "{} is not a regular file", path.display());
     }
     if metadata.len() > largest {
-        return Err(format!("{} is over the limit of {}", path.display(), show_size(largest)));
+        bail!(Suite, "{} is over the limit of {}", path.display(), show_size(largest));
     }
     Ok(())
 }
 
-pub fn existing(path: PathBuf) -> Result<PathBuf, String> {
-    path.metadata().map_err(|error| unreadable(&path, &error))?;
+pub fn existing(path: PathBuf) -> Result<PathBuf> {
+    path.metadata().map_err(|error| unreadable(&path, error))?;
     Ok(path)
 }

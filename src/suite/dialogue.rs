@@ -3,6 +3,7 @@
 use super::judge_table::compile;
 use super::schema::{CaseTable, DialogueKey, StepTable};
 use super::{Judge, Pattern};
+use crate::error::{Result, bail, error};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -16,11 +17,11 @@ pub enum Step {
 }
 
 /// The judge of a case with a `dialogue`, which would otherwise have `plain`.
-pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge, String> {
+pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge> {
     let tables = match key {
         DialogueKey::Transcript(false) => return Ok(plain.clone()),
         _ if plain.is_puzzle() || matches!(plain, Judge::Interactor(_)) => {
-            return Err("this case's judge cannot be joined with a `dialogue`".into());
+            bail!(Suite, "this case's judge cannot be joined with a `dialogue`");
         }
         DialogueKey::Transcript(true) => {
             let has_input = case.stdin.is_some()
@@ -30,7 +31,7 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge
             return if has_input {
                 Ok(plain.clone())
             } else {
-                Err("give the lines to type as `stdin`".into())
+                Err(error!(Suite, "give the lines to type as `stdin`"))
             };
         }
         DialogueKey::Steps(tables) => tables,
@@ -40,7 +41,7 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge
         || case.glob.is_some()
         || case.generate.is_some()
     {
-        return Err("a dialogue's steps are its input: use `send`".into());
+        bail!(Suite, "a dialogue's steps are its input: use `send`");
     }
     let ignore_case = plain.comparison().is_some_and(|comparison| comparison.ignore_case);
     let mut steps = Vec::new();
@@ -56,15 +57,15 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge
         .skip_while(|step| !matches!(step, Step::End))
         .any(|step| matches!(step, Step::Send(_)))
     {
-        Err("nothing can be sent after `end`".into())
+        Err(error!(Suite, "nothing can be sent after `end`"))
     } else if !checks_ending && !steps.iter().any(|step| matches!(step, Step::Expect { .. })) {
-        Err("this dialogue checks nothing: give a step an `expect`".into())
+        Err(error!(Suite, "this dialogue checks nothing: give a step an `expect`"))
     } else {
         Ok(Judge::Steps(steps))
     }
 }
 
-fn steps_of(table: &StepTable, ignore_case: bool) -> Result<Vec<Step>, String> {
+fn steps_of(table: &StepTable, ignore_case: bool) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     if let Some(text) = &table.expect {
         let pattern = Pattern { written: text.clone(), ..compile(&literal(text)?, ignore_case)? };
@@ -78,17 +79,17 @@ fn steps_of(table: &StepTable, ignore_case: bool) -> Result<Vec<Step>, String> {
     steps.extend(lines.map(|line| Step::Send(line.to_owned())));
     steps.extend(table.end.then_some(Step::End));
     if steps.is_empty() {
-        Err("a step needs `expect`, `expect_regex`, `send` or `end`".into())
+        Err(error!(Suite, "a step needs `expect`, `expect_regex`, `send` or `end`"))
     } else {
         Ok(steps)
     }
 }
 
 /// Matches the text, but not as part of a longer word or number: "42" is not in "142" or "-42".
-fn literal(text: &str) -> Result<String, String> {
+fn literal(text: &str) -> Result<String> {
     let text = text.trim();
     let (Some(first), Some(last)) = (text.chars().next(), text.chars().last()) else {
-        return Err("`expect` needs some text".into());
+        bail!(Suite, "`expect` needs some text");
     };
     let before = match first {
         '0'..='9' => r"(?:^|[^0-9.-]|(?:^|[^0-9])\.|--)",

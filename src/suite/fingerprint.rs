@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Assignment, Data, Reference, files_of_program};
+use crate::error::Result;
 use crate::files::unreadable;
 use crate::hash::Fingerprint;
 use crate::text;
 
 /// Sets the `content` of each case, and adds it and the harnesses to `suite`.
-pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<(), String> {
+pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()> {
     suite.add_files(assignment.harnesses.values().flat_map(|harness| harness.files()));
     let mut programs: HashMap<PathBuf, [u8; 32]> = HashMap::new();
     for case in &mut assignment.cases {
@@ -17,7 +18,7 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<(),
         for data in case.data() {
             match data.path() {
                 Some(path) => {
-                    content.add_from_disk(path).map_err(|error| unreadable(path, &error))?
+                    content.add_from_disk(path).map_err(|error| unreadable(path, error))?
                 }
                 None => content.add(data.read()?),
             }
@@ -39,10 +40,10 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<(),
     Ok(())
 }
 
-fn program(path: &Path) -> Result<[u8; 32], String> {
+fn program(path: &Path) -> Result<[u8; 32]> {
     let mut hash = Fingerprint::default();
     for file in files_of_program(path) {
-        hash.add(text::tidy(&Data::File(file).read()?));
+        hash.add(text::normalise(&Data::File(file).read()?));
     }
     Ok(hash.to_bytes())
 }

@@ -8,6 +8,7 @@ use super::data::existing;
 use super::document::Document;
 use super::schema::GenerateTable;
 use super::{Assignment, Builtin, Case};
+use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
 
 #[derive(Debug)]
@@ -47,11 +48,11 @@ pub fn expand(
     table: &GenerateTable,
     pattern: &Case,
     assignment: &Assignment,
-) -> Result<Vec<Case>, String> {
+) -> Result<Vec<Case>> {
     let solvable = table.solvable.unwrap_or(true);
     let (generator, usual_size, sizes) = match (&table.program, table.builtin) {
         (Some(_), None) if table.solvable.is_some() => {
-            return Err("`solvable` is for a `builtin`".into());
+            bail!(Suite, "`solvable` is for a `builtin`");
         }
         (Some(path), None) => {
             (Generator::Program(existing(document.resolve(path))?), 10, 0..=u32::MAX)
@@ -60,23 +61,26 @@ pub fn expand(
         (None, Some(Builtin::SudokuSolve)) => {
             (Generator::Sudoku { solvable }, 30, if solvable { 0..=81 } else { 20..=50 })
         }
-        _ => return Err(
+        _ => bail!(
+            Suite,
             "`generate` takes a `program`, or a `builtin` of \"cryptarithm\" or \"sudoku-solve\""
-                .into(),
         ),
     };
     let (size, count) = (table.size.unwrap_or(usual_size), table.count.unwrap_or(1) as usize);
     if !sizes.contains(&size) {
-        return Err(format!("`size` is from {} to {} here", sizes.start(), sizes.end()));
+        bail!(Suite, "`size` is from {} to {} here", sizes.start(), sizes.end());
     } else if !(1..=MOST_CASES).contains(&count) {
-        return Err(format!("`count` is from 1 to {MOST_CASES}"));
+        bail!(Suite, "`count` is from 1 to {MOST_CASES}");
     } else if pattern.name.is_empty() {
-        return Err("generated cases need a `name`".into());
+        bail!(Suite, "generated cases need a `name`");
     }
     let secret = match &assignment.secret {
         _ if !pattern.hidden => String::new(),
         Some(secret) => secret.clone(),
-        None => return Err("hidden generated cases need a `secret`: any long text, at the top of this file or of suite.toml".into()),
+        None => bail!(
+            Suite,
+            "hidden generated cases need a `secret`: any long text, at the top of this file or of suite.toml"
+        ),
     };
     let generated = Arc::new(Generated {
         generator,

@@ -5,23 +5,24 @@ use walkdir::WalkDir;
 
 use super::document::Document;
 use super::{Case, Data, Expected};
+use crate::error::{Error, Fault, Result, bail};
 
 const DEEPEST_FOLDER: usize = 16;
 
 /// Each case is `pattern` with its own name, input and expected output.
-pub fn expand(document: &Document, glob: &str, pattern: &Case) -> Result<Vec<Case>, String> {
+pub fn expand(document: &Document, glob: &str, pattern: &Case) -> Result<Vec<Case>> {
     let glob = glob.replace('\\', "/");
     let first_wildcard = glob.find(['*', '?', '[', '{']).unwrap_or(glob.len());
     let (start, rest) = glob.split_at(glob[..first_wildcard].rfind('/').map_or(0, |at| at + 1));
     let matcher = GlobBuilder::new(rest).literal_separator(true).build();
-    let matcher = matcher.map_err(|error| error.to_string())?.compile_matcher();
+    let matcher = matcher.map_err(|error| Error::wrap(Fault::Suite, error))?.compile_matcher();
     let depth = if rest.contains("**") { DEEPEST_FOLDER } else { rest.split('/').count() };
     let root = document.resolve(if start.is_empty() { "." } else { start });
 
     let mut cases = Vec::new();
     let walk = WalkDir::new(&root).min_depth(1).max_depth(depth).into_iter();
     for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-        let path = entry.map_err(|error| error.to_string())?.into_path();
+        let path = entry.map_err(|error| Error::wrap(Fault::Suite, error))?.into_path();
         let relative = path.strip_prefix(&root).unwrap_or(&path);
         let is_answer = path.extension().is_some_and(|ending| ending == "out" || ending == "ans");
         if !matcher.is_match(relative) || is_answer || path.is_dir() {
@@ -38,7 +39,7 @@ pub fn expand(document: &Document, glob: &str, pattern: &Case) -> Result<Vec<Cas
         cases.push(case);
     }
     if cases.is_empty() {
-        return Err(format!("no file matches `{glob}`"));
+        bail!(Suite, "no file matches `{glob}`");
     }
     cases.sort_by_cached_key(|case| natural_order(&case.name));
     Ok(cases)

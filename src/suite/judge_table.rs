@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 use super::document::Document;
 use super::schema::{JudgeKind, JudgeTable};
 use super::{Checker, Comparison, Judge, Layout, Pattern, Scoring, SudokuJudge};
+use crate::error::{Result, bail, error};
 use crate::units::parse_duration;
 
 const CHECKER_CPU: Duration = Duration::from_secs(10);
@@ -45,7 +46,7 @@ impl JudgeTable {
         }
     }
 
-    pub fn to_judge(&self, document: &Document) -> Result<Judge, String> {
+    pub fn to_judge(&self, document: &Document) -> Result<Judge> {
         let kind = self.kind.unwrap_or_default();
         self.check_options(kind)?;
         let ignore_case = self.ignore_case.unwrap_or(false);
@@ -54,13 +55,16 @@ impl JudgeTable {
             JudgeKind::Lines => Judge::Compare(self.comparison(Layout::Lines)?),
             JudgeKind::Tokens => Judge::Compare(self.comparison(Layout::Tokens)?),
             JudgeKind::Regex => {
-                let pattern = self.pattern.as_ref().ok_or("this judge needs a `pattern`")?;
+                let pattern = self
+                    .pattern
+                    .as_ref()
+                    .ok_or_else(|| error!(Suite, "this judge needs a `pattern`"))?;
                 Judge::Regex(compile(pattern, ignore_case)?)
             }
             JudgeKind::Contains | JudgeKind::NotContains => {
                 let texts = self.text.as_ref().map(|text| text.items()).unwrap_or_default();
                 if texts.is_empty() || texts.iter().any(String::is_empty) {
-                    return Err("this judge needs some `text` to look for".into());
+                    bail!(Suite, "this judge needs some `text` to look for");
                 }
                 Judge::Contains { texts, wanted: kind == JudgeKind::Contains, ignore_case }
             }
@@ -79,30 +83,31 @@ impl JudgeTable {
         })
     }
 
-    fn comparison(&self, layout: Layout) -> Result<Comparison, String> {
+    fn comparison(&self, layout: Layout) -> Result<Comparison> {
         let absolute_tolerance = self.absolute_tolerance.or(self.tolerance);
         let relative_tolerance = self.relative_tolerance.or(self.tolerance);
         let tolerances = || absolute_tolerance.iter().chain(&relative_tolerance);
         if tolerances().any(|tolerance| !tolerance.is_finite() || *tolerance < 0.0) {
-            return Err("a tolerance is a number from 0 up".into());
+            bail!(Suite, "a tolerance is a number from 0 up");
         }
         let (ignore_case, any_order) =
             (self.ignore_case == Some(true), self.any_order == Some(true));
         if any_order && tolerances().next().is_some() {
-            return Err("`any_order` cannot be joined with a tolerance".into());
+            bail!(Suite, "`any_order` cannot be joined with a tolerance");
         }
         Ok(Comparison { layout, ignore_case, any_order, absolute_tolerance, relative_tolerance })
     }
 
-    fn checker(&self, document: &Document) -> Result<Checker, String> {
-        let program = super::data::existing(
-            document.resolve(self.program.as_ref().ok_or("this judge needs a `program`")?),
-        )?;
+    fn checker(&self, document: &Document) -> Result<Checker> {
+        let program = super::data::existing(document.resolve(
+            self.program.as_ref().ok_or_else(|| error!(Suite, "this judge needs a `program`"))?,
+        ))?;
         // Exit status 0 accepts in one convention and is an error in the other, so it is never guessed.
-        let protocol =
-            self.protocol.ok_or("this judge needs a `protocol`: \"icpc\" or \"testlib\"")?;
+        let protocol = self.protocol.ok_or_else(|| {
+            error!(Suite, "this judge needs a `protocol`: \"icpc\" or \"testlib\"")
+        })?;
         if self.out_of.is_some_and(|score| !score.is_finite() || score <= 0.0) {
-            return Err("`out_of` is a number above 0".into());
+            bail!(Suite, "`out_of` is a number above 0");
         }
         let cpu = self.cpu.as_deref().map_or(Ok(CHECKER_CPU), parse_duration)?;
         let scoring = self.out_of.map_or(Scoring::Usual, Scoring::OutOf);
@@ -115,23 +120,23 @@ impl JudgeTable {
         })
     }
 
-    fn joined(&self, document: &Document) -> Result<Judge, String> {
+    fn joined(&self, document: &Document) -> Result<Judge> {
         let tables = self.judges.as_deref().unwrap_or_default();
         let judges: Vec<Judge> =
             tables.iter().map(|table| table.to_judge(document)).collect::<Result<_, _>>()?;
         if judges.is_empty() {
-            Err("this judge needs a list of `judges`".into())
+            Err(error!(Suite, "this judge needs a list of `judges`"))
         } else if judges.iter().any(|judge| {
             judge.is_puzzle() || judge.checker().is_some() || matches!(judge, Judge::All(_))
         }) {
-            Err("only judges of plain output can be joined".into())
+            Err(error!(Suite, "only judges of plain output can be joined"))
         } else {
             Ok(Judge::All(judges))
         }
     }
 
     /// An option that would be ignored is a mistake.
-    fn check_options(&self, kind: JudgeKind) -> Result<(), String> {
+    fn check_options(&self, kind: JudgeKind) -> Result<()> {
         use JudgeKind::*;
         let options: [(&str, bool, &[JudgeKind]); 16] = [
             (
@@ -158,7 +163,7 @@ impl JudgeTable {
         match options.iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&kind)) {
             Some((option, _, kinds)) => {
                 let kinds = crate::text::list(kinds.iter().map(|kind| kind.spelling()));
-                Err(format!("`{option}` is an option of {kinds}, not of {}", kind.spelling()))
+                Err(error!(Suite, "`{option}` is an option of {kinds}, not of {}", kind.spelling()))
             }
             None => Ok(()),
         }
@@ -172,12 +177,12 @@ impl JudgeKind {
 }
 
 /// `^` and `$` match at every line.
-pub fn compile(pattern: &str, ignore_case: bool) -> Result<Pattern, String> {
+pub fn compile(pattern: &str, ignore_case: bool) -> Result<Pattern> {
     let regex = Regex::new(&format!("(?m{}){pattern}", if ignore_case { "i" } else { "" }))
         .map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default();
-            format!("the pattern is not valid: {}", cause.trim_start_matches("error: "))
+            error!(Suite, "the pattern is not valid: {}", cause.trim_start_matches("error: "))
         })?;
     Ok(Pattern { written: pattern.to_owned(), regex })
 }

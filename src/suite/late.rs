@@ -1,12 +1,12 @@
 //! When work is due, and what lateness costs.
 
-use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use num_traits::Zero;
 
+use super::deadline::parse_deadline;
 use super::schema::LateTable;
+use crate::error::{Result, error};
 use crate::points::{self, Points, whole};
-use crate::text::pattern;
 use crate::units::parse_duration;
 
 const DAY: i64 = 24 * 3600;
@@ -22,12 +22,14 @@ pub struct LatePolicy {
 }
 
 impl LatePolicy {
-    pub(super) fn read(table: &LateTable) -> Result<Self, String> {
+    pub(super) fn read(table: &LateTable) -> Result<Self> {
         let share = |percent: Option<f64>, usual: Points| match percent {
             None => Ok(usual),
             Some(percent) => {
                 let exact = points::exact(percent).filter(|_| (0.0..=100.0).contains(&percent));
-                exact.map(|percent| percent / whole(100)).ok_or("a percentage is from 0 to 100")
+                exact
+                    .map(|percent| percent / whole(100))
+                    .ok_or_else(|| error!(Suite, "a percentage is from 0 to 100"))
             }
         };
         let per_day = share(table.percent_per_day, Points::zero())?;
@@ -51,41 +53,4 @@ impl LatePolicy {
     pub fn penalty(&self, days: Option<usize>) -> Points {
         days.map_or(self.flagged.clone(), |days| &self.per_day * whole(days)).min(self.most.clone())
     }
-}
-
-/// Reads a date and time, quoted or not. One that names no zone is in `usual`, if there is one.
-///
-/// A deadline lasts to the end of its last stated unit, so 23:59:30 is in time for "23:59".
-pub fn parse_deadline(
-    value: &toml::Value,
-    usual: Option<&TimeZone>,
-) -> Result<ZonedDateTime, String> {
-    let text = value.as_str().map_or_else(
-        || value.as_datetime().map(ToString::to_string).unwrap_or_default(),
-        String::from,
-    );
-    let advice =
-        || format!("{text:?} is not a deadline: write it like \"2027-02-01 23:59 Europe/Paris\"");
-    let form = pattern!(
-        r"^(\d{4}-\d\d-\d\d)(?:[T ]+(\d\d:\d\d)(:\d\d)?)?\s*(?:(Z)|([+-]\d\d):?(\d\d))?\s*\[?([A-Za-z][\w/+-]*)?\]?$"
-    );
-    let parts = form.captures(text.trim()).ok_or_else(advice)?;
-    let part = |index| parts.get(index).map(|found| found.as_str());
-    let local = format!("{}T{}{}", &parts[1], part(2).unwrap_or("23:59"), part(3).unwrap_or(":59"));
-    let local: civil::DateTime = local.parse().map_err(|_| advice())?;
-    let zone = match (part(7), part(5).zip(part(6))) {
-        (Some(name), _) => TimeZone::get(name)
-            .map_err(|_| format!("`{name}` is not a time zone, such as America/Chicago"))?,
-        (None, Some((hours, minutes))) => {
-            let number = |text: &str| text.parse::<i32>().unwrap_or(0).abs();
-            let seconds = (number(hours) * 60 + number(minutes))
-                * if hours.starts_with('-') { -60 } else { 60 };
-            TimeZone::fixed(Offset::from_seconds(seconds).map_err(|_| advice())?)
-        }
-        _ if part(4).is_some() => TimeZone::UTC,
-        _ => usual.cloned().ok_or(format!(
-            "{text:?} needs a time zone, as in \"2027-02-01 23:59 Europe/Paris\""
-        ))?,
-    };
-    local.to_zoned_datetime(zone).map_err(|_| advice())
 }

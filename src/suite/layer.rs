@@ -6,6 +6,7 @@ use super::data::{existing, read_file};
 use super::document::{At, Document, Problems};
 use super::schema::*;
 use super::{Harness, PenalisedRule};
+use crate::error::{Result, error};
 use crate::files::File;
 use crate::paths::file_name;
 use crate::points::{self, MOST_POINTS, Points};
@@ -106,8 +107,9 @@ impl Layer<'_> {
     }
 }
 
-pub fn to_points(number: f64) -> Result<Points, String> {
+pub fn to_points(number: f64) -> Result<Points> {
     let is_in_range = number == 0.0 || (0.0001..=MOST_POINTS).contains(&number);
     let points = points::exact(number).filter(|_| is_in_range);
-    points.ok_or(format!("points are 0, or from 0.0001 to {MOST_POINTS}, not {number}"))
+    points
+        .ok_or_else(|| error!(Suite, "points are 0, or from 0.0001 to {MOST_POINTS}, not {number}"))
 }

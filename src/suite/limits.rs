@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::document::{At, Document, Problems};
 use super::schema::LimitsTable;
+use crate::error::{Result, error};
 use crate::language::Languages;
 use crate::runner::Limits;
 use crate::text::suggest;
@@ -84,9 +85,9 @@ impl Allowance {
     }
 }
 
-pub fn check_language(name: &str, languages: &Languages) -> Result<(), String> {
+pub fn check_language(name: &str, languages: &Languages) -> Result<()> {
     if languages.0.contains_key(name) {
         return Ok(());
     }
-    Err(format!("unknown language `{name}`; {}", suggest(name, languages.names())))
+    Err(error!(Suite, "unknown language `{name}`; {}", suggest(name, languages.names())))
 }

@@ -8,8 +8,8 @@ use super::document::{Document, Problem, Problems};
 use super::layer::Layer;
 use super::schema::AssignmentFile;
 use super::{
-    Assignment, Data, Reference, Samples, Signs, Suite, blessed, files_of_program, fingerprint,
-    icpc,
+    Assignment, AssignmentSigns, Data, Reference, Samples, Suite, blessed, files_of_program,
+    fingerprint, icpc,
 };
 use crate::files::unreadable;
 use crate::hash::Fingerprint;
@@ -72,7 +72,7 @@ fn load_packages(
             });
         assignments.extend(loaded.map_err(|problem| problems.add(problem)));
     }
-    let signs = |name: String| Signs {
+    let signs = |name: String| AssignmentSigns {
         keywords: vec![name.to_lowercase()],
         assignment: name,
         files: Vec::new(),
@@ -149,12 +149,12 @@ fn load_documents(
 
 fn assignment_documents(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Document>, Problem> {
     let metadata =
-        fs::metadata(path).map_err(|error| Problem::new(path, unreadable(path, &error)))?;
+        fs::metadata(path).map_err(|error| Problem::new(path, unreadable(path, error)))?;
     if !metadata.is_dir() {
         return Ok(vec![Document::read(path)?]);
     }
     let entries =
-        fs::read_dir(path).map_err(|error| Problem::new(path, unreadable(path, &error)))?;
+        fs::read_dir(path).map_err(|error| Problem::new(path, unreadable(path, error)))?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
     files.retain(|file| {
         let is_toml = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));

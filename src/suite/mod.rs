@@ -4,6 +4,7 @@ mod assignment;
 pub mod blessed;
 mod cases;
 mod data;
+mod deadline;
 mod dialogue;
 mod document;
 mod fingerprint;
@@ -23,6 +24,7 @@ mod samples;
 mod schema;
 
 pub use data::Data;
+pub use deadline::parse_deadline;
 pub use dialogue::Step;
 pub use document::{At, Document, Problems};
 pub use generated::{Generated, Generator};
@@ -31,7 +33,7 @@ pub use inputs::check_input;
 pub use judge::{
     Checker, Comparison, Judge, Layout, Pattern, Protocol, Scoring, SudokuCheck, SudokuJudge,
 };
-pub use late::{LatePolicy, parse_deadline};
+pub use late::LatePolicy;
 pub use load::{Expectations, SHARED_FILE, load};
 pub use model::*;
 pub use programs::files_of_program;

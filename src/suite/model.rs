@@ -18,7 +18,7 @@ pub struct Suite {
     /// Those selected.
     pub assignments: Vec<Assignment>,
     /// How to know the work for every assignment, selected or not.
-    pub signs: Vec<Signs>,
+    pub signs: Vec<AssignmentSigns>,
     /// Covers the selected assignments and every file that decides their marks.
     pub hash: String,
     /// The suite's own files and folders, by their real paths. They are nobody's submission.
@@ -88,7 +88,7 @@ impl Assignment {
 
 /// What shows that a program is meant for an assignment.
 #[derive(Clone, Debug)]
-pub struct Signs {
+pub struct AssignmentSigns {
     pub assignment: String,
     /// In lower case, the assignment's name among them.
     pub keywords: Vec<String>,

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::document::At;
+use crate::error::{Result, error};
 use crate::language::Language;
 
 /// One assignment, or in `suite.toml` the settings that a folder's assignments share.
@@ -184,9 +185,11 @@ impl OneOrMany {
     }
 
     /// A command's words. One string is split as a shell would, but no shell ever runs it.
-    pub fn words(&self) -> Result<Vec<String>, String> {
+    pub fn words(&self) -> Result<Vec<String>> {
         match self {
-            Self::One(line) => shlex::split(line).ok_or(format!("{line:?} has an unclosed quote")),
+            Self::One(line) => {
+                shlex::split(line).ok_or_else(|| error!(Suite, "{line:?} has an unclosed quote"))
+            }
             Self::Many(words) => Ok(words.clone()),
         }
     }

@@ -19,7 +19,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// Like [`decode`], but leaves data that is not text as it is.
-pub fn tidy(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     if bytes.is_ascii() && memchr::memchr2(b'\r', 0, bytes).is_none() {
         return Cow::Borrowed(bytes);
     }

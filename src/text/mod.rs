@@ -3,7 +3,7 @@
 mod decode;
 mod show;
 
-pub use decode::{decode, tidy};
+pub use decode::{decode, normalise};
 pub use show::{
     clip, clip_ends, first_lines, inert, last_lines, list, one_line, plural, quoted, shell_line,
     short_list, visible,

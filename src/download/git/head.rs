@@ -3,23 +3,24 @@
 use super::child;
 use super::objects::is_hash;
 use crate::download::store::{Node, Store};
+use crate::error::{Result, bail, error};
 
 const LARGEST_REFS: u64 = 16 << 20;
 /// As in git.
 const MOST_INDIRECTIONS: usize = 5;
 
 /// None if nothing has been committed or fetched yet.
-pub fn commit(store: &Store, git: &Node) -> Result<Option<String>, String> {
+pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
     // Each step is to something that its folder lists, so none leads out, and no link is followed.
     let find = |path: &str| {
         path.split('/').try_fold(git.clone(), |folder, name| child(store, &folder, name))
     };
-    let read = |path: &str| -> Result<Option<String>, String> {
+    let read = |path: &str| -> Result<Option<String>> {
         let bytes = find(path).map(|file| store.head(&file, LARGEST_REFS)).transpose()?;
         Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().into()))
     };
     if find("reftable").is_some() {
-        return Err("its branches are in a reftable: clone it with --ref-format=files".into());
+        bail!(Usage, "its branches are in a reftable: clone it with --ref-format=files");
     }
     let packed = read("packed-refs")?.unwrap_or_default();
     let mut name = String::from("HEAD");
@@ -36,7 +37,11 @@ pub fn commit(store: &Store, git: &Node) -> Result<Option<String>, String> {
                 && !packed.contains(" refs/")
                 && !has_any("refs/heads")
                 && !has_any("refs/remotes");
-            return if is_new { Ok(None) } else { Err(format!("its repository has no {name}")) };
+            return if is_new {
+                Ok(None)
+            } else {
+                Err(error!(Usage, "its repository has no {name}"))
+            };
         };
         match value.strip_prefix("ref:") {
             Some(next) => name = next.trim().into(),
@@ -44,5 +49,5 @@ pub fn commit(store: &Store, git: &Node) -> Result<Option<String>, String> {
             None => break,
         }
     }
-    Err("its repository's HEAD names no commit".into())
+    Err(error!(Usage, "its repository's HEAD names no commit"))
 }

@@ -9,6 +9,7 @@ mod objects;
 use jiff::Timestamp;
 
 use super::store::{Node, Store, as_prefix};
+use crate::error::{Result, bail, error};
 use crate::submission::{Intake, is_litter, is_litter_folder};
 use objects::Objects;
 
@@ -24,7 +25,7 @@ pub fn add_as_of(
     path: &str,
     as_of: Timestamp,
     intake: &mut Intake,
-) -> Result<(), String> {
+) -> Result<()> {
     if let Some(git) = git_folder(store, node) {
         return add_clone(store, &git, path, as_of, intake);
     }
@@ -58,9 +59,9 @@ fn add_clone(
     path: &str,
     as_of: Timestamp,
     intake: &mut Intake,
-) -> Result<(), String> {
+) -> Result<()> {
     if !git.is_folder() {
-        return Err("its .git only points to a repository elsewhere, which is not followed".into());
+        bail!(Usage, "its .git only points to a repository elsewhere, which is not followed");
     }
     let Some(head) = head::commit(store, git)? else {
         intake.warn("the repository has no commits".into());
@@ -70,7 +71,7 @@ fn add_clone(
     let mut hash = head.clone();
     for _ in 0..MOST_COMMITS {
         let commit = Commit::parse(&objects.read(&hash, "commit")?)
-            .ok_or_else(|| format!("its commit {hash} is damaged"))?;
+            .ok_or_else(|| error!(Usage, "its commit {hash} is damaged"))?;
         if commit.time <= as_of {
             if hash != head {
                 let (hash, time) = (&hash[..12], commit.time);
@@ -86,7 +87,7 @@ fn add_clone(
         };
         hash = parent;
     }
-    Err(format!("it has more than {MOST_COMMITS} commits after {as_of}"))
+    Err(error!(Usage, "it has more than {MOST_COMMITS} commits after {as_of}"))
 }
 
 struct Commit {
@@ -111,12 +112,7 @@ impl Commit {
     }
 }
 
-fn add_tree(
-    objects: &mut Objects,
-    top: String,
-    prefix: &str,
-    intake: &mut Intake,
-) -> Result<(), String> {
+fn add_tree(objects: &mut Objects, top: String, prefix: &str, intake: &mut Intake) -> Result<()> {
     let hash_bytes = top.len() / 2;
     let mut trees = vec![(String::new(), top)];
     let mut names = 0;
@@ -125,14 +121,14 @@ fn add_tree(
         let mut rest = bytes.as_slice();
         while !rest.is_empty() {
             let (mode, name, hash) = next_in_tree(&mut rest, hash_bytes)
-                .ok_or_else(|| format!("its tree {tree} is damaged"))?;
+                .ok_or_else(|| error!(Usage, "its tree {tree} is damaged"))?;
             let inner = format!("{folder}{name}");
             names += 1;
             if names > MOST_NAMES || inner.len() > LONGEST_PATH {
-                return Err("its commit has too many files, or folders that are too deep".into());
+                bail!(Usage, "its commit has too many files, or folders that are too deep");
             }
             if ["", ".", ".."].contains(&name.as_str()) || name.contains('/') {
-                return Err(format!("its commit has an entry, {inner}, that leads out of it"));
+                bail!(Usage, "its commit has an entry, {inner}, that leads out of it");
             }
             let path = format!("{prefix}{inner}");
             match mode & 0o170_000 {

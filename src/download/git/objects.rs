@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use super::child;
 use crate::download::store::{Kind, Node, Store};
+use crate::error::{Result, bail, error};
 use crate::text::pattern;
 use crate::units::{show_duration, show_size};
 
@@ -33,8 +34,8 @@ pub fn is_hash(text: &str) -> bool {
 }
 
 impl Objects {
-    pub fn open(store: &Store, git: &Node, hash_length: usize) -> Result<Self, String> {
-        let failed = |error| format!("its repository cannot be copied: {error}");
+    pub fn open(store: &Store, git: &Node, hash_length: usize) -> Result<Self> {
+        let failed = |error| error!(Student, "its repository cannot be copied").caused_by(error);
         let copy = tempfile::Builder::new().prefix("grader-git-").tempdir().map_err(failed)?;
         make_bare(copy.path(), hash_length).map_err(failed)?;
         copy_objects(store, git, &copy.path().join("objects"))?;
@@ -46,7 +47,9 @@ impl Objects {
         }
         command.env("GIT_DIR", ".").env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_ALLOC_LIMIT", "256m");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut git = command.spawn().map_err(|error| format!("git cannot be started: {error}"))?;
+        let mut git = command
+            .spawn()
+            .map_err(|error| error!(Usage, "git cannot be started").caused_by(error))?;
         let pipes = git.stdin.take().zip(git.stdout.take());
         let (done, is_done) = mpsc::channel();
         let watch = thread::Builder::new().spawn(move || {
@@ -54,18 +57,23 @@ impl Objects {
             _ = git.kill();
             _ = git.wait();
         });
-        let watch = Some(watch.map_err(|error| format!("git cannot be watched: {error}"))?);
-        let (requests, answers) = pipes.ok_or("git has no pipes")?;
+        let watch =
+            Some(watch.map_err(|error| error!(Usage, "git cannot be watched").caused_by(error))?);
+        let (requests, answers) = pipes.ok_or_else(|| error!(Usage, "git has no pipes"))?;
         Ok(Self { requests, answers: BufReader::new(answers), done, watch, _copy: copy })
     }
 
     /// A commit or a tree.
-    pub fn read(&mut self, hash: &str, kind: &str) -> Result<Vec<u8>, String> {
+    pub fn read(&mut self, hash: &str, kind: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.stream(hash, kind, |object| {
             match object.take(LARGEST_TREE).read_to_end(&mut bytes) {
                 Ok(length) if (length as u64) < LARGEST_TREE => Ok(()),
-                _ => Err(format!("its {kind} {hash} is larger than {}", show_size(LARGEST_TREE))),
+                _ => Err(error!(
+                    Usage,
+                    "its {kind} {hash} is larger than {}",
+                    show_size(LARGEST_TREE)
+                )),
             }
         })?;
         Ok(bytes)
@@ -76,11 +84,11 @@ impl Objects {
         &mut self,
         hash: &str,
         kind: &str,
-        take: impl FnOnce(&mut dyn Read) -> Result<(), String>,
-    ) -> Result<(), String> {
+        take: impl FnOnce(&mut dyn Read) -> Result<()>,
+    ) -> Result<()> {
         let damaged = || {
             let wait = show_duration(LONGEST_WAIT);
-            format!("its repository is damaged, or too large for git to read in {wait}")
+            error!(Student, "its repository is damaged, or too large for git to read in {wait}")
         };
         let mut header = String::new();
         if !is_hash(hash) || writeln!(self.requests, "{hash}").is_err() {
@@ -89,9 +97,10 @@ impl Objects {
         self.answers.read_line(&mut header).map_err(|_| damaged())?;
         let size = match header.split_whitespace().collect::<Vec<_>>()[..] {
             [_, "missing"] => {
-                return Err(format!(
+                bail!(
+                    Usage,
                     "its repository lacks the {kind} {hash}: is it a shallow or partial clone?"
-                ));
+                );
             }
             [_, found, size] if found == kind => size.parse().map_err(|_| damaged())?,
             _ => return Err(damaged()),
@@ -121,9 +130,10 @@ fn make_bare(folder: &Path, hash_length: usize) -> io::Result<()> {
 }
 
 /// Loose objects and packs only. The rest, such as `info/alternates`, can point elsewhere.
-fn copy_objects(store: &Store, git: &Node, target: &Path) -> Result<(), String> {
+fn copy_objects(store: &Store, git: &Node, target: &Path) -> Result<()> {
     let objects = child(store, git, "objects").filter(Node::is_folder);
-    let objects = objects.ok_or("its repository has no objects of its own")?;
+    let objects =
+        objects.ok_or_else(|| error!(Usage, "its repository has no objects of its own"))?;
     let wanted = pattern!(r"^([0-9a-f]{2}/[0-9a-f]{38,62}|pack/[\w-]+\.(pack|idx))$");
     let (mut bytes, mut files) = (0, 0);
     for folder in store.children(&objects)? {
@@ -140,7 +150,7 @@ fn copy_objects(store: &Store, git: &Node, target: &Path) -> Result<(), String> 
             files += 1;
             if bytes > MOST_BYTES || files > MOST_FILES {
                 let most = show_size(MOST_BYTES);
-                return Err(format!("its repository has more than {most} or {MOST_FILES} files"));
+                bail!(Usage, "its repository has more than {most} or {MOST_FILES} files");
             }
         }
     }

@@ -18,7 +18,7 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
     let mut listing = Listing::default();
     let mut records = Vec::new();
     if let Err(why) = store.read(file, |file| metadata::read(file, &mut records)) {
-        listing.leave(file, &why);
+        listing.leave(file, &why.to_string());
     }
     let mut unclaimed: HashMap<&str, &Node> = nodes
         .iter()

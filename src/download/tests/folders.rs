@@ -77,7 +77,8 @@ fn the_suite_and_the_output_are_no_students() {
 #[test]
 fn no_students_is_an_error_that_says_what_was_there() {
     let folder = TempDir::new().unwrap();
-    let error = |name: &str| Download::open(&folder.path().join(name), &[]).err().unwrap();
+    let error =
+        |name: &str| Download::open(&folder.path().join(name), &[]).err().unwrap().to_string();
     assert!(error("").contains("it is empty"));
     write(folder.path(), &[("roster.csv", "id")]);
     assert!(error("").contains("roster.csv: "));

@@ -9,6 +9,7 @@ pub use equality::lower_case;
 
 use super::Judgement;
 use super::difference::{self, Position};
+use crate::reason::Reason;
 use crate::suite::{Comparison, Layout};
 use crate::text::{self, plural, quoted};
 use equality::is_equal;
@@ -21,7 +22,7 @@ pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[
         return Judgement::passed();
     }
     let is_exact = matches!(comparison.layout, Layout::Exact | Layout::SpacedTokens);
-    let clean = if is_exact { Cow::Borrowed(expected) } else { text::tidy(expected) };
+    let clean = if is_exact { Cow::Borrowed(expected) } else { text::normalise(expected) };
     let printed = printed.strip_prefix(BYTE_ORDER_MARK).filter(|_| !is_exact).unwrap_or(printed);
     let Some(mismatch) = first_mismatch(comparison, &clean, printed) else {
         return Judgement::passed();
@@ -33,11 +34,11 @@ pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[
     let mut judgement = if !is_exact && is_echo_missing(input, &clean, printed) {
         let message = "The expected text has the typed input in it, as a terminal shows it, but input is \
             no part of a program's output. If it was pasted from a terminal, the case needs `dialogue = true`.";
-        Judgement::wrong("echoed-input", message)
+        Judgement::wrong(Reason::EchoedInput, message)
     } else if printed.is_empty() {
-        Judgement::wrong("no-output", "The program printed nothing.")
+        Judgement::wrong(Reason::NoOutput, "The program printed nothing.")
     } else {
-        Judgement::wrong("different-output", mismatch.message)
+        Judgement::wrong(Reason::DifferentOutput, mismatch.message)
     };
     judgement.evidence.difference = mismatch
         .positions

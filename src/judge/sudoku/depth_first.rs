@@ -3,6 +3,7 @@
 use super::story::Story;
 use super::{Run, order, solves::solves};
 use crate::judge::Judgement;
+use crate::reason::Reason;
 use crate::rules::{self, SearchShape};
 use crate::suite::SudokuJudge;
 
@@ -15,7 +16,7 @@ pub fn depth_first(
     story: &Story,
     source: Option<&SearchShape>,
 ) -> Judgement {
-    use rules::Order::*;
+    use rules::SearchOrder::*;
     let seen = order::observe(story);
     let written = source.map(|source| source.order);
     let place = source.and_then(|source| source.place.as_ref());
@@ -23,7 +24,7 @@ pub fn depth_first(
     let solved = solves(run, story);
     let doubt = |message: &str| {
         if solved.is_passed() {
-            Judgement::review("unclear-search", message)
+            Judgement::review(Reason::UnclearSearch, message)
         } else {
             solved.clone()
         }
@@ -35,14 +36,14 @@ pub fn depth_first(
             doubt("The source looks depth-first, but the boards move a level at a time.")
         }
         (order::Seen::Sweeps, _) => Judgement::wrong(
-            "not-depth-first",
+            Reason::NotDepthFirst,
             "The boards go back and forth between branches at every level. A depth-first search finishes one branch before it tries the next.",
         ),
         (order::Seen::Backtracks, Some(BreadthFirst)) if solved.is_passed() => {
             doubt("The boards look depth-first, but the source does not.")
         }
         (_, Some(BreadthFirst)) => Judgement::wrong(
-            "not-depth-first",
+            Reason::NotDepthFirst,
             format!("The search{at} takes its oldest states first, which is breadth-first."),
         ),
         (order::Seen::Advances, _) if is_beyond_luck() => doubt(
@@ -66,11 +67,11 @@ fn tree(judge: &SudokuJudge, source: Option<&SearchShape>) -> Judgement {
         _ if !judge.explicit_nodes => Judgement::passed(),
         Some(true) => Judgement::passed(),
         Some(false) => Judgement::wrong(
-            "no-tree",
+            Reason::NoTree,
             "The search must build a tree of nodes, and the source has none.",
         ),
         None => Judgement::review(
-            "unclear-search",
+            Reason::UnclearSearch,
             "The grader cannot tell whether the search builds a tree of nodes.",
         ),
     }

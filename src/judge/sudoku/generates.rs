@@ -4,6 +4,7 @@ use super::story::Story;
 use crate::judge::Judgement;
 use crate::judge::boards::Board;
 use crate::judge::grid::{self, empty_cells, is_full};
+use crate::reason::Reason;
 use crate::text::plural;
 
 pub fn judge(story: &Story) -> Judgement {
@@ -25,12 +26,12 @@ pub fn judge(story: &Story) -> Judgement {
         None => wrong_count(story, first),
         Some(_) if story.start_is_doubtful => super::unreadable(),
         Some(_) if story.frames.iter().all(|frame| is_full(&frame.board)) => Judgement::review(
-            "puzzle-not-shown",
+            Reason::PuzzleNotShown,
             "Only a finished board was shown, so the puzzle cannot be checked.",
         ),
         Some(_) if takes_long_strides(story) => {
             let message = "The first board has too few empty cells, but it may already hold several steps of the search.";
-            grid::showing(Judgement::review("puzzle-not-shown", message), first, Vec::new())
+            grid::showing(Judgement::review(Reason::PuzzleNotShown, message), first, Vec::new())
         }
         Some(_) => wrong_count(story, first),
     }
@@ -51,7 +52,7 @@ fn wrong_count(story: &Story, puzzle: &Board) -> Judgement {
         plural(empty_cells(puzzle), "empty cell"),
         story.empty
     );
-    grid::wrong("wrong-blank-count", message, puzzle, Vec::new())
+    grid::wrong(Reason::WrongBlankCount, message, puzzle, Vec::new())
 }
 
 /// Whether the boards that follow show a search that is sampled, or that fills several cells at once.
@@ -122,7 +123,7 @@ fn on_an_empty_board(story: &Story) -> Judgement {
         _ => {
             let message = "The first board has one cell filled, which may be the search's first step or a cell that was not erased.";
             grid::showing(
-                Judgement::review("puzzle-not-shown", message),
+                Judgement::review(Reason::PuzzleNotShown, message),
                 first,
                 filled.into_iter().take(1).collect(),
             )

@@ -15,8 +15,9 @@ pub use plant::puzzle_to_plant;
 use super::boards::{Board, Recorder};
 use super::{Judgement, failure, grid};
 use crate::puzzles::Order;
+use crate::reason::Reason;
 use crate::rules::SearchShape;
-use crate::runner::{Ending, Facts, Limits, SIGABRT, TERMINAL_COLUMNS, TERMINAL_ROWS};
+use crate::runner::{Ending, Limits, RunResult, SIGABRT, TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::suite::{SudokuCheck, SudokuJudge};
 use depth_first::depth_first;
 use solves::{displays, solves};
@@ -29,7 +30,7 @@ const FRAMES_OF_A_LONG_SEARCH: usize = 500;
 pub struct Run {
     pub order: Order,
     pub transcript: Transcript,
-    pub facts: Facts,
+    pub facts: RunResult,
     pub limits: Limits,
 }
 
@@ -49,7 +50,7 @@ pub fn judge(judge: &SudokuJudge, run: &Run, source: Option<&SearchShape>) -> Ju
         );
         judgement = Judgement {
             evidence: judgement.evidence,
-            ..Judgement::review("extra-question", message)
+            ..Judgement::review(Reason::ExtraQuestion, message)
         };
     }
     if !judgement.is_passed() && judgement.evidence.board.is_none() {
@@ -101,7 +102,7 @@ pub fn is_same_puzzle(a: &Run, b: &Run) -> bool {
 
 pub fn same_puzzle(run: &Run) -> Judgement {
     let judgement = Judgement::wrong(
-        "same-puzzle",
+        Reason::SamePuzzle,
         "Three runs, at different times, all made the same puzzle.",
     );
     match run.order.valid().and_then(|(size, empty)| Story::read(run, size, empty)) {
@@ -133,7 +134,7 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
     let ending = failure(&run.facts, &run.limits, 0);
     if let Some(other) = &reading.other_size {
         let message = format!("Size {size} was asked for, but the board is {0}x{0}.", other.size);
-        grid::wrong("wrong-size", message, other, Vec::new())
+        grid::wrong(Reason::WrongSize, message, other, Vec::new())
     } else if let Some(ending) = ending.filter(|_| !is_refusal) {
         ending
     } else if reading.unread_after
@@ -143,7 +144,7 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
         unreadable()
     } else {
         Judgement::wrong(
-            "rejected-valid",
+            Reason::RejectedValid,
             format!(
                 "Size {size} with {empty} empty cells is valid, but the program showed no board."
             ),
@@ -160,7 +161,7 @@ fn boards_on_stderr(run: &Run, size: usize) -> Vec<Board> {
 
 fn unreadable() -> Judgement {
     Judgement::review(
-        "unreadable-board",
+        Reason::UnreadableBoard,
         "The output seems to have a board that the grader cannot read.",
     )
 }

@@ -4,10 +4,11 @@ use super::Run;
 use super::dialogue::REPLACEMENT;
 use crate::judge::boards::Board;
 use crate::judge::{Judgement, failure, grid};
+use crate::reason::Reason;
 use crate::runner::{Ending, SIGABRT};
 use crate::verdict::Verdict;
 
-const REASON: &str = "accepted-invalid";
+const REASON: Reason = Reason::AcceptedInvalid;
 
 pub fn judge(run: &Run) -> Judgement {
     let (order, transcript) = (run.order, &run.transcript);
@@ -57,13 +58,13 @@ pub fn judge(run: &Run) -> Judgement {
         // Falling back on the usual size is a way of saying no. Rounding the size is not, quite.
         Some(board) if board.size != REPLACEMENT => {
             let doubt = Judgement::review(
-                "unclear-rejection",
+                Reason::UnclearRejection,
                 format!("{fault}, and the program showed a board of another size."),
             );
             grid::showing(doubt, board, Vec::new())
         }
         None if early.unread_after && transcript.had_room_for_board => Judgement::review(
-            "unclear-rejection",
+            Reason::UnclearRejection,
             format!("{fault}, and the program printed something that may be a board."),
         ),
         _ => Judgement::passed(),

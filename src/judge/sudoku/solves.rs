@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::story::Story;
 use super::{Run, boards_on_stderr, unreadable, was_unlucky};
 use crate::judge::{Judgement, failure, grid};
+use crate::reason::Reason;
 use crate::runner::{Ending, SIGABRT};
 use crate::verdict::Verdict;
 
@@ -55,7 +56,7 @@ pub fn displays(run: &Run, story: &Story) -> Judgement {
         unreadable()
     } else {
         Judgement::wrong(
-            "no-progress",
+            Reason::NoProgress,
             "No board between the puzzle and the answer shows the search at work.",
         )
     }

@@ -4,6 +4,7 @@ use super::Run;
 use crate::judge::boards::{Board, Frame};
 use crate::judge::grid::{self, changed_givens, empty_cells, is_full};
 use crate::judge::{Judgement, postscript};
+use crate::reason::Reason;
 
 pub struct Story<'a> {
     /// How many empty cells were asked for.
@@ -76,7 +77,7 @@ impl<'a> Story<'a> {
     pub fn judge_last_board(&self) -> Judgement {
         let (puzzle, allowance) = self.puzzle();
         let mut judgement = grid::solution(puzzle, allowance, self.last());
-        if self.is_planted && judgement.has_reason("changed-given") {
+        if self.is_planted && judgement.has_reason(Reason::ChangedGiven) {
             judgement.message +=
                 " The grader swapped the puzzle that the generator returned for one of its own.";
         }

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Order;
+use super::SearchOrder;
 use super::round::Round;
 use crate::rules::effects::grows;
 use crate::syntax::facts::{RegionKind, Span, Term};
 use crate::syntax::{among, words};
 
 /// The order, and whether the form is plainly a search.
-pub fn order(round: &Round) -> Option<(Order, bool)> {
+pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
     let outline = round.outline;
     // For each collection, those that are walked in order to fill it.
     let mut filled_from: HashMap<&str, HashSet<&str>> = HashMap::new();
@@ -69,7 +69,7 @@ let pair: Vec<Term> = operands.rev().take(2).collect();
             && outline.edges_at(mention).any(|edge| edge.callee == round.function)
             && given.any(|(parameter, argument)| follows(&outline.variables[*parameter].name, argument))
     });
-    descends.then_some((Order::BreadthFirst, true))
+    descends.then_some((SearchOrder::BreadthFirst, true))
 }
 
 /// Whether an expression makes several states from each one in `level`.

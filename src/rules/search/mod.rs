@@ -22,7 +22,7 @@ use states::States;
 
 /// The order in which a solver visits its states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum SearchOrder {
     /// By recursion, a stack, or a position that moves back.
     DepthFirst,
     /// By a queue, or a level at a time.
@@ -37,7 +37,7 @@ pub enum Order {
 #[derive(Clone, Debug)]
 pub struct SearchShape {
     /// How it searches.
-    pub order: Order,
+    pub order: SearchOrder,
     /// Whether it builds nodes linked to their parent or children. `None` means doubtful.
     pub explicit_nodes: Option<bool>,
     /// Where the search is.
@@ -46,7 +46,7 @@ pub struct SearchShape {
 
 /// Code that has the form of a search.
 pub(super) struct Search {
-    order: Order,
+    order: SearchOrder,
     function: FunctionId,
     pub(super) span: Span,
     /// Whether the form leaves little room for another purpose.
@@ -55,7 +55,7 @@ pub(super) struct Search {
 
 /// Reads how a whole program, such as a Sudoku solver, searches.
 pub fn search_shape(outline: &Outline) -> SearchShape {
-    let unclear = SearchShape { order: Order::Unclear, explicit_nodes: None, place: None };
+    let unclear = SearchShape { order: SearchOrder::Unclear, explicit_nodes: None, place: None };
     let starts = outline.entries(None);
     if starts.is_empty() || flaws::hiding_blocks(outline).is_some() {
         return unclear;
@@ -74,14 +74,14 @@ pub fn search_shape(outline: &Outline) -> SearchShape {
         {
             (
                 if flaws::hiding_calls(outline, None).is_some() {
-                    Order::Unclear
+                    SearchOrder::Unclear
                 } else {
-                    Order::NoSearch
+                    SearchOrder::NoSearch
                 },
                 None,
             )
         }
-        None => (Order::Unclear, others.first().copied()),
+        None => (SearchOrder::Unclear, others.first().copied()),
     };
     let place = search.map(|search| Place::of(outline, search.span.start));
     SearchShape { order, explicit_nodes: nodes::are_explicit(outline, &reached), place }
@@ -91,7 +91,7 @@ fn decide<'a>(
     solvers: &[&'a Search],
     phases: &Phases,
     states: &States,
-) -> Option<(Order, Option<&'a Search>)> {
+) -> Option<(SearchOrder, Option<&'a Search>)> {
     let best = |wanted: &dyn Fn(&Search) -> bool| {
         solvers
             .iter()
@@ -99,24 +99,25 @@ fn decide<'a>(
             .filter(|search| wanted(search))
             .max_by_key(|search| (phases.shows(search), search.is_plain))
     };
-    let deep = best(&|search| search.order == Order::DepthFirst);
+    let deep = best(&|search| search.order == SearchOrder::DepthFirst);
     // A queue of cells whose values are forced is no search; a queue of boards is.
-    let broad =
-        best(&|search| search.order == Order::BreadthFirst && states.are_copied_in(&search.span));
+    let broad = best(&|search| {
+        search.order == SearchOrder::BreadthFirst && states.are_copied_in(&search.span)
+    });
     let (order, search) = match (deep, broad) {
-        (Some(deep), None) => (Order::DepthFirst, deep),
-        (None, Some(broad)) => (Order::BreadthFirst, broad),
+        (Some(deep), None) => (SearchOrder::DepthFirst, deep),
+        (None, Some(broad)) => (SearchOrder::BreadthFirst, broad),
         (Some(deep), Some(broad)) => match (phases.shows(deep), phases.shows(broad)) {
             _ if deep.is_plain
                 && (deep.span.contains(&broad.span.start) || states.shares_board(broad)) =>
             {
-                (Order::DepthFirst, deep)
+                (SearchOrder::DepthFirst, deep)
             }
-            (true, false) => (Order::DepthFirst, deep),
-            (false, true) if !deep.is_plain => (Order::BreadthFirst, broad),
-            _ => (Order::Unclear, broad),
+            (true, false) => (SearchOrder::DepthFirst, deep),
+            (false, true) if !deep.is_plain => (SearchOrder::BreadthFirst, broad),
+            _ => (SearchOrder::Unclear, broad),
         },
-        _ => (Order::Unclear, *solvers.first()?),
+        _ => (SearchOrder::Unclear, *solvers.first()?),
     };
     Some((order, Some(search)))
 }
@@ -164,7 +165,12 @@ fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Sea
                     && !input.by(function)
             }
         };
-        is_search.then_some(Search { order: Order::DepthFirst, function, span, is_plain: advances })
+        is_search.then_some(Search {
+            order: SearchOrder::DepthFirst,
+            function,
+            span,
+            is_plain: advances,
+        })
     };
     cycles::find(outline, reached, Certainty::Possible).iter().filter_map(search).collect()
 }

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Order;
+use super::SearchOrder;
 use super::nodes::PARENT;
 use super::round::{Round, Step};
 use crate::syntax::facts::{Action, ELEMENT, SELF, Storage, Term, Use};
 use crate::syntax::{among, hints_at};
 
 /// The order, and whether the form is plainly a search.
-pub fn order(round: &Round) -> Option<(Order, bool)> {
+pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
     let outline = round.outline;
     let near = || round.steps.iter().filter(|step| step.is_near()).map(|step| step.mention);
     let is_negative = |value: &Term| outline.spelling(value).contains("-1");
@@ -48,7 +48,7 @@ pub fn order(round: &Round) -> Option<(Order, bool)> {
         .any(|step| step.mention.writes_element() || outline.is_own(step.mention));
     let has_both = moves.values().any(Moves::go_both_ways);
     (places && has_both && near().any(|mention| is_position(mention) || is_index(mention)))
-        .then_some((Order::DepthFirst, true))
+        .then_some((SearchOrder::DepthFirst, true))
 }
 
 /// How a round changes one variable.

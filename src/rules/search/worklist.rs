@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Order;
+use super::SearchOrder;
 use super::round::{Round, Step};
 use crate::syntax::facts::{Action, ELEMENT, RESULT, Term};
 use crate::syntax::{Grammar, among, hints_at, words};
@@ -40,7 +40,7 @@ struct Traffic {
 }
 
 /// The order, and whether the form is plainly a search.
-pub fn order(round: &Round) -> Option<(Order, bool)> {
+pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
     let mut traffic: BTreeMap<String, Traffic> = BTreeMap::new();
     let peeked = |step: &&Step| step.mention.term.last() == "front";
     let fronts: HashSet<&[String]> = round
@@ -81,17 +81,17 @@ pub fn order(round: &Round) -> Option<(Order, bool)> {
         let is_uniform = traffic.puts.iter().all(|end| *end == put)
             && traffic.takes.iter().all(|end| *end == take);
         let form = match (put == take, is_uniform && take != End::Elsewhere) {
-            (true, true) => Some((Order::DepthFirst, traffic.fans_out)),
+            (true, true) => Some((SearchOrder::DepthFirst, traffic.fans_out)),
             // One list of untried values for each depth is not a frontier.
             _ if key.contains(ELEMENT) || !traffic.fans_out => None,
-            (false, true) => Some((Order::BreadthFirst, true)),
-            (_, false) => Some((Order::Unclear, true)),
+            (false, true) => Some((SearchOrder::BreadthFirst, true)),
+            (_, false) => Some((SearchOrder::Unclear, true)),
         };
         Some((form?, traffic.is_wrapped))
     });
     orders
         .max_by_key(|((order, is_plain), is_wrapped)| {
-            (*is_plain, *is_wrapped, *order == Order::DepthFirst)
+            (*is_plain, *is_wrapped, *order == SearchOrder::DepthFirst)
         })
         .map(|(form, _)| form)
 }

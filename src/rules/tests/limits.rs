@@ -8,7 +8,7 @@ use crate::syntax::definitions;
 const GRAMMARS: [Grammar; 6] = [C, Cpp, Java, Python, Rust, JavaScript];
 
 /// Runs everything on a source, and returns the outcome of `recursive`.
-fn survive(grammar: Grammar, source: &str) -> &'static str {
+fn survive(grammar: Grammar, source: &str) -> String {
     let began = Instant::now();
     let outline = read(grammar, source);
     let listed = Constructs {

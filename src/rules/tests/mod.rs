@@ -15,11 +15,11 @@ fn read(grammar: Grammar, source: &str) -> Outline {
 }
 
 /// `kept`, the reason that a rule is broken, or `doubtful`.
-fn outcome(finding: &Finding) -> &'static str {
+fn outcome(finding: &Finding) -> String {
     match finding {
-        Finding::Kept => "kept",
-        Finding::Broken(evidence) => evidence.reason,
-        Finding::Doubtful(_) => "doubtful",
+        Finding::Kept => "kept".into(),
+        Finding::Broken(evidence) => evidence.reason.to_string(),
+        Finding::Doubtful(_) => "doubtful".into(),
     }
 }
 

@@ -1,5 +1,5 @@
 use super::read;
-use crate::rules::{Order, SearchShape, search_shape};
+use crate::rules::{SearchOrder, SearchShape, search_shape};
 use crate::syntax::Grammar::{self, *};
 
 fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
@@ -118,7 +118,7 @@ go(make_puzzle(), True)"),
         (JavaScript, "function* go(b) { for (const v of vs) { b[i] = v; yield b; if (yield* go(b)) return true; } } for (const b of go(p)) show(b);"),
         (Rust, "fn main() { let mut s = vec![b]; while let Some(b) = s.pop() { for v in 1..=n { s.push(b.clone()); } } }"),
     ];
-    expect(|shape| shape.order == Order::DepthFirst && shape.place.is_some(), &cases);
+    expect(|shape| shape.order == SearchOrder::DepthFirst && shape.place.is_some(), &cases);
 }
 
 #[test]
@@ -198,7 +198,7 @@ go([[]])"),
         (JavaScript, "let now = [b]; for (const i of holes) { now = now.flatMap(s => vs.map(v => [...s, v])); }"),
         (Rust, "fn main() { let mut q = VecDeque::new(); while let Some(b) = q.pop_front() { for v in 1..=n { q.push_back(b.clone()); } } }"),
     ];
-    expect(|shape| shape.order == Order::BreadthFirst, &cases);
+    expect(|shape| shape.order == SearchOrder::BreadthFirst, &cases);
 }
 
 #[test]
@@ -223,7 +223,7 @@ for i in range(ask()):
     b[i] = saved[i]
     print(b)"),
     ];
-    expect(|shape| shape.order == Order::NoSearch, &cases);
+    expect(|shape| shape.order == SearchOrder::NoSearch, &cases);
 }
 
 #[test]
@@ -258,7 +258,7 @@ while heap:
         (Cpp, "int main() { for (int i : holes) for (int v : vs) if (b[i - 1] != v) b[i] = v; }"),
         (Cpp, "int main() { {"),
     ];
-    expect(|shape| shape.order == Order::Unclear, &cases);
+    expect(|shape| shape.order == SearchOrder::Unclear, &cases);
 }
 
 #[test]

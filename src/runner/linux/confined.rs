@@ -22,7 +22,7 @@ use crate::runner::ending::Exit;
 use crate::runner::rlimits::Rlimits;
 use crate::runner::scratch::{self, Quarters};
 use crate::runner::watch::{Folder, watch};
-use crate::runner::{Facts, Fault, Level, Request, Streams, View, environment, own_program};
+use crate::runner::{Level, Request, RunError, RunResult, Streams, View, environment, own_program};
 
 /// No step of a helper takes anything like this long.
 const HELPER_PATIENCE: Duration = Duration::from_secs(120);
@@ -35,17 +35,17 @@ pub struct Confined {
 }
 
 impl Confined {
-    pub fn open(level: Level, view: &View) -> Result<Self, Fault> {
+    pub fn open(level: Level, view: &View) -> Result<Self, RunError> {
         let mut view = view.clone();
         view.masked.push(own_program()?);
         Ok(Self { level, helper: Some(Helper::start(level, &view)?), view })
     }
 
-    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+    pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
         let helper =
             self.helper.take().map_or_else(|| Helper::start(self.level, &self.view), Ok)?;
         let outcome = helper.run(request, streams);
-        if !matches!(outcome, Err(Fault::Sandbox(_))) {
+        if !matches!(outcome, Err(RunError::Sandbox(_))) {
             self.helper = Some(helper);
         }
         outcome
@@ -123,7 +123,7 @@ impl Helper {
         }
     }
 
-    fn run(&self, request: &Request, streams: Streams) -> Result<Facts, Fault> {
+    fn run(&self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
         request.program()?;
         let Connection { ports, descriptors, partner } =
             Connection::open(streams, request.channel, self.owner)?;

@@ -19,7 +19,7 @@ use super::tree::{Members, Tree};
 use crate::runner::ending::{Exit, Usage};
 use crate::runner::groups::{self, Group};
 use crate::runner::rlimits::Rlimits;
-use crate::runner::{Fault, Partner, Request, Streams, View, plain};
+use crate::runner::{Partner, Request, RunError, Streams, View, plain};
 
 pub struct Launcher {
     stranger: Option<Stranger>,
@@ -43,7 +43,7 @@ impl Launcher {
         mut command: Command,
         request: &Request,
         streams: Streams<'a>,
-    ) -> Result<(Program<'a, Parent>, Option<&'a mut dyn Partner>), Fault> {
+    ) -> Result<(Program<'a, Parent>, Option<&'a mut dyn Partner>), RunError> {
         let Connection { ports, descriptors, partner } =
             Connection::open(streams, request.channel, self.owner())?;
         let procfs = Procfs::open()?;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::Confined;
-use crate::runner::{Ending, Fault, Level, Limits, Request, Streams, View};
+use crate::error::{Result, error};
+use crate::runner::{Ending, Level, Limits, Request, RunError, Streams, View};
 
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),
@@ -14,7 +15,7 @@ const LIMITS: Limits = Limits {
     disk: 1 << 20,
 };
 
-pub fn probe(level: Level) -> Result<(), String> {
+pub fn probe(level: Level) -> Result<()> {
     let request = Request {
         command: &["/bin/sh", "-c", ": > file"].map(Into::into),
         environment: &[],
@@ -28,10 +29,10 @@ pub fn probe(level: Level) -> Result<(), String> {
     let problem = match Confined::open(level, &View::default()).and_then(run) {
         Ok(facts) if facts.ending == Ending::Exited(0) => return Ok(()),
         Ok(facts) => format!("a trial program ended with {:?}", facts.ending),
-        Err(Fault::Sandbox(reason)) => reason,
+        Err(RunError::Sandbox(reason)) => reason,
         Err(fault) => fault.to_string(),
     };
-    Err(format!("{problem}. {}", advice(level)))
+    Err(error!(Host, "{problem}. {}", advice(level)))
 }
 
 fn advice(level: Level) -> &'static str {

@@ -16,7 +16,7 @@ use self::census::Census;
 use super::capture::{Capture, Outlet};
 use super::ending::{Exit, Usage};
 use super::watch::{Running, Waits};
-use super::{Fault, Partner, Request, Streams, View, plain};
+use super::{Partner, Request, RunError, Streams, View, plain};
 
 /// How long to wait for the end of output that a stray process may hold open.
 const DRAINING_TIME: Duration = Duration::from_millis(200);
@@ -51,7 +51,7 @@ impl Launcher {
         mut command: Command,
         request: &Request,
         streams: Streams<'a>,
-    ) -> Result<(Program, Option<&'a mut dyn Partner>), Fault> {
+    ) -> Result<(Program, Option<&'a mut dyn Partner>), RunError> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (keys, typed) = mpsc::channel();
         let (keys, partner) = match streams {
@@ -95,7 +95,7 @@ impl Launcher {
         mut command: Command,
         request: &Request,
         sender: &SyncSender<Piece>,
-    ) -> Result<(Child, super::groups::Group), Fault> {
+    ) -> Result<(Child, super::groups::Group), RunError> {
         use std::os::fd::AsRawFd;
         use std::os::unix::process::CommandExt;
 

@@ -136,7 +136,10 @@ fn the_column_is_asked_for_or_found_by_its_title() {
     let written = |column, titles: &[&str]| {
         let grade =
             Grade { id: "4", name: "", aliases: &[], share: Some(whole(1)), maximum: &whole(9) };
-        let bytes = Gradebook::read(file.path(), column, titles)?.fill(&[grade]).bytes;
+        let bytes = Gradebook::read(file.path(), column, titles)
+            .map_err(|error| error.to_string())?
+            .fill(&[grade])
+            .bytes;
         Ok::<_, String>(
             String::from_utf8(bytes)
                 .unwrap()
@@ -172,7 +175,7 @@ fn a_gradebook_that_cannot_take_points_is_refused() {
         ("Student;ID;A (1)\nPoints Possible;;1.000\nMia;1;\n", "row 2: the maximum 1.000"),
         ("Student,ID,A (1)\nPoints Possible,,ten\nMia,1,\n", "row 2: the maximum \"ten\""),
     ] {
-        let error = Gradebook::read(saved(table).path(), None, &[]).err().unwrap();
+        let error = Gradebook::read(saved(table).path(), None, &[]).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -65,7 +65,7 @@ fn a_refusal_names_the_file_the_row_and_the_cause() {
     ];
     for (bytes, cause) in cases {
         let file = saved(bytes);
-        let error = Roster::read(file.path()).unwrap_err();
+        let error = Roster::read(file.path()).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains(file.path().to_str().unwrap()), "{error}");
     }
 }

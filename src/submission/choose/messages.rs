@@ -1,6 +1,7 @@
 //! Says why there is no work to grade.
 
 use super::{SELECTION_ADVICE, Search, Work};
+use crate::reason::Reason;
 use crate::submission::kinds::is_misnamed_source;
 use crate::suite::accepts;
 use crate::text::{list, short_list};
@@ -36,7 +37,7 @@ impl<'a> Search<'a, '_> {
             self.wanted(),
             self.found()
         );
-        Work::Unclear { reason: "ambiguous-submission", message }
+        Work::Unclear { reason: Reason::AmbiguousSubmission, message }
     }
 
     pub(super) fn missing(&self, wanted: &str) -> Work<'a> {
@@ -49,7 +50,7 @@ impl<'a> Search<'a, '_> {
             let message = format!(
                 "No work was found for {name}, but {doubt}: wanted {wanted}, found {found}."
             );
-            return Work::Unclear { reason: "ambiguous-submission", message };
+            return Work::Unclear { reason: Reason::AmbiguousSubmission, message };
         }
         // With no file asked for by name, a program is passed over only for another assignment.
         let has_other_work =
@@ -70,6 +71,6 @@ impl<'a> Search<'a, '_> {
             ),
             _ => format!("{} could each be the work for {name}. Keep one.", short_list(paths, 8)),
         };
-        Work::Unclear { reason: "ambiguous-submission", message }
+        Work::Unclear { reason: Reason::AmbiguousSubmission, message }
     }
 }

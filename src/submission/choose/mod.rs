@@ -11,7 +11,8 @@ use super::kinds::{is_binary, is_other_archive, too_much_source};
 use super::programs::{Program, programs};
 use crate::files::File;
 use crate::paths::extension;
-use crate::suite::{Assignment, Signs, Source, Suite, accepts};
+use crate::reason::Reason;
+use crate::suite::{Assignment, AssignmentSigns, Source, Suite, accepts};
 use crate::text::{self, list};
 
 /// Ends the message on missing work.
@@ -26,7 +27,7 @@ pub enum Work<'a> {
     Missing(String),
     /// A person must decide, for this reason.
     Unclear {
-        reason: &'static str,
+        reason: Reason,
         message: String,
     },
 }
@@ -40,7 +41,7 @@ pub fn find_work<'a>(
         submission.refusal.clone().or_else(|| too_much_source(submission, assignment))
     {
         let message = format!("The submission was not graded, because {why}.");
-        return Work::Unclear { reason: "unreadable-submission", message };
+        return Work::Unclear { reason: Reason::UnreadableSubmission, message };
     }
     let search = Search { submission, assignment, suite };
     let work = if submission.command.is_empty() {
@@ -120,7 +121,7 @@ impl<'a> Search<'a, '_> {
     fn keep_own<T>(
         &self,
         items: Vec<T>,
-        claim: impl Fn(&T, &Signs) -> Option<Claim>,
+        claim: impl Fn(&T, &AssignmentSigns) -> Option<Claim>,
     ) -> (Vec<T>, bool) {
         if self.submission.is_lone || self.suite.signs.len() == 1 {
             return (items, true);
@@ -181,7 +182,7 @@ impl<'a> Search<'a, '_> {
             Choice::None => match submission.files.iter().find(|file| is_other_archive(&file.path))
             {
                 Some(file) => Work::Unclear {
-                    reason: "unreadable-submission",
+                    reason: Reason::UnreadableSubmission,
                     message: format!(
                         "The work may be in {}, but only zip archives are opened.",
                         file.path

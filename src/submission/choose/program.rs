@@ -5,14 +5,14 @@ use crate::paths::file_stem;
 use crate::submission::Submission;
 use crate::submission::claims::{Claim, is_named};
 use crate::submission::programs::Program;
-use crate::suite::{Signs, accepts};
+use crate::suite::{AssignmentSigns, accepts};
 use crate::syntax;
 
 impl Search<'_, '_> {
     pub(super) fn choose_program(&self, mut programs: Vec<Program>) -> Choice<Program> {
         let own_signs =
             self.suite.signs.iter().find(|signs| signs.assignment == self.assignment.name);
-        let claim = |program: &Program, signs: &Signs| {
+        let claim = |program: &Program, signs: &AssignmentSigns| {
             let defines =
                 |function: &String| program.files.iter().any(|file| file.defines(function));
             let text: String = program.files.iter().map(|file| file.text.as_str()).collect();

@@ -14,6 +14,7 @@ use super::schema::{CaseTable, Content, DialogueKey, JudgeTable, LimitsTable};
 use super::{
     Assignment, Case, Criterion, Data, Expectations, Expected, Judge, dialogue, generated, globs,
 };
+use crate::error::error;
 use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
@@ -201,7 +202,7 @@ impl<'a> Reader<'a> {
             let is_plain = |part| matches!(part, Component::Normal(_));
             let data = match &**content {
                 _ if name.is_empty() || !Path::new(name).components().all(is_plain) => {
-                    Err(format!("`{name}` must be a path inside the program's folder"))
+                    Err(error!(Suite, "`{name}` must be a path inside the program's folder"))
                 }
                 Content::Text(text) => Ok(Data::inline(text)),
                 Content::File { file } => Data::file(self.layer.document.resolve(file)),

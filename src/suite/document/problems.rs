@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, Fault, Result};
 use crate::text;
 
 const MOST_PROBLEMS_SHOWN: usize = 100;
@@ -16,8 +17,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(file: &Path, message: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line: None, message: message.into() }
+    pub fn new(file: &Path, message: impl fmt::Display) -> Self {
+        Self { file: file.to_owned(), line: None, message: message.to_string() }
     }
 }
 
@@ -27,6 +28,15 @@ impl fmt::Display for Problem {
             Some(line) => write!(formatter, "{}:{line}: {}", self.file.display(), self.message),
             None => write!(formatter, "{}: {}", self.file.display(), self.message),
         }
+    }
+}
+
+impl std::error::Error for Problem {}
+impl std::error::Error for Problems {}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::wrap(Fault::Suite, problem)
     }
 }
 
@@ -44,7 +54,7 @@ impl Problems {
     }
 
     /// Keeps the value, or notes the problem at its place.
-    pub fn take<T>(&mut self, place: &Place, result: Result<T, String>) -> Option<T> {
+    pub fn take<T>(&mut self, place: &Place, result: Result<T>) -> Option<T> {
         result.map_err(|message| self.add(place.problem(message))).ok()
     }
 
@@ -95,7 +105,7 @@ pub struct Place<'a> {
 }
 
 impl Place<'_> {
-    pub fn problem(&self, message: impl Into<String>) -> Problem {
+    pub fn problem(&self, message: impl fmt::Display) -> Problem {
         Problem { line: Some(self.line), ..Problem::new(self.file, message) }
     }
 }

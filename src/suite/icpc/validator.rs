@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::entries;
 use super::settings::Settings;
+use crate::error::{Result, bail, error};
 use crate::suite::document::Problem;
 use crate::suite::{Checker, Comparison, Judge, Layout, Protocol, Scoring};
 
@@ -57,7 +58,7 @@ impl Validator {
     }
 
     /// The judge of a group whose cases are each worth `out_of`.
-    pub fn judge(&self, group: &Settings, out_of: f64) -> Result<Judge, String> {
+    pub fn judge(&self, group: &Settings, out_of: f64) -> Result<Judge> {
         let arguments = [self.flags.clone(), group.words("output_validator_flags")].concat();
         let Some(program) = self.program.clone() else {
             return comparison(&arguments).map(Judge::Compare);
@@ -88,7 +89,7 @@ fn program(package: &Path, settings: &Settings) -> Result<PathBuf, Problem> {
     }
 }
 
-fn comparison(flags: &[String]) -> Result<Comparison, String> {
+fn comparison(flags: &[String]) -> Result<Comparison> {
     let mut comparison =
         Comparison { layout: Layout::Tokens, ignore_case: true, ..Comparison::default() };
     let mut flags = flags.iter();
@@ -98,7 +99,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
             number
                 .filter(|number| *number >= 0.0)
                 .map(Some)
-                .ok_or(format!("the validator flag {flag} needs a number"))
+                .ok_or_else(|| error!(Suite, "the validator flag {flag} needs a number"))
         };
         match flag.as_str() {
             "case_sensitive" => comparison.ignore_case = false,
@@ -109,7 +110,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
                 comparison.absolute_tolerance = tolerance()?;
                 comparison.relative_tolerance = comparison.absolute_tolerance;
             }
-            _ => return Err(format!("the default validator has no flag `{flag}`")),
+            _ => bail!(Suite, "the default validator has no flag `{flag}`"),
         }
     }
     Ok(comparison)

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use yaml_rust2::parser::{Event, Parser};
 
+use crate::error::{Result, bail, error};
+
 const DEEPEST: usize = 16;
 
 enum Level {
@@ -13,16 +15,17 @@ enum Level {
 }
 
 /// Values by their keys, with a dot between the levels. A list's items are joined by spaces.
-pub fn flatten(text: &str) -> Result<BTreeMap<String, String>, String> {
+pub fn flatten(text: &str) -> Result<BTreeMap<String, String>> {
     let mut parser = Parser::new_from_str(text);
     let mut values: BTreeMap<String, String> = BTreeMap::new();
     let mut levels: Vec<Level> = Vec::new();
     loop {
-        let (event, _) =
-            parser.next_token().map_err(|error| format!("this is not valid YAML: {error}"))?;
+        let (event, _) = parser
+            .next_token()
+            .map_err(|error| error!(Suite, "this is not valid YAML").caused_by(error))?;
         match (event, levels.last_mut()) {
             (Event::StreamEnd, _) => return Ok(values),
-            (Event::Alias(_), _) => return Err("YAML aliases are not supported".into()),
+            (Event::Alias(_), _) => bail!(Suite, "YAML aliases are not supported"),
             (Event::Scalar(name, ..), Some(Level::Mapping(key @ None))) => {
                 *key = Some(name);
                 continue;
@@ -35,7 +38,7 @@ pub fn flatten(text: &str) -> Result<BTreeMap<String, String>, String> {
                 *value = format!("{value} {item}").trim().to_owned();
             }
             (Event::Scalar(item, ..), None) if !["", "~"].contains(&item.as_str()) => {
-                return Err("this is not a list of keys and values".into());
+                bail!(Suite, "this is not a list of keys and values");
             }
             (Event::MappingStart(..), _) => levels.push(Level::Mapping(None)),
             (Event::SequenceStart(..), _) => levels.push(Level::Sequence),
@@ -43,7 +46,7 @@ pub fn flatten(text: &str) -> Result<BTreeMap<String, String>, String> {
             _ => {}
         }
         if levels.len() > DEEPEST {
-            return Err(format!("it is nested more than {DEEPEST} deep"));
+            bail!(Suite, "it is nested more than {DEEPEST} deep");
         } else if let Some(Level::Mapping(key)) = levels.last_mut() {
             *key = None;
         }

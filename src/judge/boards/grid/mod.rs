@@ -184,7 +184,7 @@ fn guess(document: &Document, rows: &[Option<Row>], size: usize) -> Vec<Guess> {
     let grids = one_line::grids(document, rows, size);
     let mut guesses = vec![Guess { grids, cut_off: None, width: size }];
     let narrow = || rows.iter().flatten().filter(|row| row.fields.len() <= 4 * size + 8);
-    // Signs alone are a banner or a rule if any row with values says what rows look like.
+    // AssignmentSigns alone are a banner or a rule if any row with values says what rows look like.
     let needs_values =
         size < 4 || narrow().any(|row| row.has_values() && !row.words_before && !row.words_after);
     let patterns = narrow().filter(|row| row.has_values() || !needs_values).map(Row::walls);
