@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Fault, Result, error};
+use crate::error::{Error, Fault, Result, bail, error};
+use crate::units::show_size;
 
 /// A file of a submission, a build or a scratch folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,27 @@ impl File {
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(|error| unreadable(path, error))
+}
+
+pub fn read_at_most(path: &Path, largest: u64) -> Result<Vec<u8>> {
+    check_size(path, largest)?;
+    read(path)
+}
+
+pub fn check_size(path: &Path, largest: u64) -> Result<()> {
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, error))?;
+    if !metadata.is_file() {
+        bail!(Usage, "{} is not a regular file", path.display());
+    }
+    if metadata.len() > largest {
+        bail!(Usage, "{} is over the limit of {}", path.display(), show_size(largest));
+    }
+    Ok(())
+}
+
+pub fn existing(path: PathBuf) -> Result<PathBuf> {
+    path.metadata().map_err(|error| unreadable(&path, error))?;
+    Ok(path)
 }
 
 pub fn unreadable(path: &Path, error: io::Error) -> Error {

@@ -6,16 +6,17 @@
 
 mod author;
 mod build;
+mod case;
 mod class;
 mod cli;
 mod download;
+mod engine;
 mod error;
 mod export;
 mod files;
-mod grade;
 mod hash;
-mod judge;
 mod language;
+mod outcome;
 mod parallel;
 mod paths;
 mod points;
@@ -26,6 +27,7 @@ mod reference;
 mod report;
 mod rules;
 mod runner;
+mod score;
 mod sheet;
 mod submission;
 mod suite;

@@ -1,6 +1,6 @@
 //! Spreads work over threads, and keeps its order.
 //!
-//! Items also start in order, which a work-stealing pool does not promise and `grade::schedule` needs.
+//! Items also start in order, which a work-stealing pool does not promise and `engine::schedule` needs.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;

@@ -25,6 +25,21 @@ pub fn exact(number: f64) -> Option<Points> {
     Some(Points::new(numerator, BigInt::from(10).pow(decimals.len().try_into().ok()?)))
 }
 
+/// Stores points exactly, as "7/2".
+pub mod fraction {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::Points;
+
+    pub fn serialize<S: Serializer>(points: &Points, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(points)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(stored: D) -> Result<Points, D::Error> {
+        String::deserialize(stored)?.parse().map_err(de::Error::custom)
+    }
+}
+
 /// A rounded score, in millionths of a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i128);

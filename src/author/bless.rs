@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Fault, Result, bail};
-use crate::grade::{CaseRunner, Grader, read_data};
-use crate::suite::{Assignment, Builtin, Case, Data, Expected, Judge, Reference, blessed};
+use crate::case::{Case, Data, Driver, ExpectedOutput};
+use crate::engine::{CaseRunner, Grader};
+use crate::error::{Result, bail};
+use crate::suite::{Assignment, Reference, blessed};
 use crate::verdict::Verdict;
 use crate::{files, parallel, text};
 
@@ -35,21 +36,13 @@ impl Change {
     }
 }
 
-/// Runs the reference on every case. The error is a fault of ours.
+/// Runs the reference on every case.
 pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
-    let entrant = match grader.reference(assignment) {
-        Ok(entrant) => entrant,
-        Err(obstacle) if obstacle.verdict == Verdict::GraderError => {
-            bail!(Grader, "{}", obstacle.message);
-        }
-        Err(obstacle) => {
-            return Ok(Blessing {
-                problems: vec![obstacle.message.clone()],
-                ..Blessing::default()
-            });
-        }
+    let program = match grader.reference(assignment)?.require("the reference") {
+        Ok(program) => program,
+        Err(why) => return Ok(Blessing { problems: vec![why.to_string()], changes: Vec::new() }),
     };
-    let runner = || CaseRunner::new(grader, assignment, entrant, None);
+    let runner = || CaseRunner::new(grader, assignment, program, None);
     let results =
         parallel::map_with(grader.settings.jobs, &assignment.cases, runner, |runner, case| {
             bless_case(runner, assignment, case)
@@ -73,14 +66,18 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
 /// A generator that does not follow its seed gives cases that nobody can run again.
 pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<String> {
     let mut cases: Vec<&Case> =
-        assignment.cases.iter().filter(|case| case.generated.is_some()).collect();
+        assignment.cases.iter().filter(|case| case.input.generated.is_some()).collect();
     cases.dedup_by_key(|case| case.table);
-    let Some(Ok(reference)) = cases.first().map(|_| grader.reference(assignment)) else {
+    let Some(Ok(runner)) = cases.first().map(|_| CaseRunner::of_reference(grader, assignment))
+    else {
         return Vec::new();
     };
-    let mut runner = CaseRunner::new(grader, assignment, reference, None);
-    let mut input = |case| Some(runner.drawn(case).ok()?.stdin.read().ok()?.into_owned());
-    cases.retain(|case| input(case) != input(case));
+    let afresh = |case: &Case| {
+        let generated = case.input.generated.as_ref()?;
+        let seed = generated.seed(grader.settings.seed, &assignment.name, &case.name, None);
+        runner.generate(generated, seed, generated.size, false).ok()
+    };
+    cases.retain(|case| runner.stdin(case).ok() != afresh(case));
     cases
         .iter()
         .map(|case| format!("{}: the generator gives other inputs for the same seed", case.place))
@@ -89,22 +86,22 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
 
 fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> Result<Blessing> {
     let (mut case, mut blessing) = (case.clone(), Blessing::default());
-    if let Expected::Blessed(path, old) = case.stdout.clone()
-        && case.judge.keeps_reference_output()
-        && case.generated.is_none()
+    if let ExpectedOutput::Blessed(path, old) = case.input.expected.stdout.clone()
+        && case.keeps_reference_output()
     {
-        let mut seeded = case.clone();
-        let takes_seed = matches!(assignment.reference, Some(Reference::Builtin(Builtin::Sudoku)));
-        // Another Sudoku reference never repeats itself, so any run of it is as good an example.
-        let is_random = !takes_seed && matches!(*case.judge, Judge::Sudoku(_));
-        if takes_seed {
-            seeded.arguments.extend(["--seed".into(), "1".into()]);
+        let seed = match assignment.reference {
+            Some(Reference::Builtin(builtin)) => builtin.seed_arguments(),
+            _ => &[],
+        };
+        let mut example = case.clone();
+        example.input.arguments.extend(seed.iter().map(|&word| word.into()));
+        // A reference that makes its own puzzles never repeats itself, so any run is as good an example.
+        let is_random = seed.is_empty() && matches!(case.driver, Driver::Puzzle(_));
+        if matches!(case.driver, Driver::Puzzle(_)) {
+            example.driver = Driver::Pipes;
         }
-        let bytes = runner
-            .feed(&seeded, &read_data(&case, &case.stdin)?)
-            .map_err(|trouble| Error::wrap(Fault::Grader, trouble))?
-            .stdout;
-        case.stdout = Expected::Written(Data::inline(&bytes));
+        let bytes = runner.observe(&example)?.0.run.stdout;
+        case.input.expected.stdout = ExpectedOutput::Written(Data::inline(&bytes));
         let is_current = old.as_ref().is_some_and(|old| {
             old.read().is_ok_and(|old| is_random || is_same(&case, &old, &bytes))
         });
@@ -113,7 +110,7 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
         }
     }
     // A second run also finds a reference whose output changes from run to run.
-    let judgement = runner.settle(&case).judgement;
+    let judgement = runner.run(&case).judgement;
     if judgement.verdict == Verdict::GraderError {
         bail!(Suite, "{}\n{}", judgement.message, judgement.evidence.for_staff.unwrap_or_default());
     } else if !judgement.is_passed() {
@@ -129,12 +126,12 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
 }
 
 fn is_same(case: &Case, old: &[u8], new: &[u8]) -> bool {
-    old == new || (!case.judge.counts_every_byte() && text::normalise(old) == text::normalise(new))
+    old == new || (!case.input.is_verbatim && text::normalise(old) == text::normalise(new))
 }
 
 /// Outputs that belong to no case. They may be someone's own work, so they are never removed.
 pub fn strays(assignment: &Assignment) -> Vec<PathBuf> {
-    let data = assignment.cases.iter().flat_map(Case::data);
+    let data = assignment.cases.iter().flat_map(|case| case.input.data());
     let real = |path: &Path| path.canonicalize().ok();
     let used: HashSet<PathBuf> = data.filter_map(Data::path).filter_map(real).collect();
     let entries = fs::read_dir(assignment.folder.join("expected")).into_iter().flatten().flatten();

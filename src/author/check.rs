@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::matrix;
+use crate::engine::{Grader, Task};
 use crate::error::Error;
-use crate::grade::{Grader, Task};
 use crate::parallel;
 use crate::reason::Reason;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::{Grader, Settings, Task};
 use crate::error::{Result, error};
 use crate::files;
-use crate::grade::{Grader, Settings, Task};
 use crate::hash::Fingerprint;
 use crate::report::BuildStatus;
 use crate::submission::Submission;

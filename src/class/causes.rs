@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::record::{Class, Finding, Row};
+use super::summary::{Class, Finding, Row};
 
 pub struct Cause<'a> {
     pub example: &'a Finding,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::record::{Class, Finding, Row};
+use super::summary::{Class, Finding, Row};
 use crate::text::{list, short_list};
 
 const MOST_NAMED: usize = 4;

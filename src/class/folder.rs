@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::people::Student;
-use super::record::{Class, FORMAT};
+use super::summary::{Class, FORMAT, Row};
 use super::{index, overrides, tables};
+use crate::engine::Results;
 use crate::error::{Fault, Result, bail, error};
 use crate::files::{self, unwritable};
-use crate::grade::Results;
+use crate::hash::Fingerprint;
+use crate::score::{RECORD_FORMAT, Record};
 
 /// What the grader keeps for itself.
 const STATE: &str = ".grader";
@@ -21,14 +23,8 @@ const CLASS: &str = ".grader/class.json";
 const UNFINISHED: &str = ".grader/unfinished";
 const OUTPUTS: [&str; 6] =
     ["grades.csv", "index.html", "staff", "feedback", "submissions", "removed"];
-const PAGES: [(&str, &str); 4] = [
-    ("staff", "report.json"),
-    ("staff", "index.html"),
-    ("feedback", "index.html"),
-    ("feedback", "feedback.txt"),
-];
 
-/// What is known of one team's work.
+/// The cached results of one team's work.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Stored {
     format: u32,
@@ -133,7 +129,7 @@ impl Folder {
     pub fn set_aside_leavers(&self, before: &Class, after: &Class) -> Result<()> {
         let staying: HashSet<&String> = after.rows.iter().map(|row| &row.folder).collect();
         let leavers = before.rows.iter().filter(|row| !staying.contains(&row.folder));
-        for path in leavers.flat_map(|row| Self::paths_of(&row.folder).into_iter().skip(1)) {
+        for path in leavers.flat_map(|row| Self::paths_of(&row.folder).into_iter().skip(2)) {
             let (from, to) = (self.path.join(&path), self.path.join("removed").join(&path));
             if from.exists() {
                 _ = fs::remove_dir_all(&to);
@@ -146,9 +142,10 @@ impl Folder {
     }
 
     /// All that belongs to the student with this folder name, relative to the results.
-    pub(super) fn paths_of(folder: &str) -> [String; 4] {
+    pub(super) fn paths_of(folder: &str) -> [String; 5] {
         [
             format!("{STATE}/results/{folder}.json"),
+            format!("{STATE}/records/{folder}.json"),
             format!("staff/{folder}"),
             format!("feedback/{folder}"),
             format!("submissions/{folder}"),
@@ -171,16 +168,27 @@ impl Folder {
         )
     }
 
-    fn pages(&self, student: &Student) -> [PathBuf; 4] {
-        PAGES.map(|(part, name)| self.path.join(part).join(&student.folder).join(name))
+    /// The record that a row was scored from, and its hash, if the folder has that very one.
+    pub(super) fn record(&self, row: &Row) -> Option<(Record, String)> {
+        let bytes = fs::read(self.path.join(&Self::paths_of(&row.folder)[1])).ok()?;
+        let hash = row.record.clone().filter(|hash| *hash == Fingerprint::of([&bytes]).to_hex())?;
+        let record: Record = serde_json::from_slice(&bytes).ok()?;
+        (record.format == RECORD_FORMAT).then_some((record, hash))
+    }
+
+    fn pages(&self, student: &Student) -> [PathBuf; 5] {
+        let [_, record, staff, own, _] =
+            Self::paths_of(&student.folder).map(|path| self.path.join(path));
+        let (report, text) = (staff.join("report.json"), own.join("feedback.txt"));
+        [record, report, staff.join("index.html"), own.join("index.html"), text]
     }
 
     pub(super) fn has_pages(&self, student: &Student) -> bool {
         self.pages(student).iter().all(|page| page.exists())
     }
 
-    /// The staff's report and page, then the student's page and text.
-    pub(super) fn write_pages(&self, student: &Student, pages: [&str; 4]) -> Result<()> {
+    /// The record, the staff's report and page, then the student's page and text.
+    pub(super) fn write_pages(&self, student: &Student, pages: [&str; 5]) -> Result<()> {
         self.pages(student).iter().zip(pages).try_for_each(|(path, text)| files::write(path, text))
     }
 

@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::causes;
-use super::record::{Class, Row, Status};
+use super::summary::{Class, Row, Status};
 use crate::reason::Reason;
 use crate::report::html::page;
 use crate::text::{inert, list, plural, visible};

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::record::{Class, Shard};
+use super::people::Student;
+use super::summary::{Class, Row, Shard};
 use super::{Folder, overrides};
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::files;
 use crate::paths::as_file_name;
+use crate::score::score;
 use crate::text::list;
 
 /// Shards that are known to make up one whole class.
@@ -78,19 +80,36 @@ impl Shards {
             for path in class.rows.iter().flat_map(|row| Folder::paths_of(&row.folder)) {
                 copy(&folder.path.join(&path), &out.path.join(&path))?;
             }
+            score_again(&folder, &mut class);
             class.warnings.extend(carry_overrides(&folder, out)?);
             match &mut whole {
                 None => whole = Some(Class { shard: None, ..class }),
                 Some(whole) => {
-                    whole.rows.extend(class.rows);
+                    whole.add_rows(&class);
                     class.warnings.retain(|warning| !whole.warnings.contains(warning));
                     whole.warnings.extend(class.warnings);
                 }
             }
         }
-        let mut whole = whole.ok_or_else(|| error!(Usage, "there are no shards"))?;
-        whole.rows.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(whole)
+        whole.ok_or_else(|| error!(Usage, "there are no shards"))
+    }
+}
+
+/// Scores each row that has a record, by the rubric and the decisions that the folder holds.
+fn score_again(folder: &Folder, class: &mut Class) {
+    let Some(rubric) = &class.rubric else { return };
+    for row in &mut class.rows {
+        if let Some((record, hash)) = folder.record(row) {
+            let Row { id, name, aliases, folder, is_off_roster, .. } = row.clone();
+            let report = score(&record, rubric, &class.decisions);
+            *row = Row::new(
+                &Student { id, name, aliases, folder },
+                is_off_roster,
+                &record,
+                hash,
+                &report,
+            );
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Grades a whole class, into a folder of results that a later run goes on from.
 
-mod adjust;
 mod causes;
 mod changes;
 mod directory;
@@ -9,7 +8,7 @@ mod index;
 mod merge;
 mod overrides;
 mod people;
-mod record;
+mod summary;
 mod tables;
 mod team;
 
@@ -19,26 +18,27 @@ pub use causes::causes;
 pub use changes::changes;
 pub use folder::Folder;
 pub use merge::merge;
-pub use overrides::Overrides;
+pub use overrides::read as read_overrides;
 pub use people::{Team, teams};
-pub use record::{Class, Row, Shard, Status};
+pub use summary::{Class, Shard, Status};
 pub use tables::fill_gradebook;
 
 use crate::download::Download;
+use crate::engine::Grader;
 use crate::error::{Result, bail};
-use crate::grade::Grader;
 use crate::hash::Fingerprint;
 use crate::parallel;
 use crate::points::Points;
+use crate::score::{Decisions, Override};
 
 /// One run over a class.
 pub struct ClassRun<'a> {
     pub grader: &'a Grader<'a>,
     pub download: &'a Download,
-    pub overrides: &'a Overrides,
+    pub decisions: &'a Decisions,
     pub folder: &'a Folder,
     /// Whether earlier results may be used.
-    pub remembers: bool,
+    pub uses_cache: bool,
     /// Grade cloned repositories as they were at the deadline.
     pub at_deadline: bool,
 }
@@ -72,8 +72,13 @@ impl ClassRun<'_> {
         Ok(())
     }
 
-    /// Grades and writes each team's pages. It stops early only if the folder cannot be written.
-    pub fn grade(&self, teams: &[&Team], progress: &(dyn Fn() + Sync)) -> Result<Vec<Row>> {
+    /// Fills in the rows, and writes each team's pages. It stops early only if the folder cannot be written.
+    pub fn grade(
+        &self,
+        class: &mut Class,
+        teams: &[&Team],
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<()> {
         let jobs = self.grader.settings.jobs;
         let failure = OnceLock::new();
         let numbered: Vec<(usize, &Team)> = teams.iter().copied().enumerate().collect();
@@ -91,31 +96,36 @@ impl ClassRun<'_> {
             progress();
             rows.unwrap_or_default()
         });
-        failure.into_inner().map_or(Ok(rows.concat()), Err)
+        class.rows = failure.into_inner().map_or(Ok(rows.concat()), Err)?;
+        class.rows.sort_by(|a, b| a.id.cmp(&b.id));
+        let has_row = |each: &&Override| class.rows.iter().any(|row| row.id == each.student);
+        class.decisions = Decisions(self.decisions.0.iter().filter(has_row).cloned().collect());
+        class.warnings.extend(overrides::warnings(self.decisions, class));
+        Ok(())
     }
 
     /// The class, still without rows.
     pub fn outline(&self, teams: &[Team], shard: Option<Shard>) -> Class {
-        let Grader { suite, settings, .. } = self.grader;
-        let blank = team::blank_report(self.grader);
+        let Grader { rubric, settings, .. } = self.grader;
         let ids = teams.iter().flat_map(|team| &team.members).map(|member| &member.id);
-        let maximum: &Points = &blank.total.maximum;
+        let assignments = || rubric.assignments.iter();
+        let points = assignments().flat_map(|each| &each.criteria).map(|each| &each.points);
         Class {
-            format: record::FORMAT,
-            suite_hash: suite.hash.clone(),
+            format: summary::FORMAT,
+            suite_hash: rubric.suite_hash.clone(),
             seed: settings.seed,
             roll_hash: Fingerprint::of(ids).to_hex(),
             shard,
-            partial: blank.partial,
+            partial: rubric.partial,
             isolation: settings.level,
-            assignments: blank
-                .assignments
-                .iter()
+            assignments: assignments()
                 .map(|each| (each.name.clone(), each.title.clone()))
                 .collect(),
-            maximum: maximum.to_string(),
-            columns: record::columns(&blank),
+            maximum: points.sum::<Points>().to_string(),
+            columns: summary::columns(rubric),
             warnings: self.warnings(),
+            rubric: Some(rubric.clone()),
+            decisions: Decisions::default(),
             rows: Vec::new(),
         }
     }

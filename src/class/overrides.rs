@@ -1,16 +1,15 @@
-//! The staff's decisions, which every regrade applies afresh.
+//! The staff's decisions, as they are written in a file of overrides.
 
 use std::num::NonZeroU16;
 use std::path::Path;
 
-use jiff::{Span, ZonedDateTime};
 use serde::Deserialize;
 
 use super::people::{Student, Team};
-use super::record::{Class, Column, Status};
+use super::summary::{Class, Column, Status};
 use crate::error::{Result, bail, error};
-use crate::grade::{Ruling, Target};
 use crate::points::{self, MOST_POINTS, Points, Score};
+use crate::score::{Action, Decisions, Override, Target};
 use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
 use crate::text::{self, suggest};
 
@@ -31,7 +30,7 @@ struct Table {
     student: toml::Value,
     reason: String,
     assignment: Option<String>,
-    verdict: Option<Decision>,
+    verdict: Option<Ruling>,
     case: Option<String>,
     criterion: Option<String>,
     rule: Option<String>,
@@ -44,124 +43,75 @@ struct Table {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Decision {
+enum Ruling {
     Passed,
     Failed,
 }
 
-pub struct Override {
-    /// The id that the student's row has.
-    student: String,
-    pub assignment: Option<String>,
-    pub reason: String,
-    pub action: Action,
-}
-
-impl Override {
-    pub fn concerns(&self, assignment: &str) -> bool {
-        self.assignment.as_ref().is_none_or(|name| name == assignment)
-    }
-
-    fn clashes_with(&self, other: &Self) -> bool {
-        matches!((&self.action, &other.action), (Action::Set(_), Action::Set(_)))
-            && (&self.student, &self.assignment) == (&other.student, &other.assignment)
-    }
-}
-
-pub enum Action {
-    Rule(Ruling),
-    /// The file at which the work starts.
-    File(String),
-    Set(Points),
-    Adjust(Points),
-    Deadline(ZonedDateTime),
-    ExtraDays(u16),
-}
-
-#[derive(Default)]
-pub struct Overrides(Vec<Override>);
-
-impl Overrides {
-    pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Self> {
-        let mut problems = Problems::default();
-        let document = Document::read(path)?;
-        let mut overrides = Vec::new();
-        if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
-            if let Some(format) = file.format.filter(|format| **format != FORMAT) {
-                problems.add(
-                    document
-                        .place(&format)
-                        .problem(format!("this grader reads format {FORMAT}, not {}", *format)),
-                );
+pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Decisions> {
+    let mut problems = Problems::default();
+    let document = Document::read(path)?;
+    let mut overrides = Vec::new();
+    if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
+        if let Some(format) = file.format.filter(|format| **format != FORMAT) {
+            problems.add(
+                document
+                    .place(&format)
+                    .problem(format!("this grader reads format {FORMAT}, not {}", *format)),
+            );
+        }
+        let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
+        for table in &file.tables {
+            let place = document.place(table);
+            if !problems.is_whole(&place) {
+                problems.take(&place, table.student(&students));
+                continue;
             }
-            let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
-            for table in &file.tables {
-                let place = document.place(table);
-                if !problems.is_whole(&place) {
-                    problems.take(&place, table.student(&students));
-                    continue;
+            let checked = table.check(suite, &students).and_then(|new| match &new {
+                Some(new) if overrides.iter().any(|old| sets_same_score(new, old)) => {
+                    Err(error!(Usage, "an earlier override sets the same score"))
                 }
-                let checked = table.check(suite, &students).and_then(|new| match &new {
-                    Some(new) if overrides.iter().any(|old| new.clashes_with(old)) => {
-                        Err(error!(Usage, "an earlier override sets the same score"))
-                    }
-                    _ => Ok(new),
-                });
-                overrides.extend(problems.take(&place, checked).flatten());
-            }
-        }
-        match problems.into_lines() {
-            lines if lines.is_empty() => Ok(Self(overrides)),
-            lines => Err(error!(
-                Usage,
-                "the overrides have {}\n  {}",
-                text::plural(lines.len(), "problem"),
-                lines.join("\n  ")
-            )),
+                _ => Ok(new),
+            });
+            overrides.extend(problems.take(&place, checked).flatten());
         }
     }
-
-    pub(super) fn of<'a>(&'a self, students: &'a [Student]) -> impl Iterator<Item = &'a Override> {
-        self.0.iter().filter(|each| students.iter().any(|student| student.id == each.student))
+    match problems.into_lines() {
+        lines if lines.is_empty() => Ok(Decisions(overrides)),
+        lines => Err(error!(
+            Usage,
+            "the overrides have {}\n  {}",
+            text::plural(lines.len(), "problem"),
+            lines.join("\n  ")
+        )),
     }
+}
 
-    /// A warning for each `verdict` on a review that settled nothing, or passed work unseen.
-    pub fn warnings(&self, class: &Class) -> Vec<String> {
-        let warning = |each: &Override| {
-            let Action::Rule(Ruling { target: Target::AwaitingReview, .. }) = each.action else {
-                return None;
-            };
-            let row = class.rows.iter().find(|row| row.id == each.student)?;
-            let is_unearned = |(column, score): (&Column, &Option<Score>)| {
-                !row.ran.contains(&column.assignment) && score.is_some_and(|score| !score.is_zero())
-            };
-            let effect = if class.columns.iter().zip(&row.criteria).any(is_unearned) {
-                "gives points for work that never ran: to have it graded, name its `file` instead"
-            } else if ![Status::Overridden, Status::NeedsReview].contains(&row.status) {
-                "changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`"
-            } else {
-                return None;
-            };
-            Some(format!("the `verdict` for {} {effect}", each.student))
+/// A warning for each `verdict` on a review that settled nothing, or passed work unseen.
+pub fn warnings(decisions: &Decisions, class: &Class) -> Vec<String> {
+    let warning = |each: &Override| {
+        let Action::Verdict { target: Target::AwaitingReview, .. } = each.action else {
+            return None;
         };
-        self.0.iter().filter_map(warning).collect()
-    }
+        let row = class.rows.iter().find(|row| row.id == each.student)?;
+        let is_unearned = |(column, score): (&Column, &Option<Score>)| {
+            !row.ran.contains(&column.assignment) && score.is_some_and(|score| !score.is_zero())
+        };
+        let effect = if class.columns.iter().zip(&row.criteria).any(is_unearned) {
+            "gives points for work that never ran: to have it graded, name its `file` instead"
+        } else if ![Status::Overridden, Status::NeedsReview].contains(&row.status) {
+            "changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`"
+        } else {
+            return None;
+        };
+        Some(format!("the `verdict` for {} {effect}", each.student))
+    };
+    decisions.0.iter().filter_map(warning).collect()
+}
 
-    /// The latest deadline that any of the students has been granted.
-    pub(super) fn extension(
-        &self,
-        students: &[Student],
-        assignment: &Assignment,
-    ) -> Option<ZonedDateTime> {
-        let usual = &assignment.late.as_ref()?.deadline;
-        let own = self.of(students).filter(|each| each.concerns(&assignment.name));
-        let deadlines = own.filter_map(|each| match &each.action {
-            Action::Deadline(deadline) => Some(deadline.clone()),
-            Action::ExtraDays(days) => usual.checked_add(Span::new().days(*days)).ok(),
-            _ => None,
-        });
-        deadlines.max()
-    }
+fn sets_same_score(a: &Override, b: &Override) -> bool {
+    matches!((&a.action, &b.action), (Action::Score(_), Action::Score(_)))
+        && (&a.student, &a.assignment) == (&b.student, &b.assignment)
 }
 
 impl Table {
@@ -251,13 +201,7 @@ impl Table {
         if keys.into_iter().filter(|is_set| *is_set).count() > 1 {
             Err(only_one)
         } else if let Some(verdict) = self.verdict {
-            let (assignment, reason) = (self.assignment.clone(), self.reason.clone());
-            Ok(Action::Rule(Ruling {
-                assignment,
-                target,
-                passes: verdict == Decision::Passed,
-                reason,
-            }))
+            Ok(Action::Verdict { target, passes: verdict == Ruling::Passed })
         } else if let Some(path) = &self.file {
             Ok(Action::File(text::composed(path).replace('\\', "/")))
         } else if let Some(score) = self.score {
@@ -268,7 +212,7 @@ impl Table {
                 let maximum = Score::of(&maximum);
                 bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
             }
-            Ok(Action::Set(points))
+            Ok(Action::Score(points))
         } else if let Some(change) = self.adjust {
             exact(change).map(Action::Adjust)
         } else if let Some(deadline) = &self.deadline {

@@ -1,6 +1,6 @@
 //! The class as spreadsheets.
 
-use super::record::{Class, Column};
+use super::summary::{Class, Column};
 use crate::points::{Points, Score};
 use crate::sheet::{Filled, Grade, Gradebook, as_text_cell, write_csv};
 

@@ -1,86 +1,74 @@
-//! Grades one team's work, and writes each member's pages.
+//! Grades one team's work, and writes each member's record and pages.
 
 use jiff::tz::TimeZone;
 
+use super::ClassRun;
 use super::folder::Stored;
-use super::overrides::Action;
 use super::people::{Student, Team};
-use super::record::Row;
-use super::{ClassRun, adjust};
+use super::summary::Row;
 use crate::build::own_identity;
 use crate::download::Entry;
+use crate::engine::{ResultCache, Task};
 use crate::error::Result;
-use crate::grade::{Grader, Memory, Task};
 use crate::hash::Fingerprint;
 use crate::report::html::{self, Context};
-use crate::report::{Audience, Format, Report};
+use crate::report::{Audience, Format, Report, Subject};
+use crate::score::{Action, Attempt, score};
 use crate::submission::Submission;
 use crate::text::{inert, list};
 
-struct Graded<'a> {
-    entry: Option<&'a Entry>,
-    submission: Submission,
+/// One member's record and report, each with its JSON.
+struct Member<'a> {
+    student: &'a Student,
+    record: String,
     report: Report,
-}
-
-/// The report on no work at all.
-pub fn blank_report(grader: &Grader) -> Report {
-    grader.grade(Task::new(Some(&Submission::default()), 1))
+    json: String,
 }
 
 pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
+    let ids: Vec<String> = team.members.iter().map(|student| student.id.clone()).collect();
     let stored = run.folder.stored(first);
-    let memory = Memory::new(if run.remembers { stored.results } else { Default::default() });
-    let candidates = latest(&with_work(run, team))
-        .into_iter()
-        .map(|entry| grade_work(run, team, Some(entry), &memory, jobs));
-    // Where nothing shows which is the latest, the best counts. An undecided one may be the best.
-    let best = candidates.max_by(|a, b| a.report.total.possible.cmp(&b.report.total.possible));
-    let Graded { entry, submission, report } =
-        best.unwrap_or_else(|| grade_work(run, team, None, &memory, jobs));
+    let cache = ResultCache::new(if run.uses_cache { stored.results } else { Default::default() });
+    let entries = latest(&with_work(run, team));
+    let (submissions, attempts): (Vec<_>, _) =
+        entries.iter().map(|&entry| attempt(run, team, &ids, entry, &cache, jobs)).unzip();
+    let mut record = run.grader.record(Subject::Submission, &first.id, attempts);
+    record.team = ids;
 
-    let mut work = Fingerprint::default();
-    work.add_files(&submission.files);
-    let notes = notes(team, entry);
-    let mut stamp = Fingerprint::of([own_identity(), &work.to_hex()]);
-    let mut reports = Vec::new();
+    let (mut members, mut rows, mut stamp) =
+        (Vec::new(), Vec::new(), Fingerprint::of([own_identity()]));
     for student in &team.members {
-        let mut report = Report { submission: student.id.clone(), ..report.clone() };
-        adjust::by_staff(
-            &run.overrides.of(std::slice::from_ref(student)).collect::<Vec<_>>(),
-            &mut report,
-        );
-        let json = report.render(Format::Json, Audience::Staff);
-        stamp.add(format!("{json}{:?}", (&student.name, &student.folder, &notes)));
-        reports.push((student, report, json));
+        record.student = student.id.clone();
+        let report = score(&record, &run.grader.rubric, run.decisions);
+        let facts = serde_json::to_string(&record).unwrap_or_default();
+        let (hash, json) =
+            (Fingerprint::of([&facts]).to_hex(), report.render(Format::Json, Audience::Staff));
+        stamp.add(format!("{hash}{json}{:?}", (&student.name, &student.folder)));
+        rows.push(Row::new(student, team.is_off_roster, &record, hash, &report));
+        members.push(Member { student, record: facts, report, json });
     }
-    let (results, has_news) = memory.into_results();
-    let stamp = stamp.to_hex();
-    let is_current =
-        stamp == stored.stamp && team.members.iter().all(|student| run.folder.has_pages(student));
-    if !is_current {
+    let ((results, has_news), stamp) = (cache.into_results(), stamp.to_hex());
+    if stamp != stored.stamp || !team.members.iter().all(|student| run.folder.has_pages(student)) {
         // Results first, and with no stamp, so that they outlast a failure to write the pages.
         let mut stored = Stored::new(String::new(), results);
         run.folder.store(first, &stored)?;
-        for (student, report, json) in &reports {
-            write_pages(run, student, report, json, &submission, &notes)?;
-        }
+        let counted = members[0].report.attempt;
+        let (submission, notes) = (&submissions[counted], &record.attempts[counted].notes);
+        members.iter().try_for_each(|member| write_pages(run, member, submission, notes))?;
         // One copy of shared work, or a search for plagiarism would find the team.
-        let author =
-            team.members.iter().find(|student| entry.is_some_and(|entry| entry.id == student.id));
-        run.folder.write_submission(author.unwrap_or(first), &submission.files)?;
+        let is_author =
+            |student: &&Student| entries[counted].is_some_and(|entry| entry.id == student.id);
+        run.folder.write_submission(
+            team.members.iter().find(is_author).unwrap_or(first),
+            &submission.files,
+        )?;
         stored.stamp = stamp;
         run.folder.store(first, &stored)?;
     } else if has_news {
         run.folder.store(first, &Stored::new(stamp, results))?;
     }
-    Ok(reports
-        .iter()
-        .map(|(student, report, _)| {
-            Row::new(student, report, entry.map(|_| work.to_hex()), team.is_off_roster, &notes)
-        })
-        .collect())
+    Ok(rows)
 }
 
 /// A partner's peer review, handed in after the program, does not take its place.
@@ -96,56 +84,56 @@ fn with_work<'a>(run: &ClassRun, team: &Team<'a>) -> Vec<&'a Entry> {
     if found.is_empty() { team.work.clone() } else { found }
 }
 
-/// The last piece of work if they all have times, and otherwise all of them.
-fn latest<'a>(work: &[&'a Entry]) -> Vec<&'a Entry> {
-    let time = |entry: &&Entry| adjust::submitted(entry, &TimeZone::UTC);
+/// The last piece of work if they all have times, and otherwise all of them. With none, one `None`.
+fn latest<'a>(work: &[&'a Entry]) -> Vec<Option<&'a Entry>> {
+    let time = |entry: &&Entry| entry.submitted?.in_zone(&TimeZone::UTC);
     if work.iter().all(|entry| time(entry).is_some()) {
-        work.iter().copied().max_by_key(time).into_iter().collect()
+        vec![work.iter().copied().max_by_key(time)]
     } else {
-        work.to_vec()
+        work.iter().copied().map(Some).collect()
     }
 }
 
-fn grade_work<'a>(
+fn attempt(
     run: &ClassRun,
     team: &Team,
-    entry: Option<&'a Entry>,
-    memory: &Memory,
+    ids: &[String],
+    entry: Option<&Entry>,
+    cache: &ResultCache,
     jobs: usize,
-) -> Graded<'a> {
-    let as_of = run.grader.assignments().filter(|_| run.at_deadline).find_map(|assignment| {
+) -> (Submission, Attempt) {
+    let assignments = || run.grader.rubric.assignments.iter();
+    let as_of = assignments().filter(|_| run.at_deadline).find_map(|assignment| {
         let policy = assignment.late.as_ref()?;
-        let deadline = run
-            .overrides
-            .extension(&team.members, assignment)
-            .unwrap_or_else(|| policy.deadline.clone());
-        deadline.timestamp().checked_add(policy.grace).ok()
+        let extension = run.decisions.extension(ids, assignment);
+        extension.as_ref().unwrap_or(&policy.deadline).timestamp().checked_add(policy.grace).ok()
     });
     let mut submission =
         entry.map(|entry| run.download.submission(entry, as_of)).unwrap_or_default();
     submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
-    for each in run.overrides.of(&team.members) {
-        if let Action::File(path) = &each.action {
-            let assignments = run.grader.assignments().filter(|own| each.concerns(&own.name));
-            submission.chosen.extend(assignments.map(|own| (own.name.clone(), path.clone())));
+    for name in assignments().map(|assignment| &assignment.name) {
+        for each in run.decisions.for_team(ids, name) {
+            if let Action::File(path) = &each.action {
+                submission.chosen.insert(name.clone(), path.clone());
+            }
         }
     }
-    let rulings = run.overrides.of(&team.members).filter_map(|each| match &each.action {
-        Action::Rule(ruling) => Some(ruling.clone()),
-        _ => None,
-    });
-    let mut report = run.grader.grade(Task {
+    let ran = run.grader.attempt(Task {
         arguments: &[".".to_owned()],
         student: entry.map(|entry| entry.id.as_str()),
-        memory: Some(memory),
-        rulings: &rulings.collect::<Vec<_>>(),
+        cache: Some(cache),
         ..Task::new(Some(&submission), jobs)
     });
-    if let Some(entry) = entry {
-        adjust::for_lateness(run, team, entry, &mut report);
-    }
-    adjust::explain_decisions(run.overrides.of(&team.members), &mut report);
-    Graded { entry, submission, report }
+    let mut work = Fingerprint::default();
+    work.add_files(&submission.files);
+    let attempt = Attempt {
+        work: entry.map(|_| work.to_hex()),
+        submitted: entry.and_then(|entry| entry.submitted),
+        flagged_late: entry.is_some_and(|entry| entry.flagged_late),
+        notes: notes(team, entry),
+        ..ran
+    };
+    (submission, attempt)
 }
 
 /// What staff should know of where the work came from.
@@ -169,12 +157,11 @@ fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
 
 fn write_pages(
     run: &ClassRun,
-    student: &Student,
-    report: &Report,
-    json: &str,
+    member: &Member,
     submission: &Submission,
     notes: &[String],
 ) -> Result<()> {
+    let Member { student, record, report, json } = member;
     let page = |report: &Report, audience, notes| {
         let context =
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
@@ -183,5 +170,5 @@ fn write_pages(
     let own = report.without_replays();
     let text = own.render_to_save(Format::Text, Audience::Student);
     let pages = [page(report, Audience::Staff, notes), page(&own, Audience::Student, &[])];
-    run.folder.write_pages(student, [json, &pages[0], &pages[1], &text])
+    run.folder.write_pages(student, [record, json, &pages[0], &pages[1], &text])
 }

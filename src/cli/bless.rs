@@ -5,8 +5,8 @@ use clap::Args;
 use super::options::{MachineOptions, SuiteOptions};
 use super::{Exit, console};
 use crate::author::{self, Change};
+use crate::engine::Grader;
 use crate::error::{Fault, Result, bail};
-use crate::grade::Grader;
 use crate::suite::Expectations;
 use crate::text::plural;
 

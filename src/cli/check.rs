@@ -6,8 +6,8 @@ use super::Exit;
 use super::console::{self, Progress};
 use super::options::{MachineOptions, SuiteOptions};
 use crate::author::Check;
+use crate::engine::Grader;
 use crate::error::Result;
-use crate::grade::Grader;
 use crate::suite::Expectations;
 use crate::text::plural;
 

@@ -8,10 +8,10 @@ use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
-use crate::class::{self, ClassRun, Folder, Overrides, Shard, Team};
+use crate::class::{self, ClassRun, Folder, Shard, Team};
 use crate::download::Download;
+use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
-use crate::grade::{Grader, Settings};
 use crate::runner::Level;
 use crate::sheet::Roster;
 use crate::suite::Expectations;
@@ -87,8 +87,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let before = folder.class()?;
     let overrides =
         arguments.overrides.clone().or(Some(folder.overrides_path()).filter(|path| path.exists()));
-    let overrides = overrides
-        .map(|path| Overrides::read(&path, &suite, &teams))
+    let decisions = overrides
+        .map(|path| class::read_overrides(&path, &suite, &teams))
         .transpose()?
         .unwrap_or_default();
     let private =
@@ -99,9 +99,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let run = ClassRun {
         grader: &grader,
         download: &download,
-        overrides: &overrides,
+        decisions: &decisions,
         folder: &folder,
-        remembers: !arguments.machine.no_cache,
+        uses_cache: !arguments.machine.no_cache,
         at_deadline: arguments.at_deadline,
     };
     run.check()?;
@@ -133,19 +133,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 
     folder.begin()?;
     let progress = Progress::new(chosen.len(), "submissions");
-    class.rows = run
-        .grade(&chosen, &|| progress.step())
+    run.grade(&mut class, &chosen, &|| progress.step())
         .map_err(|why| error!(Host, "{why}. The same command goes on from here"))?;
     drop(progress);
-    class.warnings.extend(overrides.warnings(&class));
-    let others: Vec<_> = kept
-        .iter()
-        .flat_map(|kept| &kept.rows)
-        .filter(|old| class.rows.iter().all(|row| row.id != old.id))
-        .cloned()
-        .collect();
-    class.rows.extend(others);
-    class.rows.sort_by(|a, b| a.id.cmp(&b.id));
+    kept.into_iter().for_each(|kept| class.add_rows(kept));
     arguments.output.finish(&folder, class, before, gradebook)
 }
 

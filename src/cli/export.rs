@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::options::{MachineOptions, SuiteOptions};
 use super::{Exit, console};
+use crate::engine::Grader;
 use crate::error::{Fault, Result};
 use crate::export::{self, Options, Target};
-use crate::grade::Grader;
 use crate::suite::Expectations;
 
 #[derive(Args)]

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use globset::{Glob, GlobMatcher};
 
 use super::console;
+use crate::engine::Settings;
 use crate::error::{Error, Fault, Result, error};
-use crate::grade::Settings;
 use crate::runner::Level;
 use crate::suite::{self, Expectations, Suite};
 use crate::{author, build, text};

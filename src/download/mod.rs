@@ -62,11 +62,24 @@ pub struct Person {
     pub aliases: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Time {
     Exact(Timestamp),
     /// In a zone that the download does not state.
     Local(jiff::civil::DateTime),
+}
+
+impl Time {
+    /// A time with no zone is taken to be in this one.
+    pub fn in_zone(self, zone: &jiff::tz::TimeZone) -> Option<Timestamp> {
+        match self {
+            Self::Exact(time) => Some(time),
+            Self::Local(time) => zone.to_timestamp(time).ok(),
+        }
+    }
 }
 
 /// A file or a folder of the download, and its path in the submission.

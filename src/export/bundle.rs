@@ -5,10 +5,11 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::case::{Case, Data};
 use crate::error::{Error, Fault, Result};
 use crate::files::{self, File};
 use crate::suite::{
-    Assignment, Case, Data, Reference, SAMPLES_FILE, SHARED_FILE, Samples, Suite, files_of_program,
+    Assignment, Reference, SAMPLES_FILE, SHARED_FILE, Samples, Suite, files_of_program,
 };
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Bundle {
             assignment
                 .cases
                 .iter()
-                .flat_map(Case::data)
+                .flat_map(|case| case.input.data())
                 .filter_map(Data::path)
                 .try_for_each(|path| bundle.copy(path))?;
             assignment

@@ -3,8 +3,8 @@
 use super::binary::{self, Host};
 use super::bundle::Bundle;
 use super::{Export, Options, fill, packages, public, suite_arguments};
+use crate::engine::Grader;
 use crate::error::Result;
-use crate::grade::Grader;
 use crate::points::Score;
 use crate::suite::Suite;
 use crate::text::shell_line;

@@ -14,9 +14,9 @@ use std::path::Path;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use crate::engine::Grader;
 use crate::error::{Error, Fault, Result, bail};
 use crate::files::{self, File};
-use crate::grade::Grader;
 use crate::suite::Suite;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -9,11 +9,12 @@ use num_traits::Zero;
 use toml::{Table, Value};
 
 use super::bundle::{Bundle, shared_file};
-use crate::error::{Error, Fault, Result, bail, error};
-use crate::grade::{CaseRunner, Grader};
+use crate::case::{Case, Data, Input};
+use crate::engine::{CaseRunner, Grader};
+use crate::error::{Error, Result, bail, error};
 use crate::paths::as_file_name;
 use crate::points::{Points, Score};
-use crate::suite::{Assignment, Case, Data, Document, Reference, Samples};
+use crate::suite::{Assignment, Document, Reference, Samples};
 
 const PRIVATE_KEYS: [&str; 5] = ["secret", "reference", "samples", "statement", "late"];
 
@@ -62,24 +63,15 @@ pub fn part(grader: &Grader) -> Result<Public> {
     Ok(public)
 }
 
-/// The visible cases, with the generated ones drawn.
+/// The visible cases, with the generated ones' inputs in them.
 fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
     let visible = assignment.cases.iter().filter(|case| !case.hidden);
-    if visible.clone().all(|case| case.generated.is_none()) {
+    if visible.clone().all(|case| case.input.generated.is_none()) {
         return Ok(visible.cloned().collect());
     }
-    let reference = grader.reference(assignment).map_err(|obstacle| {
-        error!(Usage, "generated cases cannot be frozen: {}", obstacle.message)
-    })?;
-    let mut runner = CaseRunner::new(grader, assignment, reference, None);
-    visible
-        .map(|case| {
-            runner
-                .drawn(case)
-                .map(|case| case.into_owned())
-                .map_err(|trouble| Error::wrap(Fault::Suite, trouble))
-        })
-        .collect()
+    let runner = CaseRunner::of_reference(grader, assignment);
+    let mut runner = runner.map_err(|error| error.context("generated cases cannot be frozen"))?;
+    visible.map(|case| Ok(runner.with_input(case)?.into_owned())).collect()
 }
 
 fn read_table(path: &Path) -> Result<Table> {
@@ -140,16 +132,15 @@ impl Public {
             Ok::<Value, Error>(path.into())
         };
         if !table.get("dialogue").is_some_and(Value::is_array) {
-            table.insert("stdin_file".into(), save("in", &case.stdin)?);
+            table.insert("stdin_file".into(), save("in", &case.input.stdin)?);
         }
-        if let Some(data) = case
-            .stdout
-            .data()
-            .filter(|_| case.judge.keeps_reference_output() || case.judge.checker().is_some())
+        let Input { files, expected, .. } = &case.input;
+        if let Some(data) = expected.stdout.data()
+            && (case.keeps_reference_output() || case.checker().is_some())
         {
             table.insert("stdout_file".into(), save("out", data)?);
         }
-        for (key, files) in [("files", &case.files), ("expected_files", &case.expected_files)]
+        for (key, files) in [("files", files), ("expected_files", &expected.files)]
             .into_iter()
             .filter(|(_, files)| !files.is_empty())
         {
@@ -235,7 +226,7 @@ impl Public {
             .cases
             .iter()
             .filter(|case| case.hidden)
-            .flat_map(Case::data)
+            .flat_map(|case| case.input.data())
             .filter_map(Data::path)
             .collect();
         if let Some(Reference::Path(path)) = &assignment.reference {

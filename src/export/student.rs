@@ -1,9 +1,9 @@
 //! A repository for a student to start from.
 
 use super::{Export, Options, ci, fill, public, suite_arguments};
+use crate::engine::Grader;
 use crate::error::Result;
 use crate::files;
-use crate::grade::Grader;
 use crate::points::Score;
 use crate::submission::Submission;
 use crate::suite::Assignment;

@@ -1,98 +1,105 @@
-//! What the cases of the built-in puzzles ask, read from their input.
+//! The bundled puzzles. The rest of the grader knows them only by what this file offers.
 
-pub mod random;
-pub mod smaller;
+mod cryptarithm;
+mod random;
+mod reference;
+mod sudoku;
 
-use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
-use crate::error::{Result, error};
-use crate::{reference, text};
+pub use reference::{Builtin, ReferenceArguments};
+pub use sudoku::interactive::{AlsoChecked, Aspect, Driver};
 
-pub const LARGEST_BOARD: usize = 64;
+use crate::error::{Result, bail};
+use crate::outcome::Judgement;
+use crate::reason::Reason;
 
-/// The operands and the sum of a cryptarithm.
-pub fn words(input: &[u8]) -> Result<[String; 3]> {
-    let words: Vec<String> = text::decode(input).split_whitespace().map(String::from).collect();
-    let words: Option<[String; 3]> = words.try_into().ok();
-    words
-        .filter(|words| words.concat().bytes().all(|letter| letter.is_ascii_uppercase()))
-        .ok_or_else(|| {
-            error!(
-                Suite,
-                "a cryptarithm's input is three upper-case words, such as SEND MORE MONEY"
-            )
-        })
-}
-
-/// The size and the number of empty cells that a Sudoku program is asked for.
+/// Takes any answer that obeys a puzzle's rules.
 #[derive(Clone, Copy, Debug)]
-pub struct Order {
-    pub size: i64,
-    pub empty: i64,
+pub enum Check {
+    Cryptarithm,
+    SudokuSolve,
 }
 
-impl Order {
-    pub fn read(input: &[u8]) -> Result<Self> {
-        let text = text::decode(input);
-        let numbers: Result<Vec<i64>, _> = text.split_whitespace().map(str::parse).collect();
-        match numbers.as_deref() {
-            Ok(&[size, empty]) => Ok(Self { size, empty }),
-            _ => {
-                Err(error!(Suite, "a Sudoku case's input is two whole numbers: a size and a count"))
-            }
+impl Check {
+    pub fn check_input(self, input: &[u8]) -> Result<()> {
+        match self {
+            Self::Cryptarithm => cryptarithm::words(input).map(drop),
+            Self::SudokuSolve => sudoku::given_board(input).map(drop),
         }
     }
 
-    pub fn valid_size(self) -> Option<usize> {
-        usize::try_from(self.size).ok().filter(|&size| size > 0 && size.isqrt().pow(2) == size)
+    pub fn judge(self, input: &[u8], printed: &[u8]) -> Result<Judgement> {
+        Ok(match self {
+            Self::Cryptarithm => cryptarithm::answer::judge(&cryptarithm::words(input)?, printed),
+            Self::SudokuSolve => sudoku::given::judge(sudoku::given_board(input)?, printed),
+        })
     }
 
-    pub fn valid(self) -> Option<(usize, usize)> {
-        let (size, empty) = (self.valid_size()?, usize::try_from(self.empty).ok()?);
-        (empty <= size.saturating_mul(size)).then_some((size, empty))
+    /// Inputs that are smaller than this one, in the order in which they are worth trying.
+    pub fn smaller(self, input: &[u8]) -> Vec<String> {
+        match self {
+            Self::Cryptarithm => cryptarithm::smaller::candidates(input),
+            Self::SudokuSolve => sudoku::generate::smaller(input),
+        }
     }
 }
 
-/// The size and the cells of a puzzle given as N lines of N numbers.
-pub fn given_board(input: &[u8]) -> Result<(usize, Vec<u8>)> {
-    let text = text::decode(input);
-    let cells: Vec<u8> =
-        text.split_whitespace().map(|word| word.parse().unwrap_or(u8::MAX)).collect();
-    let size = cells.len().isqrt();
-    let is_square = size * size == cells.len() && size.isqrt().pow(2) == size;
-    if is_square
-        && (4..=LARGEST_BOARD).contains(&size)
-        && cells.iter().all(|&cell| usize::from(cell) <= size)
-    {
-        return Ok((size, cells));
+#[derive(Clone, Copy, Debug)]
+pub enum Generator {
+    Cryptarithm { solvable: bool },
+    Sudoku { solvable: bool },
+}
+
+impl Generator {
+    /// The generator that a suite names, with its usual size and the sizes that it takes.
+    pub fn named(
+        name: Option<Builtin>,
+        solvable: bool,
+    ) -> Result<(Self, u32, RangeInclusive<u32>)> {
+        match name {
+            Some(Builtin::Cryptarithm) => Ok((Self::Cryptarithm { solvable }, 5, 2..=10)),
+            Some(Builtin::SudokuSolve) => {
+                Ok((Self::Sudoku { solvable }, 30, if solvable { 0..=81 } else { 20..=50 }))
+            }
+            _ => bail!(
+                Suite,
+                "`generate` takes a `program`, or a `builtin` of \"cryptarithm\" or \"sudoku-solve\""
+            ),
+        }
     }
-    Err(error!(
-        Suite,
-        "a puzzle is N lines of N numbers from 0 to N, where N is a square from 4 to 64"
-    ))
+
+    pub fn generate(self, seed: u64, size: usize) -> String {
+        match self {
+            Self::Cryptarithm { solvable } => cryptarithm::generate::puzzle(seed, size, solvable),
+            Self::Sudoku { solvable } => sudoku::generate::puzzle(seed, 9, size, solvable),
+        }
+    }
 }
 
-pub fn letter_count(words: &[String; 3]) -> usize {
-    words.concat().bytes().collect::<HashSet<u8>>().len()
+/// Whether the program showed no answer, so that it would help to see one.
+pub fn wants_example(judgement: &Judgement) -> bool {
+    matches!(judgement.reason, Some(Reason::NoOutput | Reason::NoAnswer | Reason::RejectedValid))
 }
 
-pub fn is_solvable([op1, op2, sum]: &[String; 3]) -> bool {
-    reference::cryptarithm::solve(op1, op2, sum).is_some()
+/// An input as it would stand in a sentence, if it can: "A + B = AB".
+pub fn in_words(input: &str) -> Option<String> {
+    let [op1, op2, sum] = cryptarithm::words(input.as_bytes()).ok()?;
+    (!input.contains('\n')).then(|| format!("{op1} + {op2} = {sum}"))
 }
 
-/// The reverse of [`given_board`].
-pub fn board_text(size: usize, cells: &[u8]) -> String {
-    let row = |row: &[u8]| row.iter().map(u8::to_string).collect::<Vec<_>>().join(" ") + "\n";
-    cells.chunks(size).map(row).collect()
-}
-
-/// Whether two cells share a row, a column or a box.
-pub fn are_peers(size: usize, a: usize, b: usize) -> bool {
-    units_of(size, a).iter().zip(units_of(size, b)).any(|(a, b)| *a == b)
-}
-
-/// A cell's row, column and box.
-pub fn units_of(size: usize, cell: usize) -> [usize; 3] {
-    let (row, column, side) = (cell / size, cell % size, size.isqrt());
-    [row, column, row / side * side + column / side]
+/// A puzzle with no solution wants silence. `None` if there is an answer to check.
+fn judge_silence(is_solvable: bool, is_silent: bool) -> Option<Judgement> {
+    match (is_solvable, is_silent) {
+        (false, true) => Some(Judgement::passed()),
+        (false, false) => Some(Judgement::wrong(
+            Reason::OutputWhenUnsolvable,
+            "This puzzle has no solution, so the program must print nothing at all.",
+        )),
+        (true, true) => Some(Judgement::wrong(
+            Reason::NoOutput,
+            "The program printed nothing, but this puzzle has a solution.",
+        )),
+        (true, false) => None,
+    }
 }

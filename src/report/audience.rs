@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{AssignmentReport, CaseReport, Report, Usage};
+use super::{AssignmentReport, CaseReport, Report};
+use crate::outcome::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Audience {

@@ -1,6 +1,6 @@
-//! Draws a Sudoku board as text.
+//! Draws a board as text.
 
-use crate::judge::MarkedBoard;
+use crate::outcome::MarkedBoard;
 
 /// The cells at fault are in brackets.
 pub fn draw(board: &MarkedBoard) -> String {

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::Evidence;
+use crate::outcome::{Evidence, Usage};
 use crate::points::{Score, Total};
 use crate::reason::{self, Reason};
-use crate::runner::{Level, Limits, RunResult};
+use crate::rules::Place;
+use crate::runner::Level;
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -27,6 +28,9 @@ pub struct Report {
     pub warnings: Vec<String>,
     pub adjustments: Vec<Adjustment>,
     pub assignments: Vec<AssignmentReport>,
+    /// Which of the record's attempts counts.
+    #[serde(skip)]
+    pub attempt: usize,
 }
 
 /// A change to a total, for lateness or by the staff. The total has it already.
@@ -58,7 +62,7 @@ impl Adjustment {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Subject {
     Submission,
@@ -115,7 +119,7 @@ pub enum BuildStatus {
     GraderError,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RuleReport {
     pub name: String,
     pub title: String,
@@ -125,12 +129,6 @@ pub struct RuleReport {
     pub message: String,
     pub deducted: Score,
     pub places: Vec<Place>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -162,27 +160,6 @@ pub struct CaseReport {
     pub evidence: Box<Evidence>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
-}
-
-/// What a run used.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Usage {
-    pub cpu_ms: Option<u64>,
-    pub wall_ms: Option<u64>,
-    pub memory_kib: Option<u64>,
-    /// With every time factor applied.
-    pub cpu_limit_ms: Option<u64>,
-}
-
-impl Usage {
-    pub fn of(facts: &RunResult, limits: &Limits) -> Self {
-        Self {
-            cpu_ms: facts.cpu.map(|cpu| cpu.as_millis() as u64),
-            wall_ms: Some(facts.wall.as_millis() as u64),
-            memory_kib: facts.memory.map(|bytes| bytes / 1024),
-            cpu_limit_ms: Some(limits.cpu.as_millis() as u64),
-        }
-    }
 }
 
 /// What a report comes to, gravest first.

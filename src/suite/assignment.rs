@@ -1,7 +1,6 @@
 //! Checks the settings of an assignment, with those that it shares.
 
 use super::cases::{Defaults, read_cases};
-use super::data::existing;
 use super::document::{At, Problems};
 use super::layer::Layer;
 use super::limits::{Allowance, check_language};
@@ -11,6 +10,7 @@ use super::{
     Reference, Samples,
 };
 use crate::error::error;
+use crate::files::existing;
 use crate::language::{Language, Languages};
 use crate::paths::file_name;
 use crate::text;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use super::{Assignment, Case, Expected};
+use super::Assignment;
+use crate::case::{Case, ExpectedOutput};
 use crate::error::Result;
 use crate::hash::Fingerprint;
 use crate::text;
@@ -40,15 +41,14 @@ pub fn stale_cases(assignment: &Assignment) -> Vec<&Case> {
 }
 
 fn is_blessed(case: &Case) -> bool {
-    matches!(case.stdout, Expected::Blessed(..))
-        && case.generated.is_none()
-        && case.judge.reads_expected_output()
+    matches!(case.input.expected.stdout, ExpectedOutput::Blessed(..))
+        && case.reads_expected_output()
 }
 
-fn input_hash(case: &Case) -> Result<String> {
-    let mut hash = Fingerprint::of(&case.arguments);
-    case.environment.iter().for_each(|(name, value)| hash.add(format!("{name}={value}")));
-    for data in [&case.stdin].into_iter().chain(case.files.iter().map(|(_, data)| data)) {
+fn input_hash(Case { input, .. }: &Case) -> Result<String> {
+    let mut hash = Fingerprint::of(&input.arguments);
+    input.environment.iter().for_each(|(name, value)| hash.add(format!("{name}={value}")));
+    for data in [&input.stdin].into_iter().chain(input.files.iter().map(|(_, data)| data)) {
         hash.add(text::normalise(&data.read()?).trim_ascii_end());
     }
     Ok(hash.to_hex())

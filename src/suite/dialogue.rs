@@ -1,49 +1,30 @@
 //! The steps of a case that talks with the program.
 
-use super::judge_table::compile;
+use super::judge::{Judge, compile};
 use super::schema::{CaseTable, DialogueKey, StepTable};
-use super::{Judge, Pattern};
+use crate::case::{Check, Driver, Pattern, Step};
 use crate::error::{Result, bail, error};
 
-#[derive(Clone, Debug)]
-pub enum Step {
-    /// The pattern's first group, if it is named `text`, is the part that counts as read.
-    Expect {
-        pattern: Pattern,
-        is_literal: bool,
-    },
-    Send(String),
-    End,
-}
-
 /// The judge of a case with a `dialogue`, which would otherwise have `plain`.
-pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge> {
-    let tables = match key {
-        DialogueKey::Transcript(false) => return Ok(plain.clone()),
-        _ if plain.is_puzzle() || matches!(plain, Judge::Interactor(_)) => {
-            bail!(Suite, "this case's judge cannot be joined with a `dialogue`");
-        }
-        DialogueKey::Transcript(true) => {
-            let has_input = case.stdin.is_some()
-                || case.stdin_file.is_some()
-                || case.glob.is_some()
-                || case.generate.is_some();
-            return if has_input {
-                Ok(plain.clone())
-            } else {
-                Err(error!(Suite, "give the lines to type as `stdin`"))
-            };
-        }
-        DialogueKey::Steps(tables) => tables,
-    };
-    if case.stdin.is_some()
+pub fn judge(key: &DialogueKey, case: &CaseTable, plain: Judge) -> Result<Judge> {
+    let has_input = case.stdin.is_some()
         || case.stdin_file.is_some()
         || case.glob.is_some()
-        || case.generate.is_some()
-    {
-        bail!(Suite, "a dialogue's steps are its input: use `send`");
-    }
-    let ignore_case = plain.comparison().is_some_and(|comparison| comparison.ignore_case);
+        || case.generate.is_some();
+    let tables = match key {
+        DialogueKey::Transcript(false) => return Ok(plain),
+        _ if !plain.is_plain() => {
+            bail!(Suite, "this case's judge cannot be joined with a `dialogue`")
+        }
+        DialogueKey::Transcript(true) if has_input => {
+            return Ok(Judge { driver: Driver::Transcript, ..plain });
+        }
+        DialogueKey::Transcript(true) => bail!(Suite, "give the lines to type as `stdin`"),
+        _ if has_input => bail!(Suite, "a dialogue's steps are its input: use `send`"),
+        DialogueKey::Steps(tables) => tables,
+    };
+    let ignore_case =
+        Check::comparison(&plain.checks).is_some_and(|comparison| comparison.ignore_case);
     let mut steps = Vec::new();
     for table in tables {
         steps.extend(steps_of(table, ignore_case)?);
@@ -61,7 +42,7 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: &Judge) -> Result<Judge
     } else if !checks_ending && !steps.iter().any(|step| matches!(step, Step::Expect { .. })) {
         Err(error!(Suite, "this dialogue checks nothing: give a step an `expect`"))
     } else {
-        Ok(Judge::Steps(steps))
+        Ok(Judge { driver: Driver::Dialogue(steps), checks: Vec::new() })
     }
 }
 

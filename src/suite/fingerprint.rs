@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Assignment, Data, Reference, files_of_program};
+use super::{Assignment, Reference, files_of_program};
+use crate::case::Data;
 use crate::error::Result;
 use crate::files::unreadable;
 use crate::hash::Fingerprint;
@@ -15,7 +16,7 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
     let mut programs: HashMap<PathBuf, [u8; 32]> = HashMap::new();
     for case in &mut assignment.cases {
         let mut content = Fingerprint::default();
-        for data in case.data() {
+        for data in case.input.data() {
             match data.path() {
                 Some(path) => {
                     content.add_from_disk(path).map_err(|error| unreadable(path, error))?
@@ -24,7 +25,7 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
             }
         }
         let reference = match &assignment.reference {
-            Some(Reference::Path(path)) if case.generated.is_some() => Some(path.as_path()),
+            Some(Reference::Path(path)) if case.input.generated.is_some() => Some(path.as_path()),
             _ => None,
         };
         for path in case.tools().chain(reference) {

@@ -1,46 +1,15 @@
-//! Cases whose input is drawn from a seed.
+//! Cases whose input comes from a seed.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Assignment;
 use super::cases::MOST_CASES;
-use super::data::existing;
 use super::document::Document;
 use super::schema::GenerateTable;
-use super::{Assignment, Builtin, Case};
+use crate::case::{Case, Generated, Generator, Input};
 use crate::error::{Result, bail};
-use crate::hash::Fingerprint;
-
-#[derive(Debug)]
-pub struct Generated {
-    pub generator: Generator,
-    pub size: u32,
-    pub per_student: bool,
-    /// Empty unless the cases are hidden.
-    secret: String,
-}
-
-#[derive(Clone, Debug)]
-pub enum Generator {
-    Program(PathBuf),
-    Cryptarithm { solvable: bool },
-    Sudoku { solvable: bool },
-}
-
-impl Generator {
-    pub fn program(&self) -> Option<&Path> {
-        if let Self::Program(path) = self { Some(path) } else { None }
-    }
-}
-
-impl Generated {
-    /// Below 2³¹, so that it fits an `int` in any generator's language.
-    pub fn seed(&self, seed: u64, assignment: &str, case: &str, student: Option<&str>) -> u64 {
-        let student = student.filter(|_| self.per_student).unwrap_or_default();
-        Fingerprint::of([&seed.to_string(), assignment, case, student, &self.secret]).to_seed()
-            >> 33
-    }
-}
+use crate::files::existing;
+use crate::puzzles;
 
 /// Each case is `pattern` with a number after its name.
 pub fn expand(
@@ -57,14 +26,11 @@ pub fn expand(
         (Some(path), None) => {
             (Generator::Program(existing(document.resolve(path))?), 10, 0..=u32::MAX)
         }
-        (None, Some(Builtin::Cryptarithm)) => (Generator::Cryptarithm { solvable }, 5, 2..=10),
-        (None, Some(Builtin::SudokuSolve)) => {
-            (Generator::Sudoku { solvable }, 30, if solvable { 0..=81 } else { 20..=50 })
+        (program, builtin) => {
+            let name = builtin.filter(|_| program.is_none());
+            let (generator, usual_size, sizes) = puzzles::Generator::named(name, solvable)?;
+            (Generator::Puzzle(generator), usual_size, sizes)
         }
-        _ => bail!(
-            Suite,
-            "`generate` takes a `program`, or a `builtin` of \"cryptarithm\" or \"sudoku-solve\""
-        ),
     };
     let (size, count) = (table.size.unwrap_or(usual_size), table.count.unwrap_or(1) as usize);
     if !sizes.contains(&size) {
@@ -90,7 +56,7 @@ pub fn expand(
     });
     let numbered = |number| Case {
         name: format!("{}-{number}", pattern.name),
-        generated: Some(generated.clone()),
+        input: Input { generated: Some(generated.clone()), ..pattern.input.clone() },
         ..pattern.clone()
     };
     Ok((1..=count).map(numbered).collect())

@@ -4,7 +4,7 @@ use globset::GlobBuilder;
 use walkdir::WalkDir;
 
 use super::document::Document;
-use super::{Case, Data, Expected};
+use crate::case::{Case, Data, ExpectedOutput};
 use crate::error::{Error, Fault, Result, bail};
 
 const DEEPEST_FOLDER: usize = 16;
@@ -33,9 +33,9 @@ pub fn expand(document: &Document, glob: &str, pattern: &Case) -> Result<Vec<Cas
         case.name = if pattern.name.is_empty() { stem } else { format!("{}-{stem}", pattern.name) };
         let answers = ["out", "ans"].map(|ending| path.with_extension(ending));
         if let Some(answer) = answers.into_iter().find(|answer| answer.exists()) {
-            case.stdout = Expected::Written(Data::file(answer)?);
+            case.input.expected.stdout = ExpectedOutput::Written(Data::file(answer)?);
         }
-        case.stdin = Data::file(path)?;
+        case.input.stdin = Data::file(path)?;
         cases.push(case);
     }
     if cases.is_empty() {

@@ -1,7 +1,10 @@
 //! When work is due, and what lateness costs.
 
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::OffsetConflict;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use num_traits::Zero;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::deadline::parse_deadline;
 use super::schema::LateTable;
@@ -11,13 +14,17 @@ use crate::units::parse_duration;
 
 const DAY: i64 = 24 * 3600;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LatePolicy {
+    #[serde(deserialize_with = "stored_deadline")]
     pub deadline: ZonedDateTime,
     pub grace: SignedDuration,
     /// These three are shares of the maximum.
+    #[serde(with = "points::fraction")]
     per_day: Points,
+    #[serde(with = "points::fraction")]
     most: Points,
+    #[serde(with = "points::fraction")]
     flagged: Points,
 }
 
@@ -53,4 +60,10 @@ impl LatePolicy {
     pub fn penalty(&self, days: Option<usize>) -> Points {
         days.map_or(self.flagged.clone(), |days| &self.per_day * whole(days)).min(self.most.clone())
     }
+}
+
+/// The instant stands, even if its zone's rules have changed since it was stored.
+pub fn stored_deadline<'de, D: Deserializer<'de>>(stored: D) -> Result<ZonedDateTime, D::Error> {
+    let parser = DateTimeParser::new().offset_conflict(OffsetConflict::AlwaysOffset);
+    parser.parse_zoned_datetime(String::deserialize(stored)?).map_err(de::Error::custom)
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::data::{existing, read_file};
 use super::document::{At, Document, Problems};
 use super::schema::*;
 use super::{Harness, PenalisedRule};
 use crate::error::{Result, error};
 use crate::files::File;
+use crate::files::{existing, read_at_most};
 use crate::paths::file_name;
 use crate::points::{self, MOST_POINTS, Points};
 use crate::rules::{Constructs, Rule};
@@ -48,7 +48,7 @@ impl Layer<'_> {
 
     pub fn harness(&self, table: &At<HarnessTable>, problems: &mut Problems) -> Harness {
         let mut read = |written: &At<String>| {
-            let bytes = read_file(&self.document.resolve(written), LARGEST_HARNESS_FILE);
+            let bytes = read_at_most(&self.document.resolve(written), LARGEST_HARNESS_FILE);
             let bytes = text::decode(&problems.take(&self.document.place(written), bytes)?);
             Some(File::new(file_name(written), bytes))
         };

@@ -8,9 +8,10 @@ use super::document::{Document, Problem, Problems};
 use super::layer::Layer;
 use super::schema::AssignmentFile;
 use super::{
-    Assignment, AssignmentSigns, Data, Reference, Samples, Suite, blessed, files_of_program,
-    fingerprint, icpc,
+    Assignment, AssignmentSigns, Reference, Samples, Suite, blessed, files_of_program, fingerprint,
+    icpc,
 };
+use crate::case::Data;
 use crate::files::unreadable;
 use crate::hash::Fingerprint;
 use crate::text::suggest;
@@ -221,7 +222,7 @@ fn paths_of(assignment: &Assignment) -> Vec<PathBuf> {
     if let Some(Reference::Path(path)) = &assignment.reference {
         paths.push(path.clone());
     }
-    let data = assignment.cases.iter().flat_map(|case| case.data());
+    let data = assignment.cases.iter().flat_map(|case| case.input.data());
     paths.extend(data.filter_map(Data::path).map(Path::to_owned));
     paths
 }

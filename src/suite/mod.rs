@@ -3,7 +3,6 @@
 mod assignment;
 pub mod blessed;
 mod cases;
-mod data;
 mod deadline;
 mod dialogue;
 mod document;
@@ -11,9 +10,7 @@ mod fingerprint;
 mod generated;
 mod globs;
 mod icpc;
-mod inputs;
 mod judge;
-mod judge_table;
 mod late;
 mod layer;
 mod limits;
@@ -22,23 +19,18 @@ mod model;
 mod programs;
 mod samples;
 mod schema;
+#[cfg(test)]
+mod tests;
 
-pub use data::Data;
 pub use deadline::parse_deadline;
-pub use dialogue::Step;
 pub use document::{At, Document, Problems};
-pub use generated::{Generated, Generator};
 pub use icpc::WITHHELD;
-pub use inputs::check_input;
-pub use judge::{
-    Checker, Comparison, Judge, Layout, Pattern, Protocol, Scoring, SudokuCheck, SudokuJudge,
-};
-pub use late::LatePolicy;
+pub use late::{LatePolicy, stored_deadline};
 pub use load::{Expectations, SHARED_FILE, load};
 pub use model::*;
 pub use programs::files_of_program;
 pub use samples::{Demand, SAMPLES_FILE, Sample, samples};
-pub use schema::{Builtin, Credit, Source};
+pub use schema::{Credit, Source};
 
 /// The JSON Schema of a suite's file, for editors.
 pub fn json_schema() -> schemars::Schema {

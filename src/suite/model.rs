@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::{Builtin, Credit, Data, Generated, Judge, LatePolicy, Source};
+use super::{Credit, LatePolicy, Source};
+use crate::case::Case;
 use crate::files::File;
 use crate::language::Languages;
 use crate::points::Points;
+use crate::puzzles::Builtin;
 use crate::rules::Rule;
 use crate::runner::Limits;
 
@@ -161,92 +162,23 @@ pub struct Criterion {
     pub implied: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub name: String,
-    /// Where the suite defines it, as `file:line`.
-    pub place: String,
-    /// Which `[[case]]` of its file it comes from.
-    pub table: usize,
-    /// An index into the assignment's criteria.
-    pub criterion: usize,
-    /// Its weight within the criterion.
-    pub points: Points,
-    pub hidden: bool,
-    pub arguments: Vec<String>,
-    pub environment: Vec<(String, String)>,
-    pub stdin: Data,
-    /// Where `stdin` and `stdout` come from, if they are still to be drawn.
-    pub generated: Option<Arc<Generated>>,
-    /// The lines of `stdin` are typed at a terminal, and are part of what it shows.
-    pub is_transcript: bool,
-    /// What the scratch folder holds at the start.
-    pub files: Vec<(String, Data)>,
-    pub stdout: Expected,
-    pub stderr: Option<Data>,
-    pub expected_files: Vec<(String, Data)>,
-    pub exit_code: i32,
-    pub judge: Arc<Judge>,
-    pub limits: Limits,
-    /// By language.
-    pub time_factors: Arc<BTreeMap<String, f64>>,
-    /// A hash of its data and of the instructor's programs that it needs.
-    pub content: [u8; 32],
-}
-
-/// A case's expected output.
-#[derive(Clone, Debug)]
-pub enum Expected {
-    /// Given by the suite's author.
-    Written(Data),
-    /// Written by `bless`, to this path, if it has been run.
-    Blessed(PathBuf, Option<Data>),
-}
-
-impl Expected {
-    pub fn data(&self) -> Option<&Data> {
-        match self {
-            Self::Written(data) => Some(data),
-            Self::Blessed(_, data) => data.as_ref(),
-        }
+/// The indices of criteria, each after those that it requires. Those in a cycle are left out.
+pub fn in_order_of_need(requires: &[Vec<usize>]) -> Vec<usize> {
+    let mut unmet: Vec<usize> = requires.iter().map(Vec::len).collect();
+    let mut dependants = vec![Vec::new(); requires.len()];
+    for (index, required) in requires.iter().enumerate() {
+        required.iter().for_each(|&required| dependants[required].push(index));
     }
-}
-
-impl Case {
-    pub fn tools(&self) -> impl Iterator<Item = &Path> {
-        let checker = self.judge.checker().map(|checker| checker.program.as_path());
-        checker
-            .into_iter()
-            .chain(self.generated.as_ref().and_then(|generated| generated.generator.program()))
-    }
-
-    /// Every input and expectation, in a fixed order.
-    pub fn data(&self) -> impl Iterator<Item = &Data> {
-        let files = self.files.iter().chain(&self.expected_files).map(|(_, data)| data);
-        [&self.stdin].into_iter().chain(self.stdout.data()).chain(&self.stderr).chain(files)
-    }
-}
-
-impl Criterion {
-    /// The indices of the criteria, each after those it requires. Those in a cycle are left out.
-    pub fn in_order_of_need(criteria: &[Self]) -> Vec<usize> {
-        let mut unmet: Vec<usize> = criteria.iter().map(|each| each.requires.len()).collect();
-        let mut dependants = vec![Vec::new(); criteria.len()];
-        for (index, criterion) in criteria.iter().enumerate() {
-            criterion.requires.iter().for_each(|&required| dependants[required].push(index));
-        }
-        let mut order: Vec<usize> =
-            (0..criteria.len()).filter(|&index| unmet[index] == 0).collect();
-        let mut next = 0;
-        while let Some(&met) = order.get(next) {
-            for &dependant in &dependants[met] {
-                unmet[dependant] -= 1;
-                if unmet[dependant] == 0 {
-                    order.push(dependant);
-                }
+    let mut order: Vec<usize> = (0..requires.len()).filter(|&index| unmet[index] == 0).collect();
+    let mut next = 0;
+    while let Some(&met) = order.get(next) {
+        for &dependant in &dependants[met] {
+            unmet[dependant] -= 1;
+            if unmet[dependant] == 0 {
+                order.push(dependant);
             }
-            next += 1;
         }
-        order
+        next += 1;
     }
+    order
 }

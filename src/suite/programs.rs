@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::data::read_file;
+use crate::files::read_at_most;
 use crate::paths::is_header;
 use crate::text::{self, pattern};
 
@@ -23,7 +23,7 @@ pub fn files_of_program(path: &Path) -> Vec<PathBuf> {
     }
     let (mut files, mut next) = (vec![path.to_owned()], 0);
     while let Some(file) = files.get(next) {
-        let text = text::decode(&read_file(file, LARGEST_SOURCE).unwrap_or_default());
+        let text = text::decode(&read_at_most(file, LARGEST_SOURCE).unwrap_or_default());
         let includes = pattern!(r#"(?m)^\s*#\s*include\s*["<]([^/">]+)[">]"#)
             .captures_iter(&text)
             .map(|found| found[1].to_owned());

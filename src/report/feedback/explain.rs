@@ -1,7 +1,7 @@
 //! What there is to say of one case or rule.
 
 use super::{Field, Item, Mark, Style};
-use crate::judge::Smaller;
+use crate::outcome::Smaller;
 use crate::puzzles;
 use crate::report::{CaseReport, RuleReport};
 use crate::text::one_line;
@@ -40,11 +40,9 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
 }
 
 fn smaller(Smaller { input, message }: &Smaller) -> Field {
-    match puzzles::words(input.as_bytes()) {
-        Ok([op1, op2, sum]) if !input.contains('\n') => {
-            Field::prose("smaller", format!("It also fails on {op1} + {op2} = {sum}. {message}"))
-        }
-        _ => Field::new(
+    match puzzles::in_words(input) {
+        Some(words) => Field::prose("smaller", format!("It also fails on {words}. {message}")),
+        None => Field::new(
             "smaller",
             Style::Verbatim,
             format!("It also fails on this input:\n{input}\n{message}"),

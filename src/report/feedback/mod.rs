@@ -7,7 +7,7 @@ pub use criteria::every_criterion;
 pub use explain::{explain, explain_rule, rule};
 
 use super::{Adjustment, AssignmentReport, BuildStatus, Report, Standing, Subject};
-use crate::judge::MarkedBoard;
+use crate::outcome::MarkedBoard;
 use crate::text::{clip_ends, one_line, plural, short_list, visible};
 use crate::verdict::Verdict;
 use criteria::criteria;

@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::feedback::{Feedback, Field, Item, Mark, Style};
 use super::{AssignmentReport, Report};
 use crate::files::File;
-use crate::judge::MarkedBoard;
+use crate::outcome::MarkedBoard;
 use crate::text::one_line;
 
 const STYLE: &str = include_str!("style.css");
@@ -111,7 +111,7 @@ fn field(field: &Field) -> Markup {
 fn board(board: &MarkedBoard) -> Markup {
     let side = board.box_side();
     html! {
-        table.sudoku { @for (row, values) in board.cells.chunks(board.size.max(1)).enumerate() {
+        table.board { @for (row, values) in board.cells.chunks(board.size.max(1)).enumerate() {
             tr.band[row % side == 0] { @for (column, value) in values.iter().enumerate() {
                 td.stack[column % side == 0].fault[board.marked.contains(&(row * board.size + column))] { @if *value != 0 { (value) } }
             } }

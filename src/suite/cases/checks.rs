@@ -3,56 +3,55 @@
 use std::collections::HashSet;
 
 use super::Reader;
-use crate::error::{Result, error};
+use crate::case::{Case, Check, Driver, ExpectedOutput, Input};
+use crate::error::{Result, bail, error};
+use crate::suite::Expectations;
 use crate::suite::schema::CaseTable;
-use crate::suite::{Case, Expectations, Expected, Judge};
 
 const LONGEST_NAME: usize = 200;
 
 impl Reader<'_> {
-    pub(super) fn check_can_be_judged(&self, case: &Case, table: &CaseTable) -> Result<()> {
-        let name = &case.name;
-        let has_other_checks =
-            table.exit_code.is_some() || case.stderr.is_some() || !case.expected_files.is_empty();
-        match &*case.judge {
-            Judge::AnyOutput if !has_other_checks => Err(error!(
+    /// `has_check` is false if its judge takes any output.
+    pub(super) fn check_can_be_judged(
+        &self,
+        case: &Case,
+        table: &CaseTable,
+        has_check: bool,
+    ) -> Result<()> {
+        let Case { name, input: input @ Input { expected, .. }, .. } = case;
+        let has_reference = self.assignment.reference.is_some();
+        let is_compared = Check::comparison(&case.checks).is_some();
+        match &expected.stdout {
+            _ if !has_check && !expected.needs_exit() && expected.stderr.is_none() => bail!(
                 Suite,
                 "case `{name}` checks nothing: give it `exit_code`, `stderr` or `expected_files`"
-            )),
-            judge if case.generated.is_some() => match self.assignment.reference {
-                None if judge.comparison().is_some() => Err(error!(
+            ),
+            ExpectedOutput::None if is_compared && !has_reference => {
+                bail!(Suite, "generated cases need a `reference` for their expected output")
+            }
+            ExpectedOutput::None => Ok(()),
+            _ if matches!(case.driver, Driver::Interactor(_)) => Ok(()),
+            _ if case.is_puzzle() => case.check_input(&input.stdin.read()?),
+            ExpectedOutput::Written(_) if !case.reads_expected_output() && table.glob.is_none() => {
+                bail!(Suite, "the judge of case `{name}` does not read its expected output")
+            }
+            ExpectedOutput::Blessed(_, None) if is_compared && !has_reference => bail!(
+                Suite,
+                "case `{name}` has nothing to judge it by: give it `stdout`, or \
+                 `judge = {{ kind = \"any-output\" }}`, or name a `reference` and run `grader bless`"
+            ),
+            ExpectedOutput::Blessed(path, None)
+                if has_reference
+                    && case.reads_expected_output()
+                    && self.expectations == Expectations::Required =>
+            {
+                bail!(
                     Suite,
-                    "generated cases need a `reference` for their expected output"
-                )),
-                _ => Ok(()),
-            },
-            Judge::Interactor(_) => Ok(()),
-            Judge::Checker(_) if self.assignment.reference.is_none() => Ok(()),
-            judge if judge.is_puzzle() => crate::suite::check_input(judge, &case.stdin.read()?),
-            judge if !judge.reads_expected_output() => match case.stdout {
-                Expected::Written(_) if table.glob.is_none() => Err(error!(
-                    Suite,
-                    "the judge of case `{name}` does not read its expected output"
-                )),
-                _ => Ok(()),
-            },
-            _ => match (&case.stdout, &self.assignment.reference) {
-                (Expected::Blessed(_, None), None) => Err(error!(
-                    Suite,
-                    "case `{name}` has nothing to judge it by: give it `stdout`, or \
-                     `judge = {{ kind = \"any-output\" }}`, or name a `reference` and run `grader bless`"
-                )),
-                (Expected::Blessed(path, None), _)
-                    if self.expectations == Expectations::Required =>
-                {
-                    Err(error!(
-                        Suite,
-                        "case `{name}` has no expected output: run `grader bless` to write {}, or if any output will do, give it `judge = {{ kind = \"any-output\" }}`",
-                        path.display()
-                    ))
-                }
-                _ => Ok(()),
-            },
+                    "case `{name}` has no expected output: run `grader bless` to write {}, or if any output will do, give it `judge = {{ kind = \"any-output\" }}`",
+                    path.display()
+                )
+            }
+            _ => Ok(()),
         }
     }
 
@@ -60,13 +59,17 @@ impl Reader<'_> {
     pub(super) fn check_hidden_inputs(&mut self) {
         let tables = &self.layer.file.case;
         let hidden = self.cases.iter().filter(|case| case.hidden);
-        let hidden: HashSet<_> =
-            hidden.filter_map(|case| Some((case.stdin.path()?, &case.arguments))).collect();
+        let hidden: HashSet<_> = hidden
+            .filter_map(|case| Some((case.input.stdin.path()?, &case.input.arguments)))
+            .collect();
         for case in
             self.cases.iter().filter(|case| !case.hidden && tables[case.table].glob.is_some())
         {
-            if let Some(path) =
-                case.stdin.path().filter(|path| hidden.contains(&(*path, &case.arguments)))
+            if let Some(path) = case
+                .input
+                .stdin
+                .path()
+                .filter(|path| hidden.contains(&(*path, &case.input.arguments)))
             {
                 let message =
                     format!("this glob shows {}, which is a hidden case's input", path.display());

@@ -9,7 +9,7 @@ use super::{Defaults, Reader};
 use crate::points::Points;
 use crate::suite::document::{At, Place};
 use crate::suite::schema::CriterionTable;
-use crate::suite::{Credit, Criterion};
+use crate::suite::{Credit, Criterion, in_order_of_need};
 use crate::text::suggest;
 
 impl Reader<'_> {
@@ -83,8 +83,8 @@ impl Reader<'_> {
                 self.criteria[index].points = points;
             }
         }
-        let ordered: HashSet<usize> =
-            Criterion::in_order_of_need(&self.criteria).into_iter().collect();
+        let requires: Vec<_> = self.criteria.iter().map(|each| each.requires.clone()).collect();
+        let ordered: HashSet<usize> = in_order_of_need(&requires).into_iter().collect();
         for (_, table) in tables.iter().enumerate().filter(|(index, _)| !ordered.contains(index)) {
             let message = format!("what `{}` requires goes round in a circle", *table.name);
             self.problems.add(self.place(table).problem(message));

@@ -4,16 +4,15 @@ mod checks;
 mod criteria;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path};
 
 use super::document::{At, Document, Place, Problems};
+use super::judge::Judge;
 use super::layer::{Layer, to_points};
 use super::limits::Allowance;
-use super::schema::{CaseTable, Content, DialogueKey, JudgeTable, LimitsTable};
-use super::{
-    Assignment, Case, Criterion, Data, Expectations, Expected, Judge, dialogue, generated, globs,
-};
+use super::schema::{CaseTable, Content, JudgeTable, LimitsTable};
+use super::{Assignment, Criterion, Expectations, dialogue, generated, globs};
+use crate::case::{Case, Check, Comparison, Data, Driver, Expected, ExpectedOutput, Input};
 use crate::error::error;
 use crate::language::Languages;
 use crate::paths::as_file_name;
@@ -128,13 +127,24 @@ impl<'a> Reader<'a> {
         let judge_place = table.judge.as_ref().or(self.layer.file.judge.as_ref());
         let judge_place = judge_place.map_or_else(|| self.place(table), |judge| self.place(judge));
         let mut judge = self.problems.take(&judge_place, judge.to_judge(self.layer.document));
-        if let (Some(key), Some(plain)) = (&table.dialogue, &judge) {
+        if let Some(key) = &table.dialogue
+            && let Some(plain) = judge
+        {
             judge = self.problems.take(&self.place(key), dialogue::judge(key, table, plain));
         }
         let is_sound = judge.is_some();
         self.problems.take(&place, check_keys(table));
         let stdin = self.either(&table.stdin, &table.stdin_file);
         let stdout = self.either(&table.stdout, &table.stdout_file);
+        let Judge { driver, checks } =
+            judge.unwrap_or(Judge { driver: Driver::Pipes, checks: Vec::new() });
+        let expected = Expected {
+            stdout: stdout.map_or(ExpectedOutput::None, ExpectedOutput::Written),
+            stderr: table.stderr.as_ref().map(Data::inline),
+            files: self.files(&table.expected_files),
+            exit_code: table.exit_code.map(i32::from),
+        };
+        let has_check = !checks.is_empty() || driver.gives_verdict();
         let pattern = Case {
             name: table.name.as_ref().map(|name| name.to_string()).unwrap_or_default(),
             place: place.to_string(),
@@ -142,20 +152,20 @@ impl<'a> Reader<'a> {
             criterion: 0,
             points: self.points(&table.points).unwrap_or_else(|| whole(1)),
             hidden: table.hidden,
-            arguments: table.args.clone(),
-            environment: table.env.clone().into_iter().collect(),
-            stdin: stdin.unwrap_or_else(|| Data::inline("")),
-            generated: None,
-            is_transcript: matches!(table.dialogue.as_deref(), Some(DialogueKey::Transcript(true))),
-            content: [0; 32],
-            files: self.files(&table.files),
-            stdout: stdout.map_or(Expected::Blessed(PathBuf::new(), None), Expected::Written),
-            stderr: table.stderr.as_ref().map(Data::inline),
-            expected_files: self.files(&table.expected_files),
-            exit_code: table.exit_code.unwrap_or(0).into(),
-            judge: Arc::new(judge.unwrap_or(Judge::AnyOutput)),
+            checks: Check::all(&driver, &checks, &expected),
+            driver,
+            input: Input {
+                arguments: table.args.clone(),
+                environment: table.env.clone().into_iter().collect(),
+                stdin: stdin.unwrap_or_default(),
+                files: self.files(&table.files),
+                generated: None,
+                expected,
+                is_verbatim: Check::comparison(&checks).is_some_and(Comparison::counts_every_byte),
+            },
             limits: allowance.limits,
             time_factors: allowance.time_factors,
+            content: [0; 32],
         };
         let cases = match (&table.glob, &table.generate) {
             (Some(glob), _) => {
@@ -185,7 +195,7 @@ impl<'a> Reader<'a> {
                 criterion.unwrap_or_else(|| self.add_criterion(&case.name, &place, clash));
             self.find_blessed_output(&mut case);
             if is_sound && is_whole {
-                self.problems.take(&place, self.check_can_be_judged(&case, table));
+                self.problems.take(&place, self.check_can_be_judged(&case, table, has_check));
             }
             self.cases.push(case);
         }
@@ -194,7 +204,7 @@ impl<'a> Reader<'a> {
     fn either(&mut self, text: &Option<String>, file: &Option<At<String>>) -> Option<Data> {
         let Some(file) = file else { return text.as_ref().map(Data::inline) };
         let data = Data::file(self.layer.document.resolve(file));
-        self.problems.take(&self.place(file), data).or_else(|| Some(Data::inline("")))
+        self.problems.take(&self.place(file), data).or_else(|| Some(Data::default()))
     }
 
     fn files(&mut self, files: &BTreeMap<String, At<Content>>) -> Vec<(String, Data)> {
@@ -212,11 +222,10 @@ impl<'a> Reader<'a> {
         files.collect()
     }
 
-    fn find_blessed_output(&self, case: &mut Case) {
-        if let (Expected::Blessed(path, data), None) = (&mut case.stdout, &case.generated) {
-            let name = as_file_name(&case.name) + ".out";
-            *path = self.assignment.folder.join("expected").join(name);
-            *data = Data::file(path.clone()).ok();
+    fn find_blessed_output(&self, Case { name, input, .. }: &mut Case) {
+        if let (ExpectedOutput::None, None) = (&input.expected.stdout, &input.generated) {
+            let path = self.assignment.folder.join("expected").join(as_file_name(name) + ".out");
+            input.expected.stdout = ExpectedOutput::Blessed(path.clone(), Data::file(path).ok());
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::data::read_file;
+use crate::files::read_at_most;
 use crate::text;
 pub use problems::{Place, Problem, Problems};
 
@@ -57,7 +57,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let bytes = read_file(path, LARGEST_DOCUMENT).map_err(|why| Problem::new(path, why))?;
+        let bytes = read_at_most(path, LARGEST_DOCUMENT).map_err(|why| Problem::new(path, why))?;
         let text = text::decode(&bytes);
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         Ok(Self { path: path.to_owned(), text, line_ends })

@@ -8,12 +8,14 @@ use num_traits::Zero;
 use super::settings::Settings;
 use super::validator::Validator;
 use super::{entries, file_name};
+use crate::case::{Case, Check, Comparison, Data, Expected, ExpectedOutput, Input};
 use crate::hash::Fingerprint;
 use crate::points::{self, Points, whole};
 use crate::runner::Limits;
 use crate::suite::cases::MOST_CASES;
 use crate::suite::document::Problem;
-use crate::suite::{Case, Credit, Criterion, Data, Expected};
+use crate::suite::judge::Judge;
+use crate::suite::{Credit, Criterion};
 
 const KNOWN_KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range";
 const DEEPEST_GROUP: usize = 16;
@@ -62,13 +64,19 @@ pub fn read(
         {
             criteria.push(criterion);
         }
-        let judge = Arc::new(
-            validator.judge(&group.settings, out_of).map_err(|why| Problem::new(package, why))?,
-        );
+        let Judge { driver, checks } =
+            validator.judge(&group.settings, out_of).map_err(|why| Problem::new(package, why))?;
+        let is_verbatim = Check::comparison(&checks).is_some_and(Comparison::counts_every_byte);
+        let checks = Check::all(&driver, &checks, &Expected::default());
         for input in &group.inputs {
             let answer = input.with_extension("ans");
             let file =
                 |path: &Path| Data::file(path.to_owned()).map_err(|why| Problem::new(input, why));
+            let stdin = file(input)?;
+            let has_answer = !validator.is_interactive || answer.exists();
+            let stdout =
+                ExpectedOutput::Written(if has_answer { file(&answer)? } else { Data::default() });
+            let expected = Expected { stdout, ..Expected::default() };
             cases.push(Case {
                 name: format!("{}/{}", group.name, file_name(&input.with_extension(""))),
                 place: input.display().to_string(),
@@ -76,21 +84,9 @@ pub fn read(
                 criterion: criteria.len() - 1,
                 points: whole(1),
                 hidden: group.name.starts_with("secret"),
-                arguments: Vec::new(),
-                environment: Vec::new(),
-                stdin: file(input)?,
-                generated: None,
-                is_transcript: false,
-                files: Vec::new(),
-                stdout: Expected::Written(if validator.is_interactive && !answer.exists() {
-                    Data::inline("")
-                } else {
-                    file(&answer)?
-                }),
-                stderr: None,
-                expected_files: Vec::new(),
-                exit_code: 0,
-                judge: judge.clone(),
+                input: Input { stdin, expected, is_verbatim, ..Input::default() },
+                driver: driver.clone(),
+                checks: checks.clone(),
                 limits,
                 time_factors: Arc::default(),
                 content: [0; 32],

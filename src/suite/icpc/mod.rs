@@ -165,7 +165,7 @@ fn check_is_supported(package: &Path, settings: &Settings) -> Result<(), Problem
 fn stated_time_limit(package: &Path, settings: &Settings) -> Result<Option<f64>, Problem> {
     for (file, before) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
         let path = package.join(file);
-        let text = super::data::read_file(&path, 1 << 20)
+        let text = crate::files::read_at_most(&path, 1 << 20)
             .map(|bytes| crate::text::decode(&bytes))
             .unwrap_or_default();
         if let Some(rest) = text

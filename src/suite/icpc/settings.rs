@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::yaml;
+use crate::files::read_at_most;
 use crate::hash::Fingerprint;
-use crate::suite::data::read_file;
 use crate::suite::document::Problem;
 use crate::text;
 
@@ -21,7 +21,7 @@ pub struct Settings {
 impl Settings {
     /// A file that is absent sets nothing.
     pub fn read(path: &Path, hash: &mut Fingerprint) -> Result<Self, Problem> {
-        let bytes = if path.exists() { read_file(path, LARGEST_FILE) } else { Ok(Vec::new()) };
+        let bytes = if path.exists() { read_at_most(path, LARGEST_FILE) } else { Ok(Vec::new()) };
         let text = text::decode(&bytes.map_err(|why| Problem::new(path, why))?);
         hash.add(&text);
         let values = yaml::flatten(&text).map_err(|why| Problem::new(path, why))?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::{entries, file_name};
+use crate::files::read_at_most;
 use crate::language::Languages;
-use crate::suite::data::read_file;
 use crate::suite::{Demand, Sample};
 use crate::text;
 use crate::verdict::Verdict::{self, *};
@@ -66,7 +66,7 @@ fn obstacle(path: &Path, languages: &Languages) -> Option<String> {
         return Some("it is not in a language that the grader knows".into());
     };
     if name == "python"
-        && is_python_2(&text::decode(&read_file(&file, 1 << 24).unwrap_or_default()))
+        && is_python_2(&text::decode(&read_at_most(&file, 1 << 24).unwrap_or_default()))
     {
         return Some("it is in Python 2".into());
     }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::entries;
 use super::settings::Settings;
+use crate::case::{Check, Checker, Comparison, Driver, Layout, Protocol, Scoring};
 use crate::error::{Result, bail, error};
 use crate::suite::document::Problem;
-use crate::suite::{Checker, Comparison, Judge, Layout, Protocol, Scoring};
+use crate::suite::judge::Judge;
 
 pub struct Validator {
     /// `None` for the default validator.
@@ -61,7 +62,8 @@ impl Validator {
     pub fn judge(&self, group: &Settings, out_of: f64) -> Result<Judge> {
         let arguments = [self.flags.clone(), group.words("output_validator_flags")].concat();
         let Some(program) = self.program.clone() else {
-            return comparison(&arguments).map(Judge::Compare);
+            let checks = vec![Check::Compare(comparison(&arguments)?)];
+            return Ok(Judge { driver: Driver::Pipes, checks });
         };
         let scoring = if self.gives_scores && out_of > 0.0 {
             Scoring::OutOf(out_of)
@@ -70,7 +72,10 @@ impl Validator {
         };
         let checker =
             Checker { program, protocol: Protocol::Icpc, arguments, scoring, cpu: self.cpu };
-        Ok(if self.is_interactive { Judge::Interactor(checker) } else { Judge::Checker(checker) })
+        Ok(match self.is_interactive {
+            true => Judge { driver: Driver::Interactor(checker), checks: Vec::new() },
+            false => Judge { driver: Driver::Pipes, checks: vec![Check::Checker(checker)] },
+        })
     }
 }
 

@@ -1,0 +1,62 @@
+//! The ways in which a program is run and spoken to.
+
+mod dialogue;
+mod interactor;
+
+pub use dialogue::Step;
+
+use super::checker::Checker;
+use super::input::Input;
+use super::tools::Tools;
+use crate::error::Result;
+use crate::outcome::{Observation, Session};
+use crate::puzzles;
+use crate::runner::Streams;
+
+#[derive(Clone, Debug)]
+pub enum Driver {
+    /// All of `stdin` at once.
+    Pipes,
+    /// The lines of `stdin` are typed at a terminal, and are part of what it shows.
+    Transcript,
+    Dialogue(Vec<Step>),
+    Interactor(Checker),
+    Puzzle(puzzles::Driver),
+}
+
+impl Driver {
+    pub fn observe(
+        &self,
+        input: &Input,
+        session: &mut dyn Session,
+        tools: &dyn Tools,
+    ) -> Result<Observation> {
+        match self {
+            Self::Pipes => {
+                let run = session.run(0, &[], Streams::Batch(&input.stdin()?))?;
+                Ok(Observation { run, verdict: None })
+            }
+            Self::Transcript => dialogue::transcribe(input, session),
+            Self::Dialogue(steps) => dialogue::follow(steps, input, session),
+            Self::Interactor(interactor) => interactor::observe(interactor, input, session, tools),
+            Self::Puzzle(driver) => {
+                let (exit, stderr) = (input.expected.needs_exit(), input.expected.stderr.is_some());
+                driver.observe(&input.stdin()?, puzzles::AlsoChecked { exit, stderr }, session)
+            }
+        }
+    }
+
+    pub fn gives_verdict(&self) -> bool {
+        !matches!(self, Self::Pipes | Self::Transcript)
+    }
+
+    /// Whether its verdict covers how the run ended, since right programs end in many ways.
+    pub fn judges_ending(&self) -> bool {
+        matches!(self, Self::Puzzle(_))
+    }
+
+    /// Whether it types answers to what the program prints, so that no other input can be tried.
+    pub fn is_scripted(&self) -> bool {
+        matches!(self, Self::Dialogue(_) | Self::Puzzle(_))
+    }
+}

@@ -1,0 +1,141 @@
+//! One case: an input goes to a driver, which yields an observation, which the checks judge.
+
+mod check;
+mod checker;
+mod driver;
+mod input;
+mod tools;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use check::{Check, Comparison, Contains, Layout, Pattern};
+pub use checker::{Checker, Protocol, Scoring};
+pub use driver::{Driver, Step};
+pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
+pub use tools::{Tool, ToolCall, Tools};
+
+use crate::error::Result;
+use crate::outcome::{self, Judgement, LINES_SHOWN, Observation};
+use crate::points::Points;
+use crate::puzzles;
+use crate::runner::{Excerpt, Limits};
+use crate::text;
+use crate::units::show_size;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    /// Where the suite defines it, as `file:line`.
+    pub place: String,
+    /// Which `[[case]]` of its file it comes from.
+    pub table: usize,
+    /// An index into the assignment's criteria.
+    pub criterion: usize,
+    /// Its weight within the criterion.
+    pub points: Points,
+    pub hidden: bool,
+    pub input: Input,
+    pub driver: Driver,
+    /// In the order in which they are made.
+    pub checks: Arc<[Check]>,
+    pub limits: Limits,
+    /// By language.
+    pub time_factors: Arc<BTreeMap<String, f64>>,
+    /// A hash of its data and of the instructor's programs that it needs.
+    pub content: [u8; 32],
+}
+
+impl Case {
+    /// The first check that earns nothing decides, and otherwise the one that earns least.
+    pub fn judge(
+        &self,
+        seen: &Observation,
+        limits: &Limits,
+        tools: &dyn Tools,
+    ) -> Result<Judgement> {
+        let mut least = Judgement::passed();
+        for check in self.checks.iter() {
+            let judgement = check.judge(&self.input, seen, limits, tools)?;
+            if !judgement.is_passed() && judgement.credit.is_none() {
+                return Ok(judgement);
+            } else if judgement.credit.is_some() && judgement.share() < least.share() {
+                least = judgement;
+            }
+        }
+        Ok(least)
+    }
+
+    /// Adds to a failure what the program was given, and what it complained of.
+    pub fn add_context(&self, judgement: &mut Judgement, seen: &Observation) -> Result<()> {
+        let Input { arguments, expected, .. } = &self.input;
+        if self.is_puzzle() && puzzles::wants_example(judgement) {
+            let example = expected.stdout.data().and_then(|data| data.read().ok());
+            judgement.evidence.example =
+                example.map(|example| text::clip(text::normalise(&example), LINES_SHOWN));
+        }
+        let evidence = &mut judgement.evidence;
+        evidence.arguments =
+            (!arguments.is_empty()).then(|| text::clip(text::shell_line(arguments), 3));
+        evidence.input = outcome::shown(&self.input.stdin()?);
+        let Excerpt { head, omitted, tail } = &seen.run.stderr;
+        evidence.stderr = match omitted {
+            0 if head.is_empty() => None,
+            0 => Some(text::clip_ends([&head[..], tail].concat(), 8, 8)),
+            _ => {
+                let total = show_size(*omitted + (head.len() + tail.len()) as u64);
+                Some(format!(
+                    "{}\n… {total} in all\n{}",
+                    text::first_lines(head, 8),
+                    text::last_lines(tail, 8)
+                ))
+            }
+        };
+        Ok(())
+    }
+
+    /// Refuses an input that the driver or a check could not read.
+    pub fn check_input(&self, stdin: &[u8]) -> Result<()> {
+        match (&self.driver, self.puzzle_check()) {
+            (Driver::Puzzle(driver), _) => driver.check_input(stdin),
+            (_, Some(check)) => check.check_input(stdin),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn puzzle_check(&self) -> Option<puzzles::Check> {
+        self.checks.iter().find_map(|check| match check {
+            Check::Puzzle(check) => Some(*check),
+            _ => None,
+        })
+    }
+
+    /// Whether it takes any answer that obeys a puzzle's rules. The reference's is an example.
+    pub fn is_puzzle(&self) -> bool {
+        matches!(self.driver, Driver::Puzzle(_)) || self.puzzle_check().is_some()
+    }
+
+    pub fn reads_expected_output(&self) -> bool {
+        self.checks.iter().any(|check| matches!(check, Check::Compare(_) | Check::Checker(_)))
+    }
+
+    /// Whether the reference's output is of use, to compare with or as an example.
+    pub fn keeps_reference_output(&self) -> bool {
+        self.is_puzzle() || self.reads_expected_output()
+    }
+
+    /// The instructor's checker or interactor.
+    pub fn checker(&self) -> Option<&Checker> {
+        self.checks.iter().find_map(|check| match (check, &self.driver) {
+            (Check::Checker(checker), _) | (_, Driver::Interactor(checker)) => Some(checker),
+            _ => None,
+        })
+    }
+
+    /// The instructor's programs that it needs.
+    pub fn tools(&self) -> impl Iterator<Item = &Path> {
+        let generator = self.input.generated.as_ref().and_then(|each| each.generator.program());
+        self.checker().map(|checker| checker.program.as_path()).into_iter().chain(generator)
+    }
+}

@@ -1,0 +1,272 @@
+//! The class in brief: what it is scored by, and all that its tables and its report are made from. It is stored as JSON.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use num_traits::Zero;
+use serde::{Deserialize, Serialize};
+
+use super::people::Student;
+use crate::points::Score;
+use crate::reason::Reason;
+use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
+use crate::runner::Level;
+use crate::score::{Decisions, Record, Rubric};
+use crate::text::{self, clip, pattern};
+use crate::verdict::Verdict;
+
+pub const FORMAT: u32 = 1;
+const MOST_FINDINGS: usize = 200;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Class {
+    pub format: u32,
+    pub suite_hash: String,
+    pub seed: u64,
+    /// A hash of everyone's id, in this shard or not.
+    pub roll_hash: String,
+    pub shard: Option<Shard>,
+    pub partial: bool,
+    pub isolation: Level,
+    /// Their names and titles.
+    pub assignments: Vec<(String, String)>,
+    /// Exact, as a fraction.
+    pub maximum: String,
+    pub columns: Vec<Column>,
+    pub warnings: Vec<String>,
+    pub rubric: Option<Rubric>,
+    /// Those that its rows were scored with.
+    #[serde(default)]
+    pub decisions: Decisions,
+    /// Sorted by id.
+    pub rows: Vec<Row>,
+}
+
+impl Class {
+    /// Takes from `other` the rows that this lacks, with the decisions that they were scored with.
+    pub fn add_rows(&mut self, other: &Self) {
+        let own: HashSet<String> = self.rows.iter().map(|row| row.id.clone()).collect();
+        self.rows.extend(other.rows.iter().filter(|row| !own.contains(&row.id)).cloned());
+        self.rows.sort_by(|a, b| a.id.cmp(&b.id));
+        let decisions = other.decisions.0.iter().filter(|each| !own.contains(&each.student));
+        self.decisions.0.extend(decisions.cloned());
+        self.rubric = self.rubric.take().or_else(|| other.rubric.clone());
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub fn has(self, index: usize) -> bool {
+        index % self.count + 1 == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text.split_once('/').and_then(|(number, count)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= 100_000)
+            .ok_or("write it like 2/4: the second of four, counting from 1")
+    }
+}
+
+/// One criterion.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub assignment: String,
+    pub name: String,
+    pub title: String,
+    pub max_score: Score,
+}
+
+pub fn columns(rubric: &Rubric) -> Vec<Column> {
+    let columns = rubric.assignments.iter().flat_map(|assignment| {
+        assignment.criteria.iter().map(|criterion| Column {
+            assignment: assignment.name.clone(),
+            name: criterion.name.clone(),
+            title: criterion.title.clone(),
+            max_score: Score::of(&criterion.points),
+        })
+    });
+    columns.collect()
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Row {
+    pub id: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub folder: String,
+    pub status: Status,
+    pub score: Option<Score>,
+    pub max_score: Score,
+    /// The score over the maximum, exact, as a fraction.
+    pub share: Option<String>,
+    /// By column.
+    pub criteria: Vec<Option<Score>>,
+    /// The assignments for which a program ran.
+    pub ran: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub adjustments: Vec<String>,
+    pub notes: Vec<String>,
+    /// A hash of the files, if any were handed in.
+    pub work: Option<String>,
+    /// A hash of the record that it was scored from. A row with none stands as it is.
+    pub record: Option<String>,
+    /// The work is from someone who is not on the roster.
+    pub is_off_roster: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    RulesUnchecked,
+    Missing,
+    Overridden,
+    NeedsReview,
+    GraderError,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::RulesUnchecked => "rules-unchecked",
+            Self::Missing => "missing",
+            Self::Overridden => "overridden",
+            Self::NeedsReview => "needs-review",
+            Self::GraderError => "grader-error",
+        }
+    }
+
+    fn of(report: &Report) -> Self {
+        let all = || report.assignments.iter();
+        let is_ruled = all()
+            .flat_map(AssignmentReport::findings)
+            .any(|(_, reason)| reason == Some(&Reason::RuledByStaff));
+        let is_adjusted = all()
+            .flat_map(|each| &each.adjustments)
+            .chain(&report.adjustments)
+            .any(|each| each.kind != AdjustmentKind::Late);
+        match report.total.is_undecided {
+            true if report.standing() == Standing::GraderError => Self::GraderError,
+            true => Self::NeedsReview,
+            false if is_ruled || is_adjusted => Self::Overridden,
+            false if all().all(|each| each.build.status == BuildStatus::Missing) => Self::Missing,
+            false if all().any(AssignmentReport::has_unchecked_rules) => Self::RulesUnchecked,
+            false => Self::Graded,
+        }
+    }
+}
+
+/// A case or a rule that did not pass, or a build that gave nothing to run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub assignment: String,
+    pub name: String,
+    pub verdict: Verdict,
+    pub reason: Reason,
+    pub message: String,
+}
+
+impl Row {
+    /// `stored` is the hash of the record as the folder has it.
+    pub(super) fn new(
+        student: &Student,
+        is_off_roster: bool,
+        record: &Record,
+        stored: String,
+        report: &Report,
+    ) -> Self {
+        let attempt = record.attempts.get(report.attempt);
+        let (all, total) = (|| report.assignments.iter(), &report.total);
+        let adjustments =
+            all().flat_map(|each| &each.adjustments).chain(&report.adjustments).map(|each| {
+                let (label, points) = each.label();
+                format!("{label} {points}")
+            });
+        Self {
+            id: student.id.clone(),
+            name: student.name.clone(),
+            aliases: student.aliases.clone(),
+            folder: student.folder.clone(),
+            status: Status::of(report),
+            score: total.score(),
+            max_score: total.max_score(),
+            share: (!total.is_undecided && !total.maximum.is_zero())
+                .then(|| (&total.certain / &total.maximum).to_string()),
+            criteria: all()
+                .flat_map(|each| &each.criteria)
+                .map(|criterion| criterion.total.score())
+                .collect(),
+            ran: all()
+                .filter(|each| each.build.status == BuildStatus::Ok)
+                .map(|each| each.name.clone())
+                .collect(),
+            findings: all().flat_map(findings).collect(),
+            adjustments: adjustments.collect(),
+            notes: attempt
+                .iter()
+                .flat_map(|each| &each.notes)
+                .chain(&report.warnings)
+                .cloned()
+                .collect(),
+            work: attempt.and_then(|each| each.work.clone()),
+            record: Some(stored),
+            is_off_roster,
+        }
+    }
+
+    /// The name, or the id where there is none, made safe to show.
+    pub fn label(&self) -> String {
+        text::visible(if self.name.is_empty() { &self.id } else { &self.name }).replace('\n', " ")
+    }
+}
+
+fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
+    let finding = |name: &str, verdict, reason: &Option<Reason>, message: &str| Finding {
+        assignment: assignment.name.clone(),
+        name: name.to_owned(),
+        verdict,
+        reason: reason.clone().unwrap_or(Reason::GraderError),
+        message: clip(message, 2),
+    };
+    let build = &assignment.build;
+    if build.status != BuildStatus::Ok {
+        let first_error = pattern!(r"(?im)^.*error.*$")
+            .find(&build.log)
+            .map_or(build.message.as_str(), |line| line.as_str());
+        let first = assignment.cases.first().filter(|case| case.verdict != Verdict::Passed);
+        return first
+            .map(|case| finding("build", case.verdict, &case.reason, first_error))
+            .into_iter()
+            .collect();
+    }
+    let rules =
+        assignment.rules.iter().map(|rule| (&rule.name, rule.verdict, &rule.reason, &rule.message));
+    let cases =
+        assignment.cases.iter().map(|case| (&case.name, case.verdict, &case.reason, &case.message));
+    let mut faults: Vec<_> = cases
+        .chain(rules)
+        .filter(|(_, verdict, ..)| ![Verdict::Passed, Verdict::NotRun].contains(verdict))
+        .collect();
+    if faults.len() > MOST_FINDINGS {
+        faults.sort_by_key(|(_, verdict, ..)| !verdict.is_undecided());
+    }
+    faults
+        .into_iter()
+        .take(MOST_FINDINGS)
+        .map(|(name, verdict, reason, message)| finding(name, verdict, reason, message))
+        .collect()
+}

@@ -1,0 +1,148 @@
+//! Runs one submission for one assignment. Nothing is built or run whose result is in the cache.
+
+use std::collections::{BTreeMap, HashSet};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::cache::{CacheScope, case_key};
+use super::case_runner::CaseRunner;
+use super::program::{self, Prepared};
+use super::{Grader, Task, findings, replay, schedule, shrink};
+use crate::case::Case;
+use crate::error::{Result, error};
+use crate::outcome::{Judgement, Outcome};
+use crate::report::{BuildReport, BuildStatus};
+use crate::score::{AssignmentRecord, RuleFinding};
+use crate::suite::Assignment;
+use crate::verdict::Verdict;
+
+/// How many kinds of failure get a search for a smaller input.
+const MOST_SHRUNK: usize = 2;
+
+pub struct AssignmentRun<'a> {
+    grader: &'a Grader<'a>,
+    assignment: &'a Assignment,
+    task: Task<'a>,
+    cache: CacheScope<'a>,
+    prepared: OnceLock<Result<Prepared>>,
+}
+
+/// What is known before any case runs.
+#[derive(Serialize, Deserialize)]
+struct Overview {
+    build: BuildReport,
+    /// What every case gets, if there is nothing to run.
+    obstacle: Option<Judgement>,
+    rules: BTreeMap<String, RuleFinding>,
+}
+
+impl Overview {
+    fn new(assignment: &Assignment, Prepared { build, program }: &Prepared) -> Self {
+        let rules = findings::check(assignment, program);
+        Self { build: build.clone(), obstacle: program.as_ref().err().cloned(), rules }
+    }
+}
+
+impl<'a> AssignmentRun<'a> {
+    pub fn new(grader: &'a Grader, assignment: &'a Assignment, task: Task<'a>) -> Self {
+        let cache = CacheScope::new(grader, assignment, task);
+        Self { grader, assignment, task, cache, prepared: OnceLock::new() }
+    }
+
+    /// A bug of ours that one submission meets is that submission's `grader-error`, and stops no other.
+    pub fn record(&self) -> AssignmentRecord {
+        let record = panic::catch_unwind(AssertUnwindSafe(|| self.run_cases(self.overview())));
+        let bug = || Prepared::error(&error!(Grader, "it has a bug"));
+        record.unwrap_or_else(|_| self.run_cases(Overview::new(self.assignment, &bug())))
+    }
+
+    fn run_cases(&self, Overview { build, obstacle, rules }: Overview) -> AssignmentRecord {
+        let Self { grader, assignment, task, .. } = *self;
+        let cases: Vec<&Case> =
+            assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
+        let mut outcomes = match obstacle {
+            None => {
+                schedule::run(assignment, &cases, task, |runner, case| self.outcome(runner, case))
+            }
+            Some(obstacle) => {
+                cases.iter().for_each(|_| (task.progress)());
+                vec![obstacle.into(); cases.len()]
+            }
+        };
+        if task.shrinks {
+            self.shrink(&cases, &mut outcomes);
+        }
+        let cases = cases.iter().map(|case| case.name.clone()).zip(outcomes).collect();
+        AssignmentRecord { build, rules, cases, replay: replay::command(grader, assignment, task) }
+    }
+
+    /// Says in the debug log whose commands follow.
+    fn span(&self) -> tracing::Span {
+        let work = self.task.student.or(self.task.submission.map(|work| work.name.as_str()));
+        tracing::debug_span!(
+            "work",
+            of = work.unwrap_or("reference"),
+            assignment = self.assignment.name
+        )
+    }
+
+    fn prepared(&self) -> &Result<Prepared> {
+        self.prepared.get_or_init(|| {
+            let _share = self.grader.machine.read().unwrap_or_else(PoisonError::into_inner);
+            program::prepare(self.grader, self.assignment, self.task.submission)
+        })
+    }
+
+    fn overview(&self) -> Overview {
+        let _span = self.span().entered();
+        self.cache.or_else(
+            || format!("{:?}", Vec::from_iter(self.assignment.rules.iter().map(|each| &each.rule))),
+            |overview: &Overview| overview.build.status != BuildStatus::GraderError,
+            || match self.prepared() {
+                Ok(prepared) => Overview::new(self.assignment, prepared),
+                Err(error) => Overview::new(self.assignment, &Prepared::error(error)),
+            },
+        )
+    }
+
+    /// The thread's runner, made when it is first needed.
+    fn runner<'s, 'b>(
+        &'s self,
+        slot: &'b mut Option<CaseRunner<'s>>,
+    ) -> Result<&'b mut CaseRunner<'s>> {
+        // Only a build that worked before and fails now can be an error here.
+        let program = self.prepared().as_ref().map_err(Clone::clone)?.require("the program")?;
+        let Self { grader, assignment, task, .. } = self;
+        Ok(slot.get_or_insert_with(|| CaseRunner::new(grader, assignment, program, task.student)))
+    }
+
+    fn outcome<'s>(&'s self, slot: &mut Option<CaseRunner<'s>>, case: &Case) -> Outcome {
+        let _span = self.span().entered();
+        self.cache.or_else(
+            || case_key(self.grader, case, self.task.student),
+            |outcome: &Outcome| outcome.judgement.verdict != Verdict::GraderError,
+            || match self.runner(slot) {
+                Ok(runner) => runner.run(case),
+                Err(error) => Judgement::error(error).into(),
+            },
+        )
+    }
+
+    fn shrink(&self, cases: &[&Case], outcomes: &mut [Outcome]) {
+        let _spans = (self.span().entered(), tracing::debug_span!("smaller").entered());
+        let (mut slot, mut kinds) = (None, HashSet::new());
+        for (case, Outcome { judgement, .. }) in cases.iter().zip(outcomes) {
+            if kinds.len() < MOST_SHRUNK
+                && shrink::is_worth_trying(case, judgement)
+                && kinds.insert(judgement.reason.as_ref().map(ToString::to_string))
+            {
+                let key =
+                    || format!("smaller than {}", case_key(self.grader, case, self.task.student));
+                let search = || shrink::search(self.runner(&mut slot).ok()?, case, judgement);
+                judgement.evidence.smaller = self.cache.or_else(key, |_| true, search);
+            }
+        }
+    }
+}

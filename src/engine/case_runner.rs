@@ -1,0 +1,212 @@
+//! Takes one case from its input to its outcome.
+
+use std::borrow::Cow;
+use std::mem::take;
+use std::sync::PoisonError;
+
+use super::Grader;
+use super::program::BuiltProgram;
+use super::session::ProgramRunner;
+use super::tools::ToolRunner;
+use crate::case::{Case, Data, ExpectedOutput, Generated};
+use crate::error::{Result, bail};
+use crate::hash::Fingerprint;
+use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
+use crate::reason::Reason;
+use crate::runner::{Level, Limits};
+use crate::suite::Assignment;
+
+/// One thread's means of running one program, and the instructor's programs beside it.
+pub struct CaseRunner<'a> {
+    grader: &'a Grader<'a>,
+    pub assignment: &'a Assignment,
+    student: Option<&'a str>,
+    own: ProgramRunner<'a>,
+    reference: Option<ProgramRunner<'a>>,
+    tools: ToolRunner<'a>,
+}
+
+impl<'a> CaseRunner<'a> {
+    pub fn new(
+        grader: &'a Grader,
+        assignment: &'a Assignment,
+        program: &'a BuiltProgram,
+        student: Option<&'a str>,
+    ) -> Self {
+        let own = ProgramRunner::new(grader, assignment, program);
+        Self {
+            grader,
+            assignment,
+            student,
+            own,
+            reference: None,
+            tools: ToolRunner::new(grader, assignment),
+        }
+    }
+
+    pub fn of_reference(grader: &'a Grader, assignment: &'a Assignment) -> Result<Self> {
+        Ok(Self::new(
+            grader,
+            assignment,
+            grader.reference(assignment)?.require("the reference")?,
+            None,
+        ))
+    }
+
+    /// Runs and judges a case, again and alone if something outside it may have decided it.
+    pub fn run(&mut self, case: &Case) -> Outcome {
+        let _span = tracing::debug_span!("case", name = case.name).entered();
+        let machine = &self.grader.machine;
+        let share = machine.read().unwrap_or_else(PoisonError::into_inner);
+        self.take_disturbance();
+        let mut tried = self.try_at_both_paces(case);
+        drop(share);
+        if self.take_disturbance() {
+            tracing::debug!("disturbed, so run again alone");
+            let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
+            tried = self.try_at_both_paces(case);
+        }
+        let outcome = tried.unwrap_or_else(|error| match &self.own.met.cannot_start {
+            Some(cause) if self.own.program.language.is_none() => foreign_executable(cause).into(),
+            _ => {
+                tracing::debug!(fault = ?error.fault, %error);
+                Judgement::error(error).into()
+            }
+        });
+        tracing::debug!(verdict = outcome.judgement.verdict.name());
+        outcome
+    }
+
+    fn take_disturbance(&mut self) -> bool {
+        let reference =
+            self.reference.as_mut().is_some_and(|each| take(&mut each.met).was_disturbed);
+        reference | take(&mut self.own.met.was_disturbed) | take(self.tools.was_disturbed.get_mut())
+    }
+
+    /// A hurried clock makes a program that watches a deadline give up early, so it decides no failure alone.
+    fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome> {
+        self.own.met = Default::default();
+        let case = &*self.with_input(case)?;
+        let hurried = self.try_case(case)?;
+        if hurried.judgement.is_passed() || !self.own.met.was_hurried {
+            return Ok(hurried);
+        }
+        self.own.may_hurry = false;
+        let unhurried = self.try_case(case);
+        self.own.may_hurry = true;
+        let unhurried = unhurried?;
+        // A timeout now may be the work of true delays, and says less than the first failure.
+        Ok(if unhurried.judgement.verdict.is_timeout() { hurried } else { unhurried })
+    }
+
+    fn try_case(&mut self, case: &Case) -> Result<Outcome> {
+        let (seen, limits) = self.observe(case)?;
+        let mut judgement = case.judge(&seen, &limits, &self.tools)?;
+        if !judgement.is_passed() {
+            if self.own.program.language.is_none() && outcome::lacks_library(&seen.run) {
+                judgement = foreign_executable("it needs a library that is not installed");
+            } else if self.grader.settings.level == Level::Landlock
+                && outcome::lacks_shared_memory(&seen.run)
+            {
+                judgement = refused_shared_memory();
+            }
+            case.add_context(&mut judgement, &seen)?;
+        }
+        Ok(Outcome { judgement, usage: Usage::of(&seen.run, &limits) })
+    }
+
+    pub fn observe(&mut self, case: &Case) -> Result<(Observation, Limits)> {
+        let mut session = self.own.session(case);
+        Ok((case.driver.observe(&case.input, &mut session, &self.tools)?, session.limits()))
+    }
+
+    /// The case with its input and expected output in it, if it is a generated one.
+    pub fn with_input<'c>(&mut self, case: &'c Case) -> Result<Cow<'c, Case>> {
+        let Some(generated) = &case.input.generated else { return Ok(Cow::Borrowed(case)) };
+        let stdin = self.stdin(case)?;
+        self.with_stdin(case, &stdin, self.is_shared(generated)).map(Cow::Owned)
+    }
+
+    pub fn stdin(&self, case: &Case) -> Result<Vec<u8>> {
+        let Some(generated) = &case.input.generated else { return Ok(case.input.stdin()?.into()) };
+        let seed = generated.seed(
+            self.grader.settings.seed,
+            &self.assignment.name,
+            &case.name,
+            self.student,
+        );
+        self.generate(generated, seed, generated.size, self.is_shared(generated))
+    }
+
+    /// What is one student's alone is not worth keeping.
+    fn is_shared(&self, generated: &Generated) -> bool {
+        !generated.per_student || self.student.is_none()
+    }
+
+    pub fn generate(
+        &self,
+        generated: &Generated,
+        seed: u64,
+        size: u32,
+        is_shared: bool,
+    ) -> Result<Vec<u8>> {
+        let generate = || generated.generator.generate(seed, size, &self.tools);
+        let key = Fingerprint::of([format!(
+            "{:?}",
+            (&self.assignment.name, &generated.generator, seed, size)
+        )]);
+        if is_shared { self.grader.inputs.get_or_make(&key, generate) } else { generate() }
+    }
+
+    /// The case with another input, and the reference's output for it where that is of use.
+    pub fn with_stdin(&mut self, case: &Case, stdin: &[u8], is_shared: bool) -> Result<Case> {
+        case.check_input(stdin)?;
+        let mut case = case.clone();
+        (case.input.stdin, case.input.generated) = (Data::inline(stdin), None);
+        case.input.expected.stdout = ExpectedOutput::None;
+        if case.reads_expected_output() && self.assignment.reference.is_some() {
+            let key =
+                Fingerprint::of([self.assignment.name.as_bytes(), case.name.as_bytes(), stdin]);
+            let inputs = &self.grader.inputs;
+            let mut answer = || self.reference_output(&case);
+            let output = if is_shared { inputs.get_or_make(&key, answer) } else { answer() };
+            case.input.expected.stdout = ExpectedOutput::Written(Data::inline(output?));
+        }
+        Ok(case)
+    }
+
+    fn reference_output(&mut self, case: &Case) -> Result<Vec<u8>> {
+        let _span = tracing::debug_span!("reference").entered();
+        let Self { grader, assignment, .. } = *self;
+        let program = grader.reference(assignment)?.require("the reference")?;
+        let reference =
+            self.reference.get_or_insert_with(|| ProgramRunner::new(grader, assignment, program));
+        let mut session = reference.session(case);
+        let seen = case.driver.observe(&case.input, &mut session, &self.tools);
+        let run = seen.map_err(|error| error.context("the reference"))?.run;
+        match outcome::failure(&run, &session.limits(), case.input.expected.status()) {
+            // Its stderr may quote its source, which is not for students to see.
+            Some(failure) => {
+                bail!(Suite, "the reference failed on a generated case. {}", failure.message)
+            }
+            None => Ok(run.stdout),
+        }
+    }
+}
+
+fn foreign_executable(cause: &str) -> Judgement {
+    Judgement::review(
+        Reason::CannotStart,
+        format!(
+            "The executable does not start on this machine, and may be built for another: {cause}."
+        ),
+    )
+}
+
+fn refused_shared_memory() -> Judgement {
+    Judgement::review(
+        Reason::NeedsNamespaces,
+        "The program asked for named shared memory or a semaphore, which `landlock` isolation \
+         refuses. It must be graded at `namespaces`.",
+    )
+}

@@ -1,0 +1,174 @@
+//! Builds a submission and runs its cases, and records what came of them.
+
+mod assignment;
+mod cache;
+mod case_runner;
+mod findings;
+mod inputs;
+mod program;
+mod replay;
+mod sandboxed;
+mod schedule;
+mod session;
+mod shrink;
+mod tools;
+
+use std::path::PathBuf;
+use std::sync::RwLock;
+
+use globset::GlobMatcher;
+
+pub use cache::{ResultCache, Results};
+pub use case_runner::CaseRunner;
+
+use crate::build::Builder;
+use crate::case::Case;
+use crate::error::Result;
+use crate::report::{AssignmentReport, Report, Subject};
+use crate::runner::Level;
+use crate::score::{self, AssignmentRubric, Attempt, Decisions, RECORD_FORMAT, Record, Rubric};
+use crate::submission::{Submission, Work, find_work};
+use crate::suite::{Assignment, Suite};
+use assignment::AssignmentRun;
+use inputs::SharedInputs;
+use program::Prepared;
+use tools::ToolBuilds;
+
+/// What is the same for every submission.
+#[derive(Clone)]
+pub struct Settings {
+    pub level: Level,
+    pub jobs: usize,
+    pub seed: u64,
+    pub time_factor: f64,
+    /// Selects some cases only.
+    pub cases: Vec<GlobMatcher>,
+    /// Where builds are kept.
+    pub cache: Option<PathBuf>,
+    /// What no program may read, besides the suite.
+    pub private: Vec<PathBuf>,
+}
+
+impl Settings {
+    pub fn selects(&self, case: &Case) -> bool {
+        self.cases.is_empty() || self.cases.iter().any(|glob| glob.is_match(&case.name))
+    }
+}
+
+/// One piece of grading.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    /// `None` for the reference.
+    pub submission: Option<&'a Submission>,
+    /// The arguments that name the submission in a command that replays a case.
+    pub arguments: &'a [String],
+    pub student: Option<&'a str>,
+    /// How many of its cases may run at once.
+    pub jobs: usize,
+    /// Whether to look for smaller failing inputs.
+    pub shrinks: bool,
+    pub cache: Option<&'a ResultCache>,
+    /// Called as each case is done.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> Task<'a> {
+    pub fn new(submission: Option<&'a Submission>, jobs: usize) -> Self {
+        Self {
+            submission,
+            arguments: &[],
+            student: None,
+            jobs,
+            shrinks: true,
+            cache: None,
+            progress: &|| (),
+        }
+    }
+}
+
+/// Grades by one suite. It may be shared between threads.
+pub struct Grader<'a> {
+    pub suite: &'a Suite,
+    pub settings: Settings,
+    pub rubric: Rubric,
+    builder: Builder,
+    tools: ToolBuilds,
+    inputs: SharedInputs,
+    /// Every build and run shares this. A run that is tried again alone has it to itself.
+    machine: RwLock<()>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(suite: &'a Suite, settings: Settings) -> Self {
+        let private = settings.private.iter().chain(&settings.cache);
+        let private = private.filter_map(|path| path.canonicalize().ok());
+        let masked = suite.own_paths.iter().cloned().chain(private).collect();
+        let builder =
+            Builder::new(settings.level, masked, settings.time_factor, settings.cache.clone());
+        let selects: &dyn Fn(&Case) -> bool = &|case| settings.selects(case);
+        let rubric = Rubric::new(suite, (!settings.cases.is_empty()).then_some(selects));
+        let (inputs, machine) = Default::default();
+        Self { suite, settings, rubric, builder, tools: ToolBuilds::new(suite), inputs, machine }
+    }
+
+    /// The assignments that have a selected case.
+    pub fn assignments(&self) -> impl Iterator<Item = &'a Assignment> {
+        let has_case = |assignment: &&Assignment| {
+            assignment.cases.iter().any(|case| self.settings.selects(case))
+        };
+        self.suite.assignments.iter().filter(has_case)
+    }
+
+    /// Whether a submission has anything that may be meant for an assignment.
+    pub fn finds_work(&self, submission: &Submission, assignment: &Assignment) -> bool {
+        !matches!(find_work(submission, assignment, self.suite), Work::Missing(_))
+    }
+
+    pub fn case_count(&self) -> usize {
+        let cases = self.suite.assignments.iter().flat_map(|assignment| &assignment.cases);
+        cases.filter(|case| self.settings.selects(case)).count()
+    }
+
+    /// Runs one piece of work.
+    pub fn attempt(&self, task: Task) -> Attempt {
+        let records = self
+            .assignments()
+            .map(|each| (each.name.clone(), AssignmentRun::new(self, each, task).record()));
+        let warnings = task.submission.map(|work| work.warnings.clone()).unwrap_or_default();
+        Attempt { warnings, assignments: records.collect(), ..Attempt::default() }
+    }
+
+    pub fn record(&self, subject: Subject, student: &str, attempts: Vec<Attempt>) -> Record {
+        Record {
+            format: RECORD_FORMAT,
+            grader_version: env!("CARGO_PKG_VERSION").into(),
+            isolation: self.settings.level,
+            seed: self.settings.seed,
+            subject,
+            student: student.into(),
+            team: vec![student.into()],
+            attempts,
+        }
+    }
+
+    /// Runs and scores one piece of work, with no decisions.
+    pub fn grade(&self, task: Task) -> Report {
+        let (subject, name) = match task.submission {
+            Some(work) => (Subject::Submission, work.name.as_str()),
+            None => (Subject::Reference, "reference"),
+        };
+        let record = self.record(subject, task.student.unwrap_or(name), vec![self.attempt(task)]);
+        score::score(&record, &self.rubric, &Decisions::default())
+    }
+
+    /// The same for one whole assignment.
+    pub fn grade_assignment(&self, assignment: &Assignment, task: Task) -> AssignmentReport {
+        let record = AssignmentRun::new(self, assignment, task).record();
+        score::score_assignment(Some(&record), &AssignmentRubric::new(assignment, None), &[])
+    }
+
+    /// What came of building the reference.
+    pub fn reference(&self, assignment: &Assignment) -> Result<&Prepared> {
+        self.tools.build(self, assignment, None)
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds the work for an assignment, and makes it ready to run.
+
+use std::path::Path;
+
+use super::Grader;
+use crate::build::{self, Notes, Runnable};
+use crate::error::{Error, Result, bail};
+use crate::outcome::Judgement;
+use crate::puzzles::Builtin;
+use crate::reason::Reason;
+use crate::report::{BuildReport, BuildStatus};
+use crate::submission::{Submission, Work, find_work};
+use crate::suite::{Assignment, Reference, files_of_program};
+use crate::syntax::Outline;
+use crate::text::clip;
+use crate::verdict::Verdict;
+
+/// One build of a program, which can be given cases.
+pub struct BuiltProgram {
+    pub runnable: Runnable,
+    /// `None` for an executable or a command.
+    pub language: Option<String>,
+    pub notes: Notes,
+    /// `None` if there is no source, or no grammar for it.
+    pub outline: Option<Outline>,
+}
+
+pub struct Prepared {
+    pub build: BuildReport,
+    /// Without one, every case and rule gets this judgement.
+    pub program: Result<BuiltProgram, Judgement>,
+}
+
+impl Prepared {
+    fn stopped(status: BuildStatus, obstacle: Judgement) -> Self {
+        Self { build: BuildReport::new(status, obstacle.message.clone()), program: Err(obstacle) }
+    }
+
+    pub fn error(error: &Error) -> Self {
+        Self::stopped(BuildStatus::GraderError, Judgement::error(error))
+    }
+
+    fn ready(
+        runnable: Runnable,
+        language: Option<&str>,
+        notes: Notes,
+        outline: Option<Outline>,
+    ) -> Self {
+        let program =
+            BuiltProgram { runnable, language: language.map(String::from), notes, outline };
+        Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
+    }
+
+    /// The program, where it is one that we cannot do without, such as the instructor's.
+    pub fn require(&self, name: &str) -> Result<&BuiltProgram> {
+        match (&self.program, self.build.status) {
+            (Ok(program), _) => Ok(program),
+            (_, BuildStatus::Failed) => {
+                bail!(Suite, "{name} does not build:\n{}", clip(&self.build.log, 20))
+            }
+            (Err(obstacle), _) => bail!(Suite, "{name} cannot be run: {}", obstacle.message),
+        }
+    }
+}
+
+/// Without a submission, the reference.
+pub fn prepare(
+    grader: &Grader,
+    assignment: &Assignment,
+    submission: Option<&Submission>,
+) -> Result<Prepared> {
+    match (submission, &assignment.reference) {
+        (Some(submission), _) => build_work(grader, assignment, submission),
+        (None, Some(Reference::Path(path))) => {
+            build_work(grader, assignment, &instructors_source(path)?)
+        }
+        (None, Some(Reference::Builtin(builtin))) => {
+            let runnable = Runnable::own(&grader.builder, &builtin.command())?;
+            Ok(Prepared::ready(
+                runnable,
+                Some(Builtin::LANGUAGE),
+                Notes::default(),
+                Some(builtin.outline()),
+            ))
+        }
+        (None, None) => bail!(Suite, "{} names no `reference`", assignment.file.display()),
+    }
+}
+
+fn build_work(
+    grader: &Grader,
+    assignment: &Assignment,
+    submission: &Submission,
+) -> Result<Prepared> {
+    let builder = &grader.builder;
+    let without_source = |runnable| Prepared::ready(runnable, None, Notes::default(), None);
+    let program = match find_work(submission, assignment, grader.suite) {
+        Work::Source(program) => program,
+        Work::Executable(file) => {
+            return Ok(without_source(builder.executable(file, &submission.files)?));
+        }
+        Work::Command(words) => return Ok(without_source(builder.command(words)?)),
+        Work::Missing(message) => {
+            return Ok(Prepared::stopped(
+                BuildStatus::Missing,
+                Judgement::new(Verdict::NotRun, Reason::Missing, message),
+            ));
+        }
+        Work::Unclear { reason, message } => {
+            return Ok(Prepared::stopped(BuildStatus::Missing, Judgement::review(reason, message)));
+        }
+    };
+    let build::Build { runnable, notes } = builder.source(&program, submission, assignment)?;
+    let mut prepared = match runnable {
+        Some(runnable) => {
+            Prepared::ready(runnable, Some(&program.language), notes.clone(), program.outline())
+        }
+        None => Prepared::stopped(
+            BuildStatus::Failed,
+            Judgement::new(Verdict::NotRun, Reason::BuildFailed, "The program does not build."),
+        ),
+    };
+    prepared.build = BuildReport {
+        log: notes.log,
+        files: program.files.iter().map(|file| file.path.clone()).collect(),
+        language: Some(program.language),
+        accommodations: notes.accommodations,
+        ..prepared.build
+    };
+    Ok(prepared)
+}
+
+/// A lone file comes with the headers and modules that it uses, such as `testlib.h`.
+pub fn instructors_source(path: &Path) -> Result<Submission> {
+    let mut source = Submission::read_for_one(path)?;
+    for neighbour in files_of_program(path).iter().skip(1).filter(|_| path.is_file()) {
+        source.files.extend(Submission::read_for_one(neighbour)?.files);
+    }
+    source.files.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(source)
+}

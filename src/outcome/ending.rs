@@ -1,0 +1,97 @@
+//! Judges how a run ended.
+
+use super::Judgement;
+use crate::reason::Reason;
+use crate::runner::{Ending, Limits, Resource, RunResult, describe_signal};
+use crate::units::{show_duration, show_size};
+use crate::verdict::Verdict;
+
+/// What is wrong with a run that passed a limit, or did not exit with `expected_status`.
+pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option<Judgement> {
+    let (verdict, reason, message) = match run.ending {
+        Ending::Stopped => return None,
+        Ending::Exited(status) if status == expected_status => return None,
+        Ending::WallLimit if run.starved => {
+            return Some(Judgement::error("the machine was too busy to run the program"));
+        }
+        Ending::CpuLimit => {
+            let limit = show_duration(limits.cpu);
+            (
+                Verdict::TimeLimit,
+                Reason::TimeLimit,
+                format!("The program was still working after {limit} of processor time."),
+            )
+        }
+        Ending::WallLimit => {
+            let limit = show_duration(limits.wall);
+            (
+                Verdict::IdleLimit,
+                Reason::IdleLimit,
+                format!("The program was still asleep or waiting after {limit}."),
+            )
+        }
+        Ending::MemoryLimit => {
+            let limit = show_size(limits.memory);
+            (
+                Verdict::MemoryLimit,
+                Reason::MemoryLimit,
+                format!("The program used more than {limit} of memory."),
+            )
+        }
+        Ending::OutputLimit => {
+            let limit = show_size(limits.output);
+            (
+                Verdict::OutputLimit,
+                Reason::OutputLimit,
+                format!("The program printed more than {limit}."),
+            )
+        }
+        Ending::Signalled(signal) => (
+            Verdict::Crashed,
+            Reason::Signal,
+            format!("The program was ended by {}.", describe_signal(signal)),
+        ),
+        Ending::Exited(status) => (
+            Verdict::Crashed,
+            Reason::ExitStatus,
+            format!("The program exited with status {status}, not {expected_status}."),
+        ),
+    };
+    let (reason, cause) = match run.exhausted {
+        None => (reason, String::new()),
+        Some(Resource::Stack) => (
+            Reason::StackOverflow,
+            " The likely cause is a stack overflow: does every recursion end?".into(),
+        ),
+        Some(Resource::Processes) => (
+            Reason::ProcessLimit,
+            format!(
+                " The likely cause is the limit of {} processes and threads at one time.",
+                limits.processes
+            ),
+        ),
+        Some(Resource::Disk) => (
+            Reason::DiskLimit,
+            format!(" It had reached the limit of {} written to files.", show_size(limits.disk)),
+        ),
+    };
+    Some(Judgement::new(verdict, reason, message + &cause))
+}
+
+/// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.
+pub fn lacks_library(run: &RunResult) -> bool {
+    let complaint = crate::text::pattern!(
+        r"^[^\n]*(error while loading shared libraries|version `[\w.]+' not found)"
+    );
+    matches!(run.ending, Ending::Exited(1 | 127))
+        && complaint.is_match(&String::from_utf8_lossy(&run.stderr.head))
+}
+
+/// Whether a program says that it was refused `/dev/shm`. It can forge this too, and gains only a review.
+pub fn lacks_shared_memory(run: &RunResult) -> bool {
+    let complaint = crate::text::pattern!(
+        r"(SemLock|sem_open|shm_open|/dev/shm)(.*\n){0,3}.*Permission denied"
+    );
+    let said = [&run.stderr.head, &run.stderr.tail];
+    said.iter().any(|said| complaint.is_match(&String::from_utf8_lossy(said)))
+}

@@ -1,0 +1,119 @@
+//! A verdict with its grounds.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::{Points, exact, whole};
+use crate::reason::Reason;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    /// For the student.
+    pub message: String,
+    pub evidence: Box<Evidence>,
+    /// The share of the points that a checker gave to an answer that is not quite right.
+    pub credit: Option<f64>,
+}
+
+/// What bears a verdict out. Every text is short, and safe to show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+    /// One right answer, where there may be others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
+    /// Lines that start with `-` were expected, and those with `+` printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<MarkedBoard>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub smaller: Option<Smaller>,
+    /// What a checker said that may give the answer away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_staff: Option<String>,
+}
+
+/// A smaller input on which the program fails in the same way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smaller {
+    pub input: String,
+    pub message: String,
+}
+
+/// A square board of numbers, with the cells at fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarkedBoard {
+    pub size: usize,
+    /// Row by row, with 0 for an empty cell.
+    pub cells: Vec<u8>,
+    /// Indices into `cells`.
+    pub marked: Vec<usize>,
+}
+
+impl Evidence {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl MarkedBoard {
+    /// The side of a box, or the whole size if that is no square.
+    pub fn box_side(&self) -> usize {
+        if self.size.isqrt().pow(2) == self.size { self.size.isqrt().max(1) } else { self.size }
+    }
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict, reason: Reason, message: impl Into<String>) -> Self {
+        Self { verdict, reason: Some(reason), message: message.into(), ..Self::passed() }
+    }
+
+    pub fn passed() -> Self {
+        let (message, evidence) = Default::default();
+        Self { verdict: Verdict::Passed, reason: None, message, evidence, credit: None }
+    }
+
+    pub fn wrong(reason: Reason, message: impl Into<String>) -> Self {
+        Self::new(Verdict::WrongAnswer, reason, message)
+    }
+
+    pub fn review(reason: Reason, message: impl Into<String>) -> Self {
+        Self::new(Verdict::NeedsReview, reason, message)
+    }
+
+    /// A fault of ours or of the suite's.
+    pub fn error(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            Verdict::GraderError,
+            Reason::GraderError,
+            format!("The grader failed, which is no fault of the submission: {cause}"),
+        )
+    }
+
+    pub fn is_passed(&self) -> bool {
+        self.verdict == Verdict::Passed
+    }
+
+    /// The share of the case's points that it earns.
+    pub fn share(&self) -> Points {
+        self.credit.and_then(exact).unwrap_or_else(|| whole(self.is_passed().into()))
+    }
+
+    pub fn has_earned_nothing(&self) -> bool {
+        self.verdict.is_failure() && self.credit.is_none()
+    }
+
+    pub fn has_reason(&self, reason: Reason) -> bool {
+        self.reason == Some(reason)
+    }
+}

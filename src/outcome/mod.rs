@@ -1,0 +1,55 @@
+//! What is seen of a program on one case, and what is made of it. Drivers and checks share these.
+
+mod ending;
+mod judgement;
+mod observation;
+
+use serde::{Deserialize, Serialize};
+
+pub use ending::{failure, lacks_library, lacks_shared_memory};
+pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
+pub use observation::{Observation, Session};
+
+use crate::runner::{Limits, RunResult};
+use crate::text;
+
+pub const LINES_SHOWN: usize = 20;
+
+/// What came of one case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub judgement: Judgement,
+    pub usage: Usage,
+}
+
+impl From<Judgement> for Outcome {
+    fn from(judgement: Judgement) -> Self {
+        Self { judgement, usage: Usage::default() }
+    }
+}
+
+/// What a run used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu_ms: Option<u64>,
+    pub wall_ms: Option<u64>,
+    pub memory_kib: Option<u64>,
+    /// With every time factor applied.
+    pub cpu_limit_ms: Option<u64>,
+}
+
+impl Usage {
+    pub fn of(run: &RunResult, limits: &Limits) -> Self {
+        Self {
+            cpu_ms: run.cpu.map(|cpu| cpu.as_millis() as u64),
+            wall_ms: Some(run.wall.as_millis() as u64),
+            memory_kib: run.memory.map(|bytes| bytes / 1024),
+            cpu_limit_ms: Some(limits.cpu.as_millis() as u64),
+        }
+    }
+}
+
+/// Output as evidence. `None` if there is none.
+pub fn shown(output: &[u8]) -> Option<String> {
+    (!output.is_empty()).then(|| text::clip_ends(output, LINES_SHOWN, LINES_SHOWN / 4))
+}

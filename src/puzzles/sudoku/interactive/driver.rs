@@ -1,0 +1,123 @@
+//! Runs a case, perhaps several times, because the program makes its own puzzles.
+
+use std::thread;
+use std::time::Duration;
+
+use super::closing::Closing;
+use super::dialogue::Dialogue;
+use super::plant::puzzle_to_plant;
+use super::request::BoardRequest;
+use super::{AlsoChecked, Aspect, Driver, Run, is_same_puzzle, judge, same_puzzle, was_unlucky};
+use crate::error::Result;
+use crate::outcome::{Judgement, Observation, Session};
+use crate::reason::Reason;
+use crate::rules::{self, SearchShape};
+use crate::runner::{Ending, Streams};
+use crate::text::pattern;
+
+/// Further puzzles that a program gets when the one it made may be to blame.
+const RETRIES: u32 = 2;
+/// Long enough for a program that escapes the virtual clock to see another second.
+const CLOCK_TICK: Duration = Duration::from_millis(1100);
+
+impl Driver {
+    pub fn observe(
+        &self,
+        input: &[u8],
+        also: AlsoChecked,
+        session: &mut dyn Session,
+    ) -> Result<Observation> {
+        let request = BoardRequest::read(input)?;
+        let needs_source = matches!(self.aspect, None | Some(Aspect::DepthFirst));
+        let source = session.source().filter(|_| needs_source).map(rules::search_shape);
+        let mut runs = Runs { driver: self, session, also, source, attempts: 0 };
+        let (mut judgement, mut run) = runs.next(request)?;
+        let may_be_bad_luck = |judgement: &Judgement, run: &Run| {
+            let is_unclear =
+                matches!(judgement.reason, Some(Reason::NoProgress | Reason::UnclearSearch));
+            is_unclear || (!judgement.is_passed() && was_unlucky(run))
+        };
+        while runs.attempts <= RETRIES && may_be_bad_luck(&judgement, &run) {
+            (judgement, run) = runs.next(request)?;
+        }
+        // A program that shows one step in hundreds has nothing to show of a short search.
+        if judgement.has_reason(Reason::NoProgress) && request.size <= 9 {
+            let longest =
+                runs.next(BoardRequest { empty: request.size * request.size, ..request })?;
+            if longest.0.is_passed() {
+                (judgement, run) = longest;
+            }
+        }
+        if self.aspect == Some(Aspect::Varies) && judgement.is_passed() && runs.repeat(&run)? {
+            judgement = same_puzzle(&run);
+        }
+        let Run { result: mut run, transcript, .. } = run;
+        run.stdout = transcript.final_text.into();
+        // The harness's notes of the puzzle are no reports of a fault.
+        let notes = pattern!(r"(?m)^(generated|planted)\b.*");
+        run.channel =
+            notes.replace_all(&String::from_utf8_lossy(&run.channel), "").as_bytes().into();
+        Ok(Observation { run, verdict: Some(judgement) })
+    }
+}
+
+struct Runs<'a> {
+    driver: &'a Driver,
+    session: &'a mut dyn Session,
+    also: AlsoChecked,
+    source: Option<SearchShape>,
+    attempts: u32,
+}
+
+impl Runs<'_> {
+    fn next(&mut self, request: BoardRequest) -> Result<(Judgement, Run)> {
+        self.attempts += 1;
+        let variables = self.harness_variables(request);
+        let mut partner = Closing::new(Dialogue::new(request), self.also);
+        let result =
+            self.session.run(self.attempts, &variables, Streams::Terminal(&mut partner))?;
+        let (transcript, limits) = (partner.dialogue.finish(), self.session.limits());
+        let mut run = Run { request, transcript, result, limits };
+        // The boards are judged as if the run had been stopped where the dialogue ended.
+        let ending = run.result.ending;
+        if partner.answers.is_some() {
+            run.result.ending = Ending::Stopped;
+        }
+        let mut judgement = judge(self.driver, &run, self.source.as_ref());
+        run.result.ending = ending;
+        if self.also.stderr {
+            run.result.stderr = partner.stderr;
+        }
+        if self.also.exit && ending == Ending::Stopped && judgement.is_passed() {
+            let message = "The program went on asking for input, so the grader did not see it end.";
+            judgement = Judgement::review(Reason::StillWaiting, message);
+        }
+        Ok((judgement, run))
+    }
+
+    /// Whether two more runs both have the puzzle of the first.
+    fn repeat(&mut self, first: &Run) -> Result<bool> {
+        if !is_same_puzzle(first, &self.next(first.request)?.1) {
+            return Ok(false);
+        }
+        thread::sleep(CLOCK_TICK);
+        Ok(is_same_puzzle(first, &self.next(first.request)?.1))
+    }
+
+    fn harness_variables(&self, request: BoardRequest) -> Vec<(String, String)> {
+        let Some((size, empty)) = request.valid().filter(|_| self.session.has_harness()) else {
+            return Vec::new();
+        };
+        let mut variables = vec![
+            ("GRADER_SIZE".into(), size.to_string()),
+            ("GRADER_EMPTY".into(), empty.to_string()),
+        ];
+        if self.driver.plant
+            && let Some(cells) = puzzle_to_plant(size, empty, self.session.seed(self.attempts))
+        {
+            let cells: Vec<String> = cells.iter().map(u8::to_string).collect();
+            variables.push(("GRADER_PLANT".into(), cells.join(" ")));
+        }
+        variables
+    }
+}

@@ -1,0 +1,130 @@
+//! Scores one assignment: the staff's verdicts, the criteria, then the rules.
+
+use num_traits::Zero;
+
+use super::criteria::{self, drop_review};
+use super::decisions::{Action, Override, Target};
+use super::record::{AssignmentRecord, RuleFinding};
+use super::rubric::AssignmentRubric;
+use crate::outcome::{Judgement, Outcome};
+use crate::points::{Points, Score, Total};
+use crate::reason::Reason;
+use crate::report::{AssignmentReport, BuildReport, BuildStatus, CaseReport, RuleReport};
+use crate::text::visible;
+use crate::verdict::Verdict;
+
+/// Whatever the record lacks is our error, and never a zero.
+pub fn score_assignment(
+    record: Option<&AssignmentRecord>,
+    rubric: &AssignmentRubric,
+    overrides: &[&Override],
+) -> AssignmentReport {
+    let absent = || Judgement::error("no result is recorded for this");
+    let case = |name| {
+        record.and_then(|record| record.cases.get(name).cloned()).unwrap_or_else(|| absent().into())
+    };
+    let rule = |name| {
+        record.and_then(|record| record.rules.get(name).cloned()).unwrap_or_else(|| absent().into())
+    };
+    let mut cases: Vec<Outcome> = rubric.cases.iter().map(|each| case(&each.name)).collect();
+    let mut rules: Vec<RuleFinding> = rubric.rules.iter().map(|each| rule(&each.name)).collect();
+
+    let applied = overrides.iter().filter(|each| overrule(each, rubric, &mut cases, &mut rules));
+    let others = overrides.iter().filter(|each| !matches!(each.action, Action::Verdict { .. }));
+    let decisions = applied.chain(others).map(|each| each.reason.clone()).collect();
+    let criteria = criteria::score(rubric, &mut cases);
+    let mut total: Total = criteria.iter().map(|criterion| &criterion.total).sum();
+    let rules = deduct(rubric, rules, &mut total);
+
+    let cases =
+        rubric.cases.iter().zip(cases).map(|(case, Outcome { judgement, usage })| CaseReport {
+            name: case.name.clone(),
+            criterion: case.criterion.clone(),
+            hidden: case.hidden,
+            verdict: judgement.verdict,
+            replay: record
+                .filter(|_| !judgement.is_passed())
+                .map(|record| record.replay.command(&case.name, case.hidden)),
+            reason: judgement.reason,
+            message: visible(judgement.message),
+            usage,
+            evidence: judgement.evidence,
+        });
+    let no_build = || BuildReport::new(BuildStatus::GraderError, absent().message);
+    AssignmentReport {
+        name: rubric.name.clone(),
+        title: rubric.title.clone(),
+        total,
+        adjustments: Vec::new(),
+        decisions,
+        build: record.map_or_else(no_build, |record| record.build.clone()),
+        rules,
+        criteria,
+        cases: cases.collect(),
+    }
+}
+
+/// Puts a person's verdict in place of the grader's. False if there was nothing to decide.
+fn overrule(
+    decision: &Override,
+    rubric: &AssignmentRubric,
+    cases: &mut [Outcome],
+    rules: &mut [RuleFinding],
+) -> bool {
+    let Action::Verdict { target, passes } = &decision.action else { return false };
+    let cases = rubric.cases.iter().zip(cases).map(|(case, outcome)| {
+        let is_named = matches!(target, Target::Case(name) if *name == case.name)
+            || matches!(target, Target::Criterion(name) if *name == case.criterion);
+        (is_named, &mut outcome.judgement)
+    });
+    let rules = rubric.rules.iter().zip(rules).map(|(rule, finding)| {
+        (matches!(target, Target::Rule(name) if *name == rule.name), &mut finding.judgement)
+    });
+    let verdict = if *passes { Verdict::Passed } else { Verdict::WrongAnswer };
+    let message = format!("Staff decided this: {}", decision.reason);
+    let mut has_decided = false;
+    for (is_named, judgement) in cases.chain(rules) {
+        if is_named
+            || (*target == Target::AwaitingReview && judgement.verdict == Verdict::NeedsReview)
+        {
+            let evidence = if *passes { Box::default() } else { judgement.evidence.clone() };
+            *judgement =
+                Judgement { evidence, ..Judgement::new(verdict, Reason::RuledByStaff, &message) };
+            has_decided = true;
+        }
+    }
+    has_decided
+}
+
+fn deduct(
+    rubric: &AssignmentRubric,
+    findings: Vec<RuleFinding>,
+    total: &mut Total,
+) -> Vec<RuleReport> {
+    let take = |points: &mut Points, penalty: &Points| {
+        let taken = penalty.min(points).clone();
+        *points -= &taken;
+        taken
+    };
+    let mut deductions = vec![Score::default(); findings.len()];
+    for ((rule, finding), deducted) in rubric.rules.iter().zip(&findings).zip(&mut deductions) {
+        if finding.judgement.verdict == Verdict::WrongAnswer {
+            take(&mut total.certain, &rule.penalty);
+            *deducted = Score::of(&take(&mut total.possible, &rule.penalty));
+        }
+    }
+    let all = rubric.rules.iter().zip(findings).zip(deductions);
+    let reports = all.map(|((rule, RuleFinding { mut judgement, places }), deducted)| {
+        if total.possible.is_zero() && !total.maximum.is_zero() {
+            drop_review(&mut judgement);
+        }
+        if judgement.verdict.is_undecided() {
+            take(&mut total.certain, &rule.penalty);
+            total.is_undecided = true;
+        }
+        let Judgement { verdict, reason, message, .. } = judgement;
+        let (name, title) = (rule.name.clone(), rule.title.clone());
+        RuleReport { name, title, verdict, reason, message: visible(message), deducted, places }
+    });
+    reports.collect()
+}

@@ -1,0 +1,96 @@
+//! Turns the verdicts on cases into the points of criteria.
+//!
+//! Everything is reckoned twice: with whatever is undecided lost, and with it won.
+
+use std::collections::HashMap;
+
+use num_traits::{One, Zero};
+
+use super::rubric::{AssignmentRubric, CriterionPoints};
+use crate::outcome::{Judgement, Outcome};
+use crate::points::{Points, Total, whole};
+use crate::reason::Reason;
+use crate::report::CriterionReport;
+use crate::suite::{Credit, in_order_of_need};
+use crate::verdict::Verdict;
+
+/// The share of a criterion that is earned.
+#[derive(Clone, Default)]
+struct Share {
+    least: Points,
+    most: Points,
+}
+
+/// `outcomes` are those of the rubric's cases, in its order.
+pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<CriterionReport> {
+    let all = &rubric.criteria;
+    let indices: HashMap<&String, usize> = all.iter().map(|each| &each.name).zip(0..).collect();
+    let mut members = Vec::from_iter(all.iter().map(|_| Vec::new()));
+    for (case, outcome) in rubric.cases.iter().zip(outcomes) {
+        if let Some(&index) = indices.get(&case.criterion) {
+            members[index].push((&case.weight, &mut outcome.judgement));
+        }
+    }
+    // What has no selected case is not required.
+    let known = |each: &CriterionPoints| {
+        each.requires.iter().filter_map(|name| indices.get(name).copied()).collect()
+    };
+    let requires: Vec<Vec<usize>> = all.iter().map(known).collect();
+
+    let mut shares = vec![Share::default(); all.len()];
+    let mut reports = vec![None; all.len()];
+    for index in in_order_of_need(&requires) {
+        let (criterion, cases) = (&all[index], &mut members[index]);
+        let unmet = requires[index].iter().filter(|&&other| shares[other].most.is_zero());
+        let unmet: Vec<String> = unmet.map(|&other| all[other].name.clone()).collect();
+        let is_surely_met = requires[index].iter().all(|&other| !shares[other].least.is_zero());
+        let is_lost = criterion.credit == Credit::AllOrNothing
+            && cases.iter().any(|(_, judgement)| judgement.verdict.is_failure());
+        if is_lost || !unmet.is_empty() {
+            cases.iter_mut().for_each(|(_, judgement)| drop_review(judgement));
+        }
+        let share = Share {
+            least: if is_surely_met { share(criterion, cases, false) } else { Points::zero() },
+            most: if unmet.is_empty() { share(criterion, cases, true) } else { Points::zero() },
+        };
+        let total = Total {
+            certain: &criterion.points * &share.least,
+            possible: &criterion.points * &share.most,
+            maximum: criterion.points.clone(),
+            is_undecided: share.least != share.most
+                || cases.iter().any(|(_, judgement)| judgement.verdict.is_undecided()),
+        };
+        let CriterionPoints { name, title, hint, implied, .. } = criterion.clone();
+        reports[index] = Some(CriterionReport { name, title, total, hint, unmet, implied });
+        shares[index] = share;
+    }
+    reports.into_iter().flatten().collect()
+}
+
+/// With no cases nothing has decided it.
+fn share(
+    criterion: &CriterionPoints,
+    cases: &[(&Points, &mut Judgement)],
+    undecided_wins: bool,
+) -> Points {
+    let credit = |judgement: &Judgement| match judgement.verdict.is_undecided() {
+        true => whole(undecided_wins.into()),
+        false => judgement.share(),
+    };
+    let weight: Points = cases.iter().map(|(weight, _)| *weight).sum();
+    if cases.is_empty() {
+        whole(undecided_wins.into())
+    } else if criterion.credit == Credit::AllOrNothing || weight.is_zero() {
+        whole(cases.iter().all(|(_, judgement)| credit(judgement).is_one()).into())
+    } else {
+        cases.iter().map(|(weight, judgement)| *weight * credit(judgement)).sum::<Points>() / weight
+    }
+}
+
+/// Nobody need look at what cannot change the score.
+pub fn drop_review(judgement: &mut Judgement) {
+    if judgement.verdict == Verdict::NeedsReview {
+        let message = "This was left undecided, because it cannot change the score.";
+        *judgement = Judgement::new(Verdict::NotRun, Reason::NothingAtStake, message);
+    }
+}

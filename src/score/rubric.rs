@@ -1,0 +1,131 @@
+//! What everything is worth: all of a suite that scoring needs, and nothing that runs.
+
+use num_traits::Zero;
+use serde::{Deserialize, Serialize};
+
+use crate::case::Case;
+use crate::points::{Points, fraction};
+use crate::rules::Rule;
+use crate::suite::{Assignment, Credit, LatePolicy, Suite};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rubric {
+    pub suite_hash: String,
+    /// Only some cases were selected, and no rules.
+    pub partial: bool,
+    pub assignments: Vec<AssignmentRubric>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct AssignmentRubric {
+    pub name: String,
+    pub title: String,
+    pub late: Option<LatePolicy>,
+    pub rules: Vec<RulePenalty>,
+    pub criteria: Vec<CriterionPoints>,
+    pub cases: Vec<CaseWeight>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RulePenalty {
+    pub name: String,
+    pub title: String,
+    #[serde(with = "fraction")]
+    pub penalty: Points,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CriterionPoints {
+    pub name: String,
+    pub title: String,
+    #[serde(with = "fraction")]
+    pub points: Points,
+    pub credit: Credit,
+    pub requires: Vec<String>,
+    pub hint: Option<String>,
+    /// It stands for one case, and has that case's name.
+    pub implied: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CaseWeight {
+    pub name: String,
+    pub criterion: String,
+    #[serde(with = "fraction")]
+    pub weight: Points,
+    pub hidden: bool,
+}
+
+impl Rubric {
+    /// `selection` is `None` for every case.
+    pub fn new(suite: &Suite, selection: Option<&dyn Fn(&Case) -> bool>) -> Self {
+        let assignments =
+            suite.assignments.iter().map(|each| AssignmentRubric::new(each, selection));
+        let assignments = assignments.filter(|each| !each.criteria.is_empty()).collect();
+        Self { suite_hash: suite.hash.clone(), partial: selection.is_some(), assignments }
+    }
+}
+
+impl AssignmentRubric {
+    /// A criterion keeps the share of its points that its selected cases have.
+    pub fn new(assignment: &Assignment, selection: Option<&dyn Fn(&Case) -> bool>) -> Self {
+        let all = &assignment.criteria;
+        let mut cases = Vec::new();
+        // For each criterion: the weight of its cases, and of those selected if there are any.
+        let mut weights = vec![(Points::zero(), None::<Points>); all.len()];
+        for case in &assignment.cases {
+            let (whole, selected) = &mut weights[case.criterion];
+            *whole += &case.points;
+            if selection.is_none_or(|selects| selects(case)) {
+                *selected.get_or_insert_default() += &case.points;
+                let (name, criterion) = (case.name.clone(), all[case.criterion].name.clone());
+                cases.push(CaseWeight {
+                    name,
+                    criterion,
+                    weight: case.points.clone(),
+                    hidden: case.hidden,
+                });
+            }
+        }
+        let criteria = all.iter().zip(weights).filter_map(|(criterion, (whole, selected))| {
+            let points = match selection.and(Some(selected)) {
+                Some(None) => return None,
+                Some(Some(selected)) if !whole.is_zero() => &criterion.points * selected / whole,
+                _ => criterion.points.clone(),
+            };
+            Some(CriterionPoints {
+                name: criterion.name.clone(),
+                title: criterion.title.clone(),
+                points,
+                credit: criterion.credit,
+                requires: criterion.requires.iter().map(|&other| all[other].name.clone()).collect(),
+                hint: criterion.hint.clone(),
+                implied: criterion.implied,
+            })
+        });
+        let rules =
+            assignment.rules.iter().filter(|_| selection.is_none()).map(|each| RulePenalty {
+                name: each.name.into(),
+                title: title(&each.rule).into(),
+                penalty: each.penalty.clone(),
+            });
+        Self {
+            name: assignment.name.clone(),
+            title: assignment.title.clone(),
+            late: assignment.late.clone(),
+            rules: rules.collect(),
+            criteria: criteria.collect(),
+            cases,
+        }
+    }
+}
+
+fn title(rule: &Rule) -> &'static str {
+    match rule {
+        Rule::NoGlobals { .. } => "has no global variables",
+        Rule::Recursive => "is recursive",
+        Rule::Backtracking => "searches by recursive backtracking",
+        Rule::Forbid(_) => "uses nothing that is forbidden",
+        Rule::Require(_) => "uses all that is required",
+    }
+}

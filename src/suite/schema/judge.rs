@@ -1,0 +1,66 @@
+//! A `judge` table exactly as it is written.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::OneOrMany;
+use crate::case::Protocol;
+use crate::puzzles::Aspect;
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { kind = \"exact\" }")]
+pub struct JudgeTable {
+    pub kind: Option<JudgeKind>,
+    /// Takes capital and small letters for the same.
+    pub ignore_case: Option<bool>,
+    /// Takes the lines, or the tokens, in any order.
+    pub any_order: Option<bool>,
+    /// Sets both the absolute and the relative tolerance.
+    pub tolerance: Option<f64>,
+    /// How far a number may be from the expected one.
+    pub absolute_tolerance: Option<f64>,
+    /// The same, as a share of the expected number.
+    pub relative_tolerance: Option<f64>,
+    /// For `regex`: the expression to find in the output.
+    pub pattern: Option<String>,
+    /// For `contains` and `not-contains`: the pieces of text to look for.
+    pub text: Option<OneOrMany>,
+    /// For `all`: the judges that must each pass.
+    pub judges: Option<Vec<JudgeTable>>,
+    /// For `sudoku`: what the case tests. Everything that one run shows, by default.
+    pub check: Option<Aspect>,
+    /// For `sudoku`: swaps the generated puzzle for one of the grader's, where a harness can.
+    pub plant: Option<bool>,
+    /// For `sudoku`: asks for a tree of node objects, where by default recursion will do.
+    pub explicit_nodes: Option<bool>,
+    /// For `checker` and `interactor`: its source file or folder.
+    pub program: Option<String>,
+    /// For `checker` and `interactor`: the convention that it follows.
+    pub protocol: Option<Protocol>,
+    /// For `checker` and `interactor`: arguments after the convention's own.
+    pub args: Option<Vec<String>>,
+    /// For `checker` and `interactor`: the score that stands for full credit.
+    pub out_of: Option<f64>,
+    /// For `checker` and `interactor`: its own processor time, "10s" by default.
+    pub cpu: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum JudgeKind {
+    #[default]
+    Lines,
+    Exact,
+    Tokens,
+    Regex,
+    Contains,
+    NotContains,
+    NoOutput,
+    AnyOutput,
+    All,
+    Checker,
+    Interactor,
+    Cryptarithm,
+    Sudoku,
+    SudokuSolve,
+}

@@ -1,0 +1,345 @@
+//! A suite's file exactly as it is written. These comments are also the help that editors show.
+
+mod judge;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use judge::{JudgeKind, JudgeTable};
+
+use super::document::At;
+use crate::error::{Result, error};
+use crate::language::Language;
+use crate::puzzles::Builtin;
+
+/// One assignment, or in `suite.toml` the settings that a folder's assignments share.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignmentFile {
+    /// The version of this file's format: 1.
+    pub format: Option<At<u32>>,
+    pub title: Option<String>,
+    /// The file that tells students what to write.
+    pub statement: Option<At<String>>,
+    /// A right answer: a path, or `{ builtin = "NAME" }`.
+    pub reference: Option<At<ReferenceKey>>,
+    /// The file or folder that students start from.
+    pub starter: Option<At<String>>,
+    /// A folder of sample submissions, declared in its `samples.toml`.
+    pub samples: Option<At<String>>,
+    /// Whether an executable may be handed in. Source is required by default where there are rules.
+    pub source: Option<Source>,
+    /// The files to hand in. By default source files are found by their endings.
+    pub required_files: Option<Vec<String>>,
+    /// Words in a file's name or text that show it is meant for this assignment.
+    pub keywords: Option<Vec<String>>,
+    /// The languages that students may use. All of them by default.
+    pub languages: Option<Vec<At<String>>>,
+    /// Makes every sleep return at once, for programs that animate, and random numbers repeat.
+    pub skip_sleeps: Option<bool>,
+    /// Any long, private text. Hidden generated cases depend on it.
+    pub secret: Option<String>,
+    /// When work is due, and what lateness costs. It is for `grader class`.
+    pub late: Option<At<LateTable>>,
+    pub limits: Option<At<LimitsTable>>,
+    pub judge: Option<At<JudgeTable>>,
+    pub rules: Option<RulesTable>,
+    /// Changes a built-in language, or adds one.
+    #[serde(default)]
+    pub language: BTreeMap<String, At<Language>>,
+    /// Builds a submission with its own build system.
+    pub build: Option<At<BuildTable>>,
+    /// Joins the instructor's code to a student's function, by language.
+    #[serde(default)]
+    pub harness: BTreeMap<String, At<HarnessTable>>,
+    #[serde(default)]
+    pub criterion: Vec<At<CriterionTable>>,
+    #[serde(default)]
+    pub case: Vec<At<CaseTable>>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(
+    expecting = "expected a path, or a builtin: \"cryptarithm\", \"sudoku\" or \"sudoku-solve\""
+)]
+pub enum ReferenceKey {
+    Path(String),
+    Builtin { builtin: Builtin },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Optional,
+    Required,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Credit {
+    #[default]
+    Proportional,
+    AllOrNothing,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct LimitsTable {
+    /// Processor time, such as "2s".
+    pub cpu: Option<At<String>>,
+    /// Time by the clock. Three times `cpu` by default.
+    pub wall: Option<At<String>>,
+    /// Memory of all the program's processes, such as "256MiB".
+    pub memory: Option<At<String>>,
+    /// Bytes printed, to stdout and stderr together.
+    pub output: Option<At<String>>,
+    /// Bytes written to files.
+    pub disk: Option<At<String>>,
+    /// Processes and threads at one time.
+    pub processes: Option<At<u32>>,
+    /// Multiplies the time limits, by language.
+    pub time_factor: Option<BTreeMap<String, At<f64>>>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl OneOrMany {
+    pub fn items(&self) -> Vec<String> {
+        match self {
+            Self::One(item) => vec![item.clone()],
+            Self::Many(items) => items.clone(),
+        }
+    }
+
+    /// A command's words. One string is split as a shell would, but no shell ever runs it.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match self {
+            Self::One(line) => {
+                shlex::split(line).ok_or_else(|| error!(Suite, "{line:?} has an unclosed quote"))
+            }
+            Self::Many(words) => Ok(words.clone()),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct RulesTable {
+    /// No mutable state outside functions.
+    pub no_globals: Option<At<NoGlobalsTable>>,
+    /// Some function that runs calls itself, directly or not.
+    pub recursive: Option<At<PenaltyTable>>,
+    /// The search is a recursion that branches.
+    pub backtracking: Option<At<PenaltyTable>>,
+    pub forbid: Option<At<ConstructsTable>>,
+    pub require: Option<At<ConstructsTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
+pub struct PenaltyTable {
+    pub penalty: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
+pub struct NoGlobalsTable {
+    pub penalty: f64,
+    /// Counts a function's static variables too.
+    #[serde(default)]
+    pub static_locals: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2, calls = [\"sort\"] }")]
+pub struct ConstructsTable {
+    pub penalty: f64,
+    #[serde(default)]
+    pub calls: Vec<String>,
+    #[serde(default)]
+    pub imports: Vec<String>,
+    #[serde(default)]
+    pub loops: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct BuildTable {
+    /// The command that builds the submission, such as "make".
+    pub command: OneOrMany,
+    /// The command that runs the result, such as "./solver".
+    pub run: OneOrMany,
+    /// Other programs that the commands call.
+    #[serde(default)]
+    pub tools: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [harness.cpp]")]
+pub struct HarnessTable {
+    /// The student's function.
+    pub function: String,
+    /// The instructor's source files. Outside C and C++, the program starts at the first.
+    pub sources: Vec<At<String>>,
+    /// Grades a whole program, in any language, where there is no such function.
+    #[serde(default)]
+    pub optional: bool,
+    /// C and C++: the types of the function's parameters.
+    pub parameters: Option<Vec<String>>,
+    /// C and C++: its return type.
+    pub returns: Option<String>,
+    /// C and C++: keeps the student's `main`, and renames the function to `wrapped_NAME`.
+    #[serde(default)]
+    pub wrap: bool,
+    /// C and C++: a header to read before each of the student's files.
+    pub prelude: Option<At<String>>,
+    /// C and C++: a header to read after the file that has the function.
+    pub epilogue: Option<At<String>>,
+    /// C and C++: names from the prelude, of which a student may hand in a copy.
+    #[serde(default)]
+    pub supplies: Vec<String>,
+    /// Other languages: the file name that the student's file gets, such as "submission.py".
+    pub save_as: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [[criterion]]")]
+pub struct CriterionTable {
+    pub name: At<String>,
+    /// The wanted behaviour, as students will read it.
+    pub title: Option<String>,
+    /// Shared among its cases by their own points. Their sum by default.
+    pub points: Option<At<f64>>,
+    #[serde(default)]
+    pub credit: Credit,
+    /// It earns nothing unless each of these criteria earns something.
+    #[serde(default)]
+    pub requires: Vec<At<String>>,
+    /// Shown when one of its cases fails.
+    pub hint: Option<String>,
+    /// Limits for its cases.
+    pub limits: Option<At<LimitsTable>>,
+    /// The judge of its cases.
+    pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [[case]]")]
+pub struct CaseTable {
+    /// With `glob` or `generate`, the start of the cases' names.
+    pub name: Option<At<String>>,
+    /// A case that names none is a criterion of its own.
+    pub criterion: Option<At<String>>,
+    /// 1 by default.
+    pub points: Option<At<f64>>,
+    /// Students see its verdict and nothing else.
+    #[serde(default)]
+    pub hidden: bool,
+    pub stdin: Option<String>,
+    pub stdin_file: Option<At<String>>,
+    /// The expected output. Without it, `grader bless` writes the reference's.
+    pub stdout: Option<String>,
+    pub stdout_file: Option<At<String>>,
+    /// Makes a case of each matching `.in` file, which expects the `.out` or `.ans` beside it.
+    pub glob: Option<At<String>>,
+    /// Draws the input from a seed, and takes the expected output from the reference.
+    pub generate: Option<At<GenerateTable>>,
+    /// Runs the program on a terminal: a list of steps, or `true` to type the lines of `stdin` and
+    /// expect `stdout` as the terminal shows it, typed input included.
+    pub dialogue: Option<At<DialogueKey>>,
+    /// The program's arguments.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// Variables for the program's environment.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// The files that the program's folder starts with, by name.
+    #[serde(default)]
+    pub files: BTreeMap<String, At<Content>>,
+    /// The files that it must hold afterwards.
+    #[serde(default)]
+    pub expected_files: BTreeMap<String, At<Content>>,
+    /// The expected exit status. 0 by default.
+    pub exit_code: Option<u8>,
+    /// The expected error output. By default any will do.
+    pub stderr: Option<String>,
+    pub limits: Option<At<LimitsTable>>,
+    pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected the file's text, or { file = \"PATH\" }")]
+pub enum Content {
+    Text(String),
+    File { file: String },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { program = \"generate.py\", count = 5 }"
+)]
+pub struct GenerateTable {
+    /// A program that takes a seed and a size as its arguments, and prints one input.
+    pub program: Option<String>,
+    /// "cryptarithm" or "sudoku-solve".
+    pub builtin: Option<Builtin>,
+    /// How many cases to make. 1 by default.
+    pub count: Option<u32>,
+    /// Letters in a cryptarithm (5), empty cells in a 9x9 Sudoku (30), or whatever a program makes of it (10).
+    pub size: Option<u32>,
+    /// For a builtin: whether the puzzle has a solution. True by default.
+    pub solvable: Option<bool>,
+    /// Whether each student gets other cases. True by default.
+    pub per_student: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[serde(
+    expecting = "expected true, or a list of steps with the keys expect, expect_regex, send or end"
+)]
+pub enum DialogueKey {
+    Transcript(bool),
+    Steps(Vec<StepTable>),
+}
+
+/// What a step has is done in this order.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StepTable {
+    /// Text that the program must print next, with anything before it.
+    pub expect: Option<String>,
+    /// The same, as a regular expression.
+    pub expect_regex: Option<String>,
+    /// A line to type, once the program waits for one.
+    pub send: Option<String>,
+    /// Ends the input, after which the program must exit.
+    #[serde(default)]
+    pub end: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, as in [late]")]
+pub struct LateTable {
+    /// With its time zone: "2027-02-01 23:59 Europe/Paris" or "2027-02-01T23:59:00+01:00".
+    #[schemars(with = "String")]
+    pub deadline: At<toml::Value>,
+    /// Lateness that is overlooked, such as "15min".
+    pub grace: Option<String>,
+    /// The percentage of the maximum that each day, or part of one, costs.
+    pub percent_per_day: Option<f64>,
+    /// The most that lateness costs, as a percentage. 100 by default.
+    pub max_percent: Option<f64>,
+    /// What work costs that is only flagged as late, with no time. One day's worth by default.
+    pub flagged_percent: Option<f64>,
+}
