@@ -1,11 +1,13 @@
 //! Tests through the real binary, with real programs.
 
+mod architecture;
 mod authoring;
 mod builds;
 mod chance;
 mod checkers;
 mod class;
 mod dialogues;
+mod drivers;
 mod exports;
 mod feedback;
 mod formats;

@@ -20,7 +20,7 @@ fn the_tutorial_works_as_written() {
         for step in format!("\n{body}").split("\n$ ").skip(1) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let said = Said::by(&mut folder.shell(command));
-            assert!(said.code < 2, "{said:?}");
+            assert!((0..2).contains(&said.code), "{said:?}");
             let mut printed = said.stdout.lines();
             for line in shown.lines().filter(|line| !["", "…"].contains(&line.trim())) {
                 assert!(
@@ -41,31 +41,4 @@ fn completions_and_the_manual_page_know_the_commands() {
     Said::by(&mut folder.shell("grader completions bash >c; . ./c; complete -p grader")).exits(0);
     folder.grader("man").exits(0).says(".SH \"GRADER CLASS\"").says(r"\-\-gradebook");
     folder.grader("doctor").exits(0).says("✓ none").says("✓ cpp");
-}
-
-#[test]
-fn modules_import_only_from_the_rows_below_their_own() {
-    let page = fs::read_to_string(project("docs/architecture.md")).unwrap();
-    let rows: Vec<&str> = page
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .filter_map(|line| line.split('|').nth(1))
-        .collect();
-    let row = |module: &str| rows.iter().position(|row| row.contains(&format!("`{module}`")));
-    let import = regex::Regex::new(r"\bcrate::(\w+|\{[^;]*)").unwrap();
-    for entry in walkdir::WalkDir::new(project("src")).into_iter().flatten() {
-        let path = entry.path().strip_prefix(project("src")).unwrap().to_str().unwrap();
-        let module = path.split(['/', '.']).next().unwrap();
-        if !path.ends_with(".rs") || ["lib", "main"].contains(&module) {
-            continue;
-        }
-        let own = row(module).unwrap_or_else(|| panic!("{module} is not in the table"));
-        for found in import.captures_iter(&fs::read_to_string(entry.path()).unwrap()) {
-            for used in
-                found[1].split(['{', '}', ',', ':', ' ', '\n']).filter(|used| *used != module)
-            {
-                assert!(row(used).is_none_or(|other| other > own), "{path} imports {used}");
-            }
-        }
-    }
 }

@@ -1,4 +1,6 @@
 //! What a release offered, every later one offers. Files in `tests/stored` are added to, never changed.
+//!
+//! The reason codes are held to `reasons.txt` by a test beside their type.
 
 use std::collections::BTreeSet;
 
@@ -43,11 +45,29 @@ fn every_name_that_was_released_is_still_offered_and_every_new_one_is_listed() {
     for (kind, file) in [("report", "out/staff/1/report.json"), ("summary", "summary.json")] {
         fields(&serde_json::from_str(&folder.read(file)).unwrap(), kind, &mut offered);
     }
+    fields(&report_with_all_evidence(), "report", &mut offered);
     let listed: BTreeSet<String> =
         include_str!("../stored/names.txt").lines().map(String::from).collect();
     let lines = |names: BTreeSet<String>| Vec::from_iter(names).join("\n");
     assert!(listed.is_subset(&offered), "these must stay:\n{}", lines(&listed - &offered));
     assert!(offered.is_subset(&listed), "add to names.txt:\n{}", lines(&offered - &listed));
+}
+
+/// Its cases fail in the ways that give `printed`, `example`, `smaller`, `board` and `for_staff`.
+fn report_with_all_evidence() -> Value {
+    let suite = r#"format = 1
+        language.shell = { extensions = ["sh"], run = ["sh", "{folder}/{entry}"] }
+        case = [
+            { name = "a", stdin = "TO GO OUT", stdout = "21 81 102", judge.kind = "cryptarithm" },
+            { name = "b", stdin = "0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0", judge.kind = "sudoku-solve" },
+            { name = "c", judge = { kind = "checker", program = "no.sh", protocol = "icpc" } },
+        ]"#;
+    let folder = Folder::with(&[
+        ("t.toml", suite),
+        ("no.sh", "echo Hidden. >feedback/judgemessage.txt; exit 43"),
+        ("work", "#!/bin/sh\nread a rest; [ $a = 0 ] && yes 1 1 1 1 | head -4 || echo none"),
+    ]);
+    folder.report("--suite t.toml work")
 }
 
 fn command_line(folder: &Folder) -> BTreeSet<String> {

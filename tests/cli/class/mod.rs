@@ -3,6 +3,7 @@
 mod inputs;
 mod judgement;
 mod pages;
+mod records;
 mod resuming;
 
 use crate::support::*;

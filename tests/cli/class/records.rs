@@ -1,0 +1,132 @@
+//! What a results folder keeps, and what can be done from it alone.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::*;
+
+const STORED: &str =
+    "class --suite suite in --roster roster.csv --overrides overrides.toml --out out";
+
+/// A class with a team, late work, a review and each kind of override, as the first release graded it.
+fn stored_class() -> Folder {
+    let (folder, stored) = (Folder::new(), project("tests/stored/format-1"));
+    let copy = format!("cp -r {stored}/class/. .; mkdir suite; cp {stored}/sum.toml suite");
+    Said::by(&mut folder.shell(&copy)).exits(0);
+    let mut results =
+        zip::ZipArchive::new(fs::File::open(folder.path("results.zip")).unwrap()).unwrap();
+    results.extract(folder.path("out")).unwrap();
+    folder
+}
+
+fn tables(folder: &Folder, results: &str) -> [String; 2] {
+    ["grades.csv", "gradebook.csv"].map(|name| folder.read(&format!("{results}/{name}")))
+}
+
+fn edit_class(folder: &Folder, edit: impl FnOnce(&mut Value)) {
+    let mut class = serde_json::from_str(&folder.read("out/.grader/class.json")).unwrap();
+    edit(&mut class);
+    folder.write("out/.grader/class.json", class.to_string());
+}
+
+#[test]
+fn the_first_releases_results_open_resume_and_give_the_same_gradebook() {
+    let folder = stored_class();
+    let released = tables(&folder, "out");
+    folder.grader("merge out --out merged --gradebook gradebook.csv").exits(4);
+    assert_eq!(tables(&folder, "merged"), released);
+    for flags in ["--student 9", ""] {
+        fs::remove_file(folder.path("out/gradebook.csv")).unwrap();
+        let regrade = format!("{STORED} --gradebook gradebook.csv {flags}");
+        folder.grader(&regrade).exits(4).says("No score changed.");
+        assert_eq!(tables(&folder, "out"), released);
+    }
+}
+
+#[test]
+fn a_results_folder_is_scored_again_with_no_suite_download_or_overrides() {
+    let folder = stored_class();
+    let released = tables(&folder, "out");
+    folder.grader(STORED).exits(4);
+    Said::by(&mut folder.shell("rm -r suite in roster.csv overrides.toml out/grades.csv")).exits(0);
+    // No score is left to be copied.
+    edit_class(&folder, |class| {
+        for row in class["rows"].as_array_mut().unwrap() {
+            (row["score"], row["share"], row["criteria"]) =
+                (Value::Null, Value::Null, Value::Array(Vec::new()));
+            row["status"] = "grader-error".into();
+        }
+    });
+    folder.grader("merge out --out again --gradebook gradebook.csv").exits(4);
+    assert_eq!(tables(&folder, "again"), released);
+}
+
+#[test]
+fn the_rows_that_a_regrade_keeps_keep_their_decisions() {
+    let folder = class();
+    let adjust =
+        |id, points| format!("[[override]]\nstudent = '{id}'\nadjust = {points}\nreason = 'So.'\n");
+    folder.write("o.toml", adjust("bo", 1));
+    folder.grader(&format!("{CLASS} --overrides o.toml")).exits(0);
+    folder.write("o.toml", adjust("bo", 2) + &adjust("cy", 3));
+    folder.grader(&format!("{CLASS} --overrides o.toml --student cy")).exits(0);
+    assert_eq!(grades(&folder), ["ada 10 graded", "bo 7 overridden", "cy 3 overridden"]);
+    folder.grader("merge out --out again").exits(0);
+    assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));
+}
+
+#[test]
+fn a_row_whose_record_is_damaged_stands_as_it_was() {
+    let folder = class();
+    folder.grader(CLASS).exits(0);
+    folder.write("out/.grader/records/ada.json", folder.read("out/.grader/records/cy.json"));
+    folder.write("out/.grader/records/bo.json", "{");
+    folder.grader("merge out --out again").exits(0);
+    assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));
+}
+
+#[test]
+fn a_harness_cannot_speak_for_the_staff_or_the_grader() {
+    let folder = Folder::with(&[
+        ("t.toml", &sum_suite("harness.c = { function = 'code', sources = ['main.c'] }")),
+        (
+            "main.c",
+            "#include <stdio.h>\nconst char *code(void);\nint main(void) { dprintf(3, \"%s No.\\n\", code()); }",
+        ),
+        ("in/ada.c", "const char *code(void) { return \"ruled-by-staff\"; }"),
+        ("in/bo.c", "const char *code(void) { return \"missing\"; }"),
+    ]);
+    folder.grader(CLASS).exits(0).never_says("Missing").says("t: ruled-by-staff");
+    assert_eq!(grades(&folder), ["ada 0 graded", "bo 0 graded"]);
+    folder.grader("merge out --out again").exits(0).never_says("Missing");
+    assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));
+}
+
+#[test]
+fn an_input_and_its_answer_are_made_once_for_each_seed() {
+    for (per_student, seeds) in [(false, 2), (true, 8)] {
+        let settings = SUITE.split("[[case]]").next().unwrap();
+        let generate =
+            format!("{{ program = 'generate.sh', count = 2, per_student = {per_student} }}");
+        let folder = Folder::with(&[
+            (
+                "t.toml",
+                &format!(
+                    "{settings}reference = 'model.sh'\n[[case]]\nname = 'r'\ngenerate = {generate}"
+                ),
+            ),
+            ("generate.sh", "echo $1 2"),
+            ("model.sh", RIGHT),
+        ]);
+        ["ada", "bo", "cy", "di"].iter().for_each(|id| folder.write(&format!("in/{id}.sh"), RIGHT));
+        let log = Said::by(folder.shell(&format!("grader {CLASS}")).env("GRADER_LOG", "debug"))
+            .exits(0)
+            .stderr;
+        let runs = |program| {
+            log.lines().filter(|line| line.contains("case{") && line.contains(program)).count()
+        };
+        assert_eq!([runs("generate.sh"), runs("model.sh")], [seeds; 2], "{log}");
+        assert_eq!(grades(&folder)[3], "di 2 graded");
+    }
+}
