@@ -93,18 +93,18 @@ impl<'a> Compiler<'a> {
             virtual_clock: None,
             channel: false,
         };
-        let facts = sandbox.run(&request, Streams::Batch(b""))?;
-        let mut log = log_of(&facts);
-        if facts.exhausted.is_none()
-            && facts.ending != Ending::Exited(0)
+        let result = sandbox.run(&request, Streams::Batch(b""))?;
+        let mut log = log_of(&result);
+        if result.exhausted.is_none()
+            && result.ending != Ending::Exited(0)
             && log.contains("No space left on device")
         {
             return Err(Error::Other("the disk is full".into()));
         }
-        let ending = facts.ending.outside_signal().map_or(facts.ending, Ending::Signalled);
+        let ending = result.ending.outside_signal().map_or(result.ending, Ending::Signalled);
         let stopped_by = match ending {
             Ending::Exited(_) | Ending::Stopped => None,
-            Ending::WallLimit if facts.starved => {
+            Ending::WallLimit if result.starved => {
                 return Err(Error::Other("the machine is too busy to build".into()));
             }
             Ending::Signalled(signal) => {
@@ -123,24 +123,24 @@ impl<'a> Compiler<'a> {
                 "The build was stopped at its limit of {limit}. Look for an endless #include or template.\n"
             );
         }
-        let is_built = facts.ending == Ending::Exited(0);
+        let is_built = result.ending == Ending::Exited(0);
         Ok(Compilation {
             is_built,
-            was_cut_short: stopped_by.is_some() || facts.exhausted.is_some(),
+            was_cut_short: stopped_by.is_some() || result.exhausted.is_some(),
             log,
-            files: facts.files,
+            files: result.files,
         })
     }
 }
 
-fn log_of(facts: &RunResult) -> String {
-    let stdout = if facts.stdout.is_empty() {
+fn log_of(result: &RunResult) -> String {
+    let stdout = if result.stdout.is_empty() {
         String::new()
     } else {
-        text::clip_ends(&facts.stdout, 40, 40) + "\n"
+        text::clip_ends(&result.stdout, 40, 40) + "\n"
     };
-    let gap: &[u8] = if facts.stderr.omitted > 0 { "\n…\n".as_bytes() } else { b"" };
-    stdout + &String::from_utf8_lossy(&[&facts.stderr.head, gap, &facts.stderr.tail].concat())
+    let gap: &[u8] = if result.stderr.omitted > 0 { "\n…\n".as_bytes() } else { b"" };
+    stdout + &String::from_utf8_lossy(&[&result.stderr.head, gap, &result.stderr.tail].concat())
 }
 
 /// Puts values in a command. A list takes the place of a whole word.

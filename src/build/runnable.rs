@@ -32,7 +32,7 @@ impl Runnable {
         let mut tools = Tools::default();
         tools.add_command(&mut command)?;
         tools.add_all(others)?;
-        let (keeper, folder) = private_folder()?;
+        let (temporary, folder) = private_folder()?;
         for file in files {
             write(&folder, file)?;
         }
@@ -42,7 +42,7 @@ impl Runnable {
             .collect();
         let exposed = tools.exposed().into_iter().chain([folder]).collect();
         let view = View { exposed, masked: builder.masked.clone() };
-        Ok(Self { command, environment: tools.environment(), view, _folder: Some(keeper) })
+        Ok(Self { command, environment: tools.environment(), view, _folder: Some(temporary) })
     }
 
     /// The grader itself, with these arguments.

@@ -1,11 +1,11 @@
 //! The `backtracking` rule: a cycle of calls that branches does the searching, and no loop beside it does.
 
 use super::cycles::{self, Cycle};
-use super::roles::{Role, Signs};
+use super::roles::{Role, RoleEvidence};
 use super::{Evidence, Finding, flaws, recursive, search};
 use crate::reason::Reason;
 use crate::syntax::facts::{Certainty, FunctionId, Use};
-use crate::syntax::{Outline, hints_at};
+use crate::syntax::{Outline, contains_any};
 
 /// So many loops inside one another can only be trying a value for each of several unknowns.
 const SEARCHING_NEST: usize = 6;
@@ -13,9 +13,9 @@ const SEARCHING_NEST: usize = 6;
 pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
     let reached = outline.reach(starts.iter().copied());
     let cycles = cycles::find(outline, &reached, Certainty::Possible);
-    let signs = Signs::new(outline, &reached);
+    let role_evidence = RoleEvidence::new(outline, &reached);
     let roles: Vec<(Role, &Cycle)> =
-        cycles.iter().map(|cycle| (signs.role(cycle), cycle)).collect();
+        cycles.iter().map(|cycle| (role_evidence.role(cycle), cycle)).collect();
     let Some(&(role, cycle)) = roles.iter().max_by_key(|(role, _)| *role) else {
         return recursive::absent(outline, starts);
     };
@@ -58,7 +58,7 @@ fn iterative_searches(outline: &Outline, marked: &[bool]) -> Option<Vec<usize>> 
         let name = outline.full_path(&mention.term).last().copied().unwrap_or_default();
         let is_library = name == "permutations"
             || (name == "product" && outline.excerpt(&mention.span).contains("repeat"));
-        let steps = hints_at(name, "next_perm nextperm prev_perm");
+        let steps = contains_any(name, "next_perm nextperm prev_perm");
         mention.is_call() && (steps || (is_library && !outline.is_own(mention)))
     };
     let is_deep =

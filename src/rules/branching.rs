@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::cycles::Cycle;
 use crate::syntax::facts::{Region, RegionId, RegionKind, Use};
-use crate::syntax::{Outline, among};
+use crate::syntax::{Outline, is_in};
 
 /// Library functions that stop at the first callback that succeeds.
 const SHORT_CIRCUITS: &str = "any all some every find findIndex find_map find_if position any_of all_of none_of \
@@ -109,7 +109,7 @@ impl<'a> Flow<'a> {
 
     fn is_cut_short(&self, repeated: &Region, site: &Use) -> bool {
         match &repeated.kind {
-            RegionKind::Callback { passed_to, .. } => among(passed_to, SHORT_CIRCUITS),
+            RegionKind::Callback { passed_to, .. } => is_in(passed_to, SHORT_CIRCUITS),
             _ => {
                 let before = self
                     .outline

@@ -3,7 +3,7 @@
 use crate::syntax::facts::{
     ELEMENT, FunctionId, FunctionKind, RESULT, SELF, Storage, Term, Use, VariableId,
 };
-use crate::syntax::{Grammar, Outline, among, flood};
+use crate::syntax::{Grammar, Outline, is_in, reachable};
 
 /// Library methods that change their receiver.
 const CHANGING_METHODS: &str = "add addAll addFirst addLast append appendleft assign borrow_mut clear compute \
@@ -35,7 +35,7 @@ pub fn find(outline: &Outline) -> Vec<Change<'_>> {
     for mention in &outline.uses {
         graph.read(mention);
     }
-    graph.settle()
+    graph.into_changes()
 }
 
 /// Who shares contents with whom. Its nodes are the variables, then each function's `self`.
@@ -72,7 +72,7 @@ impl<'a> Sharing<'a> {
     fn holder(&self, term: &Term) -> Option<(VariableId, bool)> {
         let (id, rest) = self.outline.variable_of(term)?;
         let is_copied = |index: usize| {
-            rest[index] == RESULT && (index == 0 || !among(&rest[index - 1], ACCESSORS))
+            rest[index] == RESULT && (index == 0 || !is_in(&rest[index - 1], ACCESSORS))
         };
         (!(0..rest.len()).any(is_copied)).then_some((id, !rest.is_empty()))
     }
@@ -191,9 +191,9 @@ impl<'a> Sharing<'a> {
                             .outline
                             .type_of(&receiver)
                             .first()
-                            .is_some_and(|word| among(word, IMMUTABLE))
+                            .is_some_and(|word| is_in(word, IMMUTABLE))
                 };
-                if among(name, CHANGING_METHODS) && !is_value() {
+                if is_in(name, CHANGING_METHODS) && !is_value() {
                     self.alter(&receiver, mention);
                 }
             }
@@ -202,21 +202,21 @@ impl<'a> Sharing<'a> {
             }
             // A method of a fresh value, as in `[..xs].sort(order)`, leaves its arguments alone.
             None if !mention.term.is_storage() => {}
-            None if among(name, CHANGING_ANY) => {
+            None if is_in(name, CHANGING_ANY) => {
                 arguments.iter().for_each(|target| self.alter(target, mention))
             }
-            None if among(name, CHANGING_FIRST) => {
+            None if is_in(name, CHANGING_FIRST) => {
                 arguments.iter().take(1).for_each(|target| self.alter(target, mention))
             }
             None => {}
         }
     }
 
-    fn settle(self) -> Vec<Change<'a>> {
+    fn into_changes(self) -> Vec<Change<'a>> {
         let shared = |node: usize| {
             if self.is_refreshed[node] { Vec::new() } else { self.origins[node].clone() }
         };
-        let altered = flood(self.origins.len(), self.altered.iter().copied(), shared);
+        let altered = reachable(self.origins.len(), self.altered.iter().copied(), shared);
         let happens = |(_, condition): &(Change, Option<usize>)| {
             condition.is_none_or(|node| altered[node] && !self.is_refreshed[node])
         };

@@ -1,9 +1,9 @@
 //! The `forbid` and `require` rules, for calls, imports and loops.
 
-use super::{Constructs, Evidence, Finding, flaws, listing};
+use super::{Constructs, Evidence, Finding, flaws, quoted_names};
 use crate::reason::Reason;
 use crate::syntax::facts::{FunctionId, FunctionKind, RESULT, RegionKind, Use};
-use crate::syntax::{Grammar, Outline, among, words};
+use crate::syntax::{Grammar, Outline, is_in, words};
 
 /// The most `import x.*` lines that a bare name is tried against.
 const MAX_WILDCARDS: usize = 32;
@@ -43,10 +43,10 @@ pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> 
 
 pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
     let code = Code::new(outline, starts);
-    let calls = listing(
+    let calls = quoted_names(
         listed.calls.iter().map(String::as_str).filter(|name| code.calls(name).next().is_none()),
     );
-    let imports = listing(
+    let imports = quoted_names(
         listed.imports.iter().map(String::as_str).filter(|name| code.imports(name).is_empty()),
     );
     let (reason, message) = if !calls.is_empty() {
@@ -70,7 +70,7 @@ fn present(names: &[String], find: impl Fn(&str) -> Vec<usize>) -> Option<(Strin
         .map(|name| (name.as_str(), find(name)))
         .filter(|(_, places)| !places.is_empty())
         .unzip();
-    (!names.is_empty()).then(|| (listing(names), places.concat()))
+    (!names.is_empty()).then(|| (quoted_names(names), places.concat()))
 }
 
 fn hidden(outline: &Outline, listed: &Constructs) -> Option<Finding> {
@@ -138,7 +138,7 @@ impl<'a> Code<'a> {
     fn imports(&self, name: &str) -> Vec<usize> {
         let outline = self.outline;
         let is_decoration =
-            |word: &str| outline.grammar == Grammar::JavaScript && among(word, "node js mjs cjs");
+            |word: &str| outline.grammar == Grammar::JavaScript && is_in(word, "node js mjs cjs");
         let wanted: Vec<&str> = words(name).filter(|word| !is_decoration(word)).collect();
         if wanted.is_empty() {
             return Vec::new();

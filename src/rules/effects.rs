@@ -1,7 +1,7 @@
 //! What a stretch of code does, by itself or through the functions that it calls.
 
 use crate::syntax::facts::{FunctionId, Operation, Span, Term, Use};
-use crate::syntax::{Outline, among, hints_at};
+use crate::syntax::{Outline, contains_any, is_in};
 
 const OUTPUT: &str = "cout wcout stdout printf printf_s wprintf puts putchar print println pprint console \
     printw mvprintw addstr";
@@ -56,7 +56,7 @@ impl<'a> Effect<'a> {
 }
 
 fn names_any(mention: &Use, names: &str) -> bool {
-    mention.term.path.iter().any(|step| among(step, names))
+    mention.term.path.iter().any(|step| is_in(step, names))
 }
 
 pub fn prints(mention: &Use) -> bool {
@@ -70,11 +70,11 @@ pub fn reads_input(outline: &Outline, mention: &Use) -> bool {
 /// Seeding is left out, since it draws nothing.
 pub fn draws_at_random(outline: &Outline, mention: &Use) -> bool {
     let is_random = |step: &&str| {
-        hints_at(step, "random shuffle") || among(step, "rand rng randint randrange gen_range")
+        contains_any(step, "random shuffle") || is_in(step, "rand rng randint randrange gen_range")
     };
-    let is_seed = hints_at(mention.term.last(), "seed");
+    let is_seed = contains_any(mention.term.last(), "seed");
     let is_engine = || {
-        hints_at(
+        contains_any(
             &mention.term.receiver().map_or_else(
                 || outline.description(&mention.term),
                 |held| outline.description(&held),
@@ -89,7 +89,7 @@ pub fn draws_at_random(outline: &Outline, mention: &Use) -> bool {
 
 /// Whether a call adds to the end of a collection.
 pub fn grows(mention: &Use) -> bool {
-    mention.is_call() && among(mention.term.last(), GROWS)
+    mention.is_call() && is_in(mention.term.last(), GROWS)
 }
 
 pub fn is_number(outline: &Outline, term: &Term) -> bool {

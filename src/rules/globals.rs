@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::changes::{self, Change};
 use super::effects::{Effect, reads_input};
-use super::{Evidence, Finding, flaws, listing};
+use super::{Evidence, Finding, flaws, quoted_names};
 use crate::reason::Reason;
 use crate::syntax::facts::{
     Binding, FunctionKind, RESULT, RegionKind, Span, Storage, Term, Use, Variable, VariableId,
 };
-use crate::syntax::{Grammar, Outline, among, hints_at, words};
+use crate::syntax::{Grammar, Outline, contains_any, is_in, words};
 
 /// The types of input and output handles, and the calls that make one.
 const HANDLES: &str = "Scanner BufferedReader InputStreamReader StreamTokenizer StringTokenizer Reader InputStream \
@@ -28,16 +28,16 @@ pub fn check(outline: &Outline, static_locals: bool) -> Finding {
         Storage::StaticLocal => static_locals,
         _ => false,
     };
-    let variables = outline.variables.iter().zip(lives(outline));
-    let guilty: Vec<&Variable> = variables
-        .filter(|(variable, life)| counts(variable) && is_state(outline, variable, life))
+    let variables = outline.variables.iter().zip(usages(outline));
+    let offending: Vec<&Variable> = variables
+        .filter(|(variable, usage)| counts(variable) && is_state(outline, variable, usage))
         .map(|(variable, _)| variable)
         .collect();
-    let Some(first) = guilty.first() else {
+    let Some(first) = offending.first() else {
         return flaws::hiding_globals(outline).unwrap_or(Finding::Kept);
     };
-    let names = listing(guilty.iter().map(|variable| variable.name.as_str()));
-    let message = if guilty.iter().all(|variable| variable.name == first.name) {
+    let names = quoted_names(offending.iter().map(|variable| variable.name.as_str()));
+    let message = if offending.iter().all(|variable| variable.name == first.name) {
         format!(
             "{names} is a global variable: pass it as a parameter, or make it a constant if it never changes."
         )
@@ -50,13 +50,13 @@ pub fn check(outline: &Outline, static_locals: bool) -> Finding {
         outline,
         Reason::GlobalVariable,
         message,
-        guilty.iter().map(|variable| variable.at),
+        offending.iter().map(|variable| variable.at),
     ))
 }
 
 /// What happens to one variable.
 #[derive(Clone, Default)]
-struct Life {
+struct Usage {
     used_by_function: bool,
     changed_by_function: bool,
     /// Changed by a script's own statements or a static initialiser, as a table is when a loop fills it.
@@ -65,27 +65,27 @@ struct Life {
     given_handle: bool,
 }
 
-fn is_state(outline: &Outline, variable: &Variable, life: &Life) -> bool {
-    let is_handle = life.given_handle
-        || words(&variable.declared).any(|word| among(word, HANDLES))
+fn is_state(outline: &Outline, variable: &Variable, usage: &Usage) -> bool {
+    let is_handle = usage.given_handle
+        || words(&variable.declared).any(|word| is_in(word, HANDLES))
         || variable.value.as_ref().is_some_and(|value| makes_handle(outline, value));
     let looks_constant = !variable.name.chars().any(char::is_lowercase);
     match variable.binding {
         _ if is_handle => false,
         Binding::Constant => false,
         Binding::Mutable => true,
-        _ if life.changed_by_function => true,
+        _ if usage.changed_by_function => true,
         _ if outline.grammar.is_script() => {
-            let is_fixed = looks_constant || (variable.binding == Binding::Final && !life.set_up);
-            life.used_by_function && life.holds_input && !is_fixed
+            let is_fixed = looks_constant || (variable.binding == Binding::Final && !usage.set_up);
+            usage.used_by_function && usage.holds_input && !is_fixed
         }
         Binding::Final => false,
         // Every draw changes an engine, though no assignment shows it.
-        Binding::Assignable if hints_at(&variable.declared, "mt19937 random_engine") => true,
+        Binding::Assignable if contains_any(&variable.declared, "mt19937 random_engine") => true,
         // These languages can say `const`, so one that does not must at least start with a value worth keeping.
         Binding::Assignable => match &variable.value {
-            Some(value) => !looks_constant && !life.set_up && is_blank(outline, value),
-            None => !life.set_up,
+            Some(value) => !looks_constant && !usage.set_up && is_blank(outline, value),
+            None => !usage.set_up,
         },
     }
 }
@@ -95,48 +95,48 @@ fn is_blank(outline: &Outline, value: &Term) -> bool {
     let is_allocation = text.starts_with("new ") && (text.ends_with(']') || text.ends_with("()"));
     is_allocation
         || text == "\"\""
-        || (words(text).all(|word| among(word, BLANK)) && !text.contains(['\'', '"']))
+        || (words(text).all(|word| is_in(word, BLANK)) && !text.contains(['\'', '"']))
 }
 
 fn makes_handle(outline: &Outline, value: &Term) -> bool {
     let made = value.path.iter().rfind(|step| *step != RESULT).map_or("", String::as_str);
     let text = outline.excerpt(&value.span);
-    let is_stream_part = value.is_storage() && value.path.iter().any(|step| among(step, HANDLES));
+    let is_stream_part = value.is_storage() && value.path.iter().any(|step| is_in(step, HANDLES));
     let is_token_stream =
         (made == "iter" && text.contains("stdin")) || text.contains("asyncIterator");
     let is_named = outline.grammar != Grammar::Rust
-        && among(made, HANDLES)
+        && is_in(made, HANDLES)
         && outline.variable_of(value).is_none();
     is_named || is_stream_part || is_token_stream
 }
 
-fn lives(outline: &Outline) -> Vec<Life> {
-    let mut lives = vec![Life::default(); outline.variables.len()];
+fn usages(outline: &Outline) -> Vec<Usage> {
+    let mut usages = vec![Usage::default(); outline.variables.len()];
     for mention in outline.uses.iter().filter(|mention| in_function(outline, mention)) {
         if let Some((id, _)) = outline.variable_of(&mention.term) {
-            lives[id].used_by_function = true;
+            usages[id].used_by_function = true;
         }
     }
     let mut setting_up = Vec::new();
     for Change { variable, by } in changes::find(outline) {
-        let life = &mut lives[variable];
+        let usage = &mut usages[variable];
         let is_plain = outline.variable_of(&by.term).is_some_and(|(_, rest)| rest.is_empty());
-        life.given_handle |= is_plain
+        usage.given_handle |= is_plain
             && by
                 .write()
                 .and_then(|(_, value)| value)
                 .is_some_and(|value| makes_handle(outline, value));
         if in_function(outline, by) {
-            life.changed_by_function = true;
+            usage.changed_by_function = true;
         } else if !buffers_input(outline, by) {
-            life.set_up = true;
+            usage.set_up = true;
             setting_up.push((variable, by));
         }
     }
     if outline.grammar.is_script() {
-        trace_input(outline, &setting_up, &mut lives);
+        trace_input(outline, &setting_up, &mut usages);
     }
-    lives
+    usages
 }
 
 fn in_function(outline: &Outline, mention: &Use) -> bool {
@@ -168,9 +168,9 @@ fn buffers_input(outline: &Outline, mention: &Use) -> bool {
 }
 
 /// Marks the variables of a script whose values depend on the run, which no constant's does.
-fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], lives: &mut [Life]) {
+fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], usages: &mut [Usage]) {
     let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
-    let mut mentions = vec![Vec::new(); lives.len()];
+    let mut mentions = vec![Vec::new(); usages.len()];
     for mention in &outline.uses {
         if let Some((id, _)) = outline.variable_of(&mention.term) {
             mentions[id].push(mention.span.start);
@@ -188,15 +188,15 @@ fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], lives: &mut
             .clone()
             .any(|region| matches!(region.kind, RegionKind::Callback { repeats: false, .. }));
         // A function that is handed the variable changes it as the run goes, not as a table is filled.
-        lives[*id].holds_input |= is_event || outline.is_own(by);
+        usages[*id].holds_input |= is_event || outline.is_own(by);
         steps.push((*id, by.span.clone()));
         steps.extend(around.filter_map(|region| Some((*id, region.source()?.span.clone()))));
     }
     steps.sort_by_key(|(_, span)| span.end);
     let mut tainted = BTreeSet::new();
     for (id, span) in steps {
-        if lives[id].holds_input || input.within(&span) || tainted.range(span).next().is_some() {
-            lives[id].holds_input = true;
+        if usages[id].holds_input || input.within(&span) || tainted.range(span).next().is_some() {
+            usages[id].holds_input = true;
             tainted.extend(std::mem::take(&mut mentions[id]));
         }
     }

@@ -123,7 +123,7 @@ impl Place {
 }
 
 /// Names for a sentence, each once: "`a`, `b` and `c`".
-fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+fn quoted_names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut seen = HashSet::new();
     let distinct = names.into_iter().filter(|name| seen.insert(*name));
     short_list(distinct.map(|name| format!("`{name}`")), 4)

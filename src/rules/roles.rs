@@ -11,7 +11,7 @@ use super::effects::{Effect, grows, is_number, joins_values, prints, reads_input
 use crate::syntax::facts::{
     Certainty, FunctionId, Operation, Region, RegionKind, Storage, Term, Use,
 };
-use crate::syntax::{Outline, among, flood, hints_at, words};
+use crate::syntax::{Outline, contains_any, is_in, reachable, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -24,7 +24,7 @@ pub enum Role {
 }
 
 /// The evidence by which cycles are told apart.
-pub struct Signs<'a> {
+pub struct RoleEvidence<'a> {
     outline: &'a Outline,
     flow: Flow<'a>,
     compares_sum: Effect<'a>,
@@ -40,7 +40,7 @@ pub struct Signs<'a> {
     in_long_loop: Vec<bool>,
 }
 
-impl<'a> Signs<'a> {
+impl<'a> RoleEvidence<'a> {
     pub fn new(outline: &'a Outline, reached: &[bool]) -> Self {
         let operands = |wanted: &dyn Fn(&Operation) -> bool| -> Vec<&Term> {
             outline
@@ -73,7 +73,7 @@ impl<'a> Signs<'a> {
             compares_to_zero: effect(&|operation| {
                 operation.is_equality()
                     && is_number(outline, &operation.right)
-                    && !hints_at(outline.excerpt(&operation.left.span), "len size")
+                    && !contains_any(outline.excerpt(&operation.left.span), "len size")
             }),
             in_loop: run_by_loops(outline, reached, |_| true),
             in_long_loop: run_by_loops(outline, reached, |region| is_long(outline, region)),
@@ -130,12 +130,12 @@ impl<'a> Signs<'a> {
     fn collects(&self, cycle: &Cycle) -> bool {
         let outline = self.outline;
         let shrinks =
-            |mention: &&Use| hints_at(mention.term.last(), "pop remove erase delete discard");
+            |mention: &&Use| contains_any(mention.term.last(), "pop remove erase delete discard");
         let shrunk: HashSet<&str> =
             self.body(cycle).filter(shrinks).map(|mention| mention.term.root()).collect();
         let piles = |mention: &Use| {
             (grows(mention) && !shrunk.contains(mention.term.root()))
-                || among(mention.term.last(), "flatMap flat_map memcpy")
+                || is_in(mention.term.last(), "flatMap flat_map memcpy")
         };
         let in_list = |site: &usize| {
             outline
@@ -167,7 +167,7 @@ fn is_sum(outline: &Outline, term: &Term) -> bool {
         // The middle of a range is a sum too, but a halved one.
         let halves = outline.excerpt(&term.span).contains("/ 2")
             || outline.excerpt(&term.span).contains("/2");
-        leading.clone().find(spans_term).is_some_and(|whole| among(whole.operator, "+ -"))
+        leading.clone().find(spans_term).is_some_and(|whole| is_in(whole.operator, "+ -"))
             && leading.clone().any(adds)
             && !halves
     })
@@ -176,7 +176,7 @@ fn is_sum(outline: &Outline, term: &Term) -> bool {
 /// Whether a call runs a function that was passed in, such as a test or a visitor.
 fn calls_back(outline: &Outline, mention: &Use) -> bool {
     let is_given = |(id, rest): (usize, &[String])| {
-        let is_invoked = rest.iter().all(|step| among(step, "[] test apply accept"));
+        let is_invoked = rest.iter().all(|step| is_in(step, "[] test apply accept"));
         is_invoked && matches!(outline.variables[id].storage, Storage::Parameter | Storage::Field)
     };
     mention.is_call()
@@ -187,8 +187,8 @@ fn calls_back(outline: &Outline, mention: &Use) -> bool {
 /// Whether a loop is neither over a collection nor over the ten digits.
 fn is_long(outline: &Outline, region: &Region) -> bool {
     let header = outline.excerpt(&region.span).split(['{', '\n']).next().unwrap_or_default();
-    let is_over_digits = words(header).take(12).any(|word| among(word, "9 10"));
-    hints_at(header, "** pow factorial")
+    let is_over_digits = words(header).take(12).any(|word| is_in(word, "9 10"));
+    contains_any(header, "** pow factorial")
         || (matches!(region.kind, RegionKind::Loop { source: None }) && !is_over_digits)
 }
 
@@ -215,7 +215,7 @@ fn run_by_loops(
             .map(|id| &outline.regions[id])
             .any(|region| counts(region) && !input.within(&region.span))
     });
-    flood(reached.len(), repeated.map(|edge| edge.callee), |function| {
+    reachable(reached.len(), repeated.map(|edge| edge.callee), |function| {
         outline.edges[function].iter().filter(|edge| edge.is_likely()).map(|edge| edge.callee)
     })
 }

@@ -10,7 +10,7 @@ const CHANNEL_BYTES: usize = 4 << 20;
 
 /// A stream that a program writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outlet {
+pub enum Output {
     Stdout,
     Stderr,
     #[cfg_attr(windows, expect(dead_code, reason = "Windows has no descriptor 3"))]
@@ -28,7 +28,7 @@ pub struct Capture<'a> {
     /// How many pieces of output have come.
     pub pieces: u64,
     /// How many bytes have come from the program, or gone to it.
-    pub traffic: u64,
+    pub bytes_moved: u64,
     /// The partner has heard progress since this was last cleared.
     pub progressed: bool,
     /// The time that the partner has taken, for which the program may have had to wait.
@@ -45,24 +45,24 @@ impl<'a> Capture<'a> {
             channel: Vec::new(),
             ending: None,
             pieces: 0,
-            traffic: 0,
+            bytes_moved: 0,
             progressed: false,
             listening: Duration::ZERO,
             allowance: limit,
         }
     }
 
-    pub fn take(&mut self, outlet: Outlet, bytes: &[u8]) {
+    pub fn take(&mut self, output: Output, bytes: &[u8]) {
         self.pieces += 1;
-        self.traffic += bytes.len() as u64;
+        self.bytes_moved += bytes.len() as u64;
         let allowed = first(bytes, usize::try_from(self.allowance).unwrap_or(usize::MAX));
-        match outlet {
-            Outlet::Stdout => self.take_stdout(allowed),
-            Outlet::Stderr => {
+        match output {
+            Output::Stdout => self.take_stdout(allowed),
+            Output::Stderr => {
                 self.stderr.push(allowed);
                 self.partner.iter_mut().for_each(|partner| partner.overhear(allowed));
             }
-            Outlet::Channel => {
+            Output::Channel => {
                 self.channel.extend_from_slice(first(bytes, CHANNEL_BYTES - self.channel.len()));
                 return;
             }
@@ -124,10 +124,10 @@ mod tests {
     #[test]
     fn stdout_and_stderr_share_one_limit() {
         let mut capture = Capture::new(5, None);
-        capture.take(Outlet::Stderr, b"ab");
-        capture.take(Outlet::Stdout, b"cde");
+        capture.take(Output::Stderr, b"ab");
+        capture.take(Output::Stdout, b"cde");
         assert_eq!(capture.ending, None);
-        capture.take(Outlet::Stdout, b"f");
+        capture.take(Output::Stdout, b"f");
         assert_eq!(capture.ending, Some(Ending::OutputLimit));
         assert_eq!(capture.stdout, b"cde");
     }

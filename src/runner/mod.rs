@@ -4,7 +4,6 @@ mod capture;
 mod clock;
 mod ending;
 mod environment;
-mod facts;
 #[cfg(unix)]
 mod groups;
 #[cfg(target_os = "linux")]
@@ -15,6 +14,7 @@ mod portable;
 #[cfg(unix)]
 mod reach;
 mod request;
+mod result;
 #[cfg(unix)]
 mod rlimits;
 mod scratch;
@@ -30,10 +30,10 @@ use portable as host;
 use crate::error::Result;
 
 pub use clock::VirtualClock;
-pub use facts::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
+pub use result::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use signals::{SIGABRT, describe_signal};
 
 /// How strongly programs are kept apart from the host, strongest first.

@@ -6,45 +6,47 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
-use super::scratch::{self, Quarters};
+use super::scratch::{self, HostFolder};
 use super::watch::{Folder, watch};
 use super::{Request, RunError, RunResult, Streams, View, environment, host};
 
 /// How long a killed process may take to go.
-pub const DYING_TIME: Duration = Duration::from_secs(10);
+pub const KILL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Plain {
-    quarters: Quarters,
+    host_folder: HostFolder,
     launcher: host::Launcher,
 }
 
 impl Plain {
     pub fn open(view: &View) -> io::Result<Self> {
-        let quarters = Quarters::create()?;
-        let launcher = host::Launcher::new(view, &quarters.scratch())?;
-        Ok(Self { quarters, launcher })
+        let host_folder = HostFolder::create()?;
+        let launcher = host::Launcher::new(view, &host_folder.scratch())?;
+        Ok(Self { host_folder, launcher })
     }
 
     pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
-        let folder = self.quarters.furnish(request.files, self.launcher.owner())?;
+        let folder = self.host_folder.reset_scratch(request.files, self.launcher.owner())?;
         let on_terminal = matches!(streams, Streams::Terminal(_));
         let mut command = Command::new(folder.join(request.program()?));
         command.args(&request.command[1..]).current_dir(&folder).env_clear();
-        let clock_folder = self.quarters.clock_folder();
+        let clock_folder = self.host_folder.clock_folder();
         command.envs(environment::variables(request, &folder, &clock_folder, on_terminal));
 
         let launched = Instant::now();
         let (mut program, partner) = self.launcher.start(command, request, streams)?;
-        let facts =
+        let result =
             watch(&mut program, request, partner, &Folder { path: &folder, mount: None }, launched);
         // Should this fail, the next run will say so.
         let _ = scratch::empty(&folder);
-        Ok(facts?)
+        Ok(result?)
     }
 }
 
 /// Kills a child if it still runs, and waits for it, but not for ever.
 pub fn reap(child: &mut Child) -> io::Result<ExitStatus> {
     let _ = child.kill();
-    child.wait_timeout(DYING_TIME)?.ok_or_else(|| io::Error::other("a killed process did not end"))
+    child
+        .wait_timeout(KILL_TIMEOUT)?
+        .ok_or_else(|| io::Error::other("a killed process did not end"))
 }

@@ -69,7 +69,7 @@ impl Request<'_> {
 
 /// How a program's stdin and stdout are connected.
 pub enum Streams<'a> {
-    /// This input, then the end of input. Stdout comes back in the facts.
+    /// This input, then the end of input. Stdout comes back in the result.
     Batch(&'a [u8]),
     /// A terminal. Stdout, with the echo of what was typed, goes to the partner alone.
     Terminal(&'a mut dyn Partner),
@@ -77,7 +77,7 @@ pub enum Streams<'a> {
     Joined { stdin: PipeReader, stdout: PipeWriter },
 }
 
-/// The terminal's size. It is large so that a big board neither wraps nor scrolls.
+/// The terminal's size. It is large so that a big drawing neither wraps nor scrolls.
 pub const TERMINAL_ROWS: u16 = 200;
 pub const TERMINAL_COLUMNS: u16 = 320;
 

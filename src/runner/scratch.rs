@@ -34,10 +34,10 @@ pub fn fill(folder: &Path, files: &[File], owner: Option<u32>) -> io::Result<()>
             }
             if parts.peek().is_some() {
                 fs::create_dir_all(&path)?;
-                hand_over(&path, 0o755, owner)?;
+                set_access(&path, 0o755, owner)?;
             } else {
                 fs::File::create(&path)?.write_all(&file.bytes)?;
-                hand_over(&path, if file.executable { 0o755 } else { 0o644 }, owner)?;
+                set_access(&path, if file.executable { 0o755 } else { 0o644 }, owner)?;
             }
         }
     }
@@ -122,7 +122,7 @@ fn walk(
 
 /// Removes all that the folder holds, whatever its permissions and depth.
 pub fn empty(folder: &Path) -> io::Result<()> {
-    hand_over(folder, 0o700, None)?;
+    set_access(folder, 0o700, None)?;
     let mut unused_names = (0_u64..).map(|number| folder.join(number.to_string()));
     let mut pending = vec![folder.to_owned()];
     while let Some(current) = pending.pop() {
@@ -133,7 +133,7 @@ pub fn empty(folder: &Path) -> io::Result<()> {
                 fs::remove_file(path)?;
                 continue;
             }
-            hand_over(&path, 0o700, None)?;
+            set_access(&path, 0o700, None)?;
             // Lifting each folder to the top keeps every path short.
             if current != folder
                 && let Some(top) = unused_names.find(|name| name.symlink_metadata().is_err())
@@ -151,18 +151,18 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 }
 
 /// A folder on the host that holds a sandbox's scratch folder and its copy of the virtual clock.
-pub struct Quarters(tempfile::TempDir);
+pub struct HostFolder(tempfile::TempDir);
 
-impl Quarters {
+impl HostFolder {
     pub fn create() -> io::Result<Self> {
         let parent = std::env::temp_dir();
         let parent = if cfg!(unix) { parent.canonicalize()? } else { parent };
-        let quarters = Self(tempfile::Builder::new().prefix("grader-").tempdir_in(parent)?);
-        hand_over(quarters.path(), 0o711, None)?;
-        fs::create_dir(quarters.scratch())?;
-        hand_over(&quarters.scratch(), 0o755, None)?;
-        clock::install(&quarters.clock_folder())?;
-        Ok(quarters)
+        let host_folder = Self(tempfile::Builder::new().prefix("grader-").tempdir_in(parent)?);
+        set_access(host_folder.path(), 0o711, None)?;
+        fs::create_dir(host_folder.scratch())?;
+        set_access(&host_folder.scratch(), 0o755, None)?;
+        clock::install(&host_folder.clock_folder())?;
+        Ok(host_folder)
     }
 
     pub fn path(&self) -> &Path {
@@ -178,29 +178,29 @@ impl Quarters {
     }
 
     /// Leaves exactly these files in the scratch folder, and returns its path.
-    pub fn furnish(&self, files: &[File], owner: Option<u32>) -> io::Result<PathBuf> {
+    pub fn reset_scratch(&self, files: &[File], owner: Option<u32>) -> io::Result<PathBuf> {
         let scratch = self.scratch();
         empty(&scratch)?;
-        hand_over(&scratch, 0o700, owner)?;
+        set_access(&scratch, 0o700, owner)?;
         fill(&scratch, files, owner)?;
         Ok(scratch)
     }
 }
 
-impl Drop for Quarters {
+impl Drop for HostFolder {
     fn drop(&mut self) {
         let _ = empty(self.path());
     }
 }
 
 #[cfg(unix)]
-pub fn hand_over(path: &Path, mode: u32, owner: Option<u32>) -> io::Result<()> {
+pub fn set_access(path: &Path, mode: u32, owner: Option<u32>) -> io::Result<()> {
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
     owner.map_or(Ok(()), |owner| std::os::unix::fs::lchown(path, Some(owner), Some(owner)))
 }
 
 #[cfg(not(unix))]
-pub fn hand_over(_path: &Path, _mode: u32, _owner: Option<u32>) -> io::Result<()> {
+pub fn set_access(_path: &Path, _mode: u32, _owner: Option<u32>) -> io::Result<()> {
     Ok(())
 }
 
@@ -224,9 +224,9 @@ mod tests {
 
     #[test]
     fn files_come_back_as_they_went_in_and_then_are_gone() {
-        let quarters = Quarters::create().unwrap();
+        let host_folder = HostFolder::create().unwrap();
         let files = [file("0/1/0/deep"), file("top")];
-        let folder = quarters.furnish(&files, None).unwrap();
+        let folder = host_folder.reset_scratch(&files, None).unwrap();
         #[cfg(unix)]
         std::os::unix::fs::symlink("top", folder.join("link")).unwrap();
         assert_eq!(collect(&folder, &|_| true, 100).unwrap(), files);
@@ -236,7 +236,7 @@ mod tests {
 
     #[test]
     fn a_file_cannot_be_put_outside() {
-        let quarters = Quarters::create().unwrap();
-        assert!(quarters.furnish(&[file("../outside")], None).is_err());
+        let host_folder = HostFolder::create().unwrap();
+        assert!(host_folder.reset_scratch(&[file("../outside")], None).is_err());
     }
 }

@@ -27,7 +27,7 @@ pub struct WallClock {
 
 struct Tick {
     at: Instant,
-    traffic: u64,
+    bytes_moved: u64,
     listening: Duration,
 }
 
@@ -36,7 +36,7 @@ impl WallClock {
         let started = Instant::now();
         Self {
             started,
-            last: Tick { at: started, traffic: 0, listening: Duration::ZERO },
+            last: Tick { at: started, bytes_moved: 0, listening: Duration::ZERO },
             guessing: Duration::ZERO,
             lagging: Duration::ZERO,
             forgiven: Duration::ZERO,
@@ -46,10 +46,13 @@ impl WallClock {
 
     /// Moves the clock on to now, and returns that. It stands still in between.
     pub fn tick(&mut self, capture: &Capture) -> Instant {
-        let now =
-            Tick { at: Instant::now(), traffic: capture.traffic, listening: capture.listening };
+        let now = Tick {
+            at: Instant::now(),
+            bytes_moved: capture.bytes_moved,
+            listening: capture.listening,
+        };
         let length = (now.at - self.last.at).saturating_sub(now.listening - self.last.listening);
-        if length > LONGEST_TICK || now.traffic - self.last.traffic >= BACKLOG_BYTES {
+        if length > LONGEST_TICK || now.bytes_moved - self.last.bytes_moved >= BACKLOG_BYTES {
             self.lagging += length;
         }
         self.last = now;

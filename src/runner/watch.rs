@@ -24,7 +24,7 @@ const GATHERING: Duration = Duration::from_millis(1);
 /// A program that has been started.
 pub trait Running {
     /// Moves input and output, waiting at most `patience` for some. True once the program has ended.
-    fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool>;
+    fn exchange(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<bool>;
     fn sample(&mut self, memory_limit: u64) -> Usage;
     fn waits_for_input(&mut self) -> Waits;
     fn type_line(&mut self, line: &str);
@@ -80,7 +80,7 @@ pub fn watch(
             std::thread::sleep(GATHERING);
         }
         if talking {
-            clock.guessing += turn.converse(program, &mut capture)?;
+            clock.guessing += turn.answer_if_waiting(program, &mut capture)?;
         }
         let now = clock.tick(&capture);
         if now < next_sample {
@@ -146,7 +146,7 @@ impl Turn {
     }
 
     /// Answers the program if it waits. Returns how long it was kept waiting for want of certainty.
-    fn converse(
+    fn answer_if_waiting(
         &mut self,
         program: &mut dyn Running,
         capture: &mut Capture,

@@ -45,12 +45,12 @@ impl Program {
     }
 
     /// Whether its name marks it as a test, a backup or a tool.
-    pub fn is_aside(&self) -> bool {
-        is_aside(&self.entry().path)
+    pub fn is_auxiliary(&self) -> bool {
+        is_auxiliary(&self.entry().path)
     }
 }
 
-fn is_aside(path: &str) -> bool {
+fn is_auxiliary(path: &str) -> bool {
     let marks = pattern!(concat!(
         r"(?i:(^|[^a-z])(tests?|tester|testing|spec|old|backup|bak|copy|draft|scratch|te?mp|starter",
         r"|template|examples?|demo|conftest|setup|config|bench(mark)?)([^a-z]|$))|Test(s|er)?[A-Z.]|^build\.rs$"
@@ -122,7 +122,7 @@ impl Pool<'_> {
             groups.iter().any(|other| {
                 other.len() > group.len()
                     && other.contains(&group[0])
-                    && !is_aside(&self.sources[other[0]].path)
+                    && !is_auxiliary(&self.sources[other[0]].path)
             })
         };
         let files = |indices: &mut dyn Iterator<Item = usize>| {
@@ -152,13 +152,14 @@ impl Pool<'_> {
         others.sort_by_key(|&index| {
             let path = &self.sources[index].path;
             let shared = path.bytes().zip(home.bytes()).take_while(|(a, b)| a == b).count();
-            (usize::MAX - shared, is_aside(path), path.len())
+            (usize::MAX - shared, is_auxiliary(path), path.len())
         });
         let mut group = vec![start];
         let mut next = 0;
         while let Some(&user) = group.get(next) {
             others.retain(|&other| {
-                let is_needed = self.needs(user, other, &group) && !self.is_rival(other, &group);
+                let is_needed =
+                    self.needs(user, other, &group) && !self.is_other_version(other, &group);
                 if is_needed {
                     group.push(other);
                 }
@@ -188,7 +189,7 @@ impl Pool<'_> {
     }
 
     /// Whether the group has another version of this file already.
-    fn is_rival(&self, other: usize, group: &[usize]) -> bool {
+    fn is_other_version(&self, other: usize, group: &[usize]) -> bool {
         let other = &self.sources[other];
         let is_packaged = matches!(
             self.language.grammar,
@@ -205,7 +206,7 @@ impl Pool<'_> {
                         .chain(types)
                         .collect()
                 };
-                is_aside(&b.path) && !is_header(&a.path) && !names(a).is_disjoint(&names(b))
+                is_auxiliary(&b.path) && !is_header(&a.path) && !names(a).is_disjoint(&names(b))
             };
             let has_same_name =
                 crate::paths::file_name(&own.path) == crate::paths::file_name(&other.path);

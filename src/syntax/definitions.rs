@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::parse::{MAX_BYTES, children, deadline, field, fields, parse, text_of};
 use super::preprocess::{Preprocessor, without_noise};
 use super::reader::declarator::{Declarator, parameters};
-use super::{Grammar, among};
+use super::{Grammar, is_in};
 
 /// A function or type defined at file level.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ fn collect(root: Node, text: &str) -> Vec<Definition> {
                 pending.extend(children(node).pop().map(|inner| (inner, Some(start))))
             }
             "namespace_definition" if field(node, &["name"]).is_some() => {}
-            kind if kind.starts_with("preproc_") || among(kind, CONTAINERS) => {
+            kind if kind.starts_with("preproc_") || is_in(kind, CONTAINERS) => {
                 pending.extend(children(node).into_iter().map(|child| (child, None)));
             }
             _ => {}
@@ -131,7 +131,7 @@ fn spelt_type(node: Node, text: &str) -> String {
     let shape =
         field(node, &["declarator"]).map(|declarator| Declarator::read(declarator, text).shape);
     let is_dropped =
-        |piece: &&str| super::words(piece).any(|word| among(word, "const struct class"));
+        |piece: &&str| super::words(piece).any(|word| is_in(word, "const struct class"));
     let pieces = base.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
     let kept = pieces.map(|piece| {
         if is_dropped(&piece) { piece.trim_start_matches(char::is_alphabetic) } else { piece }
@@ -142,7 +142,7 @@ fn spelt_type(node: Node, text: &str) -> String {
 /// `statement` is the declaration or `typedef` that holds the specifier, or else the specifier itself.
 fn record(specifier: Node, statement: Node, start: usize, text: &str) -> Option<Definition> {
     let body = field(specifier, &["body"])
-        .filter(|_| among(specifier.kind(), "struct_specifier class_specifier"))?;
+        .filter(|_| is_in(specifier.kind(), "struct_specifier class_specifier"))?;
     let alias = field(statement, &["declarator"]).filter(|name| name.kind() == "type_identifier");
     let name = alias.or(field(specifier, &["name"]))?;
     let rest = text.get(statement.end_byte()..)?;

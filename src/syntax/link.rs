@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::facts::*;
 use super::names::{MAX_CANDIDATES, Symbol};
-use super::{Grammar, Outline, among};
+use super::{Grammar, Outline, is_in};
 
 /// Methods that collections and strings have too, so that a call on an unknown receiver is most likely theirs.
 const LIBRARY_METHODS: &str = "add append at back begin clear clone contains containsKey copy count empty end equals \
@@ -108,7 +108,7 @@ impl Linker<'_> {
             [.., last]
                 if !named.is_empty()
                     && !rest.iter().any(|step| step == RESULT)
-                    && (is_lambda || among(last, "call apply bind")) =>
+                    && (is_lambda || is_in(last, "call apply bind")) =>
             {
                 all(named, Certainty::Sure)
             }
@@ -137,7 +137,7 @@ impl Linker<'_> {
         let mut methods = self.methods_named(callee.last());
         methods.retain(|id| {
             owner_of(*id)
-                .is_some_and(|owner| self.outline.names.lineage(owner)[1..].contains(&base))
+                .is_some_and(|owner| self.outline.names.type_and_bases(owner)[1..].contains(&base))
         });
         all(
             methods,
@@ -162,8 +162,8 @@ impl Linker<'_> {
     }
 
     fn special(&self, owner: &str, kind: FunctionKind) -> Vec<FunctionId> {
-        let lineage = self.outline.own_types(owner);
-        let special = lineage
+        let type_and_bases = self.outline.own_types(owner);
+        let special = type_and_bases
             .iter()
             .filter_map(|owner| self.special.get(owner))
             .flatten()
@@ -214,17 +214,19 @@ impl Linker<'_> {
         if receiver.root() == "super" {
             let own = outline.owner_at(callee.region);
             candidates.retain(|id| {
-                own.is_some_and(|own| outline.names.lineage(own)[1..].contains(&owner_of(id)))
+                own.is_some_and(|own| {
+                    outline.names.type_and_bases(own)[1..].contains(&owner_of(id))
+                })
             });
             return self.overloads(candidates, arguments);
         }
         let mut known = outline.type_of(&receiver);
-        let is_common = among(callee.last(), LIBRARY_METHODS);
+        let is_common = is_in(callee.last(), LIBRARY_METHODS);
         if is_common && receiver.last() != ELEMENT {
             // In `vector<Node> v`, `v.size()` is the vector's.
             known.truncate(1);
         }
-        let related = |one: &str, other: &str| outline.names.lineage(one).contains(&other);
+        let related = |one: &str, other: &str| outline.names.type_and_bases(one).contains(&other);
         let mut typed = candidates.clone();
         typed.retain(|id| {
             known.iter().any(|word| related(word, owner_of(id)) || related(owner_of(id), word))

@@ -58,18 +58,18 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 /// Whether `word` is in a `list` whose entries are parted by white space.
-pub fn among(word: &str, list: &str) -> bool {
+pub fn is_in(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// Whether `name` contains any of the lower-case `fragments`, whatever its own case.
-pub fn hints_at(name: &str, fragments: &str) -> bool {
+pub fn contains_any(name: &str, fragments: &str) -> bool {
     let name = name.to_ascii_lowercase();
     fragments.split_ascii_whitespace().any(|fragment| name.contains(fragment))
 }
 
 /// For each of `count` nodes, whether following `next` from `starts` arrives there.
-pub fn flood<Next: IntoIterator<Item = usize>>(
+pub fn reachable<Next: IntoIterator<Item = usize>>(
     count: usize,
     starts: impl IntoIterator<Item = usize>,
     next: impl Fn(usize) -> Next,

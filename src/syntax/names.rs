@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::facts::*;
-use super::{Grammar, Outline, among, words};
+use super::{Grammar, Outline, is_in, words};
 
 /// The most meanings of one name that are weighed, which keeps linking linear.
 pub const MAX_CANDIDATES: usize = 32;
 /// The most types, its own included, in which a member is looked for.
-const MAX_LINEAGE: usize = 8;
+const MAX_BASES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -67,25 +67,27 @@ impl Names {
     }
 
     /// A type, then those it extends, nearest first.
-    pub fn lineage<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
-        let (mut lineage, mut next) = (vec![owner], 0);
-        while let Some(&current) = lineage.get(next) {
+    pub fn type_and_bases<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
+        let (mut type_and_bases, mut next) = (vec![owner], 0);
+        while let Some(&current) = type_and_bases.get(next) {
             for base in self.types.get(current).into_iter().flatten().take(MAX_CANDIDATES) {
-                if lineage.len() < MAX_LINEAGE
+                if type_and_bases.len() < MAX_BASES
                     && self.types.contains_key(base)
-                    && !lineage.contains(&base.as_str())
+                    && !type_and_bases.contains(&base.as_str())
                 {
-                    lineage.push(base);
+                    type_and_bases.push(base);
                 }
             }
             next += 1;
         }
-        lineage
+        type_and_bases
     }
 
     pub fn member(&self, owner: &str, name: &str) -> Vec<Symbol> {
-        let found =
-            self.lineage(owner).into_iter().find_map(|owner| self.members.get(owner)?.get(name));
+        let found = self
+            .type_and_bases(owner)
+            .into_iter()
+            .find_map(|owner| self.members.get(owner)?.get(name));
         found.into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 }
@@ -220,7 +222,11 @@ impl Outline {
 
     /// The submission's own type of that name, then those it extends or stands for. Empty for any other name.
     pub fn own_types<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        if self.names.types.contains_key(name) { self.names.lineage(name) } else { Vec::new() }
+        if self.names.types.contains_key(name) {
+            self.names.type_and_bases(name)
+        } else {
+            Vec::new()
+        }
     }
 
     /// The words of a term's type, as far as declarations and constructors tell: `vector`, `Node`. Empty if unknown.
@@ -258,7 +264,7 @@ impl Outline {
             };
         }
         let keeps_type = "[] () new clone copy borrow borrow_mut as_ref as_mut unwrap";
-        for step in rest.iter().filter(|step| !among(step, keeps_type)) {
+        for step in rest.iter().filter(|step| !is_in(step, keeps_type)) {
             let member =
                 known.iter().find_map(|owner| self.names.member(owner, step).first().copied());
             known = member.as_ref().map(of_symbol).unwrap_or_default();
@@ -282,7 +288,7 @@ impl Outline {
 
     pub(super) fn type_words<'a>(&'a self, declared: &'a str, region: RegionId) -> Vec<&'a str> {
         words(declared)
-            .filter(|word| !among(word, "auto var const struct class mut dyn impl std unsigned _"))
+            .filter(|word| !is_in(word, "auto var const struct class mut dyn impl std unsigned _"))
             .map(|word| if word == "Self" { self.owner_at(region).unwrap_or(word) } else { word })
             .collect()
     }

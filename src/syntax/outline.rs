@@ -6,7 +6,7 @@ use super::facts::*;
 use super::names::Names;
 use super::parse::{MAX_BYTES, deadline, parse, shorten_words};
 use super::preprocess::Preprocessor;
-use super::{Grammar, among, flood, link, reader, rust_macros};
+use super::{Grammar, is_in, link, reachable, reader, rust_macros};
 use crate::paths::is_header;
 
 /// How much of an expression is looked at when its wording matters.
@@ -206,7 +206,7 @@ impl Outline {
             Some(name) => select(&|function| function.name == name),
             None if self.grammar.is_script() => top_levels(),
             None => {
-                let mains = select(&|function| among(&function.name, "main wmain _tmain WinMain"));
+                let mains = select(&|function| is_in(&function.name, "main wmain _tmain WinMain"));
                 if mains.is_empty() { mains } else { [mains, top_levels()].concat() }
             }
         }
@@ -214,7 +214,7 @@ impl Outline {
 
     /// For each function, whether it may run once `starts` do.
     pub fn reach(&self, starts: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
-        flood(self.functions.len(), starts, |function| {
+        reachable(self.functions.len(), starts, |function| {
             self.edges[function].iter().map(|edge| edge.callee)
         })
     }
@@ -228,7 +228,7 @@ impl Outline {
                 .filter(|edge| edge.is_likely())
                 .for_each(|edge| callers[edge.callee].push(caller));
         }
-        flood(self.functions.len(), targets, |function| callers[function].iter().copied())
+        reachable(self.functions.len(), targets, |function| callers[function].iter().copied())
     }
 
     /// The uses in the functions that are marked.

@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::among;
+use super::is_in;
 use super::parse::text_of;
 
 /// Macros whose argument is a list of `static` items.
@@ -40,7 +40,7 @@ fn rewrite(name: Node, bang: Node, arguments: Node, text: &str, bytes: &mut [u8]
     let [open, inner @ .., close] = parts.as_slice() else { return };
     let macro_name = super::words(text_of(name, text)).next_back().unwrap_or_default();
     fill(bang, b' ');
-    if among(macro_name, DECLARING) {
+    if is_in(macro_name, DECLARING) {
         fill(name, b' ');
         fill(*open, b' ');
         fill(*close, b';');

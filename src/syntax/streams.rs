@@ -1,6 +1,6 @@
 //! Whether a C or C++ function uses the standard streams.
 
-use super::{Outline, among};
+use super::{Outline, is_in};
 
 const INPUT: &str = "cin wcin stdin STDIN_FILENO scanf scanf_s wscanf getchar gets gets_s \
     getLine getInteger getReal getDouble getYesOrNo";
@@ -21,8 +21,8 @@ impl Outline {
     fn reaches_library(&self, entry: &str, names: &str) -> bool {
         let reached = self.reach(self.entries(Some(entry)));
         self.uses_by(&reached).any(|mention| {
-            let name = mention.term.path.iter().find(|step| !among(step, "std ::"));
-            name.is_some_and(|name| among(name, names))
+            let name = mention.term.path.iter().find(|step| !is_in(step, "std ::"));
+            name.is_some_and(|name| is_in(name, names))
                 && self.variable_of(&mention.term).is_none()
                 && self.edges_at(mention).next().is_none()
         })

@@ -84,7 +84,7 @@ impl Form {
             .then(|| "the submission's own main was left out".to_owned());
         let copies = harness.supplies.iter().filter_map(|name| {
             let (file, own) = own_copy(&program.files, name)?;
-            let is_replaced = !keeps_own_types && is_faithful(file, own, harness);
+            let is_replaced = !keeps_own_types && has_same_interface(file, own, harness);
             Some(format!(
                 "the submission's own {name} was {}",
                 if is_replaced { "replaced by the course's" } else { "kept" }
@@ -100,7 +100,9 @@ pub fn join(harness: &Harness, form: Form, edits: &mut Edits, flags: &mut Vec<St
     let mut forced = String::new();
     for name in &harness.supplies {
         let Some((file, own)) = own_copy(edits.sources, name) else { continue };
-        if form == (Form::Function { keeps_own_types: false }) && is_faithful(file, own, harness) {
+        if form == (Form::Function { keeps_own_types: false })
+            && has_same_interface(file, own, harness)
+        {
             erase_type(name, edits);
         } else {
             forced += &format!("#define OWN_{name}\n");
@@ -154,7 +156,7 @@ fn own_copy<'a, F: std::ops::Deref<Target = SourceFile>>(
 }
 
 /// Whether a student's type offers just what the course's does, so that either can serve.
-fn is_faithful(file: &SourceFile, own: &Definition, harness: &Harness) -> bool {
+fn has_same_interface(file: &SourceFile, own: &Definition, harness: &Harness) -> bool {
     let language = Language { grammar: file.grammar, ..Language::default() };
     let Some(prelude) = harness.prelude.as_ref().map(|prelude| SourceFile::new(prelude, &language))
     else {

@@ -1,11 +1,11 @@
 //! Builds C and C++. Source is tried nearly as it is, and is mended only where it does not build.
 
 mod edits;
+mod fixes;
 mod includes;
 mod joining;
 mod library;
 mod precompiled;
-mod remedies;
 
 use super::compiler::{Compilation, Compiler, OUTPUT, fill, is_output, put};
 use super::{Error, Notes, Product};
@@ -16,8 +16,8 @@ use crate::submission::{Program, SourceFile, Submission};
 use crate::suite::Harness;
 use crate::syntax::Grammar;
 use edits::Edits;
+use fixes::Fixes;
 use joining::{Form, HARNESS_FOLDER};
-use remedies::Remedies;
 
 /// Our own files, on the include path. Nothing of a student's has a name that starts with a dot.
 const OWN_FOLDER: &str = ".grader";
@@ -35,15 +35,15 @@ pub fn build(
     let forms = Form::candidates(program, harness);
     let mut first_failure = None;
     for &form in &forms {
-        let product = job.build_with_remedies(form)?;
+        let product = job.build_with_fixes(form)?;
         if product.is_built || product.was_cut_short {
             return Ok(product);
         }
         first_failure.get_or_insert(product);
     }
-    // Valid code always builds, whatever was foreseen or decoded.
+    // Valid code always builds, whatever was predicted or decoded.
     if forms.contains(&Form::Alone) && job.was_altered() {
-        let product = job.attempt(Form::Alone, &Remedies::untouched())?;
+        let product = job.attempt(Form::Alone, &Fixes::untouched())?;
         if product.is_built {
             return Ok(product);
         }
@@ -60,18 +60,18 @@ struct Job<'a, 'b> {
 }
 
 impl Job<'_, '_> {
-    fn build_with_remedies(&mut self, form: Form) -> Result<Product, Error> {
-        let mut remedies = Remedies::foreseen(self.program, self.language);
+    fn build_with_fixes(&mut self, form: Form) -> Result<Product, Error> {
+        let mut fixes = Fixes::predicted(self.program, self.language);
         let mut best: Option<Product> = None;
         let errors = |product: &Product| product.notes.log.matches("error").count();
         loop {
-            let product = self.attempt(form, &remedies)?;
+            let product = self.attempt(form, &fixes)?;
             if product.is_built || product.was_cut_short {
                 return Ok(product);
             }
-            let is_usual = remedies.is_usual_dialect();
-            let has_more_to_try = remedies.learn(&product.notes.log, self.program, self.language);
-            // The student is shown the errors that no remedy cured, and none that one caused.
+            let is_usual = fixes.is_usual_dialect();
+            let has_more_to_try = fixes.learn(&product.notes.log, self.program, self.language);
+            // The student is shown the errors that no fix cured, and none that one caused.
             if best.as_ref().is_none_or(|best| is_usual && errors(&product) <= errors(best)) {
                 best = Some(product);
             }
@@ -86,12 +86,12 @@ impl Job<'_, '_> {
             self.program.files.iter().any(|source| source.path == file.path)
                 && str::from_utf8(&file.bytes).is_err()
         };
-        Remedies::foreseen(self.program, self.language).forces_headers()
+        Fixes::predicted(self.program, self.language).forces_headers()
             || self.submission.files.iter().any(is_recoded)
     }
 
-    fn attempt(&mut self, form: Form, remedies: &Remedies) -> Result<Product, Error> {
-        let spare = self.program.spare.iter().filter(|_| remedies.spare_files);
+    fn attempt(&mut self, form: Form, fixes: &Fixes) -> Result<Product, Error> {
+        let spare = self.program.spare.iter().filter(|_| fixes.spare_files);
         let sources: Vec<&SourceFile> =
             self.program.files.iter().chain(spare).map(|file| &**file).collect();
         let harness = self.harness.filter(|_| form != Form::Alone);
@@ -109,7 +109,7 @@ impl Job<'_, '_> {
                 ..file.clone()
             });
             let supplied: Vec<File> = supplied.collect();
-            let compiled = self.compile_harness(&supplied, remedies)?;
+            let compiled = self.compile_harness(&supplied, fixes)?;
             objects.extend(compiled.iter().map(|object| object.path.clone()));
             files.extend(supplied.into_iter().chain(compiled));
         }
@@ -117,35 +117,35 @@ impl Job<'_, '_> {
             &mut edits,
             self.submission,
             harness,
-            remedies.is_allowed,
+            fixes.is_allowed,
             is_cpp,
             &mut flags,
         );
-        let mut accommodations = remedies.apply(&mut edits, &mut forced, &mut flags);
+        let mut accommodations = fixes.apply(&mut edits, &mut forced, &mut flags);
         if !forced.is_empty() {
             flags.extend(["-include", FORCED_HEADER].map(String::from));
         }
         // Even when empty: it makes the folder in which the compiler lists the dependencies.
         files.push(File::new(FORCED_HEADER, forced));
-        if !stand_ins.is_empty() || remedies.forces_headers() {
+        if !stand_ins.is_empty() || fixes.forces_headers() {
             files.extend(includes::stand_in_files());
         }
-        if !remedies.is_untouched {
+        if !fixes.is_untouched {
             edits.finish().for_each(|file| put(&mut files, file));
         }
 
         let units = translation_units(&sources, self.language, is_cpp);
         let mut compiled =
             sources.iter().filter(|source| units.contains(&as_argument(&source.path)));
-        let reads_iostream = remedies.headers.contains("iostream")
-            || compiled.all(|source| precompiled::suits(source));
-        if is_cpp && reads_iostream && remedies.is_allowed && remedies.standard == 0 {
+        let reads_iostream =
+            fixes.headers.contains("iostream") || compiled.all(|source| precompiled::suits(source));
+        if is_cpp && reads_iostream && fixes.is_allowed && fixes.standard == 0 {
             let inputs = ["-c", "-xc++-header", precompiled::HEADER].map(String::from);
-            let command = self.command(remedies, Vec::new(), &inputs, precompiled::OUTPUT);
+            let command = self.command(fixes, Vec::new(), &inputs, precompiled::OUTPUT);
             files.extend(precompiled::files(self.compiler, &command)?);
             flags.splice(..0, ["-include", precompiled::HEADER].map(String::from));
         }
-        let command = self.command(remedies, flags, &[units, objects].concat(), OUTPUT);
+        let command = self.command(fixes, flags, &[units, objects].concat(), OUTPUT);
         let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
         let Compilation { is_built, was_cut_short, log, mut files } = self.compiler.run(
             &command,
@@ -166,11 +166,11 @@ impl Job<'_, '_> {
         accommodations
             .extend(used.map(|path| format!("a stand-in for {}", crate::paths::file_name(path))));
         accommodations.extend(form.accommodations(self.program, harness));
-        if remedies.standard > 0 {
-            accommodations.push(format!("built with {}", self.standard(remedies)));
+        if fixes.standard > 0 {
+            accommodations.push(format!("built with {}", self.standard(fixes)));
         }
         let notes = Notes {
-            log: tidy_log(&log),
+            log: clean_log(&log),
             accommodations,
             entry_function: harness
                 .filter(|_| form.replaces_main())
@@ -180,13 +180,13 @@ impl Job<'_, '_> {
         Ok(Product { is_built, was_cut_short, notes, files, ..Product::default() })
     }
 
-    fn standard(&self, remedies: &Remedies) -> String {
-        self.language.standards.iter().flatten().nth(remedies.standard).cloned().unwrap_or_default()
+    fn standard(&self, fixes: &Fixes) -> String {
+        self.language.standards.iter().flatten().nth(fixes.standard).cloned().unwrap_or_default()
     }
 
     fn command(
         &self,
-        remedies: &Remedies,
+        fixes: &Fixes,
         mut flags: Vec<String>,
         inputs: &[String],
         output: &str,
@@ -197,7 +197,7 @@ impl Job<'_, '_> {
         let has_place = template.iter().any(|word| word == "{flags}");
         let inputs = if has_place { inputs.to_vec() } else { [&flags, inputs].concat() };
         let libraries = self.language.libraries.as_deref().unwrap_or_default();
-        let values = [("{standard}", self.standard(remedies)), ("{output}", output.to_owned())];
+        let values = [("{standard}", self.standard(fixes)), ("{output}", output.to_owned())];
         let values = values.each_ref().map(|(name, value)| (*name, value.as_str()));
         let command = fill(
             template,
@@ -208,18 +208,13 @@ impl Job<'_, '_> {
     }
 
     /// Compiles the harness's sources, once for all submissions.
-    fn compile_harness(
-        &mut self,
-        supplied: &[File],
-        remedies: &Remedies,
-    ) -> Result<Vec<File>, Error> {
-        let remedies = Remedies { standard: 0, ..remedies.clone() };
+    fn compile_harness(&mut self, supplied: &[File], fixes: &Fixes) -> Result<Vec<File>, Error> {
+        let fixes = Fixes { standard: 0, ..fixes.clone() };
         let mut objects = Vec::new();
         for source in supplied.iter().filter(|file| !is_header(&file.path)) {
             let object = format!("{}.o", source.path);
             let flags = ["-c", "-ffunction-sections"].map(String::from).to_vec();
-            let command =
-                self.command(&remedies, flags, std::slice::from_ref(&source.path), &object);
+            let command = self.command(&fixes, flags, std::slice::from_ref(&source.path), &object);
             let mut key = self.compiler.key();
             key.add(command.join("\0"));
             key.add_files(supplied);
@@ -227,7 +222,7 @@ impl Job<'_, '_> {
             let product = builder.cache.share(key, || {
                 let attempt = self.compiler.run(&command, &[], supplied, &|path| path == object)?;
                 if !attempt.is_built {
-                    return Err(Error::Harness(tidy_log(&attempt.log)));
+                    return Err(Error::Harness(clean_log(&attempt.log)));
                 }
                 Ok(Product { is_built: true, files: attempt.files, ..Product::default() })
             })?;
@@ -263,8 +258,8 @@ fn translation_units(sources: &[&SourceFile], language: &Language, is_cpp: bool)
 }
 
 /// Leaves out the names that only the build knows.
-fn tidy_log(log: &str) -> String {
+fn clean_log(log: &str) -> String {
     let log = log.replace(&format!("./{OWN_FOLDER}/"), "").replace(&format!("{OWN_FOLDER}/"), "");
-    let log = log.replace(remedies::RENAMED_MAIN, "main").replace(joining::WRAPPED, "");
+    let log = log.replace(fixes::RENAMED_MAIN, "main").replace(joining::WRAPPED, "");
     crate::text::pattern!(r"\S*/cc\w{6}\.o:").replace_all(&log, "").into_owned()
 }

@@ -6,7 +6,7 @@ use super::SearchOrder;
 use super::round::Round;
 use crate::rules::effects::grows;
 use crate::syntax::facts::{RegionKind, Span, Term};
-use crate::syntax::{among, words};
+use crate::syntax::{is_in, words};
 
 /// The order, and whether the form is plainly a search.
 pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
@@ -22,7 +22,7 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
             let inner =
                 outline.loops_around(mention.term.region).take_while(|id| *id > round.region);
             let is_bulk = mention.write().is_some()
-                || among(mention.term.last(), "extend addAll insert")
+                || is_in(mention.term.last(), "extend addAll insert")
                 || outline.excerpt(&mention.span).contains("(...");
             // One new entry for each old one is a copy, not a level.
             if !is_bulk && inner.clone().count() < 2 {
@@ -77,7 +77,7 @@ fn expands(round: &Round, level: &str, value: &Span) -> bool {
     let outline = round.outline;
     outline.uses_in(value).iter().take(64).any(|mention| {
         let flattens =
-            mention.term.root() == level && among(mention.term.last(), "flatMap flat_map");
+            mention.term.root() == level && is_in(mention.term.last(), "flatMap flat_map");
         let loops: Vec<_> = outline
             .loops_around(mention.term.region)
             .take_while(|id| value.contains(&outline.regions[*id].span.start))

@@ -1,12 +1,12 @@
 //! Tells in what order a puzzle program's solver searches.
 //!
 //! Every search in the source is listed first: recursive ones, and loops around a `worklist`, a `level` or a position
-//! that can `retreat`. Those that only make the puzzle are set aside (`phase`), and the rest must agree.
+//! that moves back (`in_place`). Those that only make the puzzle are set aside (`phase`), and the rest must agree.
 
+mod in_place;
 mod level;
 mod nodes;
 mod phase;
-mod retreat;
 mod round;
 mod states;
 mod worklist;
@@ -16,7 +16,7 @@ use super::cycles::{self, Cycle};
 use super::effects::{Effect, grows, joins_values, reads_input};
 use super::{Place, flaws};
 use crate::syntax::facts::{Certainty, ELEMENT, FunctionId, Operation, Span};
-use crate::syntax::{Outline, among};
+use crate::syntax::{Outline, is_in};
 use phase::Phases;
 use states::States;
 
@@ -53,7 +53,7 @@ pub(super) struct Search {
     pub(super) is_plain: bool,
 }
 
-/// Reads how a whole program, such as a Sudoku solver, searches.
+/// Reads how a whole program searches.
 pub fn search_shape(outline: &Outline) -> SearchShape {
     let unclear = SearchShape { order: SearchOrder::Unclear, explicit_nodes: None, place: None };
     let starts = outline.entries(None);
@@ -126,7 +126,7 @@ fn decide<'a>(
 pub(super) fn in_loops(outline: &Outline, marked: &[bool]) -> Option<Vec<Search>> {
     let mut found: Vec<Search> = Vec::new();
     round::each(outline, marked, |round| {
-        let forms = [worklist::order(round), level::order(round), retreat::order(round)];
+        let forms = [worklist::order(round), level::order(round), in_place::order(round)];
         let best = forms.into_iter().flatten().rev().max_by_key(|(_, is_plain)| *is_plain);
         // Inner loops come first, and a loop that merely holds a search is not another.
         let inner =
@@ -146,7 +146,7 @@ fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Sea
     let flow = Flow::new(outline);
     let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
     let places = Effect::of_uses(outline, |mention| {
-        mention.writes_element() || grows(mention) || among(mention.term.last(), "set insert")
+        mention.writes_element() || grows(mention) || is_in(mention.term.last(), "set insert")
     });
     let search = |cycle: &Cycle| {
         let sites = || cycle.sites.iter().map(|site| &outline.uses[*site]);
@@ -185,6 +185,6 @@ fn checks_cells(outline: &Outline, function: FunctionId) -> bool {
     outline.body(function).any(|mention| {
         let here = outline.operations_in(&(mention.span.start..mention.span.start + 1));
         here.iter().any(compares)
-            || (mention.is_tested && among(mention.term.last(), "contains includes has count"))
+            || (mention.is_tested && is_in(mention.term.last(), "contains includes has count"))
     })
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::rules::effects::grows;
 use crate::syntax::facts::{FunctionKind, Storage, Variable};
-use crate::syntax::{Outline, among, hints_at, words};
+use crate::syntax::{Outline, contains_any, is_in, words};
 
 /// What people call a link upwards, in languages that students often name things in.
 pub const PARENT: &str = "parent father padre pai pere vater eltern ancestor predecessor";
@@ -36,28 +36,28 @@ pub fn are_explicit(outline: &Outline, reached: &[bool]) -> Option<bool> {
         let name = field.name.as_str();
         let is_built =
             named.contains(owner) || (outline.grammar.is_c_family() && followed.contains(name));
-        let is_link = hints_at(name, PARENT)
-            || hints_at(name, CHILDREN)
+        let is_link = contains_any(name, PARENT)
+            || contains_any(name, CHILDREN)
             || holds_own_type(outline, field, owner)
             || given_nodes.contains(&(owner, name));
         // A literal's keys may be followed by subscript, which names nothing.
         let is_used = followed.contains(name)
             || owner.starts_with('#')
-            || !(hints_at(name, CHILDREN) || field.declared.contains("ector<"));
-        if is_built && is_link && is_used && !among(name, CHAIN) {
+            || !(contains_any(name, CHILDREN) || field.declared.contains("ector<"));
+        if is_built && is_link && is_used && !is_in(name, CHAIN) {
             return Some(true);
         }
         // Without declared types, any attribute of a node may be a link.
         if is_built
             && (is_link
-                || (outline.grammar.is_script() && hints_at(owner, "nod tree knoten noeud")))
+                || (outline.grammar.is_script() && contains_any(owner, "nod tree knoten noeud")))
         {
             answer = None;
         }
     }
     let links_otherwise = outline.variables.iter().any(|variable| {
         variable.storage != Storage::Field
-            && among(&variable.name, "parents parent_of")
+            && is_in(&variable.name, "parents parent_of")
             && followed.contains(variable.name.as_str())
     });
     answer.filter(|_| !links_otherwise)

@@ -3,7 +3,7 @@
 use super::Search;
 use crate::rules::effects::{Effect, draws_at_random, prints, reads_input};
 use crate::syntax::facts::{Edge, FunctionId};
-use crate::syntax::{Outline, flood, hints_at};
+use crate::syntax::{Outline, contains_any, reachable};
 
 const MAKING: &str = "generat generar genere gerar erzeug creat make new build init random";
 const PUZZLE: &str = "puzzle board grid sudoku game full complete solved";
@@ -12,26 +12,26 @@ const TREE: &str = "child node tree succ move cand next state step option neighb
 pub struct Phases<'a> {
     outline: &'a Outline,
     output: Effect<'a>,
-    chance: Effect<'a>,
+    random: Effect<'a>,
     /// For each function, whether it is reached other than through one that is named as a generator.
     outside_generator: Vec<bool>,
     /// For each function, whether it is reached after the last random choice, when the puzzle is surely made.
-    after_chance: Vec<bool>,
+    after_random: Vec<bool>,
     /// For each function, whether it runs under a call whose steps something else prints.
     is_watched: Vec<bool>,
-    /// For each function, where it last leaves something to chance.
-    last_chance: Vec<Option<usize>>,
+    /// For each function, where it makes its last random choice.
+    last_random: Vec<Option<usize>>,
 }
 
 impl<'a> Phases<'a> {
     pub fn new(outline: &'a Outline, starts: &[FunctionId]) -> Self {
         let count = outline.functions.len();
         let output = Effect::of_uses(outline, prints);
-        let chance = Effect::of_uses(outline, |mention| draws_at_random(outline, mention));
-        let last_chance: Vec<Option<usize>> = (0..count).map(|id| chance.last_in(id)).collect();
+        let random = Effect::of_uses(outline, |mention| draws_at_random(outline, mention));
+        let last_random: Vec<Option<usize>> = (0..count).map(|id| random.last_in(id)).collect();
         let input = Effect::of_uses(outline, |mention| reads_input(outline, mention));
         let runs_game =
-            |id: FunctionId| input.by(id) && !hints_at(&outline.functions[id].name, "generat");
+            |id: FunctionId| input.by(id) && !contains_any(&outline.functions[id].name, "generat");
         let is_generator: Vec<bool> = (0..count)
             .map(|id| is_named_generator(&outline.functions[id].name) && !runs_game(id))
             .collect();
@@ -39,38 +39,39 @@ impl<'a> Phases<'a> {
             outline.edges[function].iter().filter(|edge| !is_generator[edge.callee])
         };
         let outside_generator =
-            flood(count, starts.iter().copied(), |id| onward(id).map(|edge| edge.callee));
+            reachable(count, starts.iter().copied(), |id| onward(id).map(|edge| edge.callee));
         let is_late = |caller: FunctionId, edge: &Edge| {
-            let only_makes = chance.by(edge.callee) && !output.by(edge.callee);
+            let only_makes = random.by(edge.callee) && !output.by(edge.callee);
             !only_makes
-                && last_chance[caller].is_none_or(|at| at < outline.uses[edge.site].span.end)
+                && last_random[caller].is_none_or(|at| at < outline.uses[edge.site].span.end)
         };
-        let after_chance = flood(count, starts.iter().copied(), |id| {
+        let after_random = reachable(count, starts.iter().copied(), |id| {
             onward(id).filter(|edge| is_late(id, edge)).map(|edge| edge.callee).collect::<Vec<_>>()
         });
         let is_given_printer =
             |edge: &&Edge| !output.by(edge.callee) && output.within(&outline.uses[edge.site].span);
         // In `for step in search(): print(board)`, it is the loop that watches.
         let printing = outline.regions.iter().filter(|region| output.within(&region.span));
-        let drawn = printing
+        let iterated = printing
             .filter_map(|region| Some(outline.edges_in(region.function, &region.source()?.span)));
-        let drawn = drawn.flatten().filter(|edge| outline.functions[edge.callee].yields);
-        let watched = outline.edges.iter().flatten().filter(is_given_printer).chain(drawn);
-        let is_watched =
-            flood(count, watched.map(|edge| edge.callee), |id| onward(id).map(|edge| edge.callee));
-        Self { outline, output, chance, outside_generator, after_chance, is_watched, last_chance }
+        let iterated = iterated.flatten().filter(|edge| outline.functions[edge.callee].yields);
+        let watched = outline.edges.iter().flatten().filter(is_given_printer).chain(iterated);
+        let is_watched = reachable(count, watched.map(|edge| edge.callee), |id| {
+            onward(id).map(|edge| edge.callee)
+        });
+        Self { outline, output, random, outside_generator, after_random, is_watched, last_random }
     }
 
     /// Whether a search prints as it goes, or hands its steps to a caller that may.
     pub fn shows(&self, search: &Search) -> bool {
         self.output.within(&search.span)
             || self.is_watched[search.function]
-            || (self.outline.functions[search.function].yields && !self.chance.within(&search.span))
+            || (self.outline.functions[search.function].yields && !self.random.within(&search.span))
     }
 
     pub fn solves(&self, search: &Search) -> bool {
-        let is_late = self.after_chance[search.function]
-            && self.last_chance[search.function].is_none_or(|at| at < search.span.start);
+        let is_late = self.after_random[search.function]
+            && self.last_random[search.function].is_none_or(|at| at < search.span.start);
         !self.generates(search) && (is_late || self.shows(search))
     }
 
@@ -86,10 +87,10 @@ impl<'a> Phases<'a> {
 
 fn is_named_generator(name: &str) -> bool {
     let is_bare = ["generate", "generator", "gen"].contains(&name.to_ascii_lowercase().as_str());
-    let also_solves = hints_at(&name.to_ascii_lowercase().replace("solved", ""), "solve play");
+    let also_solves = contains_any(&name.to_ascii_lowercase().replace("solved", ""), "solve play");
     is_bare
-        || (hints_at(name, MAKING)
-            && hints_at(name, PUZZLE)
-            && !hints_at(name, TREE)
+        || (contains_any(name, MAKING)
+            && contains_any(name, PUZZLE)
+            && !contains_any(name, TREE)
             && !also_solves)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Search;
 use crate::rules::effects::Effect;
 use crate::syntax::facts::{ELEMENT, RESULT, Span, Storage, Term, Use, Variable};
-use crate::syntax::{Outline, among, hints_at, words};
+use crate::syntax::{Outline, contains_any, is_in, words};
 
 const COPIES: &str = "slice to_vec to_owned memcpy malloc calloc concat substr substring stringify";
 const COLLECTIONS: &str = "vector array list vec grid board map string";
@@ -29,7 +29,7 @@ impl<'a> States<'a> {
                 .source(&(mention.span.start.saturating_sub(4)..mention.span.start))
                 == "[...";
             let is_copier =
-                among(name, COPIES) || hints_at(name, "copy clone") || holders.contains(name);
+                is_in(name, COPIES) || contains_any(name, "copy clone") || holders.contains(name);
             is_slice
                 || is_spread
                 || (mention.is_call() && is_copier)
@@ -55,7 +55,7 @@ impl<'a> States<'a> {
         let changes = |mention: &&Use| {
             mention.writes_element()
                 || (mention.term.has_step(ELEMENT)
-                    && among(mention.term.last(), "remove discard erase delete"))
+                    && is_in(mention.term.last(), "remove discard erase delete"))
         };
         outline.uses_in(&search.span).iter().filter(changes).any(|mention| {
             outline
@@ -72,7 +72,7 @@ fn is_bulky(outline: &Outline, variable: &Variable) -> bool {
     outline.grammar.is_script()
         || is_own_type
         || declared.contains(['*', '['])
-        || hints_at(declared, COLLECTIONS)
+        || contains_any(declared, COLLECTIONS)
 }
 
 /// The value that a C or C++ declaration copies whole, as in `Board child = current`.
@@ -85,7 +85,7 @@ fn copied_into<'a>(outline: &Outline, variable: &'a Variable) -> Option<&'a Term
         let holder =
             outline.variable_of(value).map_or("", |(id, _)| &outline.variables[id].declared);
         let element = holder.split_once('<').map_or(holder, |(_, element)| element);
-        hints_at(element, COLLECTIONS)
+        contains_any(element, COLLECTIONS)
             || words(element).any(|word| !outline.own_types(word).is_empty())
     };
     let is_whole = |value: &&Term| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::SearchOrder;
 use super::round::{Round, Step};
 use crate::syntax::facts::{Action, ELEMENT, RESULT, Term};
-use crate::syntax::{Grammar, among, hints_at, words};
+use crate::syntax::{Grammar, contains_any, is_in, words};
 
 const PUT_FRONT: &str =
     "push_front emplace_front appendleft extendleft unshift addFirst offerFirst";
@@ -30,7 +30,7 @@ enum Move {
 
 /// What a round does to one collection.
 #[derive(Default)]
-struct Traffic {
+struct Accesses {
     puts: Vec<End>,
     takes: Vec<End>,
     /// Whether one pass can put several states in.
@@ -41,7 +41,7 @@ struct Traffic {
 
 /// The order, and whether the form is plainly a search.
 pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
-    let mut traffic: BTreeMap<String, Traffic> = BTreeMap::new();
+    let mut accesses: BTreeMap<String, Accesses> = BTreeMap::new();
     let peeked = |step: &&Step| step.mention.term.last() == "front";
     let fronts: HashSet<&[String]> = round
         .steps
@@ -51,10 +51,10 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
         .collect();
     for step in &round.steps {
         let Some((collection, movement)) = movement(round, step, &fronts) else { continue };
-        let entry = traffic.entry(round.key(step, &collection.path)).or_default();
+        let entry = accesses.entry(round.key(step, &collection.path)).or_default();
         match movement {
             Move::Put(end) => {
-                let is_spread = among(step.mention.term.last(), PUT_MANY)
+                let is_spread = is_in(step.mention.term.last(), PUT_MANY)
                     || step.mention.write().is_some()
                     || round.outline.excerpt(&step.mention.span).contains("(...");
                 entry.fans_out |= step.is_repeated
@@ -65,29 +65,29 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
             }
             Move::Take(end) if step.is_near() => {
                 entry.is_wrapped |=
-                    step.call().is_some_and(|call| hints_at(call.term.last(), "pop dequeue"));
+                    step.call().is_some_and(|call| contains_any(call.term.last(), "pop dequeue"));
                 entry.takes.push(end);
             }
             Move::Take(_) => {}
         }
     }
     for key in read_in_order(round) {
-        traffic
+        accesses
             .entry(key)
             .and_modify(|entry| entry.takes.extend(entry.takes.is_empty().then_some(End::Front)));
     }
-    let orders = traffic.iter().filter_map(|(key, traffic)| {
-        let (put, take) = (*traffic.puts.first()?, *traffic.takes.first()?);
-        let is_uniform = traffic.puts.iter().all(|end| *end == put)
-            && traffic.takes.iter().all(|end| *end == take);
+    let orders = accesses.iter().filter_map(|(key, accesses)| {
+        let (put, take) = (*accesses.puts.first()?, *accesses.takes.first()?);
+        let is_uniform = accesses.puts.iter().all(|end| *end == put)
+            && accesses.takes.iter().all(|end| *end == take);
         let form = match (put == take, is_uniform && take != End::Elsewhere) {
-            (true, true) => Some((SearchOrder::DepthFirst, traffic.fans_out)),
+            (true, true) => Some((SearchOrder::DepthFirst, accesses.fans_out)),
             // One list of untried values for each depth is not a frontier.
-            _ if key.contains(ELEMENT) || !traffic.fans_out => None,
+            _ if key.contains(ELEMENT) || !accesses.fans_out => None,
             (false, true) => Some((SearchOrder::BreadthFirst, true)),
             (_, false) => Some((SearchOrder::Unclear, true)),
         };
-        Some((form?, traffic.is_wrapped))
+        Some((form?, accesses.is_wrapped))
     });
     orders
         .max_by_key(|((order, is_plain), is_wrapped)| {
@@ -110,12 +110,12 @@ fn movement(round: &Round, step: &Step, fronts: &HashSet<&[String]>) -> Option<(
     let name = match term.last() {
         name if is_free => ["enqueue", "dequeue", "heappush", "heappop", "push", "pop"]
             .into_iter()
-            .find(|verb| hints_at(name, verb))?,
+            .find(|verb| contains_any(name, verb))?,
         name => name,
     };
     if ![PUT_FRONT, PUT_BACK, TAKE_FRONT, TAKE_BACK, "pop heappop insert remove erase splice get"]
         .iter()
-        .any(|list| among(name, list))
+        .any(|list| is_in(name, list))
     {
         return None;
     }
@@ -128,27 +128,30 @@ fn movement(round: &Round, step: &Step, fronts: &HashSet<&[String]>) -> Option<(
     };
     let at_front = position == "0" || position.ends_with(".begin()");
     let at_back = position.ends_with("-1");
-    let is_stack = hints_at(&kind, "stack lifo");
+    let is_stack = contains_any(&kind, "stack lifo");
     // Java's deques push and pop at the front.
     let top = if outline.grammar == Grammar::Java && !is_stack && !outline.is_own(step.mention) {
         End::Front
     } else {
         End::Back
     };
-    let is_queue = !is_stack && (hints_at(&kind, "queue") || fronts.contains(&collection.path[..]));
+    let is_queue =
+        !is_stack && (contains_any(&kind, "queue") || fronts.contains(&collection.path[..]));
     let pops_oldest = is_queue && (outline.grammar.is_c_family() || outline.is_own(step.mention));
     let movement = match name {
         "insert" | "add" | "addAll" if at_front && arguments.len() > 1 => Move::Put(End::Front),
         "insert" if position.ends_with(".end()") => Move::Put(End::Back),
         "push" => Move::Put(top),
-        _ if among(name, PUT_FRONT) => Move::Put(End::Front),
-        _ if among(name, PUT_BACK) => Move::Put(End::Back),
-        "get" if !arguments.is_empty() || !hints_at(&kind, "queue") => return None,
+        _ if is_in(name, PUT_FRONT) => Move::Put(End::Front),
+        _ if is_in(name, PUT_BACK) => Move::Put(End::Back),
+        "get" if !arguments.is_empty() || !contains_any(&kind, "queue") => return None,
         "insert" => return None,
-        _ if name == "heappop" || hints_at(&kind, "priority heap") => Move::Take(End::Elsewhere),
+        _ if name == "heappop" || contains_any(&kind, "priority heap") => {
+            Move::Take(End::Elsewhere)
+        }
         "get" => Move::Take(if is_stack { End::Back } else { End::Front }),
-        _ if among(name, TAKE_FRONT) || at_front => Move::Take(End::Front),
-        _ if among(name, TAKE_BACK) || at_back => Move::Take(End::Back),
+        _ if is_in(name, TAKE_FRONT) || at_front => Move::Take(End::Front),
+        _ if is_in(name, TAKE_BACK) || at_back => Move::Take(End::Back),
         "pop" if position.is_empty() => Move::Take(if pops_oldest { End::Front } else { top }),
         "remove" if arguments.is_empty() => Move::Take(End::Front),
         _ => return None,
@@ -194,7 +197,7 @@ fn read_in_order(round: &Round) -> Vec<String> {
     let written = |operators: &str| -> HashSet<&str> {
         let steps = round.steps.iter().filter(|step| step.is_near());
         let writes = steps.filter(|step| {
-            step.mention.write().is_some_and(|(operator, _)| among(operator, operators))
+            step.mention.write().is_some_and(|(operator, _)| is_in(operator, operators))
         });
         writes
             .filter(|step| !step.is_repeated || operators.contains('-'))
@@ -206,7 +209,7 @@ fn read_in_order(round: &Round) -> Vec<String> {
         let text = outline.excerpt(&step.mention.span);
         let index = words(text).next_back().unwrap_or_default();
         let is_lookup =
-            step.mention.term.last() == ELEMENT || among(step.mention.term.last(), "get at");
+            step.mention.term.last() == ELEMENT || is_in(step.mention.term.last(), "get at");
         is_lookup
             && step.mention.write().is_none()
             && !step.is_repeated

@@ -12,20 +12,20 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::identity::{self, Stranger};
+use super::identity::{self, SandboxUser};
 use super::ports::Connection;
 use super::procfs::Procfs;
-use super::program::{Keeper, Program};
+use super::program::{Parent, Program};
 use super::tree::{Members, Tree};
-use super::wire::{self, Context, Job, Order, Reply, Setup, Walls, Wire};
+use super::wire::{self, Context, Instruction, Isolation, Job, Reply, Setup, Wire};
 use crate::runner::ending::Exit;
 use crate::runner::rlimits::Rlimits;
-use crate::runner::scratch::{self, Quarters};
+use crate::runner::scratch::{self, HostFolder};
 use crate::runner::watch::{Folder, watch};
 use crate::runner::{Level, Request, RunError, RunResult, Streams, View, environment, own_program};
 
 /// No step of a helper takes anything like this long.
-const HELPER_PATIENCE: Duration = Duration::from_secs(120);
+const HELPER_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Confined {
     level: Level,
@@ -57,14 +57,14 @@ struct Helper {
     wire: Wire,
     owner: Option<u32>,
     /// Only the `landlock` level keeps files on the host.
-    quarters: Option<Quarters>,
+    host_folder: Option<HostFolder>,
 }
 
 impl Helper {
     fn start(level: Level, view: &View) -> io::Result<Self> {
-        let quarters = (level == Level::Landlock).then(Quarters::create).transpose()?;
+        let host_folder = (level == Level::Landlock).then(HostFolder::create).transpose()?;
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(HELPER_PATIENCE))?;
+        ours.set_read_timeout(Some(HELPER_TIMEOUT))?;
         let process = Command::new("/proc/self/exe")
             .arg0("grader")
             .arg(wire::HELPER_FLAG)
@@ -77,16 +77,17 @@ impl Helper {
             .to("start a helper process")?;
 
         let mut exposed = view.exposed.clone();
-        exposed.extend(quarters.iter().map(Quarters::clock_folder));
-        let stranger = Stranger::choose(process.id(), &exposed, quarters.is_some());
-        let walls = quarters.as_ref().map_or(Walls::Namespaces, |quarters| Walls::Landlock {
-            quarters: quarters.path().into(),
-            scratch: quarters.scratch().into(),
-        });
+        exposed.extend(host_folder.iter().map(HostFolder::clock_folder));
+        let run_as = SandboxUser::choose(process.id(), &exposed, host_folder.is_some());
+        let isolation =
+            host_folder.as_ref().map_or(Isolation::Namespaces, |host_folder| Isolation::Landlock {
+                host_folder: host_folder.path().into(),
+                scratch: host_folder.scratch().into(),
+            });
         let helper =
-            Self { process, wire: Wire(ours), owner: stranger.map(|user| user.id), quarters };
+            Self { process, wire: Wire(ours), owner: run_as.map(|user| user.id), host_folder };
         let (exposed, masked) = (absolute(&exposed), absolute(&view.masked));
-        helper.wire.send(&Setup { exposed, masked, stranger, walls }, &[])?;
+        helper.wire.send(&Setup { exposed, masked, run_as, isolation }, &[])?;
         loop {
             match helper.reply()?.0 {
                 Reply::Unshared => helper.map_ids().to("map ids in a user namespace")?,
@@ -113,7 +114,7 @@ impl Helper {
             };
             write(map, lines)?;
         }
-        self.wire.send(&Order::Proceed, &[])
+        self.wire.send(&Instruction::Proceed, &[])
     }
 
     fn reply(&self) -> io::Result<(Reply, Vec<OwnedFd>)> {
@@ -128,19 +129,20 @@ impl Helper {
         let Connection { ports, descriptors, partner } =
             Connection::open(streams, request.channel, self.owner)?;
         let job = self.job(request, partner.is_some()).map_err(|nul| request.cannot_start(&nul))?;
-        let on_host = self.quarters.as_ref();
-        let folder = on_host.map(|host| host.furnish(request.files, self.owner)).transpose()?;
+        let on_host = self.host_folder.as_ref();
+        let folder =
+            on_host.map(|host| host.reset_scratch(request.files, self.owner)).transpose()?;
         // These stay open until the end, so that a program's exit wakes this thread only once.
         let borrowed: Vec<BorrowedFd> = descriptors.iter().map(AsFd::as_fd).collect();
         let launched = Instant::now();
-        self.wire.send(&Order::Run(job), &borrowed)?;
+        self.wire.send(&Instruction::Run(job), &borrowed)?;
 
         let mut supervisor = Supervisor { helper: self, group: None };
         let mut mounts = loop {
             match self.reply()? {
                 (Reply::Mounted, scratch) if scratch.len() == 1 => {
                     scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
-                    self.wire.send(&Order::Proceed, &[])?;
+                    self.wire.send(&Instruction::Proceed, &[])?;
                 }
                 (Reply::Leads { group }, _) => supervisor.group = Pid::from_raw(group),
                 (Reply::Started, mounts) => break mounts,
@@ -165,11 +167,11 @@ impl Helper {
     }
 
     fn job(&self, request: &Request, on_terminal: bool) -> io::Result<Job> {
-        let (scratch, clock_folder) = match &self.quarters {
-            Some(quarters) => (quarters.scratch(), quarters.clock_folder()),
+        let (scratch, clock_folder) = match &self.host_folder {
+            Some(host_folder) => (host_folder.scratch(), host_folder.clock_folder()),
             None => (wire::SCRATCH.into(), wire::CLOCK_FOLDER.into()),
         };
-        let other_tasks = match (self.owner, &self.quarters) {
+        let other_tasks = match (self.owner, &self.host_folder) {
             (Some(_), _) => 0,
             // The helper and the init process.
             (None, None) => 2,
@@ -206,14 +208,14 @@ struct Supervisor<'a> {
     group: Option<Pid>,
 }
 
-impl Keeper for Supervisor<'_> {
-    fn notice(&self) -> BorrowedFd<'_> {
+impl Parent for Supervisor<'_> {
+    fn exit_fd(&self) -> BorrowedFd<'_> {
         self.helper.wire.0.as_fd()
     }
 
     fn finish(&mut self) -> io::Result<Exit> {
-        if rustix::io::ioctl_fionread(self.notice())? == 0 {
-            self.helper.wire.send(&Order::Kill, &[]).to("reach the helper process")?;
+        if rustix::io::ioctl_fionread(self.exit_fd())? == 0 {
+            self.helper.wire.send(&Instruction::Kill, &[]).to("reach the helper process")?;
         }
         match self.helper.reply()?.0 {
             Reply::Finished { status, usage, tasks_started } => {

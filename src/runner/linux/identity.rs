@@ -15,13 +15,13 @@ const SPARE_IDS: [Range<u32>; 2] = [0x7E00_0000..0x7E40_0000, 61_184..65_519];
 
 /// A user and group id that owns nothing.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Stranger {
+pub struct SandboxUser {
     pub id: u32,
     /// The capability without which it could not use its own toolchain, if there is one.
     capability: u64,
 }
 
-impl Stranger {
+impl SandboxUser {
     /// `None` unless this process is able to change user. `serial` tells sandboxes apart.
     pub fn choose(serial: u32, needed: &[PathBuf], through_parents: bool) -> Option<Self> {
         let held = thread::capabilities(None).ok()?.effective;
@@ -51,9 +51,9 @@ impl Stranger {
 }
 
 /// Gives up every privilege for good. It is safe to call between fork and exec.
-pub fn drop_privileges(stranger: Option<Stranger>) -> io::Result<()> {
-    let kept = CapabilitySet::from_bits_retain(stranger.map_or(0, |user| user.capability));
-    if let Some(Stranger { id, .. }) = stranger {
+pub fn drop_privileges(run_as: Option<SandboxUser>) -> io::Result<()> {
+    let kept = CapabilitySet::from_bits_retain(run_as.map_or(0, |user| user.capability));
+    if let Some(SandboxUser { id, .. }) = run_as {
         if !kept.is_empty() {
             // Unlike merely keeping capabilities, this also makes `access` heed them.
             thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)
@@ -72,13 +72,13 @@ pub fn drop_privileges(stranger: Option<Stranger>) -> io::Result<()> {
     Ok(thread::set_no_new_privs(true)?)
 }
 
-/// Calls `look` with the right to read the `/proc` files of a stranger's processes.
+/// Calls `look` with the right to read the `/proc` files of the sandbox user's processes.
 ///
-/// Docker denies root that right, so the calling thread passes for the stranger meanwhile.
-pub fn inspecting<T>(stranger: Option<u32>, look: impl FnOnce() -> T) -> T {
-    let held = stranger.and_then(|_| thread::capabilities(None).ok());
+/// Docker denies root that right, so the calling thread acts as that user meanwhile.
+pub fn inspecting<T>(run_as: Option<u32>, look: impl FnOnce() -> T) -> T {
+    let held = run_as.and_then(|_| thread::capabilities(None).ok());
     let held = held.filter(|held| !held.effective.contains(CapabilitySet::SYS_PTRACE));
-    let Some((id, held)) = stranger.zip(held) else { return look() };
+    let Some((id, held)) = run_as.zip(held) else { return look() };
     // SAFETY: they take numbers only, and change this thread alone.
     let pass_for = |user, group| unsafe { (libc::setfsuid(user), libc::setfsgid(group)) };
     let (user, group) = pass_for(id, id);

@@ -11,10 +11,10 @@ use std::sync::mpsc::{self, Receiver};
 
 use rustix::process::{self, Signal};
 
-use super::identity::{self, Stranger};
+use super::identity::{self, SandboxUser};
 use super::ports::Connection;
 use super::procfs::Procfs;
-use super::program::{Keeper, Program, cpu_time, peak_memory};
+use super::program::{Parent, Program, cpu_time, peak_memory};
 use super::tree::{Members, Tree};
 use crate::runner::ending::{Exit, Usage};
 use crate::runner::groups::{self, Group};
@@ -22,7 +22,7 @@ use crate::runner::rlimits::Rlimits;
 use crate::runner::{Partner, Request, RunError, Streams, View, plain};
 
 pub struct Launcher {
-    stranger: Option<Stranger>,
+    run_as: Option<SandboxUser>,
 }
 
 impl Launcher {
@@ -31,11 +31,11 @@ impl Launcher {
         groups::kill_on_interrupt()?;
         let serial = std::process::id().wrapping_add(LAUNCHERS.fetch_add(1, Ordering::Relaxed));
         let needed = [&view.exposed[..], &[scratch.to_owned()]].concat();
-        Ok(Self { stranger: Stranger::choose(serial, &needed, true) })
+        Ok(Self { run_as: SandboxUser::choose(serial, &needed, true) })
     }
 
     pub fn owner(&self) -> Option<u32> {
-        self.stranger.map(|stranger| stranger.id)
+        self.run_as.map(|run_as| run_as.id)
     }
 
     pub fn start<'a>(
@@ -43,11 +43,11 @@ impl Launcher {
         mut command: Command,
         request: &Request,
         streams: Streams<'a>,
-    ) -> Result<(Program<'a, Parent>, Option<&'a mut dyn Partner>), RunError> {
+    ) -> Result<(Program<'a, DirectParent>, Option<&'a mut dyn Partner>), RunError> {
         let Connection { ports, descriptors, partner } =
             Connection::open(streams, request.channel, self.owner())?;
         let procfs = Procfs::open()?;
-        let (stranger, on_terminal) = (self.stranger, partner.is_some());
+        let (run_as, on_terminal) = (self.run_as, partner.is_some());
         let rlimits = Rlimits::new(request, identity::tasks_of_others());
         // SAFETY: the closure makes system calls only, and neither allocates nor locks.
         unsafe {
@@ -56,7 +56,7 @@ impl Launcher {
                 take_streams(&descriptors, on_terminal)?;
                 libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
                 rlimits.apply()?;
-                identity::drop_privileges(stranger)?;
+                identity::drop_privileges(run_as)?;
                 // This thread stays in the run until the child is gone.
                 Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
             })
@@ -64,7 +64,7 @@ impl Launcher {
         let (child, group) =
             Group::spawn(&mut command).map_err(|error| request.cannot_start(&error))?;
         let tree = Tree::new(procfs, Members::Session(child.id() as i32));
-        Ok((Program::new(Parent::of(child, group)?, ports, tree, self.owner()), partner))
+        Ok((Program::new(DirectParent::of(child, group)?, ports, tree, self.owner()), partner))
     }
 }
 
@@ -86,34 +86,34 @@ pub fn take_streams(descriptors: &[OwnedFd], on_terminal: bool) -> io::Result<()
     Ok(())
 }
 
-pub struct Parent {
+pub struct DirectParent {
     child: Child,
     group: Option<Group>,
-    notice: PipeReader,
-    account: Receiver<Usage>,
+    exit_fd: PipeReader,
+    totals: Receiver<Usage>,
 }
 
-impl Parent {
+impl DirectParent {
     fn of(child: Child, group: Group) -> io::Result<Self> {
-        let (notice, closed_at_exit) = io::pipe()?;
-        let (sender, account) = mpsc::channel();
+        let (exit_fd, closed_at_exit) = io::pipe()?;
+        let (sender, totals) = mpsc::channel();
         let id = child.id();
         std::thread::Builder::new().spawn(move || {
             let _ = sender.send(await_exit(id));
             drop(closed_at_exit);
         })?;
-        Ok(Self { child, group: Some(group), notice, account })
+        Ok(Self { child, group: Some(group), exit_fd, totals })
     }
 }
 
-impl Keeper for Parent {
-    fn notice(&self) -> BorrowedFd<'_> {
-        self.notice.as_fd()
+impl Parent for DirectParent {
+    fn exit_fd(&self) -> BorrowedFd<'_> {
+        self.exit_fd.as_fd()
     }
 
     fn finish(&mut self) -> io::Result<Exit> {
         drop(self.group.take());
-        let usage = self.account.recv_timeout(plain::DYING_TIME).unwrap_or_default();
+        let usage = self.totals.recv_timeout(plain::KILL_TIMEOUT).unwrap_or_default();
         Ok(Exit { status: plain::reap(&mut self.child)?, usage, tasks_started: None })
     }
 }
@@ -122,11 +122,11 @@ impl Keeper for Parent {
 fn await_exit(child: u32) -> Usage {
     // SAFETY: all zeros is valid for these structures, which the calls only fill in. The raw
     // system call is the only form of `waitid` that gives an account.
-    let (account, own) = unsafe {
+    let (totals, own) = unsafe {
         let mut details: libc::siginfo_t = std::mem::zeroed();
-        let [mut account, mut own]: [libc::rusage; 2] = std::mem::zeroed();
+        let [mut totals, mut own]: [libc::rusage; 2] = std::mem::zeroed();
         let flags = libc::WEXITED | libc::WNOWAIT;
-        while libc::syscall(libc::SYS_waitid, libc::P_PID, child, &mut details, flags, &mut account)
+        while libc::syscall(libc::SYS_waitid, libc::P_PID, child, &mut details, flags, &mut totals)
             < 0
         {
             if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
@@ -134,9 +134,9 @@ fn await_exit(child: u32) -> Usage {
             }
         }
         libc::getrusage(libc::RUSAGE_SELF, &mut own);
-        (account, own)
+        (totals, own)
     };
     // A child starts with its parent's peak, so only a clearly higher one is its own.
-    let memory = Some(peak_memory(&account)).filter(|&peak| peak > peak_memory(&own) + (1 << 20));
-    Usage { cpu: Some(cpu_time(&account)), memory, ..Usage::default() }
+    let memory = Some(peak_memory(&totals)).filter(|&peak| peak > peak_memory(&own) + (1 << 20));
+    Usage { cpu: Some(cpu_time(&totals)), memory, ..Usage::default() }
 }

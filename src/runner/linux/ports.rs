@@ -10,7 +10,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 
 use super::terminal::Terminal;
-use crate::runner::capture::{Capture, Outlet};
+use crate::runner::capture::{Capture, Output};
 use crate::runner::{Partner, Streams};
 
 const READ_SIZE: usize = 64 << 10;
@@ -23,7 +23,7 @@ pub struct Ports<'a> {
     /// The input of a batch that is still to be written.
     batch: &'a [u8],
     typed: VecDeque<u8>,
-    outputs: Vec<(Outlet, OwnedFd)>,
+    outputs: Vec<(Output, OwnedFd)>,
     /// Held open until the run is over, so that of two joined runs the first to end is seen first.
     joined: Vec<OwnedFd>,
     buffer: Vec<u8>,
@@ -50,13 +50,13 @@ impl<'a> Connection<'a> {
         };
         let (mut descriptors, partner) = match streams {
             Streams::Batch(input) => {
-                (vec![ports.feed(input)?, ports.listen(Outlet::Stdout)?], None)
+                (vec![ports.feed(input)?, ports.listen(Output::Stdout)?], None)
             }
             Streams::Terminal(partner) => {
                 let (terminal, master, device) = Terminal::open()?;
                 ports.terminal = Some(terminal);
                 ports.input = Some(master.try_clone()?);
-                ports.outputs.push((Outlet::Stdout, master));
+                ports.outputs.push((Output::Stdout, master));
                 (vec![device.try_clone()?, device], Some(partner))
             }
             Streams::Joined { stdin, stdout } => {
@@ -66,10 +66,10 @@ impl<'a> Connection<'a> {
         };
         descriptors.push(match &partner {
             Some(partner) if partner.shows_stderr() => descriptors[1].try_clone()?,
-            _ => ports.listen(Outlet::Stderr)?,
+            _ => ports.listen(Output::Stderr)?,
         });
         if channel {
-            descriptors.push(ports.listen(Outlet::Channel)?);
+            descriptors.push(ports.listen(Output::Channel)?);
         }
         if let Some(owner) = owner {
             // Opening /dev/stdin and its kin checks the permissions of the pipe itself.
@@ -91,10 +91,10 @@ impl<'a> Ports<'a> {
         Ok(reader.into())
     }
 
-    fn listen(&mut self, outlet: Outlet) -> io::Result<OwnedFd> {
+    fn listen(&mut self, output: Output) -> io::Result<OwnedFd> {
         let (reader, writer) = io::pipe()?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        self.outputs.push((outlet, reader.into()));
+        self.outputs.push((output, reader.into()));
         Ok(writer.into())
     }
 
@@ -128,15 +128,15 @@ impl<'a> Ports<'a> {
     /// Serves the streams that are ready within `patience`. True if `notice` is readable.
     pub fn exchange(
         &mut self,
-        notice: BorrowedFd,
-        patience: Duration,
+        exit_fd: BorrowedFd,
+        timeout: Duration,
         capture: &mut Capture,
     ) -> io::Result<bool> {
         let input = self.input.as_ref().filter(|_| self.has_unsent_input());
-        let mut watched = vec![PollFd::new(&notice, PollFlags::IN)];
+        let mut watched = vec![PollFd::new(&exit_fd, PollFlags::IN)];
         watched.extend(self.outputs.iter().map(|(_, end)| PollFd::new(end, PollFlags::IN)));
         watched.extend(input.map(|end| PollFd::new(end, PollFlags::OUT)));
-        match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
+        match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
@@ -144,20 +144,20 @@ impl<'a> Ports<'a> {
         if ready.get(1 + self.outputs.len()) == Some(&true) {
             let unsent = self.batch.len();
             self.write_input();
-            capture.traffic += (unsent - self.batch.len()) as u64;
+            capture.bytes_moved += (unsent - self.batch.len()) as u64;
         }
         let mut outputs_ready = ready[1..].iter();
-        self.outputs.retain(|(outlet, end)| {
+        self.outputs.retain(|(output, end)| {
             outputs_ready.next() != Some(&true)
-                || read(*outlet, end.as_fd(), READ_SIZE, &mut self.buffer, capture)
+                || read(*output, end.as_fd(), READ_SIZE, &mut self.buffer, capture)
         });
         Ok(ready[0])
     }
 
     /// Captures what is left in the streams, without waiting for more.
     pub fn drain(&mut self, capture: &mut Capture) {
-        for (outlet, end) in self.outputs.drain(..) {
-            read(outlet, end.as_fd(), MOST_LEFT_BEHIND, &mut self.buffer, capture);
+        for (output, end) in self.outputs.drain(..) {
+            read(output, end.as_fd(), MOST_LEFT_BEHIND, &mut self.buffer, capture);
         }
         self.joined.clear();
     }
@@ -165,7 +165,7 @@ impl<'a> Ports<'a> {
 
 /// Reads until nothing is ready or `budget` bytes have come. False at the end of the stream.
 fn read(
-    outlet: Outlet,
+    output: Output,
     end: BorrowedFd,
     mut budget: usize,
     buffer: &mut Vec<u8>,
@@ -179,7 +179,7 @@ fn read(
             Err(Errno::AGAIN) => break,
             Ok(0) | Err(_) => return false,
         }
-        capture.take(outlet, buffer);
+        capture.take(output, buffer);
     }
     true
 }

@@ -27,8 +27,8 @@ pub fn probe(level: Level) -> Result<()> {
     };
     let run = |mut sandbox: Confined| sandbox.run(&request, Streams::Batch(&[]));
     let problem = match Confined::open(level, &View::default()).and_then(run) {
-        Ok(facts) if facts.ending == Ending::Exited(0) => return Ok(()),
-        Ok(facts) => format!("a trial program ended with {:?}", facts.ending),
+        Ok(result) if result.ending == Ending::Exited(0) => return Ok(()),
+        Ok(result) => format!("a trial program ended with {:?}", result.ending),
         Err(RunError::Sandbox(reason)) => reason,
         Err(fault) => fault.to_string(),
     };

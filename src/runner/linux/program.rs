@@ -14,15 +14,15 @@ use crate::runner::ending::{Exit, Usage};
 use crate::runner::watch::{Running, Waits};
 
 /// The parent of a program.
-pub trait Keeper {
+pub trait Parent {
     /// Readable once the main process has ended.
-    fn notice(&self) -> BorrowedFd<'_>;
+    fn exit_fd(&self) -> BorrowedFd<'_>;
     /// Kills whatever still runs.
     fn finish(&mut self) -> io::Result<Exit>;
 }
 
 pub struct Program<'a, K> {
-    keeper: K,
+    parent: K,
     ports: Ports<'a>,
     tree: Tree,
     observer: Observer,
@@ -31,14 +31,14 @@ pub struct Program<'a, K> {
 }
 
 impl<'a, K> Program<'a, K> {
-    pub fn new(keeper: K, ports: Ports<'a>, tree: Tree, owner: Option<u32>) -> Self {
-        Self { keeper, ports, tree, observer: Observer::default(), owner }
+    pub fn new(parent: K, ports: Ports<'a>, tree: Tree, owner: Option<u32>) -> Self {
+        Self { parent, ports, tree, observer: Observer::default(), owner }
     }
 }
 
-impl<K: Keeper> Running for Program<'_, K> {
-    fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool> {
-        self.ports.exchange(self.keeper.notice(), patience, capture)
+impl<K: Parent> Running for Program<'_, K> {
+    fn exchange(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<bool> {
+        self.ports.exchange(self.parent.exit_fd(), timeout, capture)
     }
 
     fn sample(&mut self, memory_limit: u64) -> Usage {
@@ -63,21 +63,21 @@ impl<K: Keeper> Running for Program<'_, K> {
     }
 
     fn finish(&mut self, capture: &mut Capture) -> io::Result<Exit> {
-        let exit = self.keeper.finish()?;
+        let exit = self.parent.finish()?;
         self.ports.drain(capture);
         Ok(exit)
     }
 }
 
 /// The user and system time in a kernel's account of a process.
-pub fn cpu_time(account: &libc::rusage) -> Duration {
+pub fn cpu_time(totals: &libc::rusage) -> Duration {
     let duration = |time: libc::timeval| {
         Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
     };
-    duration(account.ru_utime) + duration(account.ru_stime)
+    duration(totals.ru_utime) + duration(totals.ru_stime)
 }
 
 /// The peak resident size in a kernel's account of a process.
-pub fn peak_memory(account: &libc::rusage) -> u64 {
-    (account.ru_maxrss as u64) << 10
+pub fn peak_memory(totals: &libc::rusage) -> u64 {
+    (totals.ru_maxrss as u64) << 10
 }

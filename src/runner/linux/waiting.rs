@@ -28,10 +28,10 @@ impl Observer {
         }
         let threads = tree.threads();
         if threads.iter().any(|thread| thread.status.busy) {
-            // One that naps is now and then caught awake.
+            // One that sleeps briefly is now and then caught awake.
             self.busy_looks += 1;
-            let polls = self.reads_in_vain(&tree.procfs, &threads)
-                || self.busy_looks < 4 && self.stirred_lately();
+            let polls = self.read_nothing(&tree.procfs, &threads)
+                || self.busy_looks < 4 && self.ran_recently();
             return if polls { Waits::Perhaps } else { Waits::No };
         }
         self.busy_looks = 0;
@@ -40,10 +40,14 @@ impl Observer {
         }
         let inspect = |thread| Call::of(&tree.procfs, thread, terminal).waits();
         let waits = threads.iter().map(inspect).max().unwrap_or(Waits::No);
-        waits.max(if self.naps(&tree.procfs, &threads) { Waits::Perhaps } else { Waits::No })
+        waits.max(if self.sleeps_briefly(&tree.procfs, &threads) {
+            Waits::Perhaps
+        } else {
+            Waits::No
+        })
     }
 
-    fn naps(&mut self, procfs: &Procfs, threads: &[Thread]) -> bool {
+    fn sleeps_briefly(&mut self, procfs: &Procfs, threads: &[Thread]) -> bool {
         // A runtime gives its housekeeping threads, which always nap, names of their own.
         let turns = (threads.chunk_by(|a, b| a.process == b.process))
             .flat_map(|all| all.iter().filter(|thread| thread.status.name == all[0].status.name))
@@ -52,15 +56,15 @@ impl Observer {
         if std::mem::replace(&mut self.turns, turns) != turns {
             self.last_stirred = Some(Instant::now());
         }
-        self.stirred_lately()
+        self.ran_recently()
     }
 
-    fn stirred_lately(&self) -> bool {
+    fn ran_recently(&self) -> bool {
         self.last_stirred.is_some_and(|then| then.elapsed() < LONGEST_NAP)
     }
 
     /// Whether it has called `read` since the last look and got nothing.
-    fn reads_in_vain(&mut self, procfs: &Procfs, threads: &[Thread]) -> bool {
+    fn read_nothing(&mut self, procfs: &Procfs, threads: &[Thread]) -> bool {
         let total = |label| {
             let figure = |thread: &Thread| procfs.figure(&format!("{}/io", thread.path), label);
             threads.iter().filter(|thread| thread.status.busy).filter_map(figure).sum()

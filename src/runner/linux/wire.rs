@@ -13,7 +13,7 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::identity::Stranger;
+use super::identity::SandboxUser;
 use crate::runner::ending::Usage;
 use crate::runner::rlimits::Rlimits;
 
@@ -30,18 +30,18 @@ const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(4));
 pub struct Setup {
     pub exposed: Vec<OsString>,
     pub masked: Vec<OsString>,
-    pub stranger: Option<Stranger>,
-    pub walls: Walls,
+    pub run_as: Option<SandboxUser>,
+    pub isolation: Isolation,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Walls {
+pub enum Isolation {
     Namespaces,
-    Landlock { quarters: OsString, scratch: OsString },
+    Landlock { host_folder: OsString, scratch: OsString },
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum Instruction {
     /// Comes with the program's descriptors.
     Run(Job),
     /// The grader has done its part of a step.

@@ -1,7 +1,7 @@
 //! Hosts other than Linux. They have the `none` level only, with pipes in place of a terminal.
 #![allow(unsafe_code)]
 
-mod census;
+mod group_usage;
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
-use self::census::Census;
-use super::capture::{Capture, Outlet};
+use self::group_usage::GroupUsage;
+use super::capture::{Capture, Output};
 use super::ending::{Exit, Usage};
 use super::watch::{Running, Waits};
 use super::{Partner, Request, RunError, Streams, View, plain};
@@ -21,7 +21,7 @@ use super::{Partner, Request, RunError, Streams, View, plain};
 /// How long to wait for the end of output that a stray process may hold open.
 const DRAINING_TIME: Duration = Duration::from_millis(200);
 
-type Piece = (Outlet, Vec<u8>);
+type Piece = (Output, Vec<u8>);
 
 pub struct Launcher {
     owner: Option<u32>,
@@ -71,14 +71,14 @@ impl Launcher {
         #[cfg(not(unix))]
         let mut child = command.spawn().map_err(|error| request.cannot_start(&error))?;
 
-        forward(child.stdout.take(), Outlet::Stdout, &sender)?;
-        forward(child.stderr.take(), Outlet::Stderr, &sender)?;
+        forward(child.stdout.take(), Output::Stdout, &sender)?;
+        forward(child.stderr.take(), Output::Stderr, &sender)?;
         if let Some(mut stdin) = child.stdin.take() {
             Builder::new()
                 .spawn(move || typed.iter().try_for_each(|text| stdin.write_all(&text)))?;
         }
         let program = Program {
-            census: Census::of_group(child.id()),
+            measured: GroupUsage::of_group(child.id()),
             child,
             #[cfg(unix)]
             group: Some(group),
@@ -100,7 +100,7 @@ impl Launcher {
         use std::os::unix::process::CommandExt;
 
         let (reader, channel) = request.channel.then(io::pipe).transpose()?.unzip();
-        forward(reader, Outlet::Channel, sender)?;
+        forward(reader, Output::Channel, sender)?;
         // The kernel counts all of the user's processes, whose number is not known here.
         let rlimits = super::rlimits::Rlimits::new(request, u32::MAX.into());
         if let Some(owner) = self.owner {
@@ -122,14 +122,14 @@ impl Launcher {
 
 fn forward(
     stream: Option<impl Read + Send + 'static>,
-    outlet: Outlet,
+    output: Output,
     sender: &SyncSender<Piece>,
 ) -> io::Result<()> {
     let (Some(mut stream), sender) = (stream, sender.clone()) else { return Ok(()) };
     Builder::new().spawn(move || {
         let mut buffer = vec![0; 64 << 10];
         while let Ok(count @ 1..) = stream.read(&mut buffer)
-            && sender.send((outlet, buffer[..count].to_vec())).is_ok()
+            && sender.send((output, buffer[..count].to_vec())).is_ok()
         {}
     })?;
     Ok(())
@@ -137,7 +137,7 @@ fn forward(
 
 pub struct Program {
     child: Child,
-    census: Census,
+    measured: GroupUsage,
     #[cfg(unix)]
     group: Option<super::groups::Group>,
     keys: Option<Sender<Vec<u8>>>,
@@ -147,26 +147,30 @@ pub struct Program {
 }
 
 impl Running for Program {
-    fn exchange(&mut self, patience: Duration, capture: &mut Capture) -> io::Result<bool> {
+    fn exchange(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<bool> {
         if !self.echo.is_empty() {
-            capture.take(Outlet::Stdout, &std::mem::take(&mut self.echo));
+            capture.take(Output::Stdout, &std::mem::take(&mut self.echo));
         }
-        match self.output.recv_timeout(patience) {
-            Ok((outlet, bytes)) => deliver(outlet, &bytes, capture),
+        match self.output.recv_timeout(timeout) {
+            Ok((output, bytes)) => deliver(output, &bytes, capture),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Ok(self.child.wait_timeout(patience)?.is_some());
+                return Ok(self.child.wait_timeout(timeout)?.is_some());
             }
         }
         Ok(self.child.try_wait()?.is_some())
     }
 
     fn sample(&mut self, _: u64) -> Usage {
-        self.census.refresh().usage
+        self.measured.refresh().usage
     }
 
     fn waits_for_input(&mut self) -> Waits {
-        if self.keys.is_some() && !self.census.refresh().busy { Waits::Perhaps } else { Waits::No }
+        if self.keys.is_some() && !self.measured.refresh().busy {
+            Waits::Perhaps
+        } else {
+            Waits::No
+        }
     }
 
     fn type_line(&mut self, line: &str) {
@@ -185,21 +189,21 @@ impl Running for Program {
         drop(self.group.take());
         let status = plain::reap(&mut self.child)?;
         let deadline = Instant::now() + DRAINING_TIME * 10;
-        while let Ok((outlet, bytes)) = self.output.recv_timeout(DRAINING_TIME)
+        while let Ok((output, bytes)) = self.output.recv_timeout(DRAINING_TIME)
             && Instant::now() < deadline
         {
-            deliver(outlet, &bytes, capture);
+            deliver(output, &bytes, capture);
         }
         Ok(Exit { status, usage: Usage::default(), tasks_started: None })
     }
 }
 
 /// A partner expects what a terminal sends, where every new line also returns the cursor.
-fn deliver(outlet: Outlet, bytes: &[u8], capture: &mut Capture) {
-    if outlet == Outlet::Stdout && capture.partner.is_some() {
+fn deliver(output: Output, bytes: &[u8], capture: &mut Capture) {
+    if output == Output::Stdout && capture.partner.is_some() {
         let lines: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
-        capture.take(outlet, &lines.join(&b"\r\n"[..]));
+        capture.take(output, &lines.join(&b"\r\n"[..]));
     } else {
-        capture.take(outlet, bytes);
+        capture.take(output, bytes);
     }
 }

@@ -40,7 +40,8 @@ impl Search<'_, '_> {
             });
         }
         prefer(&mut programs, |program| {
-            !program.is_aside() || own_signs.is_some_and(|signs| claim(program, signs).is_strong())
+            !program.is_auxiliary()
+                || own_signs.is_some_and(|signs| claim(program, signs).is_strong())
         });
         let (mut programs, is_sure) = self.keep_own(programs, |program, signs| {
             accepts(&signs.languages, &program.language).then(|| claim(program, signs))
@@ -55,7 +56,7 @@ impl Search<'_, '_> {
         prefer(&mut programs, |program| {
             own_signs.is_some_and(|signs| claim(program, signs).is_listed)
         });
-        prefer(&mut programs, |program| !program.is_aside());
+        prefer(&mut programs, |program| !program.is_auxiliary());
         // A file of loose functions does not rival a program, but a script in another language may.
         prefer(&mut programs, |program| {
             let is_script = program.entry().grammar.is_none_or(syntax::Grammar::is_script);

@@ -5,7 +5,7 @@ mod condition;
 mod macros;
 mod tokens;
 
-use super::{Grammar, among};
+use super::{Grammar, is_in};
 use crate::text::blank;
 use macros::Macros;
 use tokens::{is_space, split};
@@ -23,7 +23,7 @@ pub struct Preprocessor {
 struct Conditional {
     active: bool,
     /// No later branch may be taken.
-    settled: bool,
+    is_decided: bool,
 }
 
 impl Preprocessor {
@@ -72,7 +72,7 @@ impl Preprocessor {
                 continue;
             }
             if is_directive {
-                self.obey(line, active, &mut open);
+                self.run_directive(line, active, &mut open);
             }
             line.iter().for_each(|token| output += &blank(token));
         }
@@ -80,7 +80,7 @@ impl Preprocessor {
         Some(output)
     }
 
-    fn obey(&mut self, line: &[&str], active: bool, open: &mut Vec<Conditional>) {
+    fn run_directive(&mut self, line: &[&str], active: bool, open: &mut Vec<Conditional>) {
         let solid: Vec<&str> = line.iter().copied().filter(|token| !is_space(token)).collect();
         let [_, directive, operands @ ..] = solid.as_slice() else { return };
         let name = operands.first().copied().unwrap_or_default();
@@ -93,12 +93,12 @@ impl Preprocessor {
         match *directive {
             "if" | "ifdef" | "ifndef" => {
                 let taken = active && holds();
-                open.push(Conditional { active: taken, settled: taken || !active });
+                open.push(Conditional { active: taken, is_decided: taken || !active });
             }
             "elif" | "elifdef" | "elifndef" | "else" => {
                 if let Some(conditional) = open.last_mut() {
-                    conditional.active = !conditional.settled && holds();
-                    conditional.settled |= conditional.active;
+                    conditional.active = !conditional.is_decided && holds();
+                    conditional.is_decided |= conditional.active;
                 }
             }
             "endif" => drop(open.pop()),
@@ -118,7 +118,7 @@ pub fn without_noise(text: &str) -> String {
     for token in split(text) {
         if token.starts_with("//")
             || token.starts_with("/*")
-            || (token.len() > 2 && among(token, NOISE))
+            || (token.len() > 2 && is_in(token, NOISE))
         {
             output += &blank(token);
         } else {

@@ -9,7 +9,7 @@ use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::names::Symbol;
 use crate::syntax::parse::{children, field, fields, has_keyword};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 
 impl<'a> Reader<'a> {
     pub(super) fn c_signature(&self, node: Node) -> Option<Signature> {
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
     fn read_c_variable(&mut self, node: Node, declarator: &Declarator) {
         let Some((owner, name)) = declarator.split_name() else { return };
         let value = declarator.value.map(|value| match children(value).as_slice() {
-            [only] if among(value.kind(), "argument_list initializer_list") && is_lambda(*only) => {
+            [only] if is_in(value.kind(), "argument_list initializer_list") && is_lambda(*only) => {
                 *only
             }
             _ => value,
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
     fn construct(&mut self, made: &str, name: Node, value: Option<Node>) {
         let arguments = match value {
             _ if !self.outline.names.types.contains_key(made) => return,
-            Some(list) if among(list.kind(), "argument_list initializer_list parameter_list") => {
+            Some(list) if is_in(list.kind(), "argument_list initializer_list parameter_list") => {
                 children(list)
             }
             Some(_) => return,

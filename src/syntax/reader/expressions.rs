@@ -7,7 +7,7 @@ use super::functions::is_lambda;
 use super::paths::Link;
 use crate::syntax::facts::*;
 use crate::syntax::parse::{children, field};
-use crate::syntax::{Grammar, among};
+use crate::syntax::{Grammar, is_in};
 
 /// Library functions that run a callback once, or later, rather than for each of several values.
 const RUNS_ONCE: &str = "then catch finally setTimeout setImmediate nextTick requestAnimationFrame question on once \
@@ -45,7 +45,7 @@ impl Reader<'_> {
                     .for_each(|target| self.write(target, operator, None, node));
             }
             "delete_statement" | "unary_expression"
-                if node.child(0).is_some_and(|word| among(word.kind(), "del delete")) =>
+                if node.child(0).is_some_and(|word| is_in(word.kind(), "del delete")) =>
             {
                 children(node).into_iter().for_each(|target| self.write(target, "del", None, node));
             }
@@ -88,7 +88,7 @@ impl Reader<'_> {
                 Operation { operator, left: self.term(*left), right: self.term(*right) };
             self.outline.operations.push(operation);
         }
-        if among(written, "&& || ?? and or") {
+        if is_in(written, "&& || ?? and or") {
             self.visit_conditions(operands)
         } else {
             self.visit_all(operands)
@@ -102,7 +102,7 @@ impl Reader<'_> {
         }
         let lefts = std::iter::successors(Some(node), |node| field(*node, &["left"]));
         let stream = self.term(lefts.take(16).last().unwrap_or(node));
-        among(stream.last(), "cin wcin")
+        is_in(stream.last(), "cin wcin")
             || self.outline.type_of(&stream).iter().any(|word| word.ends_with("stream"))
     }
 
@@ -140,11 +140,11 @@ impl Reader<'_> {
         let mut term = self.term(node);
         term.path.pop();
         let arguments = match field(node, &["arguments", "body", "value"]) {
-            Some(list) if among(list.kind(), "generator_expression template_string") => vec![list],
+            Some(list) if is_in(list.kind(), "generator_expression template_string") => vec![list],
             Some(list) => children(list),
             None => Vec::new(),
         };
-        if among(term.last(), "require __import__ import_module") || callee.kind() == "import" {
+        if is_in(term.last(), "require __import__ import_module") || callee.kind() == "import" {
             arguments.iter().take(1).for_each(|module| drop(self.import_named_by(*module)));
         }
         let action = Action::Call(arguments.iter().map(|argument| self.term(*argument)).collect());
@@ -167,15 +167,15 @@ impl Reader<'_> {
         } else {
             argument
         };
-        let is_adaptor = among(callee.last(), ADAPTORS);
+        let is_adaptor = is_in(callee.last(), ADAPTORS);
         let may_be_function = is_adaptor
-            && (self.term(argument).is_storage() || among(self.term(argument).root(), "partial"));
+            && (self.term(argument).is_storage() || is_in(self.term(argument).root(), "partial"));
         if !is_lambda(argument) && !may_be_function {
             return self.visit(argument);
         }
         let passed_to = callee.last().to_owned();
         let kind = RegionKind::Callback {
-            repeats: !among(&passed_to, RUNS_ONCE),
+            repeats: !is_in(&passed_to, RUNS_ONCE),
             passed_to,
             source: callee.receiver(),
         };

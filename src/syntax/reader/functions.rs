@@ -7,7 +7,7 @@ use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::names::Symbol;
 use crate::syntax::parse::{children, field, has_keyword};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 
 /// Methods that a language or its library calls by itself.
 const IMPLICIT: &str = "run call compute next hasNext iterator into_iter fmt toString compare compareTo cmp drop \
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
             || self.field_text(node, &["declarator"]).starts_with("(this ");
         let is_called = || body.contains(&format!("{name}("));
         (passes_itself
-            || ((is_this || among(name, SELF_PARAMETERS) || (is_generic && name.len() > 2))
+            || ((is_this || is_in(name, SELF_PARAMETERS) || (is_generic && name.len() > 2))
                 && is_called()))
         .then_some(name)
     }
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
             .path
             .iter()
             .map(String::as_str)
-            .filter(|step| !among(step, "[] prototype"))
+            .filter(|step| !is_in(step, "[] prototype"))
             .collect();
         let variable =
             self.outline.variable_of(&term).map(|(id, _)| self.outline.variables[id].region);
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
             reader.visit_all(
                 children(node)
                     .into_iter()
-                    .filter(|part| among(part.kind(), "field_initializer_list try_statement")),
+                    .filter(|part| is_in(part.kind(), "field_initializer_list try_statement")),
             );
             reader.visit_all(field(node, &["body"]).filter(|body| body.kind() != "try_statement"));
         });
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
 
     /// The rules of a Rust macro are loose tokens. Each function that they name counts as called.
     fn read_macro_rules(&mut self, node: Node) {
-        let loops = words(self.text(node)).any(|word| among(word, "for while loop"));
+        let loops = words(self.text(node)).any(|word| is_in(word, "for while loop"));
         let kind = if loops { RegionKind::Loop { source: None } } else { RegionKind::Block };
         self.within(kind, node, |reader| {
             reader.visit_all(children(node).into_iter().filter_map(|rule| field(rule, &["right"])))
@@ -258,14 +258,14 @@ impl<'a> Reader<'a> {
         };
         let kind = match &owner {
             _ if is_lambda(node) => FunctionKind::Lambda,
-            Some(owner) if *owner == name || among(&name, "__init__ __post_init__ constructor") => {
+            Some(owner) if *owner == name || is_in(&name, "__init__ __post_init__ constructor") => {
                 FunctionKind::Constructor
             }
             Some(_)
                 if name.starts_with("operator")
                     || name.starts_with(['~'])
                     || name.ends_with("__")
-                    || among(&name, IMPLICIT) =>
+                    || is_in(&name, IMPLICIT) =>
             {
                 FunctionKind::Implicit
             }

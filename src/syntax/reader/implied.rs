@@ -2,7 +2,7 @@
 
 use crate::syntax::facts::*;
 use crate::syntax::names::Symbol;
-use crate::syntax::{Outline, among};
+use crate::syntax::{Outline, is_in};
 
 /// Runs once every file is read, since only then is a name known to be declared nowhere.
 pub fn declare_implied(outline: &mut Outline) {
@@ -32,7 +32,7 @@ fn implied_by(outline: &Outline, mention: &Use) -> Option<Variable> {
         (_, Some(_)) | ([UNNAMED] | [.., ELEMENT], _) => return None,
         ([_] | [OUTERMOST, _], _) => (Storage::Global, None),
         ([holder, name], _)
-            if !among(name, "prototype exports") && lives_forever(outline, holder) =>
+            if !is_in(name, "prototype exports") && lives_forever(outline, holder) =>
         {
             (Storage::StaticMember, Some(*holder))
         }

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Reader;
 use crate::syntax::facts::Import;
 use crate::syntax::parse::{children, field, fields};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 
 const MAX_SEGMENTS: usize = 16;
 
@@ -93,7 +93,7 @@ impl Reader<'_> {
     pub(super) fn import_named_by(&mut self, name: Node) -> Vec<String> {
         let mut path = extended(&[], self.text(name));
         if self.grammar == Grammar::JavaScript {
-            path.retain(|segment| !among(segment, "node js mjs cjs"));
+            path.retain(|segment| !is_in(segment, "node js mjs cjs"));
         }
         self.import(path.clone(), None, name);
         path
@@ -105,7 +105,7 @@ impl Reader<'_> {
         let [root, _, members @ ..] = term.path.as_slice() else { return false };
         if self.grammar != Grammar::JavaScript
             || root != "require"
-            || members.iter().any(|step| among(step, "() []"))
+            || members.iter().any(|step| is_in(step, "() []"))
         {
             return false;
         }
@@ -118,7 +118,7 @@ impl Reader<'_> {
     }
 
     fn alias_module(&mut self, binding: Node, module: &[String]) {
-        if !among(binding.kind(), "named_imports object_pattern") {
+        if !is_in(binding.kind(), "named_imports object_pattern") {
             let alias = words(self.text(binding)).next_back().unwrap_or_default();
             self.outline.names.aliases.insert(alias.to_owned(), module.to_vec());
             return;

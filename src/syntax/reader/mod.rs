@@ -26,7 +26,7 @@ pub use implied::declare_implied;
 pub fn read(outline: &mut Outline, path: &str, text: &str, base: usize, tree: Option<&Tree>) {
     let mut parts = path.rsplit(['/', '\\']).map(|part| part.split('.').next().unwrap_or(part));
     let module =
-        parts.find(|stem| !super::among(stem, "mod __init__")).unwrap_or_default().to_owned();
+        parts.find(|stem| !super::is_in(stem, "mod __init__")).unwrap_or_default().to_owned();
     let (region, function, span) =
         (outline.regions.len(), outline.functions.len(), base..base + text.len());
     outline.names.modules.insert(module.clone());

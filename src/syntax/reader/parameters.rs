@@ -10,7 +10,7 @@ use super::functions::is_lambda;
 use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::parse::{children, field};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 use crate::text::pattern;
 
 impl<'a> Reader<'a> {
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         let names: HashSet<&str> = methods.iter().map(name).collect();
         methods.iter().find_map(|method| {
             let first = *self.parameter_names(*method).first().filter(|first| **first != SELF)?;
-            let is_special = among(name(method), "__init__ __str__ __repr__ __call__");
+            let is_special = is_in(name(method), "__init__ __str__ __repr__ __call__");
             let mut calls = pattern!(r"(\w+)\.(\w+)\(").captures_iter(self.text(*method));
             (is_special || calls.any(|call| &call[1] == first && names.contains(&call[2])))
                 .then_some(first)

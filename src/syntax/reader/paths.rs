@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Reader;
 use crate::syntax::facts::*;
 use crate::syntax::parse::{children, field};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 
 /// Longer chains lose their root, which keeps the work on a chain linear.
 const MAX_STEPS: usize = 24;
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
                 let qualified = self.text(name).split('<').next().unwrap_or_default();
                 steps.extend(qualified.rsplit("::").take(MAX_STEPS).map(str::trim));
                 let is_module = node.kind() == "scoped_identifier"
-                    && object.is_some_and(|o| among(o.kind(), "self super crate"));
+                    && object.is_some_and(|o| is_in(o.kind(), "self super crate"));
                 if object.is_some() && !is_module {
                     return object;
                 }
@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
     fn name_own_class(&self, path: &mut Vec<String>) {
         let length = match path.as_slice() {
             [root, ..] if root == "Self" => 1,
-            [root, step, ..] if root == SELF && among(step, "__class__ constructor") => 2,
+            [root, step, ..] if root == SELF && is_in(step, "__class__ constructor") => 2,
             [root, step, _, ..] if root == "type" && step == RESULT => 2,
             _ => return,
         };

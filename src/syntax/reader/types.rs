@@ -7,7 +7,7 @@ use super::declarator::Declarator;
 use super::variables::Declared;
 use crate::syntax::facts::*;
 use crate::syntax::parse::{children, field, fields};
-use crate::syntax::{among, words};
+use crate::syntax::{is_in, words};
 
 impl Reader<'_> {
     pub(super) fn read_type(&mut self, node: Node) -> bool {
@@ -87,7 +87,7 @@ impl Reader<'_> {
 
     fn read_members(&mut self, node: Node, name: String) {
         let heritage = |part: &Node| {
-            among(
+            is_in(
                 part.kind(),
                 "base_class_clause superclass super_interfaces class_heritage argument_list",
             )

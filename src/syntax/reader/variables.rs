@@ -7,7 +7,7 @@ use super::declarator::Declarator;
 use crate::syntax::facts::*;
 use crate::syntax::names::Symbol;
 use crate::syntax::parse::{children, field, fields, has_keyword};
-use crate::syntax::{Grammar, among, words};
+use crate::syntax::{Grammar, is_in, words};
 
 /// What a declaration says of each name in it.
 #[derive(Clone)]
@@ -90,7 +90,7 @@ impl Reader<'_> {
         let has = |keyword| has_keyword(statement, keyword, self.text);
         let written = self.field_text(statement, &["type"]);
         let is_cell = |word: &str| {
-            word.starts_with("Atomic") || among(word, "Mutex RwLock Cell RefCell UnsafeCell")
+            word.starts_with("Atomic") || is_in(word, "Mutex RwLock Cell RefCell UnsafeCell")
         };
         let mut declared =
             Declared::of_type(&[written, self.field_text(binding, &["dimensions"])].concat());

@@ -9,11 +9,11 @@
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod busy_wait;
-mod chance;
 mod deadlines;
 mod java;
 mod polls;
 mod process;
+mod random;
 mod readings;
 mod real;
 mod sleeps;

@@ -26,15 +26,15 @@ pub const DEVICES: [&str; 5] =
 const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum Visibility {
     Shown,
     Hidden,
 }
 
 #[derive(Debug, Default)]
 pub struct Layout {
-    /// The real paths at which sight changes, each folder before what it holds.
-    pub borders: BTreeMap<PathBuf, Sight>,
+    /// The real paths at which visibility changes, each folder before what it holds.
+    pub borders: BTreeMap<PathBuf, Visibility>,
     /// The symbolic links on the way to what is shown, and their targets.
     pub links: BTreeMap<PathBuf, PathBuf>,
 }
@@ -43,24 +43,24 @@ impl Layout {
     pub fn plan(exposed: &[OsString], masked: &[OsString]) -> io::Result<Self> {
         let mut layout = Self::default();
         let hidden = masked.iter().filter_map(|path| Path::new(path).canonicalize().ok());
-        let mut wishes: BTreeMap<_, _> = hidden.map(|path| (path, Sight::Hidden)).collect();
+        let mut requested: BTreeMap<_, _> = hidden.map(|path| (path, Visibility::Hidden)).collect();
         for path in system_paths().into_iter().chain(exposed.iter().map(PathBuf::from)) {
-            wishes.extend(layout.follow(&path).map(|real| (real, Sight::Shown)));
+            requested.extend(layout.follow(&path).map(|real| (real, Visibility::Shown)));
         }
-        if wishes.get(Path::new("/")) == Some(&Sight::Shown) {
+        if requested.get(Path::new("/")) == Some(&Visibility::Shown) {
             return Err(io::Error::other("the whole file system cannot be exposed"));
         }
-        for (path, sight) in wishes {
-            if layout.sight_of(&path) != sight {
-                layout.borders.insert(path, sight);
+        for (path, visibility) in requested {
+            if layout.visibility_of(&path) != visibility {
+                layout.borders.insert(path, visibility);
             }
         }
         Ok(layout)
     }
 
-    pub fn sight_of(&self, path: &Path) -> Sight {
+    pub fn visibility_of(&self, path: &Path) -> Visibility {
         let nearest = path.ancestors().find_map(|folder| self.borders.get(folder));
-        nearest.copied().unwrap_or(Sight::Hidden)
+        nearest.copied().unwrap_or(Visibility::Hidden)
     }
 
     /// Returns the real path, if it exists, and notes the links that lead there.
@@ -110,17 +110,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_nearest_wish_decides_and_links_are_kept() {
+    fn the_nearest_path_decides_and_links_are_kept() {
         let folder = tempfile::tempdir().unwrap();
         let at = |path: &str| folder.path().canonicalize().unwrap().join(path);
         std::fs::create_dir_all(at("tools/suite/program")).unwrap();
         std::os::unix::fs::symlink("tools", at("link")).unwrap();
         let exposed = ["link", "tools/suite/program", "absent"].map(|path| at(path).into());
         let layout = Layout::plan(&exposed, &[at("link/suite").into()]).unwrap();
-        assert_eq!(layout.sight_of(&at("beside")), Sight::Hidden);
-        assert_eq!(layout.sight_of(&at("tools/compiler")), Sight::Shown);
-        assert_eq!(layout.sight_of(&at("tools/suite/answers")), Sight::Hidden);
-        assert_eq!(layout.sight_of(&at("tools/suite/program/main")), Sight::Shown);
+        assert_eq!(layout.visibility_of(&at("beside")), Visibility::Hidden);
+        assert_eq!(layout.visibility_of(&at("tools/compiler")), Visibility::Shown);
+        assert_eq!(layout.visibility_of(&at("tools/suite/answers")), Visibility::Hidden);
+        assert_eq!(layout.visibility_of(&at("tools/suite/program/main")), Visibility::Shown);
         assert_eq!(layout.links[&at("link")], Path::new("tools"));
     }
 }

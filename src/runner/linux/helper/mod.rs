@@ -23,9 +23,9 @@ use self::ruleset::Ruleset;
 use self::seccomp::Filter;
 use self::spawn::{Stack, Started};
 use self::supervise::Scope;
-use super::identity::{self, Stranger};
+use super::identity::{self, SandboxUser};
 use super::launcher::take_streams;
-use super::wire::{Context, HELPER_FLAG, Job, Order, Reply, Setup, Walls, Wire};
+use super::wire::{Context, HELPER_FLAG, Instruction, Isolation, Job, Reply, Setup, Wire};
 use crate::runner::scratch;
 
 /// In a helper, serves the grader and exits. In any other process, does nothing.
@@ -34,7 +34,7 @@ pub fn enter() {
         return;
     }
     spawn::forget_inheritance();
-    spawn::block_endings();
+    spawn::block_termination();
     if let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() {
         let wire = Wire(socket.into());
         if let Err(error) = serve(&wire) {
@@ -47,16 +47,16 @@ pub fn enter() {
 fn serve(wire: &Wire) -> io::Result<()> {
     // Away from the grader's terminal, no program can open it, and the helper outlives a Ctrl-C.
     process::setsid().to("leave the grader's session")?;
-    let (Setup { exposed, masked, stranger, walls }, _) = wire.receive()?;
+    let (Setup { exposed, masked, run_as, isolation }, _) = wire.receive()?;
     let layout = Layout::plan(&exposed, &masked)?;
-    let helper = Helper { wire, stranger, child_signals: supervise::child_signals()? };
-    match walls {
-        Walls::Namespaces => helper.serve_in_namespaces(&layout),
-        Walls::Landlock { quarters, scratch } => {
+    let helper = Helper { wire, run_as, child_signals: supervise::child_signals()? };
+    match isolation {
+        Isolation::Namespaces => helper.serve_in_namespaces(&layout),
+        Isolation::Landlock { host_folder, scratch } => {
             let served = helper.serve_under_landlock(&layout, scratch.into());
             // A grader that was killed cannot do this.
-            let _ =
-                scratch::empty(Path::new(&quarters)).and_then(|()| std::fs::remove_dir(quarters));
+            let _ = scratch::empty(Path::new(&host_folder))
+                .and_then(|()| std::fs::remove_dir(host_folder));
             served
         }
     }
@@ -64,7 +64,7 @@ fn serve(wire: &Wire) -> io::Result<()> {
 
 struct Helper<'a> {
     wire: &'a Wire,
-    stranger: Option<Stranger>,
+    run_as: Option<SandboxUser>,
     child_signals: OwnedFd,
 }
 
@@ -73,7 +73,7 @@ impl Helper<'_> {
         // Once: no network, a read-only root that holds only the layout, and fewer system calls.
         namespaces::unshare_user()?;
         self.wire.send(&Reply::Unshared, &[])?;
-        self.wire.receive::<Order>()?;
+        self.wire.receive::<Instruction>()?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         namespaces::unshare_host()?;
         namespaces::enter_root(layout)?;
@@ -83,10 +83,10 @@ impl Helper<'_> {
         let (mut init_stack, mut stack) = (Stack::new(), Stack::new());
         self.for_each_job(|job, descriptors| {
             spawn::as_init(&mut init_stack, || {
-                let [scratch, procfs] = namespaces::mount_for_run(job.capacity, self.stranger)?;
+                let [scratch, procfs] = namespaces::mount_for_run(job.capacity, self.run_as)?;
                 if job.awaits_files {
                     self.wire.send(&Reply::Mounted, &[scratch.as_fd()])?;
-                    self.wire.receive::<Order>()?;
+                    self.wire.receive::<Instruction>()?;
                 }
                 let started = self.start(&mut stack, job, descriptors, || {
                     // A session is dear, for the kernel may make a scheduling group of each.
@@ -97,12 +97,7 @@ impl Helper<'_> {
                     }
                     Ok(())
                 })?;
-                self.see_through(
-                    started,
-                    Scope::Namespace,
-                    &[scratch.as_fd(), procfs.as_fd()],
-                    None,
-                )
+                self.supervise(started, Scope::Namespace, &[scratch.as_fd(), procfs.as_fd()], None)
             })
         })
     }
@@ -114,7 +109,7 @@ impl Helper<'_> {
         process::chdir(&scratch)?;
         let mut ruleset = Ruleset::new(layout, &scratch)?;
         // Landlock does not govern chmod, which matters if the program owns files outside.
-        let broker = self.stranger.is_none().then(|| ChmodBroker::new(scratch)).transpose()?;
+        let broker = self.run_as.is_none().then(|| ChmodBroker::new(scratch)).transpose()?;
         let filter = Filter::for_landlock(broker.is_some());
 
         // For each run: a Landlock domain of its own, and a process group that it cannot leave.
@@ -136,7 +131,7 @@ impl Helper<'_> {
                 .to("install a seccomp filter")
             })?;
             let requests = broker.as_ref().and_then(ChmodBroker::requests);
-            self.see_through(started, Scope::Group, &[], requests)
+            self.supervise(started, Scope::Group, &[], requests)
         })
     }
 
@@ -150,7 +145,7 @@ impl Helper<'_> {
     ) -> io::Result<Started> {
         spawn::program(stack, job, || {
             job.rlimits.apply().to("set limits")?;
-            identity::drop_privileges(self.stranger).to("drop privileges")?;
+            identity::drop_privileges(self.run_as).to("drop privileges")?;
             restrict()?;
             take_streams(&descriptors, job.on_terminal).to("connect the streams")
         })
@@ -163,7 +158,7 @@ impl Helper<'_> {
         self.wire.send(&Reply::Ready, &[])?;
         loop {
             // An order to kill may have crossed the news that the program had ended.
-            if let (Order::Run(job), descriptors) = self.wire.receive()? {
+            if let (Instruction::Run(job), descriptors) = self.wire.receive()? {
                 run(&job, descriptors)?;
             }
         }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use super::layout::{DEVICES, Layout, Sight};
-use crate::runner::linux::identity::Stranger;
+use super::layout::{DEVICES, Layout, Visibility};
+use crate::runner::linux::identity::SandboxUser;
 use crate::runner::linux::wire::{CLOCK_FOLDER, Context, SCRATCH};
 use crate::runner::{clock, scratch};
 
@@ -46,11 +46,11 @@ pub fn enter_root(layout: &Layout) -> io::Result<()> {
     move_to_empty_root().to("mount a new root")?;
     clock::install(Path::new(CLOCK_FOLDER))?;
     fs::write(BLANK, [])?;
-    scratch::hand_over(Path::new(BLANK), 0, None)?;
-    for (path, sight) in &layout.borders {
-        match sight {
-            Sight::Shown => show(path).to(format_args!("expose {}", path.display()))?,
-            Sight::Hidden => hide(path).to(format_args!("hide {}", path.display()))?,
+    scratch::set_access(Path::new(BLANK), 0, None)?;
+    for (path, visibility) in &layout.borders {
+        match visibility {
+            Visibility::Shown => show(path).to(format_args!("expose {}", path.display()))?,
+            Visibility::Hidden => hide(path).to(format_args!("hide {}", path.display()))?,
         }
     }
     // The kernel mounts a new /proc only where an old one is visible. Each run covers this one.
@@ -141,9 +141,9 @@ fn make_all_read_only() -> io::Result<()> {
 }
 
 /// Mounts and opens a run's own scratch folder and `/proc`, and moves into the first.
-pub fn mount_for_run(capacity: u64, stranger: Option<Stranger>) -> io::Result<[fs::File; 2]> {
+pub fn mount_for_run(capacity: u64, run_as: Option<SandboxUser>) -> io::Result<[fs::File; 2]> {
     let files = capacity / scratch::BLOCK + 16;
-    let owner = stranger.map(|user| format!(",uid={0},gid={0}", user.id)).unwrap_or_default();
+    let owner = run_as.map(|user| format!(",uid={0},gid={0}", user.id)).unwrap_or_default();
     let options = CString::new(format!("size={capacity},nr_inodes={files},mode=700{owner}"))?;
     mount::mount("tmpfs", SCRATCH, "tmpfs", SAFE, &*options).to("mount a scratch folder")?;
     let flags = SAFE | MountFlags::NOEXEC | MountFlags::RDONLY;

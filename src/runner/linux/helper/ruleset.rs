@@ -10,7 +10,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use super::layout::{DEVICES, Layout, Sight};
+use super::layout::{DEVICES, Layout, Visibility};
 use crate::runner::linux::wire::Context;
 
 /// The newest version whose rights are used. An older kernel enforces those that it knows.
@@ -25,7 +25,9 @@ impl Ruleset {
             .and_then(|ruleset| ruleset.scope(Scope::from_all(VERSION)))
             .and_then(landlock::Ruleset::create);
         let mut ruleset = Self(created.to("create a Landlock ruleset")?);
-        for (path, _) in layout.borders.iter().filter(|(_, sight)| **sight == Sight::Shown) {
+        for (path, _) in
+            layout.borders.iter().filter(|(_, visibility)| **visibility == Visibility::Shown)
+        {
             ruleset.show(path, layout)?;
         }
         for device in DEVICES {
@@ -40,7 +42,9 @@ impl Ruleset {
     /// A rule covers all beneath it, so a folder with something to hide is allowed entry by entry.
     fn show(&mut self, path: &Path, layout: &Layout) -> io::Result<()> {
         let hidden: Vec<_> = (layout.borders.iter())
-            .filter(|(border, sight)| **sight == Sight::Hidden && border.starts_with(path))
+            .filter(|(border, visibility)| {
+                **visibility == Visibility::Hidden && border.starts_with(path)
+            })
             .collect();
         if hidden.is_empty() {
             return self.allow_path(path, AccessFs::from_read(VERSION));
@@ -49,7 +53,7 @@ impl Ruleset {
             self.allow_path(path, AccessFs::ReadDir.into())?;
         }
         for entry in std::fs::read_dir(path).into_iter().flatten().flatten() {
-            if layout.sight_of(&entry.path()) == Sight::Shown {
+            if layout.visibility_of(&entry.path()) == Visibility::Shown {
                 self.show(&entry.path(), layout)?;
             }
         }

@@ -103,7 +103,7 @@ fn vfork<T>(
 
 /// Keeps the helper alive to clear up when a signal goes to every process of the grader, as from
 /// `pkill`. It ends when its socket closes.
-pub fn block_endings() {
+pub fn block_termination() {
     // SAFETY: all zeros is the empty set of signals.
     unsafe {
         let mut signals = std::mem::zeroed();

@@ -37,7 +37,7 @@ pub fn child_signals() -> io::Result<OwnedFd> {
 }
 
 impl Helper<'_> {
-    pub(super) fn see_through(
+    pub(super) fn supervise(
         &self,
         started: Started,
         scope: Scope,
@@ -50,28 +50,28 @@ impl Helper<'_> {
                 return self.wire.send(&Reply::NotExecutable { errno }, &[]);
             }
         };
-        let mut account = Account { main, status: None, reaped: 0, usage: Usage::default() };
+        let mut totals = Totals { main, status: None, reaped: 0, usage: Usage::default() };
         let waited = (self.wire.send(&Reply::Started, mounts))
-            .and_then(|()| self.await_end(&mut account, requests));
+            .and_then(|()| self.await_end(&mut totals, requests));
         match scope {
             // SAFETY: it takes numbers only. From an init, -1 means the rest of its namespace.
             Scope::Namespace => drop(unsafe { libc::kill(-1, libc::SIGKILL) }),
             Scope::Group => drop(kill_process_group(main, Signal::KILL)),
         }
-        account.reap(0);
+        totals.reap(0);
         waited?;
-        let status = account.status.ok_or_else(|| io::Error::other("the program was lost"))?;
+        let status = totals.status.ok_or_else(|| io::Error::other("the program was lost"))?;
         let tasks_started = match scope {
             _ if status == 0 => None,
             Scope::Namespace => tasks_started(),
-            Scope::Group => Some(account.reaped),
+            Scope::Group => Some(totals.reaped),
         };
-        self.wire.send(&Reply::Finished { status, usage: account.usage, tasks_started }, &[])
+        self.wire.send(&Reply::Finished { status, usage: totals.usage, tasks_started }, &[])
     }
 
     /// Returns when the main process has ended, or the grader has spoken or gone.
-    fn await_end(&self, account: &mut Account, requests: Option<Requests>) -> io::Result<()> {
-        while account.status.is_none() {
+    fn await_end(&self, totals: &mut Totals, requests: Option<Requests>) -> io::Result<()> {
+        while totals.status.is_none() {
             let mut watched = vec![
                 PollFd::new(&self.wire.0, PollFlags::IN),
                 PollFd::new(&self.child_signals, PollFlags::IN),
@@ -87,20 +87,20 @@ impl Helper<'_> {
                 requests.serve_one();
             }
             let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
-            account.reap(libc::WNOHANG);
+            totals.reap(libc::WNOHANG);
         }
         Ok(())
     }
 }
 
-struct Account {
+struct Totals {
     main: Pid,
     status: Option<i32>,
     reaped: u32,
     usage: Usage,
 }
 
-impl Account {
+impl Totals {
     fn reap(&mut self, flags: i32) {
         loop {
             let mut status = 0;

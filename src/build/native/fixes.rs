@@ -13,7 +13,7 @@ use crate::text::{list, pattern};
 pub const RENAMED_MAIN: &str = "main_of_the_submission";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Remedies {
+pub struct Fixes {
     pub is_allowed: bool,
     /// The student's bytes are built just as they came.
     pub is_untouched: bool,
@@ -27,13 +27,13 @@ pub struct Remedies {
     pub standard: usize,
 }
 
-impl Remedies {
+impl Fixes {
     pub fn untouched() -> Self {
         Self { is_untouched: true, ..Self::default() }
     }
 
     /// Those that the text is sure to need, which saves a build that would fail.
-    pub fn foreseen(program: &Program, language: &Language) -> Self {
+    pub fn predicted(program: &Program, language: &Language) -> Self {
         if language.accommodate == Some(false) {
             return Self::default();
         }
@@ -44,7 +44,7 @@ impl Remedies {
             r#"(?i)\bsystem\s*\(\s*"\s*(cls|clear|pause|color|title|chcp|mode|timeout)\b"#
         );
         let is_own = |name: &str| any(&|file| file.defines(name));
-        let mut remedies = Self {
+        let mut fixes = Self {
             is_allowed: true,
             microsoft_library: any(&|file| calls_cmd.is_match(&file.text))
                 || (!is_portable
@@ -67,9 +67,9 @@ impl Remedies {
             && program.entry().words.contains("cout")
             && is_undeclared
         {
-            remedies.learn_names("error: 'cout' was not declared", program, true);
+            fixes.learn_names("error: 'cout' was not declared", program, true);
         }
-        remedies
+        fixes
     }
 
     pub fn forces_headers(&self) -> bool {
@@ -238,7 +238,7 @@ impl Remedies {
 fn is_microsofts(name: &str) -> bool {
     let names = "scanf_s sscanf_s fscanf_s printf_s fprintf_s sprintf_s vsprintf_s gets_s fopen_s localtime_s memcpy_s strcat_s \
         strcpy_s strncat_s strncpy_s strnlen_s strtok_s _itoa_s _stricmp _strdup _countof __int64 __int32 errno_t";
-    syntax::among(name, names)
+    syntax::is_in(name, names)
 }
 
 /// The lines that throw, with their strings still in them.

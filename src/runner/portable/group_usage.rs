@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use crate::runner::ending::Usage;
 
 /// Asking costs a process, so an answer is kept this long.
-const SHELF_LIFE: Duration = Duration::from_millis(150);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(150);
 
-pub struct Census {
+pub struct GroupUsage {
     group: String,
     taken: Instant,
     pub usage: Usage,
@@ -16,7 +16,7 @@ pub struct Census {
     pub busy: bool,
 }
 
-impl Census {
+impl GroupUsage {
     pub fn of_group(group: u32) -> Self {
         Self {
             group: group.to_string(),
@@ -27,7 +27,7 @@ impl Census {
     }
 
     pub fn refresh(&mut self) -> &Self {
-        if cfg!(unix) && self.taken.elapsed() > SHELF_LIFE {
+        if cfg!(unix) && self.taken.elapsed() > REFRESH_INTERVAL {
             let mut ps = Command::new("/bin/ps");
             ps.env_clear().args(["-A", "-opgid=", "-ostate=", "-orss=", "-otime="]);
             if let Ok(output) = ps.output() {

@@ -6,7 +6,7 @@ use super::SearchOrder;
 use super::nodes::PARENT;
 use super::round::{Round, Step};
 use crate::syntax::facts::{Action, ELEMENT, SELF, Storage, Term, Use};
-use crate::syntax::{among, hints_at};
+use crate::syntax::{contains_any, is_in};
 
 /// The order, and whether the form is plainly a search.
 pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
@@ -78,14 +78,14 @@ impl Moves {
         let steps = |sign: &str| spelt.contains(&format!("{name}{sign}1"));
         let leads_up = |value: &Term| match value.path.split_first() {
             Some((root, rest)) if root == name || root == SELF => {
-                rest.iter().any(|step| hints_at(step, PARENT))
+                rest.iter().any(|step| contains_any(step, PARENT))
             }
-            _ => !value.is_storage() && hints_at(value.root(), "prev back"),
+            _ => !value.is_storage() && contains_any(value.root(), "prev back"),
         };
         let turns = operator == "+=" && (spelt.contains("-1") || negated.contains(spelt.as_str()));
         let (up, down) = (
-            among(operator, "++ +=") || steps("+"),
-            among(operator, "-- -=") || steps("-") || turns,
+            is_in(operator, "++ +=") || steps("+"),
+            is_in(operator, "-- -=") || steps("-") || turns,
         );
         let after = outline.excerpt(&(step.mention.span.end..round.span.end));
         let is_header = !step.is_repeated
