@@ -37,11 +37,8 @@ mod judge {
 
 #[path = "../../src/submission"]
 mod submission {
-    mod archive;
-    mod folder;
     mod intake;
 
     pub use crate::stand_ins::Submission;
-    pub use archive::{entry_name, is_zip};
-    pub use intake::{Intake, is_litter, is_litter_folder};
+    pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_zip};
 }

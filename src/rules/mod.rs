@@ -77,7 +77,7 @@ pub struct Evidence {
 }
 
 /// A line of a submitted file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     /// The path as given to [`Outline::read`].
     pub file: String,

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Request, clock};
-use crate::files::{File, is_executable};
+use crate::files::{File, is_executable, set_mode};
 
 /// Every file counts as a whole number of these, so that empty files are not free.
 pub const BLOCK: u64 = 4096;
@@ -122,7 +122,7 @@ fn walk(
 
 /// Removes all that the folder holds, whatever its permissions and depth.
 pub fn empty(folder: &Path) -> io::Result<()> {
-    set_access(folder, 0o700, None)?;
+    set_mode(folder, 0o700)?;
     let mut unused_names = (0_u64..).map(|number| folder.join(number.to_string()));
     let mut pending = vec![folder.to_owned()];
     while let Some(current) = pending.pop() {
@@ -133,7 +133,7 @@ pub fn empty(folder: &Path) -> io::Result<()> {
                 fs::remove_file(path)?;
                 continue;
             }
-            set_access(&path, 0o700, None)?;
+            set_mode(&path, 0o700)?;
             // Lifting each folder to the top keeps every path short.
             if current != folder
                 && let Some(top) = unused_names.find(|name| name.symlink_metadata().is_err())
@@ -158,9 +158,9 @@ impl HostFolder {
         let parent = std::env::temp_dir();
         let parent = if cfg!(unix) { parent.canonicalize()? } else { parent };
         let host_folder = Self(tempfile::Builder::new().prefix("grader-").tempdir_in(parent)?);
-        set_access(host_folder.path(), 0o711, None)?;
+        set_mode(host_folder.path(), 0o711)?;
         fs::create_dir(host_folder.scratch())?;
-        set_access(&host_folder.scratch(), 0o755, None)?;
+        set_mode(&host_folder.scratch(), 0o755)?;
         clock::install(&host_folder.clock_folder())?;
         Ok(host_folder)
     }
@@ -193,14 +193,11 @@ impl Drop for HostFolder {
     }
 }
 
-#[cfg(unix)]
-pub fn set_access(path: &Path, mode: u32, owner: Option<u32>) -> io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
-    owner.map_or(Ok(()), |owner| std::os::unix::fs::lchown(path, Some(owner), Some(owner)))
-}
-
-#[cfg(not(unix))]
-pub fn set_access(_path: &Path, _mode: u32, _owner: Option<u32>) -> io::Result<()> {
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has owners"))]
+fn set_access(path: &Path, mode: u32, owner: Option<u32>) -> io::Result<()> {
+    set_mode(path, mode)?;
+    #[cfg(unix)]
+    owner.map_or(Ok(()), |owner| std::os::unix::fs::lchown(path, Some(owner), Some(owner)))?;
     Ok(())
 }
 

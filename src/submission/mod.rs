@@ -1,9 +1,7 @@
 //! A student's files: read safely, then sorted into the work for each assignment.
 
-mod archive;
 mod choose;
 mod claims;
-mod folder;
 mod intake;
 mod kinds;
 mod programs;
@@ -17,10 +15,9 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{File, is_executable};
 
-pub use archive::{entry_name, is_zip};
 pub use choose::{SELECTION_ADVICE, Work, find_work};
 pub use claims::claimant;
-pub use intake::{Intake, is_litter, is_litter_folder};
+pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_zip};
 pub use programs::Program;
 pub use source::SourceFile;
 
@@ -61,7 +58,7 @@ impl Submission {
         } else {
             bail!(Student, "the submission {} is not a file or a folder", path.display());
         };
-        let is_lone = metadata.is_file() && !archive::is_zip(&name);
+        let is_lone = metadata.is_file() && !is_zip(&name);
         Ok(Self { is_lone, ..intake.finish(name.into_owned(), result) })
     }
 
@@ -75,7 +72,7 @@ impl Submission {
         let mut intake = Intake::default();
         let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Student, error));
         let result =
-            real.and_then(|real| folder::read("", &real, excluded, |_| false, &mut intake));
+            real.and_then(|real| intake::folder::read("", &real, excluded, |_| false, &mut intake));
         result.map_err(|why| error!(Student, "cannot copy {}: {why}", path.display()))?;
         Ok(intake.finish(String::new(), Ok(())).files)
     }

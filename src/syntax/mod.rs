@@ -7,7 +7,6 @@
 mod definitions;
 pub mod facts;
 mod link;
-mod names;
 mod outline;
 mod parse;
 mod preprocess;
@@ -18,11 +17,17 @@ mod streams;
 pub use definitions::{Definition, DefinitionKind, definitions};
 pub use outline::Outline;
 
+use crate::paths::is_header;
+use outline::names;
+use parse::{MAX_BYTES, deadline, parse, shorten_words};
+use preprocess::Preprocessor;
+
 /// The language that a source file is parsed as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grammar {
     /// C.
+    #[default]
     C,
     /// C++, Microsoft's dialect included.
     Cpp,
@@ -49,6 +54,45 @@ impl Grammar {
     /// Whether functions may share a name, and methods name their type's members without `self`.
     fn has_overloads(self) -> bool {
         matches!(self, Self::Cpp | Self::Java)
+    }
+}
+
+impl Outline {
+    /// Summarises `files`, each a path and its text. This never fails: what cannot be read, or passes the limits of
+    /// size, nesting and time, is noted, and makes the rules that depend on it doubtful.
+    pub fn read(grammar: Grammar, files: &[(&str, &str)]) -> Outline {
+        let mut outline = Outline { grammar, ..Outline::default() };
+        let mut files = files.to_vec();
+        files.sort_by_key(|(path, _)| !is_header(path));
+        let mut preprocessor = Preprocessor::new(grammar);
+        let deadline = deadline();
+        for (path, text) in files {
+            let room = MAX_BYTES.saturating_sub(outline.text.len());
+            let prepared = match grammar {
+                _ if text.len() > room => None,
+                Grammar::C | Grammar::Cpp => preprocessor.expand(text),
+                Grammar::Rust => {
+                    parse(grammar, text, deadline).map(|tree| rust_macros::unwrap(&tree, text))
+                }
+                _ => Some(text.to_owned()),
+            };
+            let prepared =
+                prepared.filter(|text| text.len() <= room).map(|text| shorten_words(&text));
+            let tree = prepared.as_ref().and_then(|text| parse(grammar, text, deadline));
+            let text = prepared.unwrap_or_default();
+            let base = outline.add_file(path, &text);
+            reader::read(&mut outline, path, &text, base, tree.as_ref());
+        }
+        outline.uses.sort_by_key(|mention| mention.span.start);
+        outline.operations.sort_by_key(|operation| operation.left.span.start);
+        outline.jumps.sort_by_key(|jump| jump.end);
+        outline.bodies = vec![Vec::new(); outline.functions.len()];
+        for (id, mention) in outline.uses.iter().enumerate() {
+            outline.bodies[outline.regions[mention.term.region].function].push(id);
+        }
+        reader::declare_implied(&mut outline);
+        outline.edges = link::edges(&outline);
+        outline
     }
 }
 

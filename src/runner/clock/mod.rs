@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-use super::scratch::set_access;
+use crate::files::set_mode;
 
 /// The shared library. Empty on every target but Linux with glibc on x86-64 and AArch64.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/virtual_clock.so"));
@@ -69,9 +69,9 @@ pub fn install(folder: &Path) -> io::Result<()> {
     for (name, bytes) in [(LIBRARY_NAME, LIBRARY), (NODE_SCRIPT_NAME, include_bytes!("random.cjs"))]
     {
         fs::write(folder.join(name), bytes)?;
-        set_access(&folder.join(name), 0o644, None)?;
+        set_mode(&folder.join(name), 0o644)?;
     }
-    set_access(folder, 0o755, None)
+    set_mode(folder, 0o755)
 }
 
 /// Whether the run that used this scratch folder had a loop shortened.

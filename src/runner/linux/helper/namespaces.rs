@@ -10,6 +10,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::layout::{DEVICES, Layout, Visibility};
+use crate::files::set_mode;
 use crate::runner::linux::identity::SandboxUser;
 use crate::runner::linux::wire::{CLOCK_FOLDER, Context, SCRATCH};
 use crate::runner::{clock, scratch};
@@ -46,7 +47,7 @@ pub fn enter_root(layout: &Layout) -> io::Result<()> {
     move_to_empty_root().to("mount a new root")?;
     clock::install(Path::new(CLOCK_FOLDER))?;
     fs::write(BLANK, [])?;
-    scratch::set_access(Path::new(BLANK), 0, None)?;
+    set_mode(Path::new(BLANK), 0)?;
     for (path, visibility) in &layout.borders {
         match visibility {
             Visibility::Shown => show(path).to(format_args!("expose {}", path.display()))?,

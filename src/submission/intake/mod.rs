@@ -1,15 +1,19 @@
 //! Gathers files within limits, whether they come from a folder or an archive.
 
+mod archive;
+pub(super) mod folder;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Submission, archive, folder};
+use super::Submission;
 use crate::error::{Result, bail, error};
 use crate::files::{File, is_executable};
 use crate::paths::{extension, file_name, folder_of};
 use crate::units::show_size;
+pub use archive::{entry_name, is_zip};
 
 const MOST_BYTES: u64 = 128 << 20;
 const MOST_FILES: usize = 10_000;
@@ -72,7 +76,7 @@ impl Intake {
         if self.bytes_read > MOST_BYTES {
             bail!(Student, "it holds more than {}", show_size(MOST_BYTES));
         }
-        if archive::is_zip(path) {
+        if is_zip(path) {
             return self.unpack(path, &bytes);
         }
         match self.files.get(path) {
@@ -120,7 +124,7 @@ impl Intake {
         }
         // The name of a zip that holds everything is no part of the work.
         let outermost = files.first().and_then(|file| file.path.split_inclusive('/').next());
-        if let Some(zip) = outermost.filter(|part| archive::is_zip(part.trim_end_matches('/')))
+        if let Some(zip) = outermost.filter(|part| is_zip(part.trim_end_matches('/')))
             && files.iter().all(|file| file.path.starts_with(zip))
         {
             let length = zip.len();

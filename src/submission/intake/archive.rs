@@ -5,7 +5,7 @@ use std::io::Cursor;
 use zip::ZipArchive;
 use zip::read::ZipFileEntry;
 
-use super::intake::{Intake, is_litter};
+use super::{Intake, is_litter};
 use crate::error::{Result, bail, error};
 use crate::paths::extension;
 

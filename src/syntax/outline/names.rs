@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::facts::*;
-use super::{Grammar, Outline, is_in, words};
+use crate::syntax::facts::*;
+use crate::syntax::{Grammar, Outline, is_in, words};
 
 /// The most meanings of one name that are weighed, which keeps linking linear.
 pub const MAX_CANDIDATES: usize = 32;
@@ -94,7 +94,7 @@ impl Names {
 
 impl Outline {
     /// The type whose member a region is in.
-    pub(super) fn owner_at(&self, region: RegionId) -> Option<&str> {
+    pub(in crate::syntax) fn owner_at(&self, region: RegionId) -> Option<&str> {
         self.ancestors(region).find_map(|id| self.owner_opened_by(id))
     }
 
@@ -107,7 +107,7 @@ impl Outline {
     }
 
     /// The innermost meanings of a bare name, latest first, of those that are `wanted`.
-    pub(super) fn look_up(
+    pub(in crate::syntax) fn look_up(
         &self,
         name: &str,
         term: &Term,
@@ -151,12 +151,12 @@ impl Outline {
             && matches!(self.regions[region].kind, RegionKind::Type(_))
     }
 
-    pub(super) fn free(&self, name: &str) -> Vec<Symbol> {
+    pub(in crate::syntax) fn free(&self, name: &str) -> Vec<Symbol> {
         self.names.free.get(name).into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 
     /// What the front of a term names: `x`, `self.x`, `Type.x` or `module.x`.
-    pub(super) fn meaning<'a>(&self, term: &'a Term) -> Meaning<'a> {
+    pub(in crate::syntax) fn meaning<'a>(&self, term: &'a Term) -> Meaning<'a> {
         let Some((root, rest)) = term.path.split_first() else { return (Vec::new(), &[]) };
         let is_constructor = |id: FunctionId| self.functions[id].kind == FunctionKind::Constructor;
         let direct = self.look_up(
@@ -286,7 +286,11 @@ impl Outline {
         parts.join(" ")
     }
 
-    pub(super) fn type_words<'a>(&'a self, declared: &'a str, region: RegionId) -> Vec<&'a str> {
+    pub(in crate::syntax) fn type_words<'a>(
+        &'a self,
+        declared: &'a str,
+        region: RegionId,
+    ) -> Vec<&'a str> {
         words(declared)
             .filter(|word| !is_in(word, "auto var const struct class mut dyn impl std unsigned _"))
             .map(|word| if word == "Self" { self.owner_at(region).unwrap_or(word) } else { word })

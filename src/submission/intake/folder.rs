@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::intake::{DEEPEST_FOLDER, Intake, is_litter_folder};
+use super::{DEEPEST_FOLDER, Intake, is_litter_folder};
 use crate::error::{Result, bail, error};
 
 /// Each file's path is `prefix` and then its path under `root`.

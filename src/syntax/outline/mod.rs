@@ -1,26 +1,25 @@
 //! The summary of a submission, and the questions about place and reach that every rule asks of it.
 
+pub(super) mod names;
+
 use std::iter::successors;
 
 use super::facts::*;
-use super::names::Names;
-use super::parse::{MAX_BYTES, deadline, parse, shorten_words};
-use super::preprocess::Preprocessor;
-use super::{Grammar, is_in, link, reachable, reader, rust_macros};
-use crate::paths::is_header;
+use super::{Grammar, is_in, reachable};
+use names::Names;
 
 /// How much of an expression is looked at when its wording matters.
 const MAX_EXCERPT: usize = 240;
 
 /// A language-neutral summary of a submission: its functions, calls, loops, variables and imports.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Outline {
     pub grammar: Grammar,
     /// Every file as parsed, end to end.
     pub(super) text: String,
     /// Each file's path and the offset at which it starts.
-    files: Vec<(String, usize)>,
-    line_starts: Vec<usize>,
+    pub(super) files: Vec<(String, usize)>,
+    pub(super) line_starts: Vec<usize>,
     pub(super) names: Names,
     pub regions: Vec<Region>,
     pub functions: Vec<Function>,
@@ -40,64 +39,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Summarises `files`, each a path and its text. This never fails: what cannot be read, or passes the limits of
-    /// size, nesting and time, is noted, and makes the rules that depend on it doubtful.
-    pub fn read(grammar: Grammar, files: &[(&str, &str)]) -> Outline {
-        let mut outline = Outline::empty(grammar);
-        let mut files = files.to_vec();
-        files.sort_by_key(|(path, _)| !is_header(path));
-        let mut preprocessor = Preprocessor::new(grammar);
-        let deadline = deadline();
-        for (path, text) in files {
-            let room = MAX_BYTES.saturating_sub(outline.text.len());
-            let prepared = match grammar {
-                _ if text.len() > room => None,
-                Grammar::C | Grammar::Cpp => preprocessor.expand(text),
-                Grammar::Rust => {
-                    parse(grammar, text, deadline).map(|tree| rust_macros::unwrap(&tree, text))
-                }
-                _ => Some(text.to_owned()),
-            };
-            let prepared =
-                prepared.filter(|text| text.len() <= room).map(|text| shorten_words(&text));
-            let tree = prepared.as_ref().and_then(|text| parse(grammar, text, deadline));
-            let text = prepared.unwrap_or_default();
-            let base = outline.add_file(path, &text);
-            reader::read(&mut outline, path, &text, base, tree.as_ref());
-        }
-        outline.uses.sort_by_key(|mention| mention.span.start);
-        outline.operations.sort_by_key(|operation| operation.left.span.start);
-        outline.jumps.sort_by_key(|jump| jump.end);
-        outline.bodies = vec![Vec::new(); outline.functions.len()];
-        for (id, mention) in outline.uses.iter().enumerate() {
-            outline.bodies[outline.regions[mention.term.region].function].push(id);
-        }
-        reader::declare_implied(&mut outline);
-        outline.edges = link::edges(&outline);
-        outline
-    }
-
-    fn empty(grammar: Grammar) -> Outline {
-        Outline {
-            grammar,
-            text: String::new(),
-            files: Vec::new(),
-            line_starts: Vec::new(),
-            names: Names::default(),
-            regions: Vec::new(),
-            functions: Vec::new(),
-            variables: Vec::new(),
-            uses: Vec::new(),
-            jumps: Vec::new(),
-            operations: Vec::new(),
-            imports: Vec::new(),
-            flaws: Vec::new(),
-            edges: Vec::new(),
-            bodies: Vec::new(),
-        }
-    }
-
-    fn add_file(&mut self, path: &str, text: &str) -> usize {
+    pub(super) fn add_file(&mut self, path: &str, text: &str) -> usize {
         let base = self.text.len();
         self.files.push((path.to_owned(), base));
         self.line_starts.push(base);
