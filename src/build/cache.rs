@@ -10,7 +10,8 @@ use std::time::{Duration, SystemTime};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Product};
+use super::Product;
+use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
 
@@ -42,8 +43,8 @@ impl Cache {
     pub fn remember(
         &self,
         key: Fingerprint,
-        build: impl FnOnce() -> Result<Product, Error>,
-    ) -> Result<Product, Error> {
+        build: impl FnOnce() -> Result<Product>,
+    ) -> Result<Product> {
         let Some(folder) = &self.folder else { return build() };
         let path = folder.join(key.to_hex());
         if let Some(product) = read(&path) {
@@ -60,8 +61,8 @@ impl Cache {
     pub fn share(
         &self,
         key: Fingerprint,
-        build: impl FnOnce() -> Result<Product, Error>,
-    ) -> Result<Product, Error> {
+        build: impl FnOnce() -> Result<Product>,
+    ) -> Result<Product> {
         let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = slots.entry(key.to_hex()).or_default().clone();
         drop(slots);

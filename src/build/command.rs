@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::toolchain::{is_system, locate};
-use super::{Builder, Error, Runnable};
+use super::{Builder, Runnable, cannot_write};
+use crate::error::Result;
 use crate::files::{self, File};
 use crate::paths::{extension, file_name, file_stem};
 use crate::submission::Submission;
@@ -15,7 +16,7 @@ const LARGEST_MODULE: u64 = 1 << 20;
 
 impl Builder {
     /// `files` go with it, as it may load them.
-    pub fn executable(&self, file: &File, files: &[File]) -> Result<Runnable, Error> {
+    pub fn executable(&self, file: &File, files: &[File]) -> Result<Runnable> {
         let mut program = File { executable: true, ..file.clone() };
         let mut command = interpreter(&mut program);
         command.push(format!("{{folder}}/{}", file.path));
@@ -24,7 +25,7 @@ impl Builder {
     }
 
     /// The files and folders that the command names are copied, and it is given the copies.
-    pub fn command(&self, words: &[OsString]) -> Result<Runnable, Error> {
+    pub fn command(&self, words: &[OsString]) -> Result<Runnable> {
         let (mut command, mut files) = (Vec::new(), Vec::new());
         for (index, word) in words.iter().enumerate() {
             let word = word.to_string_lossy().into_owned();
@@ -38,7 +39,12 @@ impl Builder {
                 !is_system(&real) && real.parent().is_some() && !real.starts_with("/dev")
             });
             if is_installed {
-                command.push(std::path::absolute(&path)?.to_string_lossy().into_owned());
+                command.push(
+                    std::path::absolute(&path)
+                        .map_err(cannot_write)?
+                        .to_string_lossy()
+                        .into_owned(),
+                );
                 continue;
             } else if !is_local {
                 command.push(word);
@@ -63,18 +69,17 @@ impl Builder {
     }
 
     /// A folder's files, or a file with the modules beside it that it names.
-    fn copy(&self, path: &Path) -> Result<Vec<File>, Error> {
-        let read = |path: &Path| files::read(path).map_err(|why| Error::Other(why.to_string()));
+    fn copy(&self, path: &Path) -> Result<Vec<File>> {
         if !path.is_file() {
-            return Submission::read_whole(path, &self.masked)
-                .map_err(|why| Error::Other(why.to_string()));
+            return Submission::read_whole(path, &self.masked);
         }
         let name =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut files =
-            vec![File { path: name(path), bytes: read(path)?.into(), executable: true }];
+            vec![File { path: name(path), bytes: files::read(path)?.into(), executable: true }];
         let ending = extension(&files[0].path).map(str::to_owned);
-        let folder = path.canonicalize()?.parent().map(Path::to_owned).unwrap_or_default();
+        let real = path.canonicalize().map_err(|error| files::unreadable(path, error))?;
+        let folder = real.parent().map(Path::to_owned).unwrap_or_default();
         let mut neighbours: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
         neighbours.retain(|entry| {
             let is_small_file =
@@ -98,7 +103,7 @@ impl Builder {
                 imports().any(|line| crate::syntax::words(line).any(|word| word == file_stem(&own)))
             };
             for entry in neighbours.extract_if(.., |entry| is_named(name(&entry.path()))) {
-                files.push(File::new(name(&entry.path()), read(&entry.path())?));
+                files.push(File::new(name(&entry.path()), files::read(&entry.path())?));
             }
             next += 1;
         }

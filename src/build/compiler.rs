@@ -4,10 +4,13 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use super::toolchain::{self, Tools};
-use super::{Builder, Error};
+use super::{Builder, Product};
+use crate::error::{Result, bail};
 use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::runner::{Ending, Limits, Request, RunResult, Sandbox, Streams, View, describe_signal};
+use crate::runner::{
+    Ending, Limits, Request, RunError, RunResult, Sandbox, Streams, View, describe_signal,
+};
 use crate::text;
 use crate::units::{show_duration, show_size};
 
@@ -23,14 +26,6 @@ const LIMITS: Limits = Limits {
     disk: 1 << 30,
 };
 
-/// One try at building.
-pub struct Compilation {
-    pub is_built: bool,
-    pub was_cut_short: bool,
-    pub log: String,
-    pub files: Vec<File>,
-}
-
 pub struct Compiler<'a> {
     pub builder: &'a Builder,
     /// The build command, with its program found and its placeholders still in it.
@@ -45,11 +40,9 @@ impl<'a> Compiler<'a> {
         builder: &'a Builder,
         command: Option<&[String]>,
         others: Option<&[String]>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let mut template = command.unwrap_or_default().to_vec();
-        let mut tools = Tools::default();
-        tools.add_command(&mut template)?;
-        tools.add_all(others.unwrap_or_default())?;
+        let tools = Tools::locate(&mut template, others.unwrap_or_default())?;
         Ok(Self { builder, template, tools, sandbox: None })
     }
 
@@ -69,8 +62,24 @@ impl<'a> Compiler<'a> {
         variables: &[(&str, &str)],
         files: &[File],
         collect: &dyn Fn(&str) -> bool,
-    ) -> Result<Compilation, Error> {
-        let Builder { level, masked, time_factor, .. } = self.builder;
+    ) -> Result<Product> {
+        let result = self.execute(command, variables, files, collect)?;
+        self.product_of(result)
+    }
+
+    fn limits(&self) -> Limits {
+        let slower = self.builder.time_factor.max(1.0);
+        Limits { cpu: LIMITS.cpu.mul_f64(slower), wall: LIMITS.wall.mul_f64(slower), ..LIMITS }
+    }
+
+    pub fn execute(
+        &mut self,
+        command: &[String],
+        variables: &[(&str, &str)],
+        files: &[File],
+        collect: &dyn Fn(&str) -> bool,
+    ) -> Result<RunResult, RunError> {
+        let (Builder { level, masked, .. }, limits) = (self.builder, self.limits());
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
             empty => empty.insert(Sandbox::open(
@@ -80,9 +89,6 @@ impl<'a> Compiler<'a> {
         };
         let mut environment = self.tools.environment();
         environment.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
-        let slower = time_factor.max(1.0);
-        let limits =
-            Limits { cpu: LIMITS.cpu.mul_f64(slower), wall: LIMITS.wall.mul_f64(slower), ..LIMITS };
         let command: Vec<OsString> = command.iter().map(OsString::from).collect();
         let request = Request {
             command: &command,
@@ -93,25 +99,24 @@ impl<'a> Compiler<'a> {
             virtual_clock: None,
             channel: false,
         };
-        let result = sandbox.run(&request, Streams::Batch(b""))?;
-        let mut log = log_of(&result);
+        sandbox.run(&request, Streams::Batch(b""))
+    }
+
+    /// An error if the host, and not the source, is why the command failed.
+    pub fn product_of(&self, result: RunResult) -> Result<Product> {
+        let (mut log, limits) = (log_of(&result), self.limits());
         if result.exhausted.is_none()
             && result.ending != Ending::Exited(0)
             && log.contains("No space left on device")
         {
-            return Err(Error::Other("the disk is full".into()));
+            bail!(Host, "the disk is full");
         }
         let ending = result.ending.outside_signal().map_or(result.ending, Ending::Signalled);
         let stopped_by = match ending {
             Ending::Exited(_) | Ending::Stopped => None,
-            Ending::WallLimit if result.starved => {
-                return Err(Error::Other("the machine is too busy to build".into()));
-            }
+            Ending::WallLimit if result.starved => bail!(Host, "the machine is too busy to build"),
             Ending::Signalled(signal) => {
-                return Err(Error::Other(format!(
-                    "the compiler was ended by {}",
-                    describe_signal(signal)
-                )));
+                bail!(Host, "the compiler was ended by {}", describe_signal(signal))
             }
             Ending::CpuLimit => Some(format!("{} of processor time", show_duration(limits.cpu))),
             Ending::WallLimit => Some(show_duration(limits.wall)),
@@ -124,12 +129,8 @@ impl<'a> Compiler<'a> {
             );
         }
         let is_built = result.ending == Ending::Exited(0);
-        Ok(Compilation {
-            is_built,
-            was_cut_short: stopped_by.is_some() || result.exhausted.is_some(),
-            log,
-            files: result.files,
-        })
+        let was_cut_short = stopped_by.is_some() || result.exhausted.is_some();
+        Ok(Product { is_built, was_cut_short, files: result.files, ..Product::failed(log) })
     }
 }
 

@@ -18,31 +18,14 @@ pub use cache::default_cache_folder;
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
+use crate::error::{Error, Result, error};
 use crate::files::File;
-use crate::runner::{Level, RunError};
+use crate::language::Language;
+use crate::runner::Level;
 use crate::submission::{Program, Submission};
-use crate::suite::Assignment;
+use crate::suite::{Assignment, Harness};
 use cache::Cache;
 use compiler::Compiler;
-
-/// A build that could not be tried. It says nothing about the student's work.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
-    #[error("`{0}` is not installed, or is not on the PATH")]
-    NoTool(String),
-    #[error("the suite's harness does not build:\n{0}")]
-    Harness(String),
-    #[error(transparent)]
-    Runner(#[from] RunError),
-    #[error("{0}")]
-    Other(String),
-}
-
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        Self::Other(format!("cannot write a temporary file: {error}"))
-    }
-}
 
 /// What came of building.
 pub struct Build {
@@ -64,7 +47,7 @@ pub struct Notes {
     pub has_harness: bool,
 }
 
-/// A build as it is cached.
+/// One try at building, or a whole build as it is cached.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Product {
     is_built: bool,
@@ -83,6 +66,15 @@ impl Product {
     fn failed(log: String) -> Self {
         Self { notes: Notes { log, ..Notes::default() }, ..Self::default() }
     }
+}
+
+/// What the build of one program works from.
+struct Job<'a, 'b> {
+    compiler: &'a mut Compiler<'b>,
+    language: &'a Language,
+    program: &'a Program,
+    submission: &'a Submission,
+    harness: Option<&'a Harness>,
 }
 
 /// Builds programs, each in isolation. It may be shared between threads.
@@ -109,7 +101,7 @@ impl Builder {
         program: &Program,
         submission: &Submission,
         assignment: &Assignment,
-    ) -> Result<Build, Error> {
+    ) -> Result<Build> {
         if let Some(project) = &assignment.project {
             return project::build(self, project, program, submission);
         }
@@ -122,41 +114,39 @@ impl Builder {
         key.add(serde_json::json!(language).to_string());
         key.add(format!("{:?}", (&program.entry().path, harness, assignment.harnesses.len())));
         key.add_files(&submission.files);
+        let job = Job { compiler: &mut compiler, language, program, submission, harness };
         let product = self.cache.remember(key, || {
             if let Some(complaint) = lacks_function(program, assignment) {
                 Ok(Product::failed(complaint))
             } else if language.is_c_family() {
-                native::build(&mut compiler, language, program, submission, harness)
+                native::build(job)
             } else {
-                plain::build(&mut compiler, language, program, submission, harness)
+                plain::build(job)
             }
         })?;
-        self.finish(
-            product,
-            language.run.as_deref(),
-            language.flags.as_deref(),
-            language.tools.as_deref(),
-        )
+        let [run, flags, tools] = [&language.run, &language.flags, &language.tools]
+            .map(|words| words.as_deref().unwrap_or_default());
+        self.finish(product, run, flags, tools)
     }
 
     fn finish(
         &self,
         product: Product,
-        run: Option<&[String]>,
-        flags: Option<&[String]>,
-        tools: Option<&[String]>,
-    ) -> Result<Build, Error> {
+        run: &[String],
+        flags: &[String],
+        tools: &[String],
+    ) -> Result<Build> {
         let runnable = product.is_built.then(|| {
             let values = [("{entry}", product.entry.as_str()), ("{class}", &product.class)];
-            let command = compiler::fill(
-                run.unwrap_or_default(),
-                &values,
-                &[("{flags}", flags.unwrap_or_default())],
-            );
-            Runnable::stage(self, &product.files, command, tools.unwrap_or_default())
+            let command = compiler::fill(run, &values, &[("{flags}", flags)]);
+            Runnable::stage(self, &product.files, command, tools)
         });
         Ok(Build { runnable: runnable.transpose()?, notes: product.notes })
     }
+}
+
+fn cannot_write(cause: std::io::Error) -> Error {
+    error!(Host, "cannot write a temporary file").caused_by(cause)
 }
 
 /// The complaint about a program that a harness must be joined to, and cannot be.

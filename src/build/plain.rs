@@ -1,22 +1,17 @@
 //! Builds a program in any language but C and C++.
 
-use super::compiler::{Compiler, fill, is_output, put};
-use super::{Error, Notes, Product, java};
+use super::compiler::{fill, is_output, put};
+use super::{Job, Notes, Product, java};
+use crate::error::Result;
 use crate::files::File;
 use crate::language::Language;
 use crate::paths::{as_argument, extension, file_name, folder_of};
-use crate::submission::{Program, SourceFile, Submission};
+use crate::submission::{Program, SourceFile};
 use crate::suite::Harness;
 use crate::syntax::Grammar;
 use crate::text::pattern;
 
-pub fn build(
-    compiler: &mut Compiler,
-    language: &Language,
-    program: &Program,
-    submission: &Submission,
-    harness: Option<&Harness>,
-) -> Result<Product, Error> {
+pub fn build(Job { compiler, language, program, submission, harness }: Job) -> Result<Product> {
     let mut layout = Layout { files: submission.files.clone(), ..Layout::default() };
     for source in &program.files {
         layout.add(source);
@@ -55,8 +50,9 @@ pub fn build(
         let attempt = compiler.run(&command, &[], &files, &is_output)?;
         (is_built, was_cut_short) = (attempt.is_built, attempt.was_cut_short);
         if index == 0 || is_built {
-            notes.log =
-                renamed.iter().fold(attempt.log, |log, (ours, theirs)| log.replace(ours, theirs));
+            notes.log = renamed
+                .iter()
+                .fold(attempt.notes.log, |log, (ours, theirs)| log.replace(ours, theirs));
         }
         if index > 0 && is_built {
             notes.accommodations.push(format!("built with {standard}"));

@@ -1,9 +1,11 @@
 //! Builds a submission with its own build system, such as Make or Cargo.
 
 use super::compiler::Compiler;
-use super::{Build, Builder, Error, Notes, Product};
+use super::{Build, Builder, Product};
+use crate::error::Result;
 use crate::files::File;
 use crate::paths::{extension, file_name, folder_of};
+use crate::runner::RunError;
 use crate::submission::{Program, Submission};
 use crate::suite::Project;
 
@@ -15,7 +17,7 @@ pub fn build(
     project: &Project,
     program: &Program,
     submission: &Submission,
-) -> Result<Build, Error> {
+) -> Result<Build> {
     let root = root_of(program, submission);
     let inside = submission.files.iter().filter_map(|file| {
         Some(File { path: file.path.strip_prefix(root)?.to_owned(), ..file.clone() })
@@ -29,39 +31,28 @@ pub fn build(
     key.add_files(&files);
     let product = builder.cache.remember(key, || {
         let command = compiler.template.clone();
-        let attempt = match compiler.run(
-            &command,
-            &[("CARGO_NET_OFFLINE", "true")],
-            &files,
-            &is_worth_keeping,
-        ) {
-            Err(Error::Runner(fault @ crate::runner::RunError::Start { .. }))
-                if !command[0].starts_with('/') =>
-            {
-                return Ok(Product::failed(fault.to_string()));
+        let offline = [("CARGO_NET_OFFLINE", "true")];
+        let mut product = match compiler.execute(&command, &offline, &files, &is_worth_keeping) {
+            // The build script is the student's own.
+            Err(error @ RunError::Start { .. }) if !command[0].starts_with('/') => {
+                return Ok(Product::failed(error.to_string()));
             }
-            attempt => attempt?,
+            result => compiler.product_of(result?)?,
         };
-        let mut log = attempt.log;
         let own_program = project.run[0]
             .strip_prefix("./")
             .or(Some(&project.run[0]))
             .filter(|_| is_own(&project.run[0]));
         let lacking = own_program
-            .filter(|path| attempt.is_built && attempt.files.iter().all(|file| file.path != *path));
+            .filter(|path| product.is_built && product.files.iter().all(|file| file.path != *path));
         if let Some(path) = lacking {
-            log += &format!("The build did not make {path}.\n");
+            product.notes.log += &format!("The build did not make {path}.\n");
+            product.is_built = false;
         }
-        let is_built = attempt.is_built && lacking.is_none();
-        let files = if is_built { attempt.files } else { Vec::new() };
-        let notes = Notes { log, ..Notes::default() };
-        Ok(Product {
-            is_built,
-            was_cut_short: attempt.was_cut_short,
-            notes,
-            files,
-            ..Product::default()
-        })
+        if !product.is_built {
+            product.files.clear();
+        }
+        Ok(product)
     })?;
 
     // The program runs in a scratch folder, so its own files are named in full.
@@ -81,7 +72,7 @@ pub fn build(
         }
     });
     let run: Vec<String> = run.collect();
-    builder.finish(product, Some(&run), None, Some(&project.tools))
+    builder.finish(product, &run, &[], &project.tools)
 }
 
 fn is_own(program: &str) -> bool {

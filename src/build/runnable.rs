@@ -9,7 +9,8 @@ use tempfile::TempDir;
 
 use super::compiler::fill;
 use super::toolchain::Tools;
-use super::{Builder, Error};
+use super::{Builder, cannot_write};
+use crate::error::Result;
 use crate::files::{File, set_mode};
 use crate::runner::{self, Limits, View};
 
@@ -28,13 +29,11 @@ impl Runnable {
         files: &[File],
         mut command: Vec<String>,
         others: &[String],
-    ) -> Result<Self, Error> {
-        let mut tools = Tools::default();
-        tools.add_command(&mut command)?;
-        tools.add_all(others)?;
-        let (temporary, folder) = private_folder()?;
+    ) -> Result<Self> {
+        let tools = Tools::locate(&mut command, others)?;
+        let (temporary, folder) = private_folder().map_err(cannot_write)?;
         for file in files {
-            write(&folder, file)?;
+            write(&folder, file).map_err(cannot_write)?;
         }
         let command = command
             .iter()
@@ -46,7 +45,7 @@ impl Runnable {
     }
 
     /// The grader itself, with these arguments.
-    pub fn own(builder: &Builder, arguments: &[&str]) -> Result<Self, Error> {
+    pub fn own(builder: &Builder, arguments: &[&str]) -> Result<Self> {
         let program = runner::own_program()?;
         let words = [program.to_string_lossy().into_owned()].into_iter();
         let command = words.chain(arguments.iter().map(|&word| word.to_owned())).collect();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::Error;
+use crate::error::{Result, error};
 
 /// A program of the host's.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ fn identity(program: &Path) -> String {
 }
 
 /// Finds a program by its name on the PATH, or by its path.
-pub fn locate(name: &str) -> Result<Tool, Error> {
+pub fn locate(name: &str) -> Result<Tool> {
     static KNOWN: LazyLock<Mutex<HashMap<String, Option<Tool>>>> = LazyLock::new(Mutex::default);
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let tool = known.entry(name.to_owned()).or_insert_with(|| {
@@ -48,7 +48,7 @@ pub fn locate(name: &str) -> Result<Tool, Error> {
         found
             .find_map(|path| resolve(&path).filter(|tool| !real(&tool.program).ends_with("ccache")))
     });
-    tool.clone().ok_or_else(|| Error::NoTool(name.to_owned()))
+    tool.clone().ok_or_else(|| error!(Host, "`{name}` is not installed, or is not on the PATH"))
 }
 
 fn resolve(found: &Path) -> Option<Tool> {
@@ -125,29 +125,22 @@ fn real(path: &Path) -> PathBuf {
 }
 
 /// Several tools, as a sandbox needs them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Tools(pub Vec<Tool>);
 
 impl Tools {
-    /// Adds the program of a command, and puts its real path there. A program that is named by a
-    /// relative path or a placeholder is the submission's own.
-    pub fn add_command(&mut self, command: &mut [String]) -> Result<(), Error> {
+    /// Finds the program of a command, and puts its real path there, and then the `others`. A
+    /// program that is named by a relative path or a placeholder is the submission's own.
+    pub fn locate(command: &mut [String], others: &[String]) -> Result<Self> {
         let is_own = |name: &str| {
             name.starts_with('{') || (name.contains('/') && !Path::new(name).is_absolute())
         };
+        let mut program = None;
         if let Some(name) = command.first_mut().filter(|name| !is_own(name)) {
-            let tool = locate(name)?;
-            *name = tool.program.to_string_lossy().into_owned();
-            self.0.push(tool);
+            *name = program.insert(locate(name)?).program.to_string_lossy().into_owned();
         }
-        Ok(())
-    }
-
-    pub fn add_all(&mut self, names: &[String]) -> Result<(), Error> {
-        for name in names {
-            self.0.push(locate(name)?);
-        }
-        Ok(())
+        let others = others.iter().map(|name| locate(name));
+        program.map(Ok).into_iter().chain(others).collect::<Result<_>>().map(Self)
     }
 
     pub fn exposed(&self) -> Vec<PathBuf> {

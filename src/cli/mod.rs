@@ -96,7 +96,7 @@ pub fn main() -> ExitCode {
         Ok(thread) => {
             thread.join().unwrap_or_else(|_| Err(error!(Grader, "this is a bug in the grader")))
         }
-        Err(error) => Err(error!(Host, "cannot start a thread: {error}")),
+        Err(error) => Err(error!(Host, "cannot start a thread").caused_by(error)),
     };
     let exit = result.unwrap_or_else(|error| {
         console::error(&error.to_string());

@@ -95,7 +95,7 @@ fn build_work(
     grader: &Grader,
     assignment: &Assignment,
     submission: &Submission,
-) -> Result<Prepared, build::Error> {
+) -> Result<Prepared> {
     let builder = &grader.builder;
     let without_source =
         |runnable| Prepared::ready(Entrant::new(runnable, None, Notes::default(), None));

@@ -65,7 +65,7 @@ impl Level {
             #[cfg(target_os = "linux")]
             level => linux::probe(level),
             #[cfg(not(target_os = "linux"))]
-            _ => Err(NEEDS_LINUX.into()),
+            _ => Err(crate::error::error!(Host, "{NEEDS_LINUX}")),
         }
     }
 }

@@ -44,9 +44,8 @@ pub struct Submission {
 impl Submission {
     /// Reads a file, a folder or a zip. Within a folder, the `excluded` real paths are passed over.
     pub fn read(path: &Path, excluded: &[PathBuf]) -> Result<Self> {
-        let unreadable = |error| {
-            error!(Student, "cannot read the submission {}", path.display()).caused_by(error)
-        };
+        let unreadable =
+            |error| error!(Usage, "cannot read the submission {}", path.display()).caused_by(error);
         let real = path.canonicalize().map_err(unreadable)?;
         let metadata = fs::metadata(&real).map_err(unreadable)?;
         let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
@@ -56,7 +55,7 @@ impl Submission {
         } else if metadata.is_file() {
             intake.add(&name, fs::File::open(&real).map_err(unreadable)?, is_executable(&metadata))
         } else {
-            bail!(Student, "the submission {} is not a file or a folder", path.display());
+            bail!(Usage, "the submission {} is not a file or a folder", path.display());
         };
         let is_lone = metadata.is_file() && !is_zip(&name);
         Ok(Self { is_lone, ..intake.finish(name.into_owned(), result) })
@@ -64,16 +63,17 @@ impl Submission {
 
     /// Reads a reference, a starter or a sample, of which it is known which assignment it is for.
     pub fn read_for_one(path: &Path) -> Result<Self> {
-        Self::read(path, &[]).map(|submission| Self { is_lone: true, ..submission })
+        let submission = Self::read(path, &[]).map_err(|error| error.blame(Fault::Suite))?;
+        Ok(Self { is_lone: true, ..submission })
     }
 
     /// The files of a folder that a command names. Compiled files are wanted here.
     pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>> {
         let mut intake = Intake::default();
-        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Student, error));
+        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Usage, error));
         let result =
             real.and_then(|real| intake::folder::read("", &real, excluded, |_| false, &mut intake));
-        result.map_err(|why| error!(Student, "cannot copy {}: {why}", path.display()))?;
+        result.map_err(|why| why.context(format!("cannot copy {}", path.display())))?;
         Ok(intake.finish(String::new(), Ok(())).files)
     }
 

@@ -7,13 +7,13 @@ mod joining;
 mod library;
 mod precompiled;
 
-use super::compiler::{Compilation, Compiler, OUTPUT, fill, is_output, put};
-use super::{Error, Notes, Product};
+use super::compiler::{OUTPUT, fill, is_output, put};
+use super::{Job, Notes, Product};
+use crate::error::{Result, bail};
 use crate::files::File;
 use crate::language::Language;
 use crate::paths::{as_argument, extension, is_header};
-use crate::submission::{Program, SourceFile, Submission};
-use crate::suite::Harness;
+use crate::submission::SourceFile;
 use crate::syntax::Grammar;
 use edits::Edits;
 use fixes::Fixes;
@@ -24,15 +24,8 @@ const OWN_FOLDER: &str = ".grader";
 const FORCED_HEADER: &str = ".grader/forced.h";
 const DEPENDENCIES: &str = ".grader/dependencies";
 
-pub fn build(
-    compiler: &mut Compiler,
-    language: &Language,
-    program: &Program,
-    submission: &Submission,
-    harness: Option<&Harness>,
-) -> Result<Product, Error> {
-    let mut job = Job { compiler, language, program, submission, harness };
-    let forms = Form::candidates(program, harness);
+pub fn build(mut job: Job) -> Result<Product> {
+    let forms = Form::candidates(job.program, job.harness);
     let mut first_failure = None;
     for &form in &forms {
         let product = job.build_with_fixes(form)?;
@@ -51,16 +44,8 @@ pub fn build(
     Ok(first_failure.unwrap_or_default())
 }
 
-struct Job<'a, 'b> {
-    compiler: &'a mut Compiler<'b>,
-    language: &'a Language,
-    program: &'a Program,
-    submission: &'a Submission,
-    harness: Option<&'a Harness>,
-}
-
 impl Job<'_, '_> {
-    fn build_with_fixes(&mut self, form: Form) -> Result<Product, Error> {
+    fn build_with_fixes(&mut self, form: Form) -> Result<Product> {
         let mut fixes = Fixes::predicted(self.program, self.language);
         let mut best: Option<Product> = None;
         let errors = |product: &Product| product.notes.log.matches("error").count();
@@ -90,7 +75,7 @@ impl Job<'_, '_> {
             || self.submission.files.iter().any(is_recoded)
     }
 
-    fn attempt(&mut self, form: Form, fixes: &Fixes) -> Result<Product, Error> {
+    fn attempt(&mut self, form: Form, fixes: &Fixes) -> Result<Product> {
         let spare = self.program.spare.iter().filter(|_| fixes.spare_files);
         let sources: Vec<&SourceFile> =
             self.program.files.iter().chain(spare).map(|file| &**file).collect();
@@ -147,18 +132,11 @@ impl Job<'_, '_> {
         }
         let command = self.command(fixes, flags, &[units, objects].concat(), OUTPUT);
         let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
-        let Compilation { is_built, was_cut_short, log, mut files } = self.compiler.run(
-            &command,
-            &[("SUNPRO_DEPENDENCIES", DEPENDENCIES)],
-            &files,
-            &collect,
-        )?;
+        let variables = [("SUNPRO_DEPENDENCIES", DEPENDENCIES)];
+        let mut product = self.compiler.run(&command, &variables, &files, &collect)?;
 
         // A header that is named only under `#ifdef _WIN32` was not needed.
-        let read = files
-            .iter()
-            .position(|file| file.path == DEPENDENCIES)
-            .map(|index| files.remove(index));
+        let read = product.files.extract_if(.., |file| file.path == DEPENDENCIES).next();
         let read = read.map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
         let used = stand_ins
             .iter()
@@ -170,14 +148,14 @@ impl Job<'_, '_> {
             accommodations.push(format!("built with {}", self.standard(fixes)));
         }
         let notes = Notes {
-            log: clean_log(&log),
+            log: clean_log(&product.notes.log),
             accommodations,
             entry_function: harness
                 .filter(|_| form.replaces_main())
                 .map(|harness| harness.function.clone()),
             has_harness: harness.is_some(),
         };
-        Ok(Product { is_built, was_cut_short, notes, files, ..Product::default() })
+        Ok(Product { notes, ..product })
     }
 
     fn standard(&self, fixes: &Fixes) -> String {
@@ -208,7 +186,7 @@ impl Job<'_, '_> {
     }
 
     /// Compiles the harness's sources, once for all submissions.
-    fn compile_harness(&mut self, supplied: &[File], fixes: &Fixes) -> Result<Vec<File>, Error> {
+    fn compile_harness(&mut self, supplied: &[File], fixes: &Fixes) -> Result<Vec<File>> {
         let fixes = Fixes { standard: 0, ..fixes.clone() };
         let mut objects = Vec::new();
         for source in supplied.iter().filter(|file| !is_header(&file.path)) {
@@ -222,7 +200,8 @@ impl Job<'_, '_> {
             let product = builder.cache.share(key, || {
                 let attempt = self.compiler.run(&command, &[], supplied, &|path| path == object)?;
                 if !attempt.is_built {
-                    return Err(Error::Harness(clean_log(&attempt.log)));
+                    let log = clean_log(&attempt.notes.log);
+                    bail!(Suite, "the suite's harness does not build:\n{log}");
                 }
                 Ok(Product { is_built: true, files: attempt.files, ..Product::default() })
             })?;

@@ -1,7 +1,8 @@
 //! Reading `<iostream>` is a third of a typical build, so it is precompiled once for everyone.
 
+use super::super::Product;
 use super::super::compiler::Compiler;
-use super::super::{Error, Product};
+use crate::error::Result;
 use crate::files::File;
 use crate::submission::SourceFile;
 use crate::text::pattern;
@@ -16,7 +17,7 @@ pub fn suits(source: &SourceFile) -> bool {
 }
 
 /// The header, and what `command` makes of it. A compiler that cannot use the second reads the first.
-pub fn files(compiler: &mut Compiler, command: &[String]) -> Result<Vec<File>, Error> {
+pub fn files(compiler: &mut Compiler, command: &[String]) -> Result<Vec<File>> {
     let header = [File::new(HEADER, "#include <iostream>\n")];
     let mut key = compiler.key();
     key.add(command.join("\0"));

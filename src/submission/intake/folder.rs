@@ -1,5 +1,6 @@
 //! Reads a folder without following a link or opening anything but a regular file.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -30,9 +31,10 @@ pub fn read(
     let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST_FOLDER + 1).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {
         let entry = entry.map_err(|error| {
-            let path = error.path().unwrap_or(root).display();
-            let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-            error!(Student, "the folder {path} cannot be read: {cause}")
+            let path = error.path().unwrap_or(root).display().to_string();
+            // Only a loop of links has no such cause, and links are not followed.
+            let cause = error.into_io_error().unwrap_or_else(|| ErrorKind::Other.into());
+            error!(Student, "the folder {path} cannot be read").caused_by(cause)
         })?;
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let path = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
