@@ -159,7 +159,7 @@ fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> 
             harness.function
         ));
     };
-    let is_defined = program.files.iter().any(|file| file.defines(&harness.function));
+    let is_defined = program.defines(&harness.function);
     let is_whole = program.entry().declares_start()
         || program.entry().grammar.is_none_or(|grammar| grammar.is_script());
     // Where the syntax is broken the function may be there after all, and the compiler says more.

@@ -37,6 +37,10 @@ impl Program {
         Some(Outline::read(self.entry().grammar?, &files))
     }
 
+    pub fn defines(&self, function: &str) -> bool {
+        self.files.iter().any(|file| file.defines(function))
+    }
+
     pub fn has_same_text(&self, other: &Self) -> bool {
         let texts = |program: &Self| -> HashSet<String> {
             program.files.iter().map(|file| file.text.split_whitespace().collect()).collect()

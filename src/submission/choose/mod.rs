@@ -37,33 +37,24 @@ pub fn find_work<'a>(
     assignment: &Assignment,
     suite: &Suite,
 ) -> Work<'a> {
-    if let Some(why) =
-        submission.refusal.clone().or_else(|| too_much_source(submission, assignment))
-    {
-        let message = format!("The submission was not graded, because {why}.");
-        return Work::Unclear { reason: Reason::UnreadableSubmission, message };
-    }
+    // The first rule that has an answer decides.
+    let rules = [
+        Search::unreadable,
+        Search::command,
+        Search::chosen_by_staff,
+        Search::lacks_required_file,
+        Search::source,
+        Search::executable,
+        Search::unopened_archive,
+    ];
     let search = Search { submission, assignment, suite };
-    let work = if submission.command.is_empty() {
-        search.work()
-    } else {
-        Work::Command(&submission.command)
-    };
-    match work {
-        Work::Executable(_) | Work::Command(_) if assignment.source == Source::Required => {
-            Work::Missing(format!(
-                "{} needs source code, and this is an executable.",
-                assignment.name
-            ))
+    match rules.iter().find_map(|rule| rule(&search)) {
+        Some(Work::Executable(_) | Work::Command(_)) if assignment.source == Source::Required => {
+            let name = &assignment.name;
+            Work::Missing(format!("{name} needs source code, and this is an executable."))
         }
-        work => work,
+        work => work.unwrap_or_else(|| search.missing(&search.wanted())),
     }
-}
-
-enum Choice<T> {
-    One(T),
-    None,
-    Several(Vec<T>),
 }
 
 struct Search<'a, 's> {
@@ -73,25 +64,74 @@ struct Search<'a, 's> {
 }
 
 impl<'a> Search<'a, '_> {
-    fn work(&self) -> Work<'a> {
+    /// A submission that could not be read in full, or has too much source, goes to review.
+    fn unreadable(&self) -> Option<Work<'a>> {
         let Self { submission, assignment, .. } = self;
-        if let Some(path) = submission.chosen.get(&assignment.name) {
-            return self.chosen_by_staff(path);
-        }
+        let why = submission.refusal.clone().or_else(|| too_much_source(submission, assignment))?;
+        let message = format!("The submission was not graded, because {why}.");
+        Some(Work::Unclear { reason: Reason::UnreadableSubmission, message })
+    }
+
+    /// A command line is graded as it was given.
+    fn command(&self) -> Option<Work<'a>> {
+        (!self.submission.command.is_empty()).then_some(Work::Command(&self.submission.command))
+    }
+
+    /// The program that holds the file which staff chose is the work.
+    fn chosen_by_staff(&self) -> Option<Work<'a>> {
+        let path = self.submission.chosen.get(&self.assignment.name)?.as_str();
+        let proper = path.strip_suffix(".txt").unwrap_or(path);
+        // It takes the place of any file that has its proper name, such as the starter.
+        let mut files = self.submission.files.clone();
+        files.retain(|file| path == proper || file.path != proper);
+        let own = files.iter_mut().filter(|file| text::composed(&file.path) == path);
+        own.for_each(|file| file.path = proper.to_owned());
+        let place = |program: &Program| program.files.iter().position(|file| file.path == proper);
+        let holders =
+            self.programs_in(&files).into_iter().filter(|program| place(program).is_some());
+        Some(holders.min_by_key(place).map_or_else(|| self.not_as_chosen(path), Work::Source))
+    }
+
+    /// The work is missing if a file that the assignment asks for by name is absent.
+    fn lacks_required_file(&self) -> Option<Work<'a>> {
+        let Self { submission, assignment, .. } = self;
         let is_absent =
             |wanted: &&String| !submission.files.iter().any(|file| is_named(&file.path, wanted));
         let absent: Vec<&String> = assignment.files.iter().filter(is_absent).collect();
         // A lone file was named on purpose, so it needs no name of ours.
-        if !(absent.is_empty() || (submission.is_lone && assignment.files.len() == 1)) {
-            return self.missing(&list(absent));
+        let is_excused = submission.is_lone && assignment.files.len() == 1;
+        (!absent.is_empty() && !is_excused).then(|| self.missing(&list(absent)))
+    }
+
+    /// The program that the rules in [`program`] leave is the work.
+    fn source(&self) -> Option<Work<'a>> {
+        self.only_one(program::choose(self), |program| &program.entry().path, Work::Source)
+    }
+
+    /// A binary, or a script in a language that we do not know, is the work.
+    fn executable(&self) -> Option<Work<'a>> {
+        let is_source = |file: &File| self.assignment.languages.of(&file.path).is_some();
+        let is_runnable = |file: &&File| {
+            let is_library = matches!(extension(&file.path), Some("so" | "dll" | "dylib"));
+            !is_source(file) && !is_library && (is_binary(file) || file.bytes.starts_with(b"#!"))
+        };
+        let claim = |file: &File, signs: &AssignmentSigns| Claim::new(signs, &file.path, false, "");
+        let runnable = self.submission.files.iter().filter(is_runnable).collect();
+        let mut found = self.meant_for_assignment(runnable, |file, signs| Some(claim(file, signs)));
+        found.items.dedup_by(|a, b| a.bytes == b.bytes);
+        // Beside source, a binary of no telling name is what was left from building that source.
+        if self.submission.files.iter().any(is_source) {
+            let signs = &self.suite.signs;
+            found.items.retain(|file| best_claim(signs, |signs| claim(file, signs)).is_some());
         }
-        match self.choose_program(self.programs_in(&submission.files)) {
-            Choice::One(program) => Work::Source(program),
-            Choice::Several(programs) => {
-                self.unclear(programs.iter().map(|program| program.entry().path.as_str()))
-            }
-            Choice::None => self.executable(),
-        }
+        self.only_one(found, |file| &file.path, Work::Executable)
+    }
+
+    /// An archive that we do not open goes to review, as the work may be in it.
+    fn unopened_archive(&self) -> Option<Work<'a>> {
+        let path = &self.submission.files.iter().find(|file| is_other_archive(&file.path))?.path;
+        let message = format!("The work may be in {path}, but only zip archives are opened.");
+        Some(Work::Unclear { reason: Reason::UnreadableSubmission, message })
     }
 
     /// Those in a language that the assignment takes.
@@ -103,103 +143,62 @@ impl<'a> Search<'a, '_> {
         programs
     }
 
-    fn chosen_by_staff(&self, path: &str) -> Work<'a> {
-        let proper = path.strip_suffix(".txt").unwrap_or(path);
-        // It takes the place of any file that has its proper name, such as the starter.
-        let mut files = self.submission.files.clone();
-        files.retain(|file| path == proper || file.path != proper);
-        let own = files.iter_mut().filter(|file| text::composed(&file.path) == path);
-        own.for_each(|file| file.path = proper.to_owned());
-        let place = |program: &Program| program.files.iter().position(|file| file.path == proper);
-        let holders =
-            self.programs_in(&files).into_iter().filter(|program| place(program).is_some());
-        holders.min_by_key(place).map_or_else(|| self.not_as_chosen(path), Work::Source)
+    /// One sure candidate is the work. Several, or one that is not sure, go to review.
+    fn only_one<T>(
+        &self,
+        Candidates { mut items, is_sure }: Candidates<T>,
+        path: fn(&T) -> &str,
+        work: fn(T) -> Work<'a>,
+    ) -> Option<Work<'a>> {
+        match items.len() {
+            0 => None,
+            1 if is_sure => items.pop().map(work),
+            _ => Some(self.unclear(items.iter().map(path))),
+        }
     }
 
-    /// Keeps what is meant for this assignment. The flag is false if it may be meant for another.
+    /// Keeps what points to this assignment, or else what points to none.
     /// `claim` is `None` for an assignment that could not take the item.
-    fn keep_own<T>(
+    fn meant_for_assignment<T>(
         &self,
         items: Vec<T>,
         claim: impl Fn(&T, &AssignmentSigns) -> Option<Claim>,
-    ) -> (Vec<T>, bool) {
-        if self.submission.is_lone || self.suite.signs.len() == 1 {
-            return (items, true);
+    ) -> Candidates<T> {
+        let Self { submission, assignment, suite } = self;
+        if submission.is_lone || suite.signs.len() == 1 {
+            return Candidates { items, is_sure: true };
         }
-        let is_only_one_asked = self.suite.assignments.len() == 1;
-        let (mut own, mut open, mut weakly_taken, mut served) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut own, mut unclaimed, mut weakly_claimed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut accounted_for = vec![assignment.name.as_str()];
         for item in items {
-            match best_claim(&self.suite.signs, |signs| claim(&item, signs).unwrap_or_default()) {
-                Some((name, _)) if name == self.assignment.name => own.push(item),
+            match best_claim(&suite.signs, |signs| claim(&item, signs).unwrap_or_default()) {
+                Some((name, _)) if name == assignment.name => own.push(item),
                 Some((name, claim)) => {
-                    served.push(name);
-                    if !claim.is_strong() {
-                        weakly_taken.push(item);
-                    }
+                    accounted_for.push(name);
+                    weakly_claimed.extend((!claim.is_strong()).then_some(item));
                 }
-                None => open.push(item),
+                None => unclaimed.push(item),
             }
         }
-        let mut others =
-            self.suite.assignments.iter().filter(|other| other.name != self.assignment.name);
-        let could_take = |name: &str| {
-            let signs = self.suite.signs.iter().find(|signs| signs.assignment == name);
-            signs.is_none_or(|signs| open.iter().any(|item| claim(item, signs).is_some()))
+        let could_take_unclaimed = |other: &Assignment| {
+            let signs = suite.signs.iter().find(|signs| signs.assignment == other.name);
+            !accounted_for.contains(&other.name.as_str())
+                && signs.is_none_or(|signs| unclaimed.iter().any(|it| claim(it, signs).is_some()))
         };
-        let is_last =
-            others.all(|other| served.contains(&other.name.as_str()) || !could_take(&other.name));
-        match (own.is_empty(), open.is_empty()) {
-            (false, _) => (own, true),
-            (true, true) if is_only_one_asked => (weakly_taken, true),
-            (true, _) => (open, is_last),
-        }
-    }
-
-    fn executable(&self) -> Work<'a> {
-        let Self { submission, assignment, .. } = self;
-        let is_runnable = |file: &&File| {
-            let is_source = assignment.languages.of(&file.path).is_some();
-            let is_library = extension(&file.path)
-                .is_some_and(|ending| ["so", "dll", "dylib"].contains(&ending));
-            !is_source && !is_library && (is_binary(file) || file.bytes.starts_with(b"#!"))
-        };
-        let runnable = submission.files.iter().filter(is_runnable).collect();
-        let (mut runnable, is_sure) =
-            self.keep_own(runnable, |file, signs| Some(Claim::new(signs, &file.path, false, "")));
-        runnable.dedup_by(|a, b| a.bytes == b.bytes);
-        let has_source =
-            submission.files.iter().any(|file| assignment.languages.of(&file.path).is_some());
-        // Beside source, a binary of no telling name is what was left from building that source.
-        let is_telling = |file: &&File| {
-            best_claim(&self.suite.signs, |signs| Claim::new(signs, &file.path, false, ""))
-                .is_some()
-        };
-        runnable.retain(|file| !has_source || is_telling(file));
-        match Choice::of(runnable, is_sure) {
-            Choice::One(file) => Work::Executable(file),
-            Choice::Several(files) => self.unclear(files.iter().map(|file| file.path.as_str())),
-            Choice::None => match submission.files.iter().find(|file| is_other_archive(&file.path))
-            {
-                Some(file) => Work::Unclear {
-                    reason: Reason::UnreadableSubmission,
-                    message: format!(
-                        "The work may be in {}, but only zip archives are opened.",
-                        file.path
-                    ),
-                },
-                None => self.missing(&self.wanted()),
-            },
+        if !own.is_empty() {
+            Candidates { items: own, is_sure: true }
+        } else if unclaimed.is_empty() && suite.assignments.len() == 1 {
+            Candidates { items: weakly_claimed, is_sure: true }
+        } else {
+            let is_sure = !suite.assignments.iter().any(could_take_unclaimed);
+            Candidates { items: unclaimed, is_sure }
         }
     }
 }
 
-impl<T> Choice<T> {
-    fn of(mut items: Vec<T>, is_sure: bool) -> Self {
-        match items.len() {
-            0 => Self::None,
-            1 if is_sure => Self::One(items.remove(0)),
-            _ => Self::Several(items),
-        }
-    }
+/// What may be the work.
+struct Candidates<T> {
+    items: Vec<T>,
+    /// False if they may be meant for another assignment.
+    is_sure: bool,
 }

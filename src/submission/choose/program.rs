@@ -1,108 +1,132 @@
-//! Picks one of the programs in a submission.
+//! Picks one of the programs in a submission. To add a rule, write a function and list it in [`RULES`].
 
-use super::{Choice, Search};
+use super::{Candidates, Search};
 use crate::paths::file_stem;
 use crate::submission::Submission;
 use crate::submission::claims::{Claim, is_named};
 use crate::submission::programs::Program;
 use crate::suite::{AssignmentSigns, accepts};
-use crate::syntax;
+use crate::syntax::Grammar;
 
-impl Search<'_, '_> {
-    pub(super) fn choose_program(&self, mut programs: Vec<Program>) -> Choice<Program> {
-        let own_signs =
-            self.suite.signs.iter().find(|signs| signs.assignment == self.assignment.name);
-        let claim = |program: &Program, signs: &AssignmentSigns| {
-            let defines =
-                |function: &String| program.files.iter().any(|file| file.defines(function));
-            let text: String = program.files.iter().map(|file| file.text.as_str()).collect();
-            let is_listed = signs
-                .files
-                .iter()
-                .any(|wanted| program.files.iter().any(|file| is_named(&file.path, wanted)));
-            Claim {
-                is_listed,
-                ..Claim::new(
-                    signs,
-                    &program.entry().path,
-                    signs.functions.iter().any(defines),
-                    &text,
-                )
-            }
-        };
-        if programs.len() > 1
-            && let Some(starter) = &self.assignment.starter
-            && let Ok(starter) = Submission::read(starter, &[])
-        {
-            let untouched = self.programs_in(&starter.files);
-            prefer(&mut programs, |program| {
-                !untouched.iter().any(|starter| starter.has_same_text(program))
-            });
-        }
-        prefer(&mut programs, |program| {
-            !program.is_auxiliary()
-                || own_signs.is_some_and(|signs| claim(program, signs).is_strong())
-        });
-        let (mut programs, is_sure) = self.keep_own(programs, |program, signs| {
+enum Rule {
+    /// Keeps the programs that pass, unless none does.
+    Prefer(fn(&Choice, &Program) -> bool),
+    /// Keeps the programs that are meant for this assignment, even if that leaves none.
+    MeantForAssignment,
+}
+
+/// Each rule sees what the rules above it left, so an earlier one outweighs a later one.
+const RULES: &[Rule] = &[
+    Rule::Prefer(differs_from_starter),
+    Rule::Prefer(is_not_auxiliary_unless_claimed),
+    Rule::MeantForAssignment,
+    Rule::Prefer(has_required_file),
+    Rule::Prefer(is_not_auxiliary),
+    Rule::Prefer(can_start),
+    Rule::Prefer(has_required_function),
+    Rule::Prefer(is_claimed_in_lone_suite),
+    Rule::Prefer(is_first_copy),
+    Rule::Prefer(is_named_for_the_job),
+];
+
+/// What a rule may look at.
+struct Choice<'a> {
+    search: &'a Search<'a, 'a>,
+    starters: &'a [Program],
+    /// The programs that earlier rules have left.
+    left: &'a [Program],
+}
+
+pub(super) fn choose(search: &Search) -> Candidates<Program> {
+    let items = search.programs_in(&search.submission.files);
+    let starter = search.assignment.starter.as_ref().filter(|_| items.len() > 1);
+    let starter = starter.and_then(|path| Submission::read(path, &[]).ok());
+    let starters = search.programs_in(&starter.unwrap_or_default().files);
+    RULES.iter().fold(Candidates { items, is_sure: true }, |mut found, rule| match rule {
+        Rule::MeantForAssignment => search.meant_for_assignment(found.items, |program, signs| {
             accepts(&signs.languages, &program.language).then(|| claim(program, signs))
-        });
-
-        let harness = |program: &Program| self.assignment.harnesses.get(&program.language);
-        let has_function = |program: &Program| {
-            harness(program).is_some_and(|harness| {
-                program.files.iter().any(|file| file.defines(&harness.function))
-            })
-        };
-        prefer(&mut programs, |program| {
-            own_signs.is_some_and(|signs| claim(program, signs).is_listed)
-        });
-        prefer(&mut programs, |program| !program.is_auxiliary());
-        // A file of loose functions does not rival a program, but a script in another language may.
-        prefer(&mut programs, |program| {
-            let is_script = program.entry().grammar.is_none_or(syntax::Grammar::is_script);
-            is_script || program.entry().declares_start() || has_function(program)
-        });
-        prefer(&mut programs, |program| {
-            harness(program).is_some_and(|harness| !harness.optional) && has_function(program)
-        });
-        // A suite of one assignment does not know of the others whose work may lie beside this.
-        if self.suite.signs.len() == 1 {
-            let is_claimed = |program: &Program| {
-                own_signs.is_some_and(|signs| claim(program, signs).is_strong())
-            };
-            prefer(&mut programs, |program| is_claimed(program) || is_usual_entry(program));
-        }
-        let mut distinct: Vec<Program> = Vec::new();
-        for program in programs {
-            if !distinct.iter().any(|known| known.has_same_text(&program)) {
-                distinct.push(program);
+        }),
+        Rule::Prefer(_) if found.items.len() < 2 => found,
+        Rule::Prefer(passes) => {
+            let choice = Choice { search, starters: &starters, left: &found.items };
+            let passed =
+                Vec::from_iter(choice.left.iter().filter(|it| passes(&choice, it)).cloned());
+            if !passed.is_empty() {
+                found.items = passed;
             }
+            found
         }
-        // One that is named for the job beats a script of another name, though not its own twin.
-        let is_named_for_it = |program: &Program| {
-            let stem = file_stem(&program.entry().path).to_lowercase();
-            is_usual_entry(program) || stem == self.assignment.name.to_lowercase()
-        };
-        let stems: Vec<String> = distinct
-            .iter()
-            .filter(|p| is_named_for_it(p))
-            .map(|p| file_stem(&p.entry().path).to_lowercase())
-            .collect();
-        prefer(&mut distinct, |program| {
-            stems.iter().any(|stem| file_stem(&program.entry().path).to_lowercase().contains(stem))
-        });
-        Choice::of(distinct, is_sure)
-    }
+    })
 }
 
-fn is_usual_entry(program: &Program) -> bool {
-    ["main", "__main__", "solution"]
-        .contains(&file_stem(&program.entry().path).to_lowercase().as_str())
+/// Work that was done beats the starter as it was handed out.
+fn differs_from_starter(choice: &Choice, program: &Program) -> bool {
+    !choice.starters.iter().any(|starter| starter.has_same_text(program))
 }
 
-/// Keeps the items that pass, unless none does.
-fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
-    if items.len() > 1 && items.iter().any(&passes) {
-        items.retain(passes);
-    }
+/// A test or a backup is dropped, unless its name or its function points to this assignment.
+fn is_not_auxiliary_unless_claimed(choice: &Choice, program: &Program) -> bool {
+    !program.is_auxiliary() || own_claim(choice, program).is_strong()
+}
+
+/// A program with a file that the assignment asks for by name beats one without.
+fn has_required_file(choice: &Choice, program: &Program) -> bool {
+    own_claim(choice, program).is_listed
+}
+
+/// Of the programs for this assignment, a test or a backup loses to any other.
+fn is_not_auxiliary(_: &Choice, program: &Program) -> bool {
+    !program.is_auxiliary()
+}
+
+/// A script, or a program with a `main` or the harness's function, beats a file of loose functions.
+fn can_start(choice: &Choice, program: &Program) -> bool {
+    let harness = choice.search.assignment.harnesses.get(&program.language);
+    program.entry().grammar.is_none_or(Grammar::is_script)
+        || program.entry().declares_start()
+        || harness.is_some_and(|harness| program.defines(&harness.function))
+}
+
+/// Where a harness must call a function, a program that has it beats one that does not.
+fn has_required_function(choice: &Choice, program: &Program) -> bool {
+    let harness = choice.search.assignment.harnesses.get(&program.language);
+    harness.is_some_and(|harness| !harness.optional && program.defines(&harness.function))
+}
+
+/// A suite of one assignment cannot recognise work for others, so it prefers what points to its own.
+fn is_claimed_in_lone_suite(choice: &Choice, program: &Program) -> bool {
+    choice.search.suite.signs.len() == 1
+        && (own_claim(choice, program).is_strong() || USUAL_ENTRIES.contains(&&*stem(program)))
+}
+
+/// Of programs with the same text, the first stands for all.
+fn is_first_copy(choice: &Choice, program: &Program) -> bool {
+    let mut earlier = choice.left.iter().take_while(|other| !std::ptr::eq(*other, program));
+    !earlier.any(|other| other.has_same_text(program))
+}
+
+/// `main.py`, or a file named after the assignment, beats `plot.py`, but not `main2.py`.
+fn is_named_for_the_job(choice: &Choice, program: &Program) -> bool {
+    let (assignment, own) = (choice.search.assignment.name.to_lowercase(), stem(program));
+    let is_for_the_job = |name: &String| USUAL_ENTRIES.contains(&&**name) || *name == assignment;
+    choice.left.iter().map(stem).filter(is_for_the_job).any(|name| own.contains(&name))
+}
+
+const USUAL_ENTRIES: [&str; 3] = ["main", "__main__", "solution"];
+
+fn stem(program: &Program) -> String {
+    file_stem(&program.entry().path).to_lowercase()
+}
+
+fn own_claim(Choice { search, .. }: &Choice, program: &Program) -> Claim {
+    let own = search.suite.signs.iter().find(|signs| signs.assignment == search.assignment.name);
+    own.map(|signs| claim(program, signs)).unwrap_or_default()
+}
+
+fn claim(program: &Program, signs: &AssignmentSigns) -> Claim {
+    let text: String = program.files.iter().map(|file| file.text.as_str()).collect();
+    let has_function = signs.functions.iter().any(|function| program.defines(function));
+    let has_file = |wanted: &String| program.files.iter().any(|file| is_named(&file.path, wanted));
+    let is_listed = signs.files.iter().any(has_file);
+    Claim { is_listed, ..Claim::new(signs, &program.entry().path, has_function, &text) }
 }
