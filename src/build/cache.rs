@@ -48,6 +48,7 @@ impl Cache {
         let Some(folder) = &self.folder else { return build() };
         let path = folder.join(key.to_hex());
         if let Some(product) = read(&path) {
+            tracing::debug!("build cache hit: {}", path.display());
             return Ok(product);
         }
         let product = build()?;
@@ -67,10 +68,11 @@ impl Cache {
         let slot = slots.entry(key.to_hex()).or_default().clone();
         drop(slots);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*slot {
-            Some(product) => Ok(product.clone()),
-            None => Ok(slot.insert(self.remember(key, build)?).clone()),
+        if let Some(product) = &*slot {
+            tracing::debug!("build cache hit: {} in memory", key.to_hex());
+            return Ok(product.clone());
         }
+        Ok(slot.insert(self.remember(key, build)?).clone())
     }
 }
 

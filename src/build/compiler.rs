@@ -79,6 +79,7 @@ impl<'a> Compiler<'a> {
         files: &[File],
         collect: &dyn Fn(&str) -> bool,
     ) -> Result<RunResult, RunError> {
+        let _span = tracing::debug_span!("build").entered();
         let (Builder { level, masked, .. }, limits) = (self.builder, self.limits());
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,

@@ -77,7 +77,9 @@ fn ask_shim(found: &Path) -> Option<Option<PathBuf>> {
             .current_dir(env::temp_dir())
             .stdin(Stdio::null())
             .stderr(Stdio::null());
-        let output = command.output().ok().filter(|output| output.status.success())?;
+        let output = command.output();
+        tracing::debug!("ran {command:?} | isolation none | {output:?}");
+        let output = output.ok().filter(|output| output.status.success())?;
         Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim()))
     };
     let rustup = found.with_file_name("rustup");

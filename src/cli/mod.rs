@@ -11,6 +11,7 @@ mod doctor;
 mod export;
 mod help;
 mod init;
+mod log;
 mod merge;
 mod options;
 mod reference;
@@ -91,6 +92,7 @@ impl From<Fault> for Exit {
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    log::start();
     let thread = std::thread::Builder::new().stack_size(parallel::STACK).spawn(|| execute(command));
     let result = match thread {
         Ok(thread) => {

@@ -8,6 +8,7 @@ mod environment;
 mod groups;
 #[cfg(target_os = "linux")]
 mod linux;
+mod log;
 mod plain;
 #[cfg(not(target_os = "linux"))]
 mod portable;
@@ -74,7 +75,7 @@ impl Level {
 const NEEDS_LINUX: &str = "this level needs Linux. Docker, WSL 2 or a virtual machine provides it";
 
 /// Runs one program's cases, one at a time, each as if it were the first.
-pub struct Sandbox(Kind);
+pub struct Sandbox(Kind, Level);
 
 enum Kind {
     Plain(plain::Plain),
@@ -88,9 +89,9 @@ impl Sandbox {
         #[cfg(unix)]
         groups::make_children_waitable();
         match level {
-            Level::None => Ok(Self(Kind::Plain(plain::Plain::open(view)?))),
+            Level::None => Ok(Self(Kind::Plain(plain::Plain::open(view)?), level)),
             #[cfg(target_os = "linux")]
-            level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?))),
+            level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?), level)),
             #[cfg(not(target_os = "linux"))]
             _ => Err(RunError::Sandbox(NEEDS_LINUX.into())),
         }
@@ -98,11 +99,13 @@ impl Sandbox {
 
     /// Runs a program until it ends or passes a limit.
     pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
-        match &mut self.0 {
+        let result = match &mut self.0 {
             Kind::Plain(sandbox) => sandbox.run(request, streams),
             #[cfg(target_os = "linux")]
             Kind::Confined(sandbox) => sandbox.run(request, streams),
-        }
+        };
+        log::run(self.1, request, &result);
+        result
     }
 }
 

@@ -13,6 +13,7 @@ mod generated;
 mod icpc;
 mod isolation;
 mod judges;
+mod log;
 mod manual;
 mod puzzles;
 mod scores;

@@ -75,6 +75,7 @@ impl Helper {
             .stderr(Stdio::null())
             .spawn()
             .to("start a helper process")?;
+        tracing::debug!("started a sandbox helper | isolation {}", level.name());
 
         let mut exposed = view.exposed.clone();
         exposed.extend(host_folder.iter().map(HostFolder::clock_folder));

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::Confined;
 use crate::error::{Result, error};
-use crate::runner::{Ending, Level, Limits, Request, RunError, Streams, View};
+use crate::runner::{Ending, Level, Limits, Request, RunError, Sandbox, Streams, View};
 
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),
@@ -25,13 +24,14 @@ pub fn probe(level: Level) -> Result<()> {
         virtual_clock: None,
         channel: false,
     };
-    let run = |mut sandbox: Confined| sandbox.run(&request, Streams::Batch(&[]));
-    let problem = match Confined::open(level, &View::default()).and_then(run) {
+    let run = |mut sandbox: Sandbox| sandbox.run(&request, Streams::Batch(&[]));
+    let problem = match Sandbox::open(level, &View::default()).and_then(run) {
         Ok(result) if result.ending == Ending::Exited(0) => return Ok(()),
         Ok(result) => format!("a trial program ended with {:?}", result.ending),
         Err(RunError::Sandbox(reason)) => reason,
         Err(fault) => fault.to_string(),
     };
+    tracing::debug!("isolation {} is not available: {problem}", level.name());
     Err(error!(Host, "{problem}. {}", advice(level)))
 }
 

@@ -31,6 +31,7 @@ impl GroupUsage {
             let mut ps = Command::new("/bin/ps");
             ps.env_clear().args(["-A", "-opgid=", "-ostate=", "-orss=", "-otime="]);
             if let Ok(output) = ps.output() {
+                tracing::debug!("ran {ps:?} | isolation none | {}", output.status);
                 self.read(&String::from_utf8_lossy(&output.stdout));
             }
             self.taken = Instant::now();
