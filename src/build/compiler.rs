@@ -30,20 +30,18 @@ pub struct Compiler<'a> {
     pub builder: &'a Builder,
     /// The build command, with its program found and its placeholders still in it.
     pub template: Vec<String>,
+    /// The command is a script of the student's, so it is their fault if it does not start.
+    pub runs_own_script: bool,
     tools: Tools,
     /// Opened at first use, since a cached build needs none.
     sandbox: Option<Sandbox>,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(
-        builder: &'a Builder,
-        command: Option<&[String]>,
-        others: Option<&[String]>,
-    ) -> Result<Self> {
-        let mut template = command.unwrap_or_default().to_vec();
-        let tools = Tools::locate(&mut template, others.unwrap_or_default())?;
-        Ok(Self { builder, template, tools, sandbox: None })
+    pub fn new(builder: &'a Builder, command: &[String], others: &[String]) -> Result<Self> {
+        let mut template = command.to_vec();
+        let tools = Tools::locate(&mut template, others)?;
+        Ok(Self { builder, template, runs_own_script: false, tools, sandbox: None })
     }
 
     /// Starts a cache key with the grader, the tools and the command.
@@ -63,24 +61,8 @@ impl<'a> Compiler<'a> {
         files: &[File],
         collect: &dyn Fn(&str) -> bool,
     ) -> Result<Product> {
-        let result = self.execute(command, variables, files, collect)?;
-        self.product_of(result)
-    }
-
-    fn limits(&self) -> Limits {
-        let slower = self.builder.time_factor.max(1.0);
-        Limits { cpu: LIMITS.cpu.mul_f64(slower), wall: LIMITS.wall.mul_f64(slower), ..LIMITS }
-    }
-
-    pub fn execute(
-        &mut self,
-        command: &[String],
-        variables: &[(&str, &str)],
-        files: &[File],
-        collect: &dyn Fn(&str) -> bool,
-    ) -> Result<RunResult, RunError> {
         let _span = tracing::debug_span!("build").entered();
-        let (Builder { level, masked, .. }, limits) = (self.builder, self.limits());
+        let Builder { level, masked, time_factor, .. } = self.builder;
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
             empty => empty.insert(Sandbox::open(
@@ -90,6 +72,9 @@ impl<'a> Compiler<'a> {
         };
         let mut environment = self.tools.environment();
         environment.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
+        let slower = time_factor.max(1.0);
+        let limits =
+            Limits { cpu: LIMITS.cpu.mul_f64(slower), wall: LIMITS.wall.mul_f64(slower), ..LIMITS };
         let command: Vec<OsString> = command.iter().map(OsString::from).collect();
         let request = Request {
             command: &command,
@@ -100,12 +85,13 @@ impl<'a> Compiler<'a> {
             virtual_clock: None,
             channel: false,
         };
-        sandbox.run(&request, Streams::Batch(b""))
-    }
-
-    /// An error if the host, and not the source, is why the command failed.
-    pub fn product_of(&self, result: RunResult) -> Result<Product> {
-        let (mut log, limits) = (log_of(&result), self.limits());
+        let result = match sandbox.run(&request, Streams::Batch(b"")) {
+            Err(error @ RunError::Start { .. }) if self.runs_own_script => {
+                return Ok(Product::failed(error.to_string()));
+            }
+            result => result?,
+        };
+        let mut log = log_of(&result);
         if result.exhausted.is_none()
             && result.ending != Ending::Exited(0)
             && log.contains("No space left on device")

@@ -20,9 +20,7 @@ pub fn main_class(file: &SourceFile) -> String {
         .map_or(file.code.len(), |main| main.start());
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut declared = None;
-    for token in pattern!(r"[{}]|\b(?:class|interface|enum|record)\s+(\w+)")
-        .captures_iter(&file.code[..main])
-    {
+    for token in braces_and_types().captures_iter(&file.code[..main]) {
         match &token[0] {
             "{" => open.push(declared.take()),
             "}" => drop(open.pop()),
@@ -38,12 +36,14 @@ pub fn main_class(file: &SourceFile) -> String {
     }
 }
 
+fn braces_and_types() -> &'static regex::Regex {
+    pattern!(r"[{}]|\b(?:class|interface|enum|record)\s+(\w+)")
+}
+
 fn outer_types(code: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut depth = 0;
-    pattern!(r"[{}]|\b(?:class|interface|enum|record)\s+(\w+)").captures_iter(code).filter_map(
-        move |token| {
-            depth += i64::from(&token[0] == "{") - i64::from(&token[0] == "}");
-            token.get(1).filter(|_| depth == 0).map(|name| (name.start(), name.as_str()))
-        },
-    )
+    braces_and_types().captures_iter(code).filter_map(move |token| {
+        depth += i64::from(&token[0] == "{") - i64::from(&token[0] == "}");
+        token.get(1).filter(|_| depth == 0).map(|name| (name.start(), name.as_str()))
+    })
 }

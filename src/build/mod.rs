@@ -107,8 +107,10 @@ impl Builder {
         }
         let language = &assignment.languages.0[&program.language];
         let harness = assignment.harnesses.get(&program.language);
-        let mut compiler =
-            Compiler::new(self, language.build.as_deref(), language.tools.as_deref())?;
+        let [build, run, flags, tools] =
+            [&language.build, &language.run, &language.flags, &language.tools]
+                .map(|words| words.as_deref().unwrap_or_default());
+        let mut compiler = Compiler::new(self, build, tools)?;
 
         let mut key = compiler.key();
         key.add(serde_json::json!(language).to_string());
@@ -124,8 +126,6 @@ impl Builder {
                 plain::build(job)
             }
         })?;
-        let [run, flags, tools] = [&language.run, &language.flags, &language.tools]
-            .map(|words| words.as_deref().unwrap_or_default());
         self.finish(product, run, flags, tools)
     }
 
@@ -163,7 +163,7 @@ fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> 
     let is_whole = program.entry().declares_start()
         || program.entry().grammar.is_none_or(|grammar| grammar.is_script());
     // Where the syntax is broken the function may be there after all, and the compiler says more.
-    let is_mentioned = program.files.iter().any(|file| file.words.contains(&harness.function));
+    let is_mentioned = program.mentions(&harness.function);
     (!(is_defined || is_mentioned || harness.wrap || (harness.optional && is_whole)))
         .then(|| format!("{} has no function named {}.", program.entry().path, harness.function))
 }

@@ -1,11 +1,10 @@
 //! Builds a submission with its own build system, such as Make or Cargo.
 
 use super::compiler::Compiler;
-use super::{Build, Builder, Product};
+use super::{Build, Builder};
 use crate::error::Result;
 use crate::files::File;
 use crate::paths::{extension, file_name, folder_of};
-use crate::runner::RunError;
 use crate::submission::{Program, Submission};
 use crate::suite::Project;
 
@@ -25,24 +24,17 @@ pub fn build(
     // What an earlier build left must not pass for the result of this one.
     let files: Vec<File> = inside.filter(|file| !file.bytes.starts_with(b"\x7fELF")).collect();
 
-    let mut compiler = Compiler::new(builder, Some(&project.build), Some(&project.tools))?;
+    let mut compiler = Compiler::new(builder, &project.build, &project.tools)?;
+    compiler.runs_own_script = compiler.template.first().is_some_and(|word| !word.starts_with('/'));
     let mut key = compiler.key();
     key.add(serde_json::json!(project).to_string());
     key.add_files(&files);
     let product = builder.cache.remember(key, || {
         let command = compiler.template.clone();
         let offline = [("CARGO_NET_OFFLINE", "true")];
-        let mut product = match compiler.execute(&command, &offline, &files, &is_worth_keeping) {
-            // The build script is the student's own.
-            Err(error @ RunError::Start { .. }) if !command[0].starts_with('/') => {
-                return Ok(Product::failed(error.to_string()));
-            }
-            result => compiler.product_of(result?)?,
-        };
-        let own_program = project.run[0]
-            .strip_prefix("./")
-            .or(Some(&project.run[0]))
-            .filter(|_| is_own(&project.run[0]));
+        let mut product = compiler.run(&command, &offline, &files, &is_worth_keeping)?;
+        let run = project.run[0].as_str();
+        let own_program = is_own(run).then(|| run.strip_prefix("./").unwrap_or(run));
         let lacking = own_program
             .filter(|path| product.is_built && product.files.iter().all(|file| file.path != *path));
         if let Some(path) = lacking {
@@ -58,18 +50,13 @@ pub fn build(
     // The program runs in a scratch folder, so its own files are named in full.
     let names_file = |word: &str| {
         let word = word.trim_start_matches("./");
-        word == "."
-            || product
-                .files
-                .iter()
-                .any(|file| file.path == word || file.path.starts_with(&format!("{word}/")))
+        let folder = format!("{word}/");
+        let is_named = |file: &File| file.path == word || file.path.starts_with(&folder);
+        word == "." || product.files.iter().any(is_named)
     };
     let run = project.run.iter().enumerate().map(|(index, word)| {
-        if if index == 0 { is_own(word) } else { names_file(word) } {
-            format!("{{folder}}/{word}")
-        } else {
-            word.clone()
-        }
+        let is_built = if index == 0 { is_own(word) } else { names_file(word) };
+        if is_built { format!("{{folder}}/{word}") } else { word.clone() }
     });
     let run: Vec<String> = run.collect();
     builder.finish(product, &run, &[], &project.tools)

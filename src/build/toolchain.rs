@@ -72,11 +72,8 @@ fn ask_shim(found: &Path) -> Option<Option<PathBuf>> {
     let ask = |program: &Path, arguments: &[&str]| {
         let mut command = Command::new(program);
         // Not in the current folder, where a student's file could choose the version.
-        command
-            .args(arguments)
-            .current_dir(env::temp_dir())
-            .stdin(Stdio::null())
-            .stderr(Stdio::null());
+        command.args(arguments).current_dir(env::temp_dir());
+        command.stdin(Stdio::null()).stderr(Stdio::null());
         let output = command.output();
         tracing::debug!("ran {command:?} | isolation none | {output:?}");
         let output = output.ok().filter(|output| output.status.success())?;
@@ -155,19 +152,13 @@ impl Tools {
 
     /// A PATH on which the tools find one another, where the usual one will not do.
     pub fn environment(&self) -> Vec<(String, String)> {
-        let folders = self
-            .0
-            .iter()
-            .filter_map(|tool| tool.program.parent())
-            .filter(|folder| !is_system(folder));
-        let mut folders: Vec<&Path> = folders.collect();
+        let folders = self.0.iter().filter_map(|tool| tool.program.parent());
+        let mut folders: Vec<&Path> = folders.filter(|folder| !is_system(folder)).collect();
         if folders.is_empty() {
             return Vec::new();
         }
         folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
         let path = env::join_paths(folders).ok();
-        path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned()))
-            .into_iter()
-            .collect()
+        Vec::from_iter(path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned())))
     }
 }

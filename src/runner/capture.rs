@@ -28,7 +28,7 @@ pub struct Capture<'a> {
     /// How many pieces of output have come.
     pub pieces: u64,
     /// How many bytes have come from the program, or gone to it.
-    pub bytes_moved: u64,
+    pub io_bytes: u64,
     /// The partner has heard progress since this was last cleared.
     pub progressed: bool,
     /// The time that the partner has taken, for which the program may have had to wait.
@@ -45,7 +45,7 @@ impl<'a> Capture<'a> {
             channel: Vec::new(),
             ending: None,
             pieces: 0,
-            bytes_moved: 0,
+            io_bytes: 0,
             progressed: false,
             listening: Duration::ZERO,
             allowance: limit,
@@ -54,7 +54,7 @@ impl<'a> Capture<'a> {
 
     pub fn take(&mut self, output: Output, bytes: &[u8]) {
         self.pieces += 1;
-        self.bytes_moved += bytes.len() as u64;
+        self.io_bytes += bytes.len() as u64;
         let allowed = first(bytes, usize::try_from(self.allowance).unwrap_or(usize::MAX));
         match output {
             Output::Stdout => self.take_stdout(allowed),

@@ -46,7 +46,6 @@ impl Plain {
 /// Kills a child if it still runs, and waits for it, but not for ever.
 pub fn reap(child: &mut Child) -> io::Result<ExitStatus> {
     let _ = child.kill();
-    child
-        .wait_timeout(KILL_TIMEOUT)?
-        .ok_or_else(|| io::Error::other("a killed process did not end"))
+    let status = child.wait_timeout(KILL_TIMEOUT)?;
+    status.ok_or_else(|| io::Error::other("a killed process did not end"))
 }

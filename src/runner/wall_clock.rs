@@ -27,7 +27,7 @@ pub struct WallClock {
 
 struct Tick {
     at: Instant,
-    bytes_moved: u64,
+    io_bytes: u64,
     listening: Duration,
 }
 
@@ -36,7 +36,7 @@ impl WallClock {
         let started = Instant::now();
         Self {
             started,
-            last: Tick { at: started, bytes_moved: 0, listening: Duration::ZERO },
+            last: Tick { at: started, io_bytes: 0, listening: Duration::ZERO },
             guessing: Duration::ZERO,
             lagging: Duration::ZERO,
             forgiven: Duration::ZERO,
@@ -46,13 +46,10 @@ impl WallClock {
 
     /// Moves the clock on to now, and returns that. It stands still in between.
     pub fn tick(&mut self, capture: &Capture) -> Instant {
-        let now = Tick {
-            at: Instant::now(),
-            bytes_moved: capture.bytes_moved,
-            listening: capture.listening,
-        };
+        let now =
+            Tick { at: Instant::now(), io_bytes: capture.io_bytes, listening: capture.listening };
         let length = (now.at - self.last.at).saturating_sub(now.listening - self.last.listening);
-        if length > LONGEST_TICK || now.bytes_moved - self.last.bytes_moved >= BACKLOG_BYTES {
+        if length > LONGEST_TICK || now.io_bytes - self.last.io_bytes >= BACKLOG_BYTES {
             self.lagging += length;
         }
         self.last = now;

@@ -8,20 +8,14 @@ use crate::{syntax, text};
 
 /// The assignment that a lone file or command is meant for, if its name or its text tells.
 pub fn claimant<'a>(submission: &Submission, suite: &'a Suite) -> Option<&'a str> {
-    let text: String = submission
-        .files
-        .iter()
-        .filter(|file| !is_binary(file))
-        .map(|file| text::decode(&file.bytes))
-        .collect();
+    let sources = submission.files.iter().filter(|file| !is_binary(file));
+    let text: String = sources.map(|file| text::decode(&file.bytes)).collect();
     let words = submission.command.iter().map(|word| word.to_string_lossy());
     let names: Vec<String> = words.map(|word| file_name(&word).to_owned()).collect();
     let name = if names.is_empty() { submission.name.clone() } else { names.join(" ") };
     best_claim(&suite.signs, |signs| {
-        let has_function = signs
-            .functions
-            .iter()
-            .any(|function| syntax::words(&text).any(|word| word == function));
+        let has_function =
+            syntax::words(&text).any(|word| signs.functions.iter().any(|f| f == word));
         Claim::new(signs, &name, has_function, &text)
     })
     .map(|(name, _)| name)
@@ -54,18 +48,14 @@ impl Claim {
             };
             keywords.filter(fits).map(|keyword| keyword.len()).max().unwrap_or(0)
         };
+        let mut in_folders = path.rsplit('/').skip(1).map(longest_in);
         let text = text.to_lowercase();
         let telling = signs.keywords.iter().filter(|keyword| keyword.len() >= 4);
         Self {
             is_listed: signs.files.iter().any(|wanted| is_named(path, wanted)),
             in_name: longest_in(file_name(path)),
             has_function,
-            in_folder: path
-                .rsplit('/')
-                .skip(1)
-                .map(longest_in)
-                .find(|&length| length > 0)
-                .unwrap_or(0),
+            in_folder: in_folders.find(|&length| length > 0).unwrap_or(0),
             mentions: telling.filter(|keyword| text.contains(keyword.as_str())).count(),
         }
     }

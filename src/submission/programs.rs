@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::SourceFile;
 use crate::files::File;
 use crate::language::Language;
-use crate::paths::{file_stem, folder_of, is_header};
+use crate::paths::{file_name, file_stem, folder_of, is_header};
 use crate::suite::Assignment;
 use crate::syntax::{DefinitionKind, Grammar, Outline};
 use crate::text::{self, pattern};
@@ -41,6 +41,10 @@ impl Program {
         self.files.iter().any(|file| file.defines(function))
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.files.iter().any(|file| file.words.contains(word))
+    }
+
     pub fn has_same_text(&self, other: &Self) -> bool {
         let texts = |program: &Self| -> HashSet<String> {
             program.files.iter().map(|file| file.text.split_whitespace().collect()).collect()
@@ -72,10 +76,8 @@ pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> 
     for (name, language) in &assignment.languages.0 {
         let is_in_language =
             |file: &&File| assignment.languages.of(&file.path).is_some_and(|of| of.0 == name);
-        if !files
-            .iter()
-            .any(|file| is_in_language(&file) || (name == "cpp" && is_header(&file.path)))
-        {
+        let is_cpp_header = |file: &File| name == "cpp" && is_header(&file.path);
+        if !files.iter().any(|file| is_in_language(&file) || is_cpp_header(file)) {
             continue;
         }
         // A C++ program may have parts in C, and both have headers.
@@ -199,22 +201,15 @@ impl Pool<'_> {
             self.language.grammar,
             Some(Grammar::Python | Grammar::JavaScript | Grammar::Rust)
         );
+        let names = |file: &SourceFile| -> HashSet<String> {
+            let types = file.types().filter(|_| file.grammar == Some(Grammar::Java));
+            let defined = file.definitions.iter().map(|definition| definition.name.as_str());
+            defined.chain(types).map(String::from).collect()
+        };
         group.iter().map(|&index| &self.sources[index]).any(|own| {
-            let is_alike = |a: &SourceFile, b: &SourceFile| {
-                let names = |file: &SourceFile| -> HashSet<String> {
-                    let is_java = file.grammar == Some(Grammar::Java);
-                    let types = file.types().filter(|_| is_java).map(String::from);
-                    file.definitions
-                        .iter()
-                        .map(|definition| definition.name.clone())
-                        .chain(types)
-                        .collect()
-                };
-                is_auxiliary(&b.path) && !is_header(&a.path) && !names(a).is_disjoint(&names(b))
-            };
-            let has_same_name =
-                crate::paths::file_name(&own.path) == crate::paths::file_name(&other.path);
-            (has_same_name && !is_packaged) || is_alike(own, other)
+            let may_be_backup = is_auxiliary(&other.path) && !is_header(&own.path);
+            (file_name(&own.path) == file_name(&other.path) && !is_packaged)
+                || (may_be_backup && !names(own).is_disjoint(&names(other)))
         })
     }
 }

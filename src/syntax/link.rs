@@ -137,7 +137,7 @@ impl Linker<'_> {
         let mut methods = self.methods_named(callee.last());
         methods.retain(|id| {
             owner_of(*id)
-                .is_some_and(|owner| self.outline.names.type_and_bases(owner)[1..].contains(&base))
+                .is_some_and(|owner| self.outline.names.hierarchy(owner)[1..].contains(&base))
         });
         all(
             methods,
@@ -162,8 +162,8 @@ impl Linker<'_> {
     }
 
     fn special(&self, owner: &str, kind: FunctionKind) -> Vec<FunctionId> {
-        let type_and_bases = self.outline.own_types(owner);
-        let special = type_and_bases
+        let hierarchy = self.outline.own_types(owner);
+        let special = hierarchy
             .iter()
             .filter_map(|owner| self.special.get(owner))
             .flatten()
@@ -214,9 +214,7 @@ impl Linker<'_> {
         if receiver.root() == "super" {
             let own = outline.owner_at(callee.region);
             candidates.retain(|id| {
-                own.is_some_and(|own| {
-                    outline.names.type_and_bases(own)[1..].contains(&owner_of(id))
-                })
+                own.is_some_and(|own| outline.names.hierarchy(own)[1..].contains(&owner_of(id)))
             });
             return self.overloads(candidates, arguments);
         }
@@ -226,7 +224,7 @@ impl Linker<'_> {
             // In `vector<Node> v`, `v.size()` is the vector's.
             known.truncate(1);
         }
-        let related = |one: &str, other: &str| outline.names.type_and_bases(one).contains(&other);
+        let related = |one: &str, other: &str| outline.names.hierarchy(one).contains(&other);
         let mut typed = candidates.clone();
         typed.retain(|id| {
             known.iter().any(|word| related(word, owner_of(id)) || related(owner_of(id), word))

@@ -38,35 +38,27 @@ impl Fixes {
             return Self::default();
         }
         let any = |test: &dyn Fn(&SourceFile) -> bool| program.files.iter().any(|file| test(file));
-        let is_portable =
-            any(&|file| file.words.contains("_WIN32") || file.words.contains("_MSC_VER"));
+        let is_portable = program.mentions("_WIN32") || program.mentions("_MSC_VER");
         let calls_cmd = pattern!(
             r#"(?i)\bsystem\s*\(\s*"\s*(cls|clear|pause|color|title|chcp|mode|timeout)\b"#
         );
-        let is_own = |name: &str| any(&|file| file.defines(name));
+        let is_cpp = language.grammar == Some(Grammar::Cpp);
+        let needs_microsoft = |word: &String| is_microsofts(word) && !program.defines(word);
+        let throws_text = pattern!(r"\bthrow\s+(new\s+)?(std\s*::\s*)?exception\s*\(\s*[^)\s]");
         let mut fixes = Self {
             is_allowed: true,
             microsoft_library: any(&|file| calls_cmd.is_match(&file.text))
-                || (!is_portable
-                    && any(&|file| {
-                        file.words.iter().any(|word| is_microsofts(word) && !is_own(word))
-                    })),
-            microsoft_exception: language.grammar == Some(Grammar::Cpp)
-                && any(&|file| {
-                    pattern!(r"\bthrow\s+(new\s+)?(std\s*::\s*)?exception\s*\(\s*[^)\s]")
-                        .is_match(&throws(file))
-                }),
+                || (!is_portable && any(&|file| file.words.iter().any(needs_microsoft))),
+            microsoft_exception: is_cpp && any(&|file| throws_text.is_match(&throws(file))),
             ..Self::default()
         };
         let includes =
             |names: &[&str]| any(&|file| file.includes().any(|spelt| names.contains(&spelt)));
         let is_undeclared = !includes(&["iostream", "bits/stdc++.h", "console.h", "simpio.h"])
             || (is_used_bare("cout", program)
-                && !any(&|file| file.words.contains("using") || file.words.contains("define")));
-        if language.grammar == Some(Grammar::Cpp)
-            && program.entry().words.contains("cout")
-            && is_undeclared
-        {
+                && !program.mentions("using")
+                && !program.mentions("define"));
+        if is_cpp && program.entry().words.contains("cout") && is_undeclared {
             fixes.learn_names("error: 'cout' was not declared", program, true);
         }
         fixes
@@ -128,12 +120,8 @@ impl Fixes {
                 else {
                     continue;
                 };
-                if !program
-                    .files
-                    .iter()
-                    .all(|file| file.includes().any(|spelt| spelt == header.name))
-                    || header.is_stand_in()
-                {
+                let has_it = |file: &SourceFile| file.includes().any(|spelt| spelt == header.name);
+                if header.is_stand_in() || !program.files.iter().all(|file| has_it(file)) {
                     self.headers.insert(header.name);
                 }
                 self.using_namespace |= header.is_in_std && is_used_bare(name, program);
@@ -193,16 +181,12 @@ impl Fixes {
             self.headers.iter().partition(|name| name.contains('/'));
         forced.extend(standard.iter().chain(&stand_ins).map(|name| format!("#include <{name}>\n")));
         if !standard.is_empty() {
-            phrases.push(format!(
-                "missing includes: {}",
-                list(standard.iter().map(|name| format!("<{name}>")))
-            ));
+            let headers = list(standard.iter().map(|name| format!("<{name}>")));
+            phrases.push(format!("missing includes: {headers}"));
         }
-        phrases.extend(
-            stand_ins
-                .iter()
-                .map(|name| format!("a stand-in for {}, which was not included", file_name(name))),
-        );
+        for name in stand_ins {
+            phrases.push(format!("a stand-in for {}, which was not included", file_name(name)));
+        }
         let lines = [
             (
                 self.microsoft_library,

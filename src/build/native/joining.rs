@@ -45,10 +45,8 @@ impl Form {
         if !harness.optional || !program.entry().declares_start() {
             return function;
         }
-        let is_lacking = |name: &String| {
-            own_copy(&program.files, name).is_none()
-                && program.files.iter().any(|file| file.words.contains(name))
-        };
+        let is_lacking =
+            |name: &String| own_copy(&program.files, name).is_none() && program.mentions(name);
         let whole = if harness.supplies.iter().any(is_lacking) {
             vec![Self::Alone, Self::Supplied]
         } else {
@@ -77,11 +75,8 @@ impl Form {
         let (Some(harness), Self::Function { keeps_own_types }) = (harness, self) else {
             return Vec::new();
         };
-        let main = program
-            .files
-            .iter()
-            .any(|file| file.main().is_some())
-            .then(|| "the submission's own main was left out".to_owned());
+        let has_main = program.files.iter().any(|file| file.main().is_some());
+        let main = has_main.then(|| "the submission's own main was left out".to_owned());
         let copies = harness.supplies.iter().filter_map(|name| {
             let (file, own) = own_copy(&program.files, name)?;
             let is_replaced = !keeps_own_types && has_same_interface(file, own, harness);
@@ -162,10 +157,7 @@ fn has_same_interface(file: &SourceFile, own: &Definition, harness: &Harness) ->
     else {
         return false;
     };
-    let original = prelude
-        .definitions
-        .iter()
-        .find(|original| original.name == own.name && original.kind == DefinitionKind::Type);
+    let original = prelude.definitions.iter().find(|it| it.name == own.name && it.kind == own.kind);
     original.is_some_and(|original| {
         own.kind == DefinitionKind::Type
             && own.fields == original.fields

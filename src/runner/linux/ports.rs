@@ -144,7 +144,7 @@ impl<'a> Ports<'a> {
         if ready.get(1 + self.outputs.len()) == Some(&true) {
             let unsent = self.batch.len();
             self.write_input();
-            capture.bytes_moved += (unsent - self.batch.len()) as u64;
+            capture.io_bytes += (unsent - self.batch.len()) as u64;
         }
         let mut outputs_ready = ready[1..].iter();
         self.outputs.retain(|(output, end)| {

@@ -40,11 +40,8 @@ impl Observer {
         }
         let inspect = |thread| Call::of(&tree.procfs, thread, terminal).waits();
         let waits = threads.iter().map(inspect).max().unwrap_or(Waits::No);
-        waits.max(if self.sleeps_briefly(&tree.procfs, &threads) {
-            Waits::Perhaps
-        } else {
-            Waits::No
-        })
+        let is_polling = self.sleeps_briefly(&tree.procfs, &threads);
+        waits.max(if is_polling { Waits::Perhaps } else { Waits::No })
     }
 
     fn sleeps_briefly(&mut self, procfs: &Procfs, threads: &[Thread]) -> bool {

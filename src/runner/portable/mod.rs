@@ -166,11 +166,8 @@ impl Running for Program {
     }
 
     fn waits_for_input(&mut self) -> Waits {
-        if self.keys.is_some() && !self.measured.refresh().busy {
-            Waits::Perhaps
-        } else {
-            Waits::No
-        }
+        let is_idle = self.keys.is_some() && !self.measured.refresh().busy;
+        if is_idle { Waits::Perhaps } else { Waits::No }
     }
 
     fn type_line(&mut self, line: &str) {

@@ -79,18 +79,11 @@ impl Intake {
         if is_zip(path) {
             return self.unpack(path, &bytes);
         }
-        match self.files.get(path) {
-            Some(known) if known.bytes != bytes => {
-                Err(error!(Student, "it has two files named {path}"))
-            }
-            _ => {
-                self.files.insert(
-                    path.into(),
-                    File { path: path.into(), bytes: bytes.into(), executable },
-                );
-                Ok(())
-            }
+        if self.files.get(path).is_some_and(|known| known.bytes != bytes) {
+            bail!(Student, "it has two files named {path}");
         }
+        self.files.insert(path.into(), File { path: path.into(), bytes: bytes.into(), executable });
+        Ok(())
     }
 
     /// Adds the regular file at `real`.

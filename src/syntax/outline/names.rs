@@ -8,7 +8,7 @@ use crate::syntax::{Grammar, Outline, is_in, words};
 /// The most meanings of one name that are weighed, which keeps linking linear.
 pub const MAX_CANDIDATES: usize = 32;
 /// The most types, its own included, in which a member is looked for.
-const MAX_BASES: usize = 8;
+const MAX_HIERARCHY: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -67,27 +67,25 @@ impl Names {
     }
 
     /// A type, then those it extends, nearest first.
-    pub fn type_and_bases<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
-        let (mut type_and_bases, mut next) = (vec![owner], 0);
-        while let Some(&current) = type_and_bases.get(next) {
+    pub fn hierarchy<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
+        let (mut hierarchy, mut next) = (vec![owner], 0);
+        while let Some(&current) = hierarchy.get(next) {
             for base in self.types.get(current).into_iter().flatten().take(MAX_CANDIDATES) {
-                if type_and_bases.len() < MAX_BASES
+                if hierarchy.len() < MAX_HIERARCHY
                     && self.types.contains_key(base)
-                    && !type_and_bases.contains(&base.as_str())
+                    && !hierarchy.contains(&base.as_str())
                 {
-                    type_and_bases.push(base);
+                    hierarchy.push(base);
                 }
             }
             next += 1;
         }
-        type_and_bases
+        hierarchy
     }
 
     pub fn member(&self, owner: &str, name: &str) -> Vec<Symbol> {
-        let found = self
-            .type_and_bases(owner)
-            .into_iter()
-            .find_map(|owner| self.members.get(owner)?.get(name));
+        let found =
+            self.hierarchy(owner).into_iter().find_map(|owner| self.members.get(owner)?.get(name));
         found.into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 }
@@ -222,11 +220,7 @@ impl Outline {
 
     /// The submission's own type of that name, then those it extends or stands for. Empty for any other name.
     pub fn own_types<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        if self.names.types.contains_key(name) {
-            self.names.type_and_bases(name)
-        } else {
-            Vec::new()
-        }
+        if self.names.types.contains_key(name) { self.names.hierarchy(name) } else { Vec::new() }
     }
 
     /// The words of a term's type, as far as declarations and constructors tell: `vector`, `Node`. Empty if unknown.

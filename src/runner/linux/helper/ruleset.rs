@@ -25,9 +25,7 @@ impl Ruleset {
             .and_then(|ruleset| ruleset.scope(Scope::from_all(VERSION)))
             .and_then(landlock::Ruleset::create);
         let mut ruleset = Self(created.to("create a Landlock ruleset")?);
-        for (path, _) in
-            layout.borders.iter().filter(|(_, visibility)| **visibility == Visibility::Shown)
-        {
+        for (path, _) in layout.borders.iter().filter(|(_, it)| **it == Visibility::Shown) {
             ruleset.show(path, layout)?;
         }
         for device in DEVICES {
@@ -42,9 +40,7 @@ impl Ruleset {
     /// A rule covers all beneath it, so a folder with something to hide is allowed entry by entry.
     fn show(&mut self, path: &Path, layout: &Layout) -> io::Result<()> {
         let hidden: Vec<_> = (layout.borders.iter())
-            .filter(|(border, visibility)| {
-                **visibility == Visibility::Hidden && border.starts_with(path)
-            })
+            .filter(|(border, it)| **it == Visibility::Hidden && border.starts_with(path))
             .collect();
         if hidden.is_empty() {
             return self.allow_path(path, AccessFs::from_read(VERSION));
