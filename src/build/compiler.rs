@@ -4,10 +4,13 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use super::toolchain::{self, Tools};
-use super::{Builder, Error};
+use super::{Builder, Product};
+use crate::error::{Result, bail};
 use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::runner::{Ending, Limits, Request, RunResult, Sandbox, Streams, View, describe_signal};
+use crate::runner::{
+    Ending, Limits, Request, RunError, RunResult, Sandbox, Streams, View, describe_signal,
+};
 use crate::text;
 use crate::units::{show_duration, show_size};
 
@@ -23,34 +26,22 @@ const LIMITS: Limits = Limits {
     disk: 1 << 30,
 };
 
-/// One try at building.
-pub struct Compilation {
-    pub is_built: bool,
-    pub was_cut_short: bool,
-    pub log: String,
-    pub files: Vec<File>,
-}
-
 pub struct Compiler<'a> {
     pub builder: &'a Builder,
     /// The build command, with its program found and its placeholders still in it.
     pub template: Vec<String>,
+    /// The command is a script of the student's, so it is their fault if it does not start.
+    pub runs_own_script: bool,
     tools: Tools,
     /// Opened at first use, since a cached build needs none.
     sandbox: Option<Sandbox>,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(
-        builder: &'a Builder,
-        command: Option<&[String]>,
-        others: Option<&[String]>,
-    ) -> Result<Self, Error> {
-        let mut template = command.unwrap_or_default().to_vec();
-        let mut tools = Tools::default();
-        tools.add_command(&mut template)?;
-        tools.add_all(others.unwrap_or_default())?;
-        Ok(Self { builder, template, tools, sandbox: None })
+    pub fn new(builder: &'a Builder, command: &[String], others: &[String]) -> Result<Self> {
+        let mut template = command.to_vec();
+        let tools = Tools::locate(&mut template, others)?;
+        Ok(Self { builder, template, runs_own_script: false, tools, sandbox: None })
     }
 
     /// Starts a cache key with the grader, the tools and the command.
@@ -69,7 +60,8 @@ impl<'a> Compiler<'a> {
         variables: &[(&str, &str)],
         files: &[File],
         collect: &dyn Fn(&str) -> bool,
-    ) -> Result<Compilation, Error> {
+    ) -> Result<Product> {
+        let _span = tracing::debug_span!("build").entered();
         let Builder { level, masked, time_factor, .. } = self.builder;
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
@@ -93,25 +85,25 @@ impl<'a> Compiler<'a> {
             virtual_clock: None,
             channel: false,
         };
-        let facts = sandbox.run(&request, Streams::Batch(b""))?;
-        let mut log = log_of(&facts);
-        if facts.exhausted.is_none()
-            && facts.ending != Ending::Exited(0)
+        let result = match sandbox.run(&request, Streams::Batch(b"")) {
+            Err(error @ RunError::Start { .. }) if self.runs_own_script => {
+                return Ok(Product::failed(error.to_string()));
+            }
+            result => result?,
+        };
+        let mut log = log_of(&result);
+        if result.exhausted.is_none()
+            && result.ending != Ending::Exited(0)
             && log.contains("No space left on device")
         {
-            return Err(Error::Other("the disk is full".into()));
+            bail!(Host, "the disk is full");
         }
-        let ending = facts.ending.outside_signal().map_or(facts.ending, Ending::Signalled);
+        let ending = result.ending.outside_signal().map_or(result.ending, Ending::Signalled);
         let stopped_by = match ending {
             Ending::Exited(_) | Ending::Stopped => None,
-            Ending::WallLimit if facts.starved => {
-                return Err(Error::Other("the machine is too busy to build".into()));
-            }
+            Ending::WallLimit if result.starved => bail!(Host, "the machine is too busy to build"),
             Ending::Signalled(signal) => {
-                return Err(Error::Other(format!(
-                    "the compiler was ended by {}",
-                    describe_signal(signal)
-                )));
+                bail!(Host, "the compiler was ended by {}", describe_signal(signal))
             }
             Ending::CpuLimit => Some(format!("{} of processor time", show_duration(limits.cpu))),
             Ending::WallLimit => Some(show_duration(limits.wall)),
@@ -123,24 +115,20 @@ impl<'a> Compiler<'a> {
                 "The build was stopped at its limit of {limit}. Look for an endless #include or template.\n"
             );
         }
-        let is_built = facts.ending == Ending::Exited(0);
-        Ok(Compilation {
-            is_built,
-            was_cut_short: stopped_by.is_some() || facts.exhausted.is_some(),
-            log,
-            files: facts.files,
-        })
+        let is_built = result.ending == Ending::Exited(0);
+        let was_cut_short = stopped_by.is_some() || result.exhausted.is_some();
+        Ok(Product { is_built, was_cut_short, files: result.files, ..Product::failed(log) })
     }
 }
 
-fn log_of(facts: &RunResult) -> String {
-    let stdout = if facts.stdout.is_empty() {
+fn log_of(result: &RunResult) -> String {
+    let stdout = if result.stdout.is_empty() {
         String::new()
     } else {
-        text::clip_ends(&facts.stdout, 40, 40) + "\n"
+        text::clip_ends(&result.stdout, 40, 40) + "\n"
     };
-    let gap: &[u8] = if facts.stderr.omitted > 0 { "\n…\n".as_bytes() } else { b"" };
-    stdout + &String::from_utf8_lossy(&[&facts.stderr.head, gap, &facts.stderr.tail].concat())
+    let gap: &[u8] = if result.stderr.omitted > 0 { "\n…\n".as_bytes() } else { b"" };
+    stdout + &String::from_utf8_lossy(&[&result.stderr.head, gap, &result.stderr.tail].concat())
 }
 
 /// Puts values in a command. A list takes the place of a whole word.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::Error;
+use crate::error::{Result, error};
 
 /// A program of the host's.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ fn identity(program: &Path) -> String {
 }
 
 /// Finds a program by its name on the PATH, or by its path.
-pub fn locate(name: &str) -> Result<Tool, Error> {
+pub fn locate(name: &str) -> Result<Tool> {
     static KNOWN: LazyLock<Mutex<HashMap<String, Option<Tool>>>> = LazyLock::new(Mutex::default);
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let tool = known.entry(name.to_owned()).or_insert_with(|| {
@@ -48,7 +48,7 @@ pub fn locate(name: &str) -> Result<Tool, Error> {
         found
             .find_map(|path| resolve(&path).filter(|tool| !real(&tool.program).ends_with("ccache")))
     });
-    tool.clone().ok_or_else(|| Error::NoTool(name.to_owned()))
+    tool.clone().ok_or_else(|| error!(Host, "`{name}` is not installed, or is not on the PATH"))
 }
 
 fn resolve(found: &Path) -> Option<Tool> {
@@ -72,12 +72,11 @@ fn ask_shim(found: &Path) -> Option<Option<PathBuf>> {
     let ask = |program: &Path, arguments: &[&str]| {
         let mut command = Command::new(program);
         // Not in the current folder, where a student's file could choose the version.
-        command
-            .args(arguments)
-            .current_dir(env::temp_dir())
-            .stdin(Stdio::null())
-            .stderr(Stdio::null());
-        let output = command.output().ok().filter(|output| output.status.success())?;
+        command.args(arguments).current_dir(env::temp_dir());
+        command.stdin(Stdio::null()).stderr(Stdio::null());
+        let output = command.output();
+        tracing::debug!("ran {command:?} | isolation none | {output:?}");
+        let output = output.ok().filter(|output| output.status.success())?;
         Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim()))
     };
     let rustup = found.with_file_name("rustup");
@@ -125,29 +124,22 @@ fn real(path: &Path) -> PathBuf {
 }
 
 /// Several tools, as a sandbox needs them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Tools(pub Vec<Tool>);
 
 impl Tools {
-    /// Adds the program of a command, and puts its real path there. A program that is named by a
-    /// relative path or a placeholder is the submission's own.
-    pub fn add_command(&mut self, command: &mut [String]) -> Result<(), Error> {
+    /// Finds the program of a command, and puts its real path there, and then the `others`. A
+    /// program that is named by a relative path or a placeholder is the submission's own.
+    pub fn locate(command: &mut [String], others: &[String]) -> Result<Self> {
         let is_own = |name: &str| {
             name.starts_with('{') || (name.contains('/') && !Path::new(name).is_absolute())
         };
+        let mut program = None;
         if let Some(name) = command.first_mut().filter(|name| !is_own(name)) {
-            let tool = locate(name)?;
-            *name = tool.program.to_string_lossy().into_owned();
-            self.0.push(tool);
+            *name = program.insert(locate(name)?).program.to_string_lossy().into_owned();
         }
-        Ok(())
-    }
-
-    pub fn add_all(&mut self, names: &[String]) -> Result<(), Error> {
-        for name in names {
-            self.0.push(locate(name)?);
-        }
-        Ok(())
+        let others = others.iter().map(|name| locate(name));
+        program.map(Ok).into_iter().chain(others).collect::<Result<_>>().map(Self)
     }
 
     pub fn exposed(&self) -> Vec<PathBuf> {
@@ -160,19 +152,13 @@ impl Tools {
 
     /// A PATH on which the tools find one another, where the usual one will not do.
     pub fn environment(&self) -> Vec<(String, String)> {
-        let folders = self
-            .0
-            .iter()
-            .filter_map(|tool| tool.program.parent())
-            .filter(|folder| !is_system(folder));
-        let mut folders: Vec<&Path> = folders.collect();
+        let folders = self.0.iter().filter_map(|tool| tool.program.parent());
+        let mut folders: Vec<&Path> = folders.filter(|folder| !is_system(folder)).collect();
         if folders.is_empty() {
             return Vec::new();
         }
         folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
         let path = env::join_paths(folders).ok();
-        path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned()))
-            .into_iter()
-            .collect()
+        Vec::from_iter(path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned())))
     }
 }

@@ -11,6 +11,7 @@ mod doctor;
 mod export;
 mod help;
 mod init;
+mod log;
 mod merge;
 mod options;
 mod reference;
@@ -91,12 +92,13 @@ impl From<Fault> for Exit {
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    log::start();
     let thread = std::thread::Builder::new().stack_size(parallel::STACK).spawn(|| execute(command));
     let result = match thread {
         Ok(thread) => {
             thread.join().unwrap_or_else(|_| Err(error!(Grader, "this is a bug in the grader")))
         }
-        Err(error) => Err(error!(Host, "cannot start a thread: {error}")),
+        Err(error) => Err(error!(Host, "cannot start a thread").caused_by(error)),
     };
     let exit = result.unwrap_or_else(|error| {
         console::error(&error.to_string());

@@ -4,17 +4,18 @@ mod capture;
 mod clock;
 mod ending;
 mod environment;
-mod facts;
 #[cfg(unix)]
 mod groups;
 #[cfg(target_os = "linux")]
 mod linux;
+mod log;
 mod plain;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 #[cfg(unix)]
 mod reach;
 mod request;
+mod result;
 #[cfg(unix)]
 mod rlimits;
 mod scratch;
@@ -30,10 +31,10 @@ use portable as host;
 use crate::error::Result;
 
 pub use clock::VirtualClock;
-pub use facts::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
+pub use result::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use signals::{SIGABRT, describe_signal};
 
 /// How strongly programs are kept apart from the host, strongest first.
@@ -65,7 +66,7 @@ impl Level {
             #[cfg(target_os = "linux")]
             level => linux::probe(level),
             #[cfg(not(target_os = "linux"))]
-            _ => Err(NEEDS_LINUX.into()),
+            _ => Err(crate::error::error!(Host, "{NEEDS_LINUX}")),
         }
     }
 }
@@ -74,7 +75,7 @@ impl Level {
 const NEEDS_LINUX: &str = "this level needs Linux. Docker, WSL 2 or a virtual machine provides it";
 
 /// Runs one program's cases, one at a time, each as if it were the first.
-pub struct Sandbox(Kind);
+pub struct Sandbox(Kind, Level);
 
 enum Kind {
     Plain(plain::Plain),
@@ -88,9 +89,9 @@ impl Sandbox {
         #[cfg(unix)]
         groups::make_children_waitable();
         match level {
-            Level::None => Ok(Self(Kind::Plain(plain::Plain::open(view)?))),
+            Level::None => Ok(Self(Kind::Plain(plain::Plain::open(view)?), level)),
             #[cfg(target_os = "linux")]
-            level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?))),
+            level => Ok(Self(Kind::Confined(linux::Confined::open(level, view)?), level)),
             #[cfg(not(target_os = "linux"))]
             _ => Err(RunError::Sandbox(NEEDS_LINUX.into())),
         }
@@ -98,11 +99,13 @@ impl Sandbox {
 
     /// Runs a program until it ends or passes a limit.
     pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
-        match &mut self.0 {
+        let result = match &mut self.0 {
             Kind::Plain(sandbox) => sandbox.run(request, streams),
             #[cfg(target_os = "linux")]
             Kind::Confined(sandbox) => sandbox.run(request, streams),
-        }
+        };
+        log::run(self.1, request, &result);
+        result
     }
 }
 

@@ -1,9 +1,7 @@
 //! A student's files: read safely, then sorted into the work for each assignment.
 
-mod archive;
 mod choose;
 mod claims;
-mod folder;
 mod intake;
 mod kinds;
 mod programs;
@@ -17,10 +15,9 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{File, is_executable};
 
-pub use archive::{entry_name, is_zip};
 pub use choose::{SELECTION_ADVICE, Work, find_work};
 pub use claims::claimant;
-pub use intake::{Intake, is_litter, is_litter_folder};
+pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_zip};
 pub use programs::Program;
 pub use source::SourceFile;
 
@@ -47,9 +44,8 @@ pub struct Submission {
 impl Submission {
     /// Reads a file, a folder or a zip. Within a folder, the `excluded` real paths are passed over.
     pub fn read(path: &Path, excluded: &[PathBuf]) -> Result<Self> {
-        let unreadable = |error| {
-            error!(Student, "cannot read the submission {}", path.display()).caused_by(error)
-        };
+        let unreadable =
+            |error| error!(Usage, "cannot read the submission {}", path.display()).caused_by(error);
         let real = path.canonicalize().map_err(unreadable)?;
         let metadata = fs::metadata(&real).map_err(unreadable)?;
         let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
@@ -59,24 +55,25 @@ impl Submission {
         } else if metadata.is_file() {
             intake.add(&name, fs::File::open(&real).map_err(unreadable)?, is_executable(&metadata))
         } else {
-            bail!(Student, "the submission {} is not a file or a folder", path.display());
+            bail!(Usage, "the submission {} is not a file or a folder", path.display());
         };
-        let is_lone = metadata.is_file() && !archive::is_zip(&name);
+        let is_lone = metadata.is_file() && !is_zip(&name);
         Ok(Self { is_lone, ..intake.finish(name.into_owned(), result) })
     }
 
     /// Reads a reference, a starter or a sample, of which it is known which assignment it is for.
     pub fn read_for_one(path: &Path) -> Result<Self> {
-        Self::read(path, &[]).map(|submission| Self { is_lone: true, ..submission })
+        let submission = Self::read(path, &[]).map_err(|error| error.blame(Fault::Suite))?;
+        Ok(Self { is_lone: true, ..submission })
     }
 
     /// The files of a folder that a command names. Compiled files are wanted here.
     pub fn read_whole(path: &Path, excluded: &[PathBuf]) -> Result<Vec<File>> {
         let mut intake = Intake::default();
-        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Student, error));
+        let real = path.canonicalize().map_err(|error| Error::wrap(Fault::Usage, error));
         let result =
-            real.and_then(|real| folder::read("", &real, excluded, |_| false, &mut intake));
-        result.map_err(|why| error!(Student, "cannot copy {}: {why}", path.display()))?;
+            real.and_then(|real| intake::folder::read("", &real, excluded, |_| false, &mut intake));
+        result.map_err(|why| why.context(format!("cannot copy {}", path.display())))?;
         Ok(intake.finish(String::new(), Ok(())).files)
     }
 

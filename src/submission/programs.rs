@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::SourceFile;
 use crate::files::File;
 use crate::language::Language;
-use crate::paths::{file_stem, folder_of, is_header};
+use crate::paths::{file_name, file_stem, folder_of, is_header};
 use crate::suite::Assignment;
 use crate::syntax::{DefinitionKind, Grammar, Outline};
 use crate::text::{self, pattern};
@@ -37,6 +37,14 @@ impl Program {
         Some(Outline::read(self.entry().grammar?, &files))
     }
 
+    pub fn defines(&self, function: &str) -> bool {
+        self.files.iter().any(|file| file.defines(function))
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.files.iter().any(|file| file.words.contains(word))
+    }
+
     pub fn has_same_text(&self, other: &Self) -> bool {
         let texts = |program: &Self| -> HashSet<String> {
             program.files.iter().map(|file| file.text.split_whitespace().collect()).collect()
@@ -45,12 +53,12 @@ impl Program {
     }
 
     /// Whether its name marks it as a test, a backup or a tool.
-    pub fn is_aside(&self) -> bool {
-        is_aside(&self.entry().path)
+    pub fn is_auxiliary(&self) -> bool {
+        is_auxiliary(&self.entry().path)
     }
 }
 
-fn is_aside(path: &str) -> bool {
+fn is_auxiliary(path: &str) -> bool {
     let marks = pattern!(concat!(
         r"(?i:(^|[^a-z])(tests?|tester|testing|spec|old|backup|bak|copy|draft|scratch|te?mp|starter",
         r"|template|examples?|demo|conftest|setup|config|bench(mark)?)([^a-z]|$))|Test(s|er)?[A-Z.]|^build\.rs$"
@@ -68,10 +76,8 @@ pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> 
     for (name, language) in &assignment.languages.0 {
         let is_in_language =
             |file: &&File| assignment.languages.of(&file.path).is_some_and(|of| of.0 == name);
-        if !files
-            .iter()
-            .any(|file| is_in_language(&file) || (name == "cpp" && is_header(&file.path)))
-        {
+        let is_cpp_header = |file: &File| name == "cpp" && is_header(&file.path);
+        if !files.iter().any(|file| is_in_language(&file) || is_cpp_header(file)) {
             continue;
         }
         // A C++ program may have parts in C, and both have headers.
@@ -122,7 +128,7 @@ impl Pool<'_> {
             groups.iter().any(|other| {
                 other.len() > group.len()
                     && other.contains(&group[0])
-                    && !is_aside(&self.sources[other[0]].path)
+                    && !is_auxiliary(&self.sources[other[0]].path)
             })
         };
         let files = |indices: &mut dyn Iterator<Item = usize>| {
@@ -152,13 +158,14 @@ impl Pool<'_> {
         others.sort_by_key(|&index| {
             let path = &self.sources[index].path;
             let shared = path.bytes().zip(home.bytes()).take_while(|(a, b)| a == b).count();
-            (usize::MAX - shared, is_aside(path), path.len())
+            (usize::MAX - shared, is_auxiliary(path), path.len())
         });
         let mut group = vec![start];
         let mut next = 0;
         while let Some(&user) = group.get(next) {
             others.retain(|&other| {
-                let is_needed = self.needs(user, other, &group) && !self.is_rival(other, &group);
+                let is_needed =
+                    self.needs(user, other, &group) && !self.is_other_version(other, &group);
                 if is_needed {
                     group.push(other);
                 }
@@ -188,28 +195,21 @@ impl Pool<'_> {
     }
 
     /// Whether the group has another version of this file already.
-    fn is_rival(&self, other: usize, group: &[usize]) -> bool {
+    fn is_other_version(&self, other: usize, group: &[usize]) -> bool {
         let other = &self.sources[other];
         let is_packaged = matches!(
             self.language.grammar,
             Some(Grammar::Python | Grammar::JavaScript | Grammar::Rust)
         );
+        let names = |file: &SourceFile| -> HashSet<String> {
+            let types = file.types().filter(|_| file.grammar == Some(Grammar::Java));
+            let defined = file.definitions.iter().map(|definition| definition.name.as_str());
+            defined.chain(types).map(String::from).collect()
+        };
         group.iter().map(|&index| &self.sources[index]).any(|own| {
-            let is_alike = |a: &SourceFile, b: &SourceFile| {
-                let names = |file: &SourceFile| -> HashSet<String> {
-                    let is_java = file.grammar == Some(Grammar::Java);
-                    let types = file.types().filter(|_| is_java).map(String::from);
-                    file.definitions
-                        .iter()
-                        .map(|definition| definition.name.clone())
-                        .chain(types)
-                        .collect()
-                };
-                is_aside(&b.path) && !is_header(&a.path) && !names(a).is_disjoint(&names(b))
-            };
-            let has_same_name =
-                crate::paths::file_name(&own.path) == crate::paths::file_name(&other.path);
-            (has_same_name && !is_packaged) || is_alike(own, other)
+            let may_be_backup = is_auxiliary(&other.path) && !is_header(&own.path);
+            (file_name(&own.path) == file_name(&other.path) && !is_packaged)
+                || (may_be_backup && !names(own).is_disjoint(&names(other)))
         })
     }
 }

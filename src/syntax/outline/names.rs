@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::facts::*;
-use super::{Grammar, Outline, among, words};
+use crate::syntax::facts::*;
+use crate::syntax::{Grammar, Outline, is_in, words};
 
 /// The most meanings of one name that are weighed, which keeps linking linear.
 pub const MAX_CANDIDATES: usize = 32;
 /// The most types, its own included, in which a member is looked for.
-const MAX_LINEAGE: usize = 8;
+const MAX_HIERARCHY: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -67,32 +67,32 @@ impl Names {
     }
 
     /// A type, then those it extends, nearest first.
-    pub fn lineage<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
-        let (mut lineage, mut next) = (vec![owner], 0);
-        while let Some(&current) = lineage.get(next) {
+    pub fn hierarchy<'a>(&'a self, owner: &'a str) -> Vec<&'a str> {
+        let (mut hierarchy, mut next) = (vec![owner], 0);
+        while let Some(&current) = hierarchy.get(next) {
             for base in self.types.get(current).into_iter().flatten().take(MAX_CANDIDATES) {
-                if lineage.len() < MAX_LINEAGE
+                if hierarchy.len() < MAX_HIERARCHY
                     && self.types.contains_key(base)
-                    && !lineage.contains(&base.as_str())
+                    && !hierarchy.contains(&base.as_str())
                 {
-                    lineage.push(base);
+                    hierarchy.push(base);
                 }
             }
             next += 1;
         }
-        lineage
+        hierarchy
     }
 
     pub fn member(&self, owner: &str, name: &str) -> Vec<Symbol> {
         let found =
-            self.lineage(owner).into_iter().find_map(|owner| self.members.get(owner)?.get(name));
+            self.hierarchy(owner).into_iter().find_map(|owner| self.members.get(owner)?.get(name));
         found.into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 }
 
 impl Outline {
     /// The type whose member a region is in.
-    pub(super) fn owner_at(&self, region: RegionId) -> Option<&str> {
+    pub(in crate::syntax) fn owner_at(&self, region: RegionId) -> Option<&str> {
         self.ancestors(region).find_map(|id| self.owner_opened_by(id))
     }
 
@@ -105,7 +105,7 @@ impl Outline {
     }
 
     /// The innermost meanings of a bare name, latest first, of those that are `wanted`.
-    pub(super) fn look_up(
+    pub(in crate::syntax) fn look_up(
         &self,
         name: &str,
         term: &Term,
@@ -149,12 +149,12 @@ impl Outline {
             && matches!(self.regions[region].kind, RegionKind::Type(_))
     }
 
-    pub(super) fn free(&self, name: &str) -> Vec<Symbol> {
+    pub(in crate::syntax) fn free(&self, name: &str) -> Vec<Symbol> {
         self.names.free.get(name).into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 
     /// What the front of a term names: `x`, `self.x`, `Type.x` or `module.x`.
-    pub(super) fn meaning<'a>(&self, term: &'a Term) -> Meaning<'a> {
+    pub(in crate::syntax) fn meaning<'a>(&self, term: &'a Term) -> Meaning<'a> {
         let Some((root, rest)) = term.path.split_first() else { return (Vec::new(), &[]) };
         let is_constructor = |id: FunctionId| self.functions[id].kind == FunctionKind::Constructor;
         let direct = self.look_up(
@@ -220,7 +220,7 @@ impl Outline {
 
     /// The submission's own type of that name, then those it extends or stands for. Empty for any other name.
     pub fn own_types<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        if self.names.types.contains_key(name) { self.names.lineage(name) } else { Vec::new() }
+        if self.names.types.contains_key(name) { self.names.hierarchy(name) } else { Vec::new() }
     }
 
     /// The words of a term's type, as far as declarations and constructors tell: `vector`, `Node`. Empty if unknown.
@@ -258,7 +258,7 @@ impl Outline {
             };
         }
         let keeps_type = "[] () new clone copy borrow borrow_mut as_ref as_mut unwrap";
-        for step in rest.iter().filter(|step| !among(step, keeps_type)) {
+        for step in rest.iter().filter(|step| !is_in(step, keeps_type)) {
             let member =
                 known.iter().find_map(|owner| self.names.member(owner, step).first().copied());
             known = member.as_ref().map(of_symbol).unwrap_or_default();
@@ -280,9 +280,13 @@ impl Outline {
         parts.join(" ")
     }
 
-    pub(super) fn type_words<'a>(&'a self, declared: &'a str, region: RegionId) -> Vec<&'a str> {
+    pub(in crate::syntax) fn type_words<'a>(
+        &'a self,
+        declared: &'a str,
+        region: RegionId,
+    ) -> Vec<&'a str> {
         words(declared)
-            .filter(|word| !among(word, "auto var const struct class mut dyn impl std unsigned _"))
+            .filter(|word| !is_in(word, "auto var const struct class mut dyn impl std unsigned _"))
             .map(|word| if word == "Self" { self.owner_at(region).unwrap_or(word) } else { word })
             .collect()
     }
