@@ -13,7 +13,6 @@ mod layout;
 mod moodle;
 mod originals;
 mod plain;
-mod shared_file;
 mod store;
 #[cfg(test)]
 mod tests;

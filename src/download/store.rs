@@ -5,20 +5,20 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::WINDOWS_1252;
+use sync_file::SyncFile;
 use zip::ZipArchive;
 
-use super::shared_file::SharedFile;
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::paths::file_name;
 use crate::submission::{Intake, entry_name, is_litter};
+use crate::text::encoding_of;
 
 /// In one zip, or directly in one folder.
 const MOST_NAMES: usize = 500_000;
 
 pub struct Store {
     excluded: Vec<PathBuf>,
-    archive: Option<ZipArchive<SharedFile>>,
+    archive: Option<ZipArchive<SyncFile>>,
     /// The zip's entries, in an order that keeps each folder's together.
     members: Vec<Member>,
 }
@@ -103,7 +103,7 @@ impl Store {
     }
 
     fn list_zip(&mut self, real: &Path) -> Result<()> {
-        let file = fs::File::open(real).map_err(|error| Error::wrap(Fault::Usage, error))?;
+        let file = SyncFile::open(real).map_err(|error| Error::wrap(Fault::Usage, error))?;
         let broken = |error| {
             error!(
                 Usage,
@@ -112,7 +112,7 @@ impl Store {
             )
         };
 
-        let archive = ZipArchive::new(SharedFile::new(file)).map_err(broken)?;
+        let archive = ZipArchive::new(file).map_err(broken)?;
         if archive.len() > MOST_NAMES {
             bail!(Usage, "it has more than {MOST_NAMES} entries");
         }
@@ -164,8 +164,8 @@ impl Store {
                 continue;
             }
             // Replacement characters would give two students one name.
-            let legacy = || WINDOWS_1252.decode_without_bom_handling(name.as_encoded_bytes()).0;
-            let name = name.to_str().map_or_else(legacy, Into::into);
+            let name = name.as_encoded_bytes();
+            let (name, _) = encoding_of(name).decode_without_bom_handling(name);
             let kind = match kind {
                 _ if kind.is_dir() => Kind::Folder,
                 _ if kind.is_file() => Kind::File,

@@ -6,8 +6,10 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::cells::{Row, Rows};
-use super::encoding::Encoding;
+use super::encoding::{decode, encode};
 use super::headings::{Role, role};
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::text::pattern;
@@ -27,7 +29,7 @@ pub struct Table {
     /// Those below the header.
     pub rows: Vec<Row>,
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
 }
 
 impl Table {
@@ -38,12 +40,12 @@ impl Table {
         if read.map_err(|error| Error::wrap(Fault::Usage, error))? as u64 > LARGEST_FILE {
             bail!(Usage, "it is larger than {}", show_size(LARGEST_FILE));
         }
-        let (encoding, text) = Encoding::decode(&bytes)?;
-        let stated =
-            pattern!(r#"^"?(?i:sep)=([[:punct:]\t])"?[,;\t ]*(\r\n|\r|\n)"#).captures(&text);
+        let (encoding, text) = decode(&bytes)?;
+        let stated = pattern!(r#"^\u{feff}?"?(?i:sep)=([[:punct:]\t])"?[,;\t ]*(\r\n|\r|\n)"#)
+            .captures(&text);
         let (start, separators) = match stated {
             Some(found) => (found[0].len(), found[1].chars().collect()),
-            None => (0, SEPARATORS.to_vec()),
+            None => (text.len() - text.trim_start_matches('\u{feff}').len(), SEPARATORS.to_vec()),
         };
         let headers = separators.iter().enumerate().filter_map(|(order, &separator)| {
             let (merit, place) = find_header(Rows::new(&text, start, separator))?;
@@ -59,7 +61,7 @@ impl Table {
                 bail!(Usage, "it has more than {MOST_CELLS} cells");
             }
             for cell in &mut row.cells {
-                cell.text = crate::text::composed(&encoding.mend(std::mem::take(&mut cell.text)));
+                cell.text = crate::text::composed(&cell.text);
             }
             rows.push(row);
         }
@@ -114,7 +116,7 @@ impl Table {
             copy.extend([quote, number, quote]);
             copied = end;
         }
-        self.encoding.encode(&(copy + &self.text[copied..]))
+        encode(self.encoding, &(copy + &self.text[copied..]))
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod decode;
 mod show;
+#[cfg(test)]
+mod tests;
 
-pub use decode::{decode, normalise};
+pub use decode::{decode, encoding_of, normalise};
 pub use show::{
     clip, clip_ends, first_lines, inert, last_lines, list, one_line, plural, quoted, shell_line,
     short_list, visible,

@@ -24,9 +24,10 @@ fn savings(table: &str) -> Vec<Vec<u8>> {
         commas.trim_end().into(),
         format!("CS 101; fall; all sections\n,,\n\n{}", commas.replace('\n', ",,\n,,,\n")).into(),
         format!("sep=;\r\n{semicolons}").into(),
+        format!("\u{feff}sep=;\r\n{semicolons}").into(),
         encoding_rs::WINDOWS_1252.encode(&semicolons).0.into(),
         utf16(&format!("\u{feff}{tabs}"), u16::to_le_bytes),
-        utf16(&tabs, u16::to_be_bytes),
+        utf16(&format!("\u{feff}{tabs}"), u16::to_be_bytes),
         commas.into(),
     ]
 }

@@ -43,7 +43,6 @@ fn what_is_no_student_is_passed_over() {
     assert_eq!(members(pasted), ["007/Ada//"]);
     assert_eq!(members("id,group\nAna María de la Cruz,\ncount,\n").len(), 2);
     assert_eq!(members("Username\nada\n\nbob\n"), ["ada///", "bob///"]);
-    assert_eq!(members(b"id,name\n1,Zo\xeb\n2,Zo\xc3\xab\n"), ["1/Zoë//", "2/Zoë//"]);
 }
 
 #[test]
@@ -54,6 +53,8 @@ fn a_refusal_names_the_file_the_row_and_the_cause() {
         (b"\xd0\xcf\x11\xe0", "workbook"),
         (b"<html><table>", "HTML"),
         (b"\xff\xfei\0d", "not text"),
+        (b"i\0d\0\n\x001\0", "not text"),
+        (b"\xef\xbb\xbfid,name\n1,Zo\xeb\n", "not text"),
         (b"id,name\n", "no students"),
         (b"1,Ada\n2,Bob\n", "row 1: no column is headed `id`"),
         (b"id,name\n1,Ada\n\n1,Bob\n", "row 4: \"Bob\" has the id \"1\", as \"Ada\" has in row 2"),
