@@ -2,51 +2,36 @@
 
 use std::time::Duration;
 
-use crate::error::{Result, error};
+use jiff::SignedDuration;
+use parse_size::{ByteSuffix, Config};
 
-const TIME_UNITS: &[(&str, f64)] = &[
-    ("ms", 0.001),
-    ("s", 1.0),
-    ("sec", 1.0),
-    ("second", 1.0),
-    ("seconds", 1.0),
-    ("m", 60.0),
-    ("min", 60.0),
-    ("h", 3600.0),
-];
-const KIB: f64 = 1024.0;
-const SIZE_UNITS: &[(&str, f64)] = &[
-    ("b", 1.0),
-    ("kb", 1e3),
-    ("mb", 1e6),
-    ("gb", 1e9),
-    ("kib", KIB),
-    ("mib", KIB * KIB),
-    ("gib", KIB * KIB * KIB),
-];
+use crate::error::{Result, bail};
 
 pub fn parse_duration(text: &str) -> Result<Duration> {
-    match quantity(text, TIME_UNITS) {
-        Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
-            Ok(Duration::from_micros((seconds * 1e6).round() as u64))
-        }
-        Some(_) => Err(error!(Suite, "{text:?} is out of range: a time is from 1ms to 24h")),
-        None => Err(error!(Suite, "{text:?} is not a time: write it like \"2s\" or \"500ms\"")),
+    let range = Duration::from_millis(1)..=Duration::from_hours(24);
+    match canonical(text).parse::<SignedDuration>().map(Duration::try_from) {
+        Ok(Ok(duration)) if range.contains(&duration) => Ok(duration),
+        Ok(_) => bail!(Suite, "{text:?} is out of range: a time is from 1ms to 24h"),
+        Err(_) => bail!(Suite, "{text:?} is not a time: write it like \"2s\" or \"500ms\""),
     }
 }
 
 pub fn parse_size(text: &str) -> Result<u64> {
-    match quantity(text, SIZE_UNITS) {
-        Some(bytes) if (1.0..=KIB.powi(4)).contains(&bytes) => Ok(bytes.round() as u64),
-        Some(_) => Err(error!(Suite, "{text:?} is out of range: a size is from 1B to 1024GiB")),
-        None => Err(error!(Suite, "{text:?} is not a size: write it like \"256MiB\" or \"64KiB\"")),
+    // `256M` is 256 MiB to Java and to Docker, so it is not taken for 256 MB.
+    let size = Config::new().with_byte_suffix(ByteSuffix::Require).parse_size(canonical(text));
+    match size {
+        Ok(bytes) if (1..=1 << 40).contains(&bytes) => Ok(bytes),
+        Ok(_) | Err(parse_size::Error::PosOverflow) => {
+            bail!(Suite, "{text:?} is out of range: a size is from 1B to 1024GiB")
+        }
+        Err(_) => bail!(Suite, "{text:?} is not a size: write it like \"256MiB\" or \"64KiB\""),
     }
 }
 
-fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
-    let (_, scale) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()))?;
-    Some(number.trim().parse::<f64>().ok()? * scale)
+/// The libraries read `0.5 s`, but not `.5 S` or a no-break space.
+fn canonical(text: &str) -> String {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    if text.starts_with('.') { format!("0{text}") } else { text }
 }
 
 pub fn show_duration(duration: Duration) -> String {
@@ -61,3 +46,7 @@ pub fn show_size(bytes: u64) -> String {
     let (name, scale) = units.into_iter().find(|unit| bytes >= unit.1).unwrap_or(("bytes", 1));
     format!("{} {name}", (bytes as f64 / scale as f64 * 10.0).round() / 10.0)
 }
+
+#[cfg(test)]
+#[path = "units/tests.rs"]
+mod tests;
