@@ -193,3 +193,6 @@ fn name_folders(teams: &mut [Team]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
