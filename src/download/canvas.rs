@@ -22,9 +22,9 @@ pub fn uploads(nodes: &[Node]) -> Vec<Option<Upload>> {
     };
     let mut uploads: Vec<_> = nodes.iter().map(&mut read).collect();
     // Names such as `ada_2026_10_hw.py` or `lab_1_2_ada.py` fit too, and would merge students.
-    let is_chance = (people.len() - ids.len()) * 10 > ids.len()
+    let is_coincidence = (people.len() - ids.len()) * 10 > ids.len()
         || (ids.len() == 1 && attachments.len() < files);
-    if is_chance {
+    if is_coincidence {
         uploads.fill_with(|| None);
     }
     uploads

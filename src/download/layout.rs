@@ -81,16 +81,17 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
     readings.into_iter().find_map(|(layout, read)| {
         let uploads = read();
         let unread = nodes.iter().zip(&uploads).filter(|(_, upload)| upload.is_none());
-        let strays: Vec<&Node> = unread.map(|(node, _)| node).collect();
-        let rivals = strays.iter().filter(|node| !plain::is_document(node)).count();
-        if nodes.len() - strays.len() < rivals.max(1) {
+        let unmatched: Vec<&Node> = unread.map(|(node, _)| node).collect();
+        let unmatched_work = unmatched.iter().filter(|node| !plain::is_document(node)).count();
+        if nodes.len() - unmatched.len() < unmatched_work.max(1) {
             return None;
         }
         let entries = attempts::latest(uploads.into_iter().flatten());
         let mut listing = Listing { entries, unplaced: Vec::new() };
-        for node in strays {
+        for node in unmatched {
             if !(layout == "Brightspace" && brightspace::is_index(node)) {
-                listing.leave(node, &format!("it is not named as {layout} names a submission"));
+                listing
+                    .add_unplaced(node, &format!("it is not named as {layout} names a submission"));
             }
         }
         Some((layout, listing))
@@ -99,21 +100,23 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
 
 impl Level {
     fn read(store: &Store, folder: &Node) -> Result<Self> {
-        let litter = pattern!(
+        let ignored = pattern!(
             r"(?ix)^( \._.* | ~\$.* | \.git.* | \.ds_store | __macosx | thumbs\.db | desktop\.ini
             | \.directory | \.localized | .*:zone\.identifier )$"
         );
         let children = store.children(folder)?;
         let is_repository = children.iter().any(|child| child.name() == ".git");
         let mut level = Self { nodes: Vec::new(), unplaced: Vec::new(), is_repository };
-        for node in children.into_iter().filter(|node| !litter.is_match(node.name())) {
-            let objection = match node.name() {
+        for node in children.into_iter().filter(|node| !ignored.is_match(node.name())) {
+            let skip_reason = match node.name() {
                 ".." => Some("leads out of the zip"),
                 name if name.starts_with('.') => Some("is hidden"),
-                _ => node.kind.objection(),
+                _ => node.kind.skip_reason(),
             };
-            match objection {
-                Some(objection) => level.unplaced.push(format!("{}: it {objection}", node.path)),
+            match skip_reason {
+                Some(skip_reason) => {
+                    level.unplaced.push(format!("{}: it {skip_reason}", node.path))
+                }
                 None => level.nodes.push(node),
             }
         }
@@ -122,12 +125,12 @@ impl Level {
 
     /// The one thing here, leaving aside the staff's own files.
     fn only(&self) -> Option<&Node> {
-        let mut nodes = self.nodes.iter().filter(|node| !plain::is_staffs(node));
+        let mut nodes = self.nodes.iter().filter(|node| !plain::is_staff_file(node));
         nodes.next().filter(|_| nodes.next().is_none())
     }
 
     fn all_but_only(&self) -> impl Iterator<Item = String> {
-        let beside = self.nodes.iter().filter(|node| plain::is_staffs(node));
+        let beside = self.nodes.iter().filter(|node| plain::is_staff_file(node));
         let beside = beside.map(|node| format!("{}: it lies beside the submissions", node.path));
         beside.chain(self.unplaced.iter().cloned())
     }

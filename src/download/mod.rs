@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::error::{Result, error};
+use crate::error::{Fault, Result, error};
 use crate::submission::{Intake, Submission};
 use store::{Node, Store};
 
@@ -87,8 +87,9 @@ impl Download {
     /// Lists a folder or a zip. The `excluded` real paths, which are sorted, are passed over.
     pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<Self> {
         let shown = path.display();
-        let mut download = layout::recognise(path, excluded)
-            .map_err(|why| error!(Usage, "cannot read the submissions in {shown}: {why}"))?;
+        let mut download = layout::recognise(path, excluded).map_err(|why| {
+            why.context(format!("cannot read the submissions in {shown}")).blame(Fault::Usage)
+        })?;
         download.entries.sort_by(|a, b| a.id.cmp(&b.id));
         download.unplaced.sort();
         match (download.entries.is_empty(), download.unplaced.as_slice()) {
@@ -123,7 +124,7 @@ impl Download {
 }
 
 impl Listing {
-    fn leave(&mut self, node: &Node, why: &str) {
+    fn add_unplaced(&mut self, node: &Node, why: &str) {
         self.unplaced.push(format!("{}: {why}", node.path));
     }
 }

@@ -39,15 +39,15 @@ pub fn restore_names(submission: &mut Submission) {
         .iter()
         .flat_map(|file| file.path.match_indices('/').map(|(at, _)| file.path[..at].to_owned()))
         .collect();
-    for (path, claimants) in claims {
-        match claimants[..] {
+    for (path, candidates) in claims {
+        match candidates[..] {
             [_] if folders.contains(&path) => {}
             [only] => files[only].path = path,
             _ => {
-                let rivals = list(claimants.iter().take(8).map(|&index| &files[index].path));
+                let names = list(candidates.iter().take(8).map(|&index| &files[index].path));
                 submission
                     .warnings
-                    .push(format!("{rivals} could each be {path}, so none was renamed"));
+                    .push(format!("{names} could each be {path}, so none was renamed"));
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::text::{list as in_words, pattern};
 pub const LAYOUT: &str = "folder";
 
 /// More loose files than one student is likely to have, with no sign of a project among them.
-const CROWD: usize = 5;
+const SMALLEST_CLASS: usize = 5;
 
 pub fn list(nodes: &[Node]) -> Listing {
     let mut students: BTreeMap<String, Vec<&Node>> = BTreeMap::new();
@@ -20,12 +20,12 @@ pub fn list(nodes: &[Node]) -> Listing {
     }
     let mut listing = Listing::default();
     for (id, nodes) in students {
-        if nodes.iter().all(|node| is_staffs(node)) {
+        if nodes.iter().all(|node| is_staff_file(node)) {
             let why = "it looks like the staff's, not a student's";
-            nodes.iter().for_each(|node| listing.leave(node, why));
+            nodes.iter().for_each(|node| listing.add_unplaced(node, why));
             continue;
         }
-        // Rivals lie side by side, so that a person is asked to choose only if they differ.
+        // Uploads with one id are kept together, so that a person is asked to choose only if they differ.
         let is_alone = nodes.len() == 1;
         let part = |node: &&Node| {
             Part::named(node, if is_alone && node.is_folder() { "" } else { node.name() })
@@ -45,7 +45,7 @@ fn id(node: &Node) -> &str {
 }
 
 /// A roster, a note or the like, which is often kept beside the submissions.
-pub fn is_staffs(node: &Node) -> bool {
+pub fn is_staff_file(node: &Node) -> bool {
     let file = pattern!(
         r"(?ix) \.(csv|tsv|xlsx?|ods|numbers|toml|json|ya?ml|log)$
         | ^(readme|notes?|todo|license|makefile|index|roster|grades|rubric|instructions)
@@ -60,7 +60,7 @@ pub fn is_staffs(node: &Node) -> bool {
 /// Such a file says nothing of the layout around it.
 pub fn is_document(node: &Node) -> bool {
     let document = pattern!(r"(?i)\.(md|txt|pdf|docx?|odt|rtf|html?|png|jpe?g)$");
-    is_staffs(node) || (!node.is_folder() && document.is_match(node.name()))
+    is_staff_file(node) || (!node.is_folder() && document.is_match(node.name()))
 }
 
 /// Whether a folder that is all alone holds a class, rather than the work of a class of one.
@@ -75,14 +75,16 @@ pub fn is_class(folder: &Node, contents: &[Node], is_repository: bool) -> bool {
         return false;
     }
     let students = contents.iter().filter(|node| !is_document(node));
-    let bundles = students.clone().filter(|node| node.is_folder() || is_zip(node.name())).count();
+    let folders_and_zips =
+        students.clone().filter(|node| node.is_folder() || is_zip(node.name())).count();
     let students = students.count();
     // A zip is most often made of a folder, and a folder is most often named by itself.
-    let crowd = if folder.on_disk().is_some() { CROWD } else { 2 };
+    let smallest_class = if folder.on_disk().is_some() { SMALLEST_CLASS } else { 2 };
     let is_project = is_repository || contents.iter().any(|node| of_project.is_match(node.name()));
-    let is_crowded = students >= crowd || (bundles >= 2 && bundles * 2 > students);
+    let has_many =
+        students >= smallest_class || (folders_and_zips >= 2 && folders_and_zips * 2 > students);
     match is_project {
-        true => bundles >= 2 * CROWD && bundles * 10 >= students * 9,
-        false => is_crowded || of_class.is_match(folder.name()),
+        true => folders_and_zips >= 2 * SMALLEST_CLASS && folders_and_zips * 10 >= students * 9,
+        false => has_many || of_class.is_match(folder.name()),
     }
 }

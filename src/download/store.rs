@@ -72,7 +72,7 @@ impl Node {
 
 impl Kind {
     /// Why such a thing is never opened.
-    pub fn objection(self) -> Option<&'static str> {
+    pub fn skip_reason(self) -> Option<&'static str> {
         match self {
             Self::File | Self::Folder => None,
             Self::Link => Some("is a symbolic link, and was not followed"),
@@ -144,12 +144,16 @@ impl Store {
         let mut children = match &folder.place {
             _ if !folder.is_folder() => Vec::new(),
             Place::Disk(real) => {
-                self.on_disk(real, &prefix).map_err(|error| Error::wrap(Fault::Usage, error))?
+                self.on_disk(real, &prefix).map_err(|error| Error::wrap(Fault::Student, error))?
             }
             Place::Members(range) => self.in_zip(range.clone(), &prefix),
         };
         children.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(children)
+    }
+
+    pub fn child(&self, folder: &Node, name: &str) -> Option<Node> {
+        self.children(folder).ok()?.into_iter().find(|child| child.name() == name)
     }
 
     fn on_disk(&self, folder: &Path, prefix: &str) -> io::Result<Vec<Node>> {
@@ -226,7 +230,7 @@ impl Store {
                 self.unzip(&self.members[range.start], |file, _| take(file)).flatten()
             }
         };
-        result.map_err(|error| error!(Usage, "{} cannot be read", file.name()).caused_by(error))
+        result.map_err(|error| error!(Student, "{} cannot be read", file.name()).caused_by(error))
     }
 
     /// The start of a regular file.
@@ -250,8 +254,8 @@ impl Store {
 
     /// Adds a file as `path`, or a folder's files under it.
     pub fn add(&self, node: &Node, path: &str, intake: &mut Intake) -> Result<()> {
-        if let Some(objection) = node.kind.objection() {
-            intake.warn(format!("{path} {objection}"));
+        if let Some(skip_reason) = node.kind.skip_reason() {
+            intake.warn(format!("{path} {skip_reason}"));
             return Ok(());
         }
         let prefix = as_prefix(path);
@@ -269,7 +273,7 @@ impl Store {
                 for member in &self.members[range.clone()] {
                     let inner = &member.path[node.path.len() + 1..];
                     if inner.split('/').any(|part| part == "..") {
-                        bail!(Usage, "it has an entry, {inner}, that leads out of it");
+                        bail!(Student, "it has an entry, {inner}, that leads out of it");
                     }
                     if member.kind != Kind::Folder && !is_litter(inner) {
                         self.add_member(member, &format!("{prefix}{inner}"), intake)?;
@@ -281,14 +285,14 @@ impl Store {
     }
 
     fn add_member(&self, member: &Member, path: &str, intake: &mut Intake) -> Result<()> {
-        if let Some(objection) = member.kind.objection() {
-            intake.warn(format!("{path} {objection}"));
+        if let Some(skip_reason) = member.kind.skip_reason() {
+            intake.warn(format!("{path} {skip_reason}"));
             return Ok(());
         }
         if path.contains('\0') {
-            bail!(Usage, "it has an entry, {path:?}, that no file could be named");
+            bail!(Student, "it has an entry, {path:?}, that no file could be named");
         }
         self.unzip(member, |file, executable| intake.add(path, file, executable))
-            .map_err(|error| error!(Usage, "{path} cannot be read").caused_by(error))?
+            .map_err(|error| error!(Student, "{path} cannot be read").caused_by(error))?
     }
 }

@@ -1,5 +1,5 @@
 //! Splits text into rows and cells. Unlike the `csv` crate it tells where each cell lies, so that
-//! one can be replaced and the quoting of all others kept.
+//! one can be replaced and the quoting of all others kept, and it refuses an unclosed quote.
 
 use std::ops::Range;
 
@@ -80,10 +80,10 @@ impl<'a> Rows<'a> {
         }
         let span = self.at..self.text.len() - rest.len();
         self.at = span.end;
-        let is_unseen = |symbol: char| {
+        let is_invisible = |symbol: char| {
             symbol.is_whitespace() || "\u{feff}\u{200b}\u{200e}\u{200f}\x1a".contains(symbol)
         };
-        Ok(Cell { text: (text + tail).trim_matches(is_unseen).into(), span })
+        Ok(Cell { text: (text + tail).trim_matches(is_invisible).into(), span })
     }
 }
 
@@ -99,7 +99,7 @@ impl Iterator for Rows<'_> {
                 Ok(row) => return Some(Ok(row)),
                 Err(why) => {
                     self.at = self.text.len();
-                    return Some(Err(error!(Usage, "row {}: {why}", self.number)));
+                    return Some(Err(why.context(format!("row {}", self.number))));
                 }
             }
         }

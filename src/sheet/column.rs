@@ -3,7 +3,7 @@
 use num_traits::Zero;
 
 use super::cells::Row;
-use super::headings::squeezed;
+use super::headings::match_key;
 use super::table::Table;
 use super::worksheet::Worksheet;
 use crate::error::{Result, bail, error};
@@ -29,12 +29,12 @@ pub fn choose(
             bail!(
                 Usage,
                 "this Moodle worksheet has no maximum grade. Set the assignment's grade \
-                        type to points, and download it again"
+                 type to points, and download it again"
             );
         }
         None => candidates(table, points),
     };
-    let among = |columns: &[usize], fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+    let filter = |columns: &[usize], fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
         columns.iter().copied().filter(|&column| fits(heading(column))).collect()
     };
     let shown = |columns: &[usize]| {
@@ -49,7 +49,7 @@ pub fn choose(
                 &|heading| heading.ends_with(&format!("({asked})")),
             ];
             let found =
-                tests.iter().map(|fits| among(&fillable, fits)).find(|found| !found.is_empty());
+                tests.iter().map(|fits| filter(&fillable, fits)).find(|found| !found.is_empty());
             found.ok_or_else(|| match candidates.is_empty() {
                 true => error!(Usage, "it has no column {asked:?} that takes grades"),
                 false => error!(
@@ -62,9 +62,9 @@ pub fn choose(
         None if candidates.len() < 2 => candidates,
         None => {
             let for_title = |title: &&str| {
-                let exact = among(&candidates, &|heading| is_titled(heading, title));
+                let exact = filter(&candidates, &|heading| is_titled(heading, title));
                 let within = |heading: &str| words(title_of(heading)).contains(&words(title));
-                if exact.is_empty() { among(&candidates, &within) } else { exact }
+                if exact.is_empty() { filter(&candidates, &within) } else { exact }
             };
             let mut found: Vec<usize> = titles.iter().flat_map(for_title).collect();
             found.sort();
@@ -109,7 +109,7 @@ fn candidates(table: &Table, points: Option<&Row>) -> (Vec<usize>, Vec<usize>) {
     let candidates: Vec<usize> = fillable.iter().copied().filter(is_marked).collect();
     // In an LMS's export with no assignment, what is left is about the students.
     let is_export = points.is_some()
-        || table.header.texts().any(|heading| squeezed(heading) == "endoflineindicator");
+        || table.header.texts().any(|heading| match_key(heading) == "endoflineindicator");
     let candidates =
         if candidates.is_empty() && !is_export { fillable.clone() } else { candidates };
     (fillable, candidates)
@@ -122,11 +122,11 @@ fn title_of(heading: &str) -> &str {
 }
 
 fn is_titled(heading: &str, title: &str) -> bool {
-    let (own, title) = (title_of(heading), squeezed(title));
+    let (own, title) = (title_of(heading), match_key(title));
     // Moodle puts the kind of activity first.
     let after_kind = own.split_once(':').map(|(_, own)| own);
     !title.is_empty()
-        && [Some(own), after_kind].into_iter().flatten().any(|own| squeezed(own) == title)
+        && [Some(own), after_kind].into_iter().flatten().any(|own| match_key(own) == title)
 }
 
 /// With a space on both sides of each, so that `lab 1` is not found in `lab 10`.

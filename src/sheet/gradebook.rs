@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::cells::Row;
-use super::headings::squeezed;
+use super::headings::match_key;
 use super::matching::{Match, pair};
-use super::people::people;
+use super::people::{Member, people};
 use super::table::Table;
 use super::worksheet::Worksheet;
-use super::{Filled, Grade, Member, column};
-use crate::error::{Result, error};
+use super::{Filled, Grade, column};
+use crate::error::Result;
 use crate::points::{Points, Score, whole};
 use crate::text::{pattern, short_list};
 
@@ -21,12 +21,12 @@ pub struct Gradebook {
     column: usize,
     people: Vec<Member>,
     /// One for each person.
-    slots: Vec<Slot>,
+    cells: Vec<GradeCell>,
     is_worksheet: bool,
     has_decimal_comma: bool,
 }
 
-struct Slot {
+struct GradeCell {
     row: usize,
     maximum: Option<Points>,
     is_locked: bool,
@@ -34,7 +34,7 @@ struct Slot {
 
 /// What the instructor should know before uploading, in the order that it is told.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Remark {
+enum Warning {
     NoRow,
     Ambiguous,
     Guessed,
@@ -50,7 +50,7 @@ impl Gradebook {
     pub fn read(path: &Path, column: Option<&str>, titles: &[&str]) -> Result<Self> {
         Table::read(path)
             .and_then(|table| Self::new(table, column, titles))
-            .map_err(|why| error!(Usage, "cannot use the gradebook {}: {why}", path.display()))
+            .map_err(|why| why.context(format!("cannot use the gradebook {}", path.display())))
     }
 
     fn new(table: Table, asked: Option<&str>, titles: &[&str]) -> Result<Self> {
@@ -58,7 +58,7 @@ impl Gradebook {
         let worksheet = Worksheet::find(&table);
         // Canvas's row of maximums is above the students, unless sorting has moved it.
         let above = &table.rows[..rows.first().copied().unwrap_or(0)];
-        let points = table.rows.iter().find(|row| squeezed(row.get(0)) == "pointspossible");
+        let points = table.rows.iter().find(|row| match_key(row.get(0)) == "pointspossible");
         let points = points.or(above
             .iter()
             .rfind(|row| row.texts().skip(1).any(|text| column::number(text).is_some())));
@@ -73,22 +73,22 @@ impl Gradebook {
                 column::stated_in(table.header.get(column)).unwrap_or_default(),
             ),
         };
-        let slot = |&row: &usize| {
+        let cell = |&row: &usize| {
             let (number, maximum) = stated(row);
             let maximum = column::maximum(maximum, table.separator)
-                .map_err(|why| error!(Usage, "row {number}: {why}"))?;
+                .map_err(|why| why.context(format!("row {number}")))?;
             let can_change = worksheet.and_then(|worksheet| worksheet.can_change);
             let can_change = can_change.map_or("", |column| table.rows[row].get(column));
             let is_locked =
                 pattern!("(?i)^(no|non|nein|não|nee|nej|nei|nie|ne|ei|ez|нет|否|いいえ)$")
                     .is_match(can_change);
-            Ok(Slot { row, maximum, is_locked })
+            Ok(GradeCell { row, maximum, is_locked })
         };
-        let mut slots: Vec<Slot> = rows.iter().map(slot).collect::<Result<_>>()?;
+        let mut cells: Vec<GradeCell> = rows.iter().map(cell).collect::<Result<_>>()?;
         // A row that has lost its maximum is out of the same as the others.
-        let usual = slots.iter().find_map(|slot| slot.maximum.clone());
-        for slot in slots.iter_mut().filter(|slot| slot.maximum.is_none()) {
-            slot.maximum.clone_from(&usual);
+        let usual = cells.iter().find_map(|cell| cell.maximum.clone());
+        for cell in cells.iter_mut().filter(|cell| cell.maximum.is_none()) {
+            cell.maximum.clone_from(&usual);
         }
 
         let maximums = rows.iter().map(|&row| stated(row).1);
@@ -96,25 +96,25 @@ impl Gradebook {
         let has_decimal_comma = column::has_decimal_comma(&table, column, maximums)
             .unwrap_or(table.separator == ';' && usual.is_some());
         let is_worksheet = worksheet.is_some();
-        Ok(Self { table, column, people, slots, is_worksheet, has_decimal_comma })
+        Ok(Self { table, column, people, cells, is_worksheet, has_decimal_comma })
     }
 
     pub fn fill(&self, grades: &[Grade]) -> Filled {
-        let mut remarks: BTreeMap<Remark, Vec<String>> = BTreeMap::new();
-        let mut remark = |remark, who| remarks.entry(remark).or_default().push(who);
+        let mut warned: BTreeMap<Warning, Vec<String>> = BTreeMap::new();
+        let mut warn = |warn, who| warned.entry(warn).or_default().push(who);
         let mut grade_of: Vec<Option<&Grade>> = vec![None; self.people.len()];
         for (grade, found) in grades.iter().zip(pair(grades, &self.people)) {
             let who = who(grade.id, grade.name);
             match &found {
                 _ if grade.share.is_none() => {}
-                Match::Nobody => remark(Remark::NoRow, who),
-                Match::Ambiguous => remark(Remark::Ambiguous, who),
+                Match::Nobody => warn(Warning::NoRow, who),
+                Match::Ambiguous => warn(Warning::Ambiguous, who),
                 Match::ById(people) | Match::Guessed(people) => {
                     for &person in people {
                         grade_of[person] = Some(grade);
                         if matches!(found, Match::Guessed(_)) {
-                            remark(
-                                Remark::Guessed,
+                            warn(
+                                Warning::Guessed,
                                 format!("{who} to row {}", self.row(person).number),
                             );
                         }
@@ -124,27 +124,27 @@ impl Gradebook {
         }
 
         let (mut numbers, mut unscaled) = (Vec::new(), None);
-        for (at, (person, slot)) in self.people.iter().zip(&self.slots).enumerate() {
-            let mut remark = |kind| remark(kind, who(&person.id, &person.name));
+        for (at, (person, cell)) in self.people.iter().zip(&self.cells).enumerate() {
+            let mut warn = |kind| warn(kind, who(&person.id, &person.name));
             let old = self.row(at).get(self.column);
             match grade_of[at] {
-                None | Some(Grade { share: None, .. }) => remark(Remark::NoGrade),
-                Some(_) if slot.is_locked => remark(Remark::Locked),
+                None | Some(Grade { share: None, .. }) => warn(Warning::NoGrade),
+                Some(_) if cell.is_locked => warn(Warning::Locked),
                 Some(_) if pattern!("(?i)^(ex|excused|exempt)$").is_match(old) => {
-                    remark(Remark::Excused)
+                    warn(Warning::Excused)
                 }
                 Some(Grade { share: Some(share), maximum: ours, .. }) => {
-                    let maximum = slot.maximum.as_ref().unwrap_or_else(|| *unscaled.insert(*ours));
+                    let maximum = cell.maximum.as_ref().unwrap_or_else(|| *unscaled.insert(*ours));
                     let mut points = share * maximum;
                     if self.is_worksheet && *share > whole(1) {
-                        remark(Remark::Capped);
+                        warn(Warning::Capped);
                         points = maximum.clone();
                     }
                     let new = Score::new(&points, maximum).to_string();
                     if old.contains(char::is_alphanumeric)
                         && column::number(old) != column::number(&new)
                     {
-                        remark(Remark::Replaced);
+                        warn(Warning::Replaced);
                     }
                     let new = if self.has_decimal_comma { new.replace('.', ",") } else { new };
                     numbers.push((self.row(at), new));
@@ -153,7 +153,7 @@ impl Gradebook {
         }
 
         let mut warnings: Vec<String> =
-            remarks.into_iter().map(|(remark, people)| remark.about(people)).collect();
+            warned.into_iter().map(|(warn, people)| warn.message(people)).collect();
         warnings.extend(unscaled.map(|ours| {
             let (heading, ours) = (self.table.header.get(self.column), Score::of(ours));
             format!(
@@ -164,7 +164,7 @@ impl Gradebook {
     }
 
     fn row(&self, person: usize) -> &Row {
-        &self.table.rows[self.slots[person].row]
+        &self.table.rows[self.cells[person].row]
     }
 }
 
@@ -175,8 +175,8 @@ fn who(id: &str, name: &str) -> String {
     }
 }
 
-impl Remark {
-    fn about(self, people: Vec<String>) -> String {
+impl Warning {
+    fn message(self, people: Vec<String>) -> String {
         let what = match self {
             Self::NoRow => "grades with no row in the gradebook (--roster can give their aliases)",
             Self::Ambiguous => "grades left out of the gradebook, as their rows are ambiguous",

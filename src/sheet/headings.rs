@@ -18,7 +18,7 @@ pub enum Role {
     Other,
 }
 
-/// Headings are squeezed: in lower case, with only their letters and digits.
+/// Each heading is given as its [`match_key`].
 const HEADINGS: &[(Role, &str)] = &[
     (Role::Id(0), "id canvasuserid canvasid identifier identifiant identificador identificativo"),
     (
@@ -66,12 +66,13 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
 ];
 
-pub fn squeezed(text: &str) -> String {
+/// In lower case, with only the letters and digits.
+pub fn match_key(text: &str) -> String {
     text.to_lowercase().chars().filter(|symbol| symbol.is_alphanumeric()).collect()
 }
 
 pub fn role(heading: &str) -> Option<Role> {
-    let heading = squeezed(heading);
+    let heading = match_key(heading);
     let listed = HEADINGS.iter().find(|(_, known)| known.split(' ').any(|known| known == heading));
     listed.map(|(role, _)| *role).or_else(|| match heading.as_str() {
         alias if pattern!("^alias(es)?[0-9]*$").is_match(alias) => Some(Role::Aliases),

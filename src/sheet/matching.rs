@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::headings::squeezed;
-use super::{Grade, Member};
+use super::Grade;
+use super::headings::match_key;
+use super::people::Member;
 use crate::text::composed;
 
 /// Indices are of people.
@@ -53,15 +54,15 @@ struct Index(HashMap<(Key, String), BTreeSet<usize>>);
 pub fn pair(grades: &[Grade], people: &[Member]) -> Vec<Match> {
     let index = Index::new(people);
     let groups: HashSet<String> =
-        people.iter().flat_map(|person| &person.group).map(|group| squeezed(group)).collect();
+        people.iter().flat_map(|person| &person.group).map(|group| match_key(group)).collect();
     let mut matches = vec![Match::Nobody; grades.len()];
-    let mut is_settled = vec![false; grades.len()];
+    let mut is_decided = vec![false; grades.len()];
     let mut taken = HashSet::new();
     for (evidence, key) in STEPS {
         let is_guess = matches!(key, Key::Name | Key::Mailbox);
         let mut claims: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (at, grade) in grades.iter().enumerate() {
-            if is_settled[at] || (is_guess && matches[at] == Match::Ambiguous) {
+            if is_decided[at] || (is_guess && matches[at] == Match::Ambiguous) {
                 continue;
             }
             let found = match evidence {
@@ -87,7 +88,7 @@ pub fn pair(grades: &[Grade], people: &[Member]) -> Vec<Match> {
                 && !people[first].name.is_empty()
                 && named.is_disjoint(&found)
                 && (!named.is_empty()
-                    || (!grade.name.is_empty() && groups.contains(&squeezed(grade.name))));
+                    || (!grade.name.is_empty() && groups.contains(&match_key(grade.name))));
             if !is_one_person || is_anothers || taken.contains(&first) {
                 matches[at] = Match::Ambiguous;
                 continue;
@@ -100,7 +101,7 @@ pub fn pair(grades: &[Grade], people: &[Member]) -> Vec<Match> {
                 if let Match::ById(found) | Match::Guessed(found) = &matches[at] {
                     taken.extend(found.iter().copied());
                 }
-                is_settled[at] = true;
+                is_decided[at] = true;
                 if claimants.len() > 1 {
                     matches[at] = Match::Ambiguous;
                 }
@@ -149,7 +150,7 @@ impl Key {
                 text.trim_start_matches('0').into()
             }
             Self::LooseId | Self::Mailbox => text.to_lowercase(),
-            Self::Name => squeezed(&text),
+            Self::Name => match_key(&text),
         }
     }
 }

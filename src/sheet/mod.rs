@@ -15,7 +15,8 @@ mod worksheet;
 mod write;
 
 pub use gradebook::Gradebook;
-pub use roster::{Member, Roster};
+pub use people::Member;
+pub use roster::Roster;
 pub use write::{as_text_cell, write_csv};
 
 use crate::points::Points;

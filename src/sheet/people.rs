@@ -2,13 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::Member;
 use super::cells::Row;
-use super::headings::{Role, squeezed};
+use super::headings::{Role, match_key};
 use super::table::Table;
 use super::worksheet::{Worksheet, participant};
 use crate::error::{Result, bail};
 use crate::text::{list, pattern, visible};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Member {
+    pub id: String,
+    /// May be empty.
+    pub name: String,
+    /// Other ids, such as an email address or a username.
+    pub aliases: Vec<String>,
+    pub group: Option<String>,
+}
 
 /// The people, each with the index of their row. Someone who has only a name has an empty id.
 pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
@@ -44,7 +53,7 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
         }
         ids.retain(|id| !id.is_empty());
         if ids.is_empty() && is_about_columns(table, row, people.is_empty())
-            || is_aside(table, index)
+            || is_total_or_note(table, index)
         {
             continue;
         }
@@ -81,15 +90,16 @@ fn aliases(table: &Table, row: &Row, ids: &[&str]) -> Vec<String> {
 fn is_about_columns(table: &Table, row: &Row, is_above_students: bool) -> bool {
     let is_canvas =
         || table.header.texts().any(|heading| pattern!(r"\([0-9]+\)$").is_match(heading));
-    let is_posting = |text: &str| ["", "muted", "manualposting"].contains(&squeezed(text).as_str());
+    let is_posting =
+        |text: &str| ["", "muted", "manualposting"].contains(&match_key(text).as_str());
     // A student's name there has a comma.
-    squeezed(row.get(0)) == "pointspossible"
+    match_key(row.get(0)) == "pointspossible"
         || row.texts().all(is_posting)
         || (is_above_students && !row.get(0).contains(',') && is_canvas())
 }
 
 /// A total, a note or a line of dashes. In doubt it is a student, who must not be lost.
-fn is_aside(table: &Table, index: usize) -> bool {
+fn is_total_or_note(table: &Table, index: usize) -> bool {
     let row = &table.rows[index];
     let (first, rest) = (row.get(0), || row.texts().skip(1));
     let has_digit = |text: &str| text.contains(|symbol: char| symbol.is_ascii_digit());
@@ -145,6 +155,6 @@ fn group(table: &Table, row: &Row) -> Option<String> {
     );
     let is_none = is_blank(group)
         || group.is_empty()
-        || (group.contains(char::is_alphabetic) && is_none.is_match(&squeezed(group)));
+        || (group.contains(char::is_alphabetic) && is_none.is_match(&match_key(group)));
     (!is_none).then(|| group.into())
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::people::people;
+use super::people::{Member, people};
 use super::table::Table;
-use crate::error::{Result, bail, error};
+use crate::error::{Result, bail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
@@ -13,21 +13,11 @@ pub struct Roster {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Member {
-    pub id: String,
-    /// May be empty.
-    pub name: String,
-    /// Other ids, such as an email address or a username.
-    pub aliases: Vec<String>,
-    pub group: Option<String>,
-}
-
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let members = Table::read(path).and_then(|table| members(&table));
         let members = members
-            .map_err(|why| error!(Usage, "cannot read the roster {}: {why}", path.display()))?;
+            .map_err(|why| why.context(format!("cannot read the roster {}", path.display())))?;
         Ok(Self { members })
     }
 }

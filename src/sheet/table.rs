@@ -48,8 +48,8 @@ impl Table {
             None => (text.len() - text.trim_start_matches('\u{feff}').len(), SEPARATORS.to_vec()),
         };
         let headers = separators.iter().enumerate().filter_map(|(order, &separator)| {
-            let (merit, place) = find_header(Rows::new(&text, start, separator))?;
-            Some((merit, Reverse(order), separator, place))
+            let (score, place) = find_header(Rows::new(&text, start, separator))?;
+            Some((score, Reverse(order), separator, place))
         });
         let (separator, place) = headers.max().map_or((',', 0), |best| (best.2, best.3));
 
@@ -122,18 +122,18 @@ impl Table {
 
 /// The first row with most known headings, or failing that the first of the widest.
 fn find_header(rows: Rows) -> Option<((usize, usize), usize)> {
-    let merits = rows.take(DEEPEST_HEADER).map_while(Result::ok).enumerate().map(|(place, row)| {
+    let scores = rows.take(DEEPEST_HEADER).map_while(Result::ok).enumerate().map(|(place, row)| {
         let roles: Vec<Role> = row.texts().filter_map(role).collect();
         // "Student" or "Group" alone may as well be in a title, or be someone's role.
         let known =
             if roles.iter().any(|role| matches!(role, Role::Id(_))) { roles.len() } else { 0 };
         ((known, row.cells.len()), Reverse(place))
     });
-    let merits: Vec<_> = merits.collect();
-    let most_known = merits.iter().map(|((known, _), _)| *known).max()?;
+    let scores: Vec<_> = scores.collect();
+    let most_known = scores.iter().map(|((known, _), _)| *known).max()?;
     let best = match most_known {
-        0 => merits.into_iter().max(),
-        _ => merits.into_iter().find(|((known, _), _)| *known == most_known),
+        0 => scores.into_iter().max(),
+        _ => scores.into_iter().find(|((known, _), _)| *known == most_known),
     };
-    best.map(|(merit, Reverse(place))| (merit, place))
+    best.map(|(score, Reverse(place))| (score, place))
 }

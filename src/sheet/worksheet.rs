@@ -1,7 +1,7 @@
 //! Recognises Moodle's grading worksheet, whose headings are in the teacher's language.
 
 use super::cells::Row;
-use super::headings::{Role, squeezed};
+use super::headings::{Role, match_key};
 use super::table::Table;
 use crate::text::pattern;
 
@@ -28,7 +28,7 @@ impl Worksheet {
         }
         // In a language that we do not know, these two stand on either side of the maximum.
         let column = |known: &regex::Regex, offset| {
-            let headed = table.header.texts().position(|text| known.is_match(&squeezed(text)));
+            let headed = table.header.texts().position(|text| known.is_match(&match_key(text)));
             let beside = maximum.and_then(|maximum| maximum.checked_add_signed(offset));
             headed.or(beside.filter(|&at| at != identifier && table.roles.get(at) == Some(&None)))
         };

@@ -45,7 +45,7 @@ pub fn expand(document: &Document, glob: &str, pattern: &Case) -> Result<Vec<Cas
     Ok(cases)
 }
 
-/// Puts 2 before 10.
+/// Puts 2 before 10. The crates for this would also put `test-big` before `test1`.
 fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))

@@ -30,8 +30,8 @@ fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
 /// Like [`decode`], but leaves data that is not text as it is. Stored hashes are of the result.
 pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     let is_utf8 = str::from_utf8(bytes).is_ok();
-    let is_final = bytes.contains(&0) || (is_utf8 && !bytes.contains(&b'\r'));
-    if is_final && Encoding::for_bom(bytes).is_none() {
+    let is_plain_or_binary = bytes.contains(&0) || (is_utf8 && !bytes.contains(&b'\r'));
+    if is_plain_or_binary && Encoding::for_bom(bytes).is_none() {
         return Cow::Borrowed(bytes);
     }
     // An input and its answer must be read alike, so the code page cannot vary from file to file.
@@ -41,8 +41,9 @@ pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
         symbol == '\u{fffd}' || (symbol.is_control() && !symbol.is_whitespace() && symbol != '\x1b')
     };
     // Any even number of bytes is UTF-16 of a sort, so the mark alone proves nothing.
-    let is_accident = !text.is_empty() && bytes.len() < 64 && !text.chars().any(|c| c.is_ascii());
-    if text.contains(is_binary) || (is_accident && !is_utf8) {
+    let is_coincidence =
+        !text.is_empty() && bytes.len() < 64 && !text.chars().any(|c| c.is_ascii());
+    if text.contains(is_binary) || (is_coincidence && !is_utf8) {
         Cow::Borrowed(bytes)
     } else {
         Cow::Owned(text.into_bytes())

@@ -12,7 +12,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
                 '\r' => shown.push_str("\\r"),
                 '\t' => shown.push_str("\\t"),
                 _ if symbol.is_ascii_control() => _ = write!(shown, "\\x{:02x}", symbol as u32),
-                _ if is_unseen(symbol) => _ = write!(shown, "\\u{{{:x}}}", symbol as u32),
+                _ if is_invisible(symbol) => _ = write!(shown, "\\u{{{:x}}}", symbol as u32),
                 _ => shown.push(symbol),
             }
         }
@@ -36,7 +36,7 @@ pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
     format!("\"{}{rest}\"", one_line(&bytes[..bytes.len().min(LONGEST)]))
 }
 
-fn is_unseen(symbol: char) -> bool {
+fn is_invisible(symbol: char) -> bool {
     symbol.is_control()
         || (symbol.is_whitespace() && symbol != ' ')
         || matches!(symbol,

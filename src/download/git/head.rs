@@ -1,6 +1,5 @@
 //! Finds the commit that a repository's HEAD names, by reading the files that say so.
 
-use super::child;
 use super::objects::is_hash;
 use crate::download::store::{Node, Store};
 use crate::error::{Result, bail, error};
@@ -13,14 +12,14 @@ const MOST_INDIRECTIONS: usize = 5;
 pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
     // Each step is to something that its folder lists, so none leads out, and no link is followed.
     let find = |path: &str| {
-        path.split('/').try_fold(git.clone(), |folder, name| child(store, &folder, name))
+        path.split('/').try_fold(git.clone(), |folder, name| store.child(&folder, name))
     };
     let read = |path: &str| -> Result<Option<String>> {
         let bytes = find(path).map(|file| store.head(&file, LARGEST_REFS)).transpose()?;
         Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().into()))
     };
     if find("reftable").is_some() {
-        bail!(Usage, "its branches are in a reftable: clone it with --ref-format=files");
+        bail!(Student, "its branches are in a reftable: clone it with --ref-format=files");
     }
     let packed = read("packed-refs")?.unwrap_or_default();
     let mut name = String::from("HEAD");
@@ -40,7 +39,7 @@ pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
             return if is_new {
                 Ok(None)
             } else {
-                Err(error!(Usage, "its repository has no {name}"))
+                Err(error!(Student, "its repository has no {name}"))
             };
         };
         match value.strip_prefix("ref:") {
@@ -49,5 +48,5 @@ pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
             None => break,
         }
     }
-    Err(error!(Usage, "its repository's HEAD names no commit"))
+    Err(error!(Student, "its repository's HEAD names no commit"))
 }

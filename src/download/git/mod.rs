@@ -2,6 +2,7 @@
 //!
 //! Git never sees the student's repository. It is given a copy of the objects alone, and is asked
 //! for them by hash, so no configuration, hook, attribute, alternate or replacement has a say.
+//! It is a process and not a library, so that a damaged pack can be stopped without ending the run.
 
 mod head;
 mod objects;
@@ -26,31 +27,23 @@ pub fn add_as_of(
     as_of: Timestamp,
     intake: &mut Intake,
 ) -> Result<()> {
-    if let Some(git) = git_folder(store, node) {
+    if let Some(git) = store.child(node, ".git") {
         return add_clone(store, &git, path, as_of, intake);
     }
     let mut children = store.children(node)?;
     children.retain(|child| {
         if child.is_folder() { !is_litter_folder(child.name()) } else { !is_litter(child.name()) }
     });
-    if children.iter().all(|child| git_folder(store, child).is_none()) {
+    if children.iter().all(|child| store.child(child, ".git").is_none()) {
         return store.add(node, path, intake);
     }
     children.iter().try_for_each(|child| {
         let path = as_prefix(path) + child.name();
-        match git_folder(store, child) {
+        match store.child(child, ".git") {
             Some(git) => add_clone(store, &git, &path, as_of, intake),
             None => store.add(child, &path, intake),
         }
     })
-}
-
-fn git_folder(store: &Store, folder: &Node) -> Option<Node> {
-    child(store, folder, ".git")
-}
-
-fn child(store: &Store, folder: &Node, name: &str) -> Option<Node> {
-    store.children(folder).ok()?.into_iter().find(|child| child.name() == name)
 }
 
 fn add_clone(
@@ -61,7 +54,7 @@ fn add_clone(
     intake: &mut Intake,
 ) -> Result<()> {
     if !git.is_folder() {
-        bail!(Usage, "its .git only points to a repository elsewhere, which is not followed");
+        bail!(Student, "its .git only points to a repository elsewhere, which is not followed");
     }
     let Some(head) = head::commit(store, git)? else {
         intake.warn("the repository has no commits".into());
@@ -71,7 +64,7 @@ fn add_clone(
     let mut hash = head.clone();
     for _ in 0..MOST_COMMITS {
         let commit = Commit::parse(&objects.read(&hash, "commit")?)
-            .ok_or_else(|| error!(Usage, "its commit {hash} is damaged"))?;
+            .ok_or_else(|| error!(Student, "its commit {hash} is damaged"))?;
         if commit.time <= as_of {
             if hash != head {
                 let (hash, time) = (&hash[..12], commit.time);
@@ -87,7 +80,7 @@ fn add_clone(
         };
         hash = parent;
     }
-    Err(error!(Usage, "it has more than {MOST_COMMITS} commits after {as_of}"))
+    Err(error!(Student, "it has more than {MOST_COMMITS} commits after {as_of}"))
 }
 
 struct Commit {
@@ -121,14 +114,14 @@ fn add_tree(objects: &mut Objects, top: String, prefix: &str, intake: &mut Intak
         let mut rest = bytes.as_slice();
         while !rest.is_empty() {
             let (mode, name, hash) = next_in_tree(&mut rest, hash_bytes)
-                .ok_or_else(|| error!(Usage, "its tree {tree} is damaged"))?;
+                .ok_or_else(|| error!(Student, "its tree {tree} is damaged"))?;
             let inner = format!("{folder}{name}");
             names += 1;
             if names > MOST_NAMES || inner.len() > LONGEST_PATH {
-                bail!(Usage, "its commit has too many files, or folders that are too deep");
+                bail!(Student, "its commit has too many files, or folders that are too deep");
             }
             if ["", ".", ".."].contains(&name.as_str()) || name.contains('/') {
-                bail!(Usage, "its commit has an entry, {inner}, that leads out of it");
+                bail!(Student, "its commit has an entry, {inner}, that leads out of it");
             }
             let path = format!("{prefix}{inner}");
             match mode & 0o170_000 {

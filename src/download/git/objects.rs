@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::child;
 use crate::download::store::{Kind, Node, Store};
 use crate::error::{Result, bail, error};
 use crate::text::pattern;
@@ -35,7 +34,7 @@ pub fn is_hash(text: &str) -> bool {
 
 impl Objects {
     pub fn open(store: &Store, git: &Node, hash_length: usize) -> Result<Self> {
-        let failed = |error| error!(Student, "its repository cannot be copied").caused_by(error);
+        let failed = |error| error!(Host, "its repository cannot be copied").caused_by(error);
         let copy = tempfile::Builder::new().prefix("grader-git-").tempdir().map_err(failed)?;
         make_bare(copy.path(), hash_length).map_err(failed)?;
         copy_objects(store, git, &copy.path().join("objects"))?;
@@ -49,7 +48,7 @@ impl Objects {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut git = command
             .spawn()
-            .map_err(|error| error!(Usage, "git cannot be started").caused_by(error))?;
+            .map_err(|error| error!(Host, "git cannot be started").caused_by(error))?;
         let pipes = git.stdin.take().zip(git.stdout.take());
         let (done, is_done) = mpsc::channel();
         let watch = thread::Builder::new().spawn(move || {
@@ -58,8 +57,8 @@ impl Objects {
             _ = git.wait();
         });
         let watch =
-            Some(watch.map_err(|error| error!(Usage, "git cannot be watched").caused_by(error))?);
-        let (requests, answers) = pipes.ok_or_else(|| error!(Usage, "git has no pipes"))?;
+            Some(watch.map_err(|error| error!(Host, "git cannot be watched").caused_by(error))?);
+        let (requests, answers) = pipes.ok_or_else(|| error!(Grader, "git has no pipes"))?;
         Ok(Self { requests, answers: BufReader::new(answers), done, watch, _copy: copy })
     }
 
@@ -70,7 +69,7 @@ impl Objects {
             match object.take(LARGEST_TREE).read_to_end(&mut bytes) {
                 Ok(length) if (length as u64) < LARGEST_TREE => Ok(()),
                 _ => Err(error!(
-                    Usage,
+                    Student,
                     "its {kind} {hash} is larger than {}",
                     show_size(LARGEST_TREE)
                 )),
@@ -98,7 +97,7 @@ impl Objects {
         let size = match header.split_whitespace().collect::<Vec<_>>()[..] {
             [_, "missing"] => {
                 bail!(
-                    Usage,
+                    Student,
                     "its repository lacks the {kind} {hash}: is it a shallow or partial clone?"
                 );
             }
@@ -131,9 +130,9 @@ fn make_bare(folder: &Path, hash_length: usize) -> io::Result<()> {
 
 /// Loose objects and packs only. The rest, such as `info/alternates`, can point elsewhere.
 fn copy_objects(store: &Store, git: &Node, target: &Path) -> Result<()> {
-    let objects = child(store, git, "objects").filter(Node::is_folder);
+    let objects = store.child(git, "objects").filter(Node::is_folder);
     let objects =
-        objects.ok_or_else(|| error!(Usage, "its repository has no objects of its own"))?;
+        objects.ok_or_else(|| error!(Student, "its repository has no objects of its own"))?;
     let wanted = pattern!(r"^([0-9a-f]{2}/[0-9a-f]{38,62}|pack/[\w-]+\.(pack|idx))$");
     let (mut bytes, mut files) = (0, 0);
     for folder in store.children(&objects)? {
@@ -150,7 +149,7 @@ fn copy_objects(store: &Store, git: &Node, target: &Path) -> Result<()> {
             files += 1;
             if bytes > MOST_BYTES || files > MOST_FILES {
                 let most = show_size(MOST_BYTES);
-                bail!(Usage, "its repository has more than {most} or {MOST_FILES} files");
+                bail!(Student, "its repository has more than {most} or {MOST_FILES} files");
             }
         }
     }

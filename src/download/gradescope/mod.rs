@@ -18,7 +18,7 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
     let mut listing = Listing::default();
     let mut records = Vec::new();
     if let Err(why) = store.read(file, |file| metadata::read(file, &mut records)) {
-        listing.leave(file, &why.to_string());
+        listing.add_unplaced(file, &why.to_string());
     }
     let mut unclaimed: HashMap<&str, &Node> = nodes
         .iter()
@@ -44,7 +44,7 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
         };
         people.retain(|person| seen.insert(person.id.clone()));
         if people.is_empty() {
-            listing.leave(node, &format!("there is a later submission by {everyone}"));
+            listing.add_unplaced(node, &format!("there is a later submission by {everyone}"));
             continue;
         }
         let Person { id, name, aliases } = people.remove(0);
@@ -69,7 +69,7 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
                 ..entry(node)
             });
         } else {
-            listing.leave(node, &format!("{METADATA} does not say whose work it is"));
+            listing.add_unplaced(node, &format!("{METADATA} does not say whose work it is"));
         }
     }
     Some(listing)
