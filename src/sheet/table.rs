@@ -6,8 +6,10 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::cells::{Row, Rows};
-use super::encoding::Encoding;
+use super::encoding::{decode, encode};
 use super::headings::{Role, role};
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::text::pattern;
@@ -27,7 +29,7 @@ pub struct Table {
     /// Those below the header.
     pub rows: Vec<Row>,
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
 }
 
 impl Table {
@@ -38,16 +40,16 @@ impl Table {
         if read.map_err(|error| Error::wrap(Fault::Usage, error))? as u64 > LARGEST_FILE {
             bail!(Usage, "it is larger than {}", show_size(LARGEST_FILE));
         }
-        let (encoding, text) = Encoding::decode(&bytes)?;
-        let stated =
-            pattern!(r#"^"?(?i:sep)=([[:punct:]\t])"?[,;\t ]*(\r\n|\r|\n)"#).captures(&text);
+        let (encoding, text) = decode(&bytes)?;
+        let stated = pattern!(r#"^\u{feff}?"?(?i:sep)=([[:punct:]\t])"?[,;\t ]*(\r\n|\r|\n)"#)
+            .captures(&text);
         let (start, separators) = match stated {
             Some(found) => (found[0].len(), found[1].chars().collect()),
-            None => (0, SEPARATORS.to_vec()),
+            None => (text.len() - text.trim_start_matches('\u{feff}').len(), SEPARATORS.to_vec()),
         };
         let headers = separators.iter().enumerate().filter_map(|(order, &separator)| {
-            let (merit, place) = find_header(Rows::new(&text, start, separator))?;
-            Some((merit, Reverse(order), separator, place))
+            let (score, place) = find_header(Rows::new(&text, start, separator))?;
+            Some((score, Reverse(order), separator, place))
         });
         let (separator, place) = headers.max().map_or((',', 0), |best| (best.2, best.3));
 
@@ -59,7 +61,7 @@ impl Table {
                 bail!(Usage, "it has more than {MOST_CELLS} cells");
             }
             for cell in &mut row.cells {
-                cell.text = crate::text::composed(&encoding.mend(std::mem::take(&mut cell.text)));
+                cell.text = crate::text::composed(&cell.text);
             }
             rows.push(row);
         }
@@ -114,24 +116,24 @@ impl Table {
             copy.extend([quote, number, quote]);
             copied = end;
         }
-        self.encoding.encode(&(copy + &self.text[copied..]))
+        encode(self.encoding, &(copy + &self.text[copied..]))
     }
 }
 
 /// The first row with most known headings, or failing that the first of the widest.
 fn find_header(rows: Rows) -> Option<((usize, usize), usize)> {
-    let merits = rows.take(DEEPEST_HEADER).map_while(Result::ok).enumerate().map(|(place, row)| {
+    let scores = rows.take(DEEPEST_HEADER).map_while(Result::ok).enumerate().map(|(place, row)| {
         let roles: Vec<Role> = row.texts().filter_map(role).collect();
         // "Student" or "Group" alone may as well be in a title, or be someone's role.
         let known =
             if roles.iter().any(|role| matches!(role, Role::Id(_))) { roles.len() } else { 0 };
         ((known, row.cells.len()), Reverse(place))
     });
-    let merits: Vec<_> = merits.collect();
-    let most_known = merits.iter().map(|((known, _), _)| *known).max()?;
+    let scores: Vec<_> = scores.collect();
+    let most_known = scores.iter().map(|((known, _), _)| *known).max()?;
     let best = match most_known {
-        0 => merits.into_iter().max(),
-        _ => merits.into_iter().find(|((known, _), _)| *known == most_known),
+        0 => scores.into_iter().max(),
+        _ => scores.into_iter().find(|((known, _), _)| *known == most_known),
     };
-    best.map(|(merit, Reverse(place))| (merit, place))
+    best.map(|(score, Reverse(place))| (score, place))
 }
