@@ -10,12 +10,13 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::download::Download;
-use crate::judge::boards::Recorder;
 use crate::points::whole;
+use crate::puzzles::cryptarithm::{answer, words};
+use crate::puzzles::sudoku::boards::Recorder;
 use crate::sheet::{Grade, Gradebook, Roster};
 use crate::text::pattern;
+use crate::units;
 use crate::verdict::Verdict;
-use crate::{judge, units};
 
 /// The last two bytes choose the size, the terminal and the chunks, so that any output is a seed.
 pub fn boards(bytes: &[u8]) {
@@ -63,7 +64,7 @@ pub fn cryptarithm(bytes: &[u8]) {
     ];
     let [choice, printed @ ..] = bytes else { return };
     let puzzle = PUZZLES[usize::from(*choice) % PUZZLES.len()];
-    let judgement = judge::cryptarithm::judge(puzzle.as_bytes(), printed);
+    let judgement = answer::judge(&words(puzzle.as_bytes()).unwrap(), printed);
     assert_ne!(judgement.verdict, Verdict::GraderError);
     if !judgement.is_passed() {
         return;

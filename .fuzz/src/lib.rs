@@ -7,14 +7,16 @@ mod stand_ins;
 
 #[path = "../../src/download/mod.rs"]
 mod download;
+#[path = "../../src/error.rs"]
+mod error;
 #[path = "../../src/files.rs"]
 mod files;
 #[path = "../../src/paths.rs"]
 mod paths;
 #[path = "../../src/points.rs"]
 mod points;
-#[path = "../../src/puzzles/mod.rs"]
-mod puzzles;
+#[path = "../../src/reason.rs"]
+mod reason;
 #[path = "../../reference/mod.rs"]
 mod reference;
 #[path = "../../src/sheet/mod.rs"]
@@ -26,13 +28,21 @@ mod units;
 #[path = "../../src/verdict.rs"]
 mod verdict;
 
-#[path = "../../src/judge"]
-mod judge {
-    pub mod boards;
-    pub mod cryptarithm;
+#[path = "../../src/outcome"]
+mod outcome {
     mod judgement;
 
-    use judgement::Judgement;
+    pub use judgement::Judgement;
+}
+
+#[path = "../../src/puzzles"]
+mod puzzles {
+    pub mod cryptarithm;
+    mod random;
+    mod silence;
+    pub mod sudoku {
+        pub mod boards;
+    }
 }
 
 #[path = "../../src/submission"]

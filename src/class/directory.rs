@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::people::Student;
 use crate::sheet::Member;
 
 /// Finds members by any of their ids, in any letter case.
@@ -25,23 +24,21 @@ impl<'a> Directory<'a> {
         directory
     }
 
-    pub fn by_id(&self, student: &Student) -> Option<usize> {
+    pub fn by_id(&self, id: &str, aliases: &[String]) -> Option<usize> {
         // A repository is often named ASSIGNMENT-USERNAME.
-        let endings = student
-            .id
+        let endings = id
             .match_indices('-')
-            .map(|(at, _)| &student.id[at + 1..])
+            .map(|(at, _)| &id[at + 1..])
             .filter(|ending| ending.contains(char::is_alphabetic));
-        let mut ids =
-            [&student.id].into_iter().chain(&student.aliases).map(String::as_str).chain(endings);
+        let mut ids = [id].into_iter().chain(aliases.iter().map(String::as_str)).chain(endings);
         ids.find_map(|id| match self.by_id.get(&id.to_lowercase())?.as_slice() {
             [only] => Some(*only),
             several => several.iter().copied().find(|&index| self.roster[index].id == id),
         })
     }
 
-    pub fn by_name(&self, student: &Student) -> Option<usize> {
-        let parts = name_parts(&student.name);
+    pub fn by_name(&self, name: &str) -> Option<usize> {
+        let parts = name_parts(name);
         self.by_name
             .get(&parts)
             .filter(|found| found.len() == 1 && !parts.is_empty())

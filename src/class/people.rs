@@ -134,7 +134,7 @@ impl<'a> Roll<'a> {
     }
 
     fn member_that_sent(&self, entry: &Entry) -> Option<usize> {
-        self.directory.by_id(&Student::new(&entry.id, "", &entry.aliases))
+        self.directory.by_id(&entry.id, &entry.aliases)
     }
 
     fn group_that_sent(&self, entry: &Entry) -> Option<Owner> {
@@ -145,7 +145,9 @@ impl<'a> Roll<'a> {
 
     /// Ticks off the member that a student is, and gives the student that member's name and ids.
     fn place(&mut self, student: &mut Student) -> Option<&'a Member> {
-        let Some(index) = self.directory.by_id(student).or_else(|| self.by_name(student)) else {
+        let Some(index) =
+            self.directory.by_id(&student.id, &student.aliases).or_else(|| self.by_name(student))
+        else {
             let warning = format!("{} handed in work, but is not on the roster", student.id);
             self.warnings.extend(self.has_roster.then_some(warning));
             return None;
@@ -164,7 +166,7 @@ impl<'a> Roll<'a> {
 
     fn by_name(&mut self, student: &Student) -> Option<usize> {
         let is_free = |&index: &usize| !self.is_claimed[index] && !self.is_placed[index];
-        let index = self.directory.by_name(student).filter(is_free)?;
+        let index = self.directory.by_name(&student.name).filter(is_free)?;
         let (own, known, name) = (&student.id, &self.members[index].id, &student.name);
         self.warnings
             .push(format!("{own} is taken for {known} on the roster by name alone: {name}"));

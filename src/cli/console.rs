@@ -41,7 +41,7 @@ fn tell(kind: &str, colour: AnsiColor, message: &str) {
     _ = writeln!(anstream::stderr(), "{paint}{kind}:{paint:#} {}", inert(&visible(message)));
 }
 
-/// A bar on a terminal, and nothing elsewhere. It is cleared when dropped.
+/// A bar on a terminal, unless the debug log is on. It is cleared when dropped.
 pub struct Progress(ProgressBar);
 
 impl Progress {
@@ -55,7 +55,10 @@ impl Progress {
     }
 
     pub fn step(&self) {
-        if self.0.is_hidden() && self.0.elapsed() > QUIET_START {
+        if self.0.is_hidden()
+            && self.0.elapsed() > QUIET_START
+            && !tracing::enabled!(tracing::Level::DEBUG)
+        {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.0.inc(1);

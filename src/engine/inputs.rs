@@ -10,10 +10,11 @@ use crate::hash::Fingerprint;
 
 /// Where some bytes start in the file, and how many they are.
 type Extent = (u64, usize);
+type Slot = Mutex<Option<Extent>>;
 
 #[derive(Default)]
 pub struct SharedInputs {
-    extents: Mutex<HashMap<[u8; 32], Arc<Mutex<Option<Extent>>>>>,
+    extents: Mutex<HashMap<[u8; 32], Arc<Slot>>>,
     /// It has no name, so no program can open it and no kill leaves it behind.
     file: Mutex<Option<File>>,
 }

@@ -3,6 +3,7 @@
 mod cryptarithm;
 mod random;
 mod reference;
+mod silence;
 mod sudoku;
 
 use std::ops::RangeInclusive;
@@ -86,20 +87,4 @@ pub fn wants_example(judgement: &Judgement) -> bool {
 pub fn in_words(input: &str) -> Option<String> {
     let [op1, op2, sum] = cryptarithm::words(input.as_bytes()).ok()?;
     (!input.contains('\n')).then(|| format!("{op1} + {op2} = {sum}"))
-}
-
-/// A puzzle with no solution wants silence. `None` if there is an answer to check.
-fn judge_silence(is_solvable: bool, is_silent: bool) -> Option<Judgement> {
-    match (is_solvable, is_silent) {
-        (false, true) => Some(Judgement::passed()),
-        (false, false) => Some(Judgement::wrong(
-            Reason::OutputWhenUnsolvable,
-            "This puzzle has no solution, so the program must print nothing at all.",
-        )),
-        (true, true) => Some(Judgement::wrong(
-            Reason::NoOutput,
-            "The program printed nothing, but this puzzle has a solution.",
-        )),
-        (true, false) => None,
-    }
 }

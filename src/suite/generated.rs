@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Assignment;
-use super::cases::MOST_CASES;
+use super::MOST_CASES;
 use super::document::Document;
 use super::schema::GenerateTable;
 use crate::case::{Case, Generated, Generator, Input};

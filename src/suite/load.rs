@@ -8,8 +8,8 @@ use super::document::{Document, Problem, Problems};
 use super::layer::Layer;
 use super::schema::AssignmentFile;
 use super::{
-    Assignment, AssignmentSigns, Reference, Samples, Suite, blessed, files_of_program, fingerprint,
-    icpc,
+    Assignment, AssignmentSigns, Expectations, Reference, Samples, Suite, blessed,
+    files_of_program, fingerprint, icpc,
 };
 use crate::case::Data;
 use crate::files::unreadable;
@@ -18,13 +18,6 @@ use crate::text::suggest;
 
 pub const SHARED_FILE: &str = "suite.toml";
 const FORMAT: u32 = 1;
-
-/// Whether every case must have its expected output already.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expectations {
-    Required,
-    ToBeWritten,
-}
 
 /// Loads the assignments named in `selection`, or all of them if it is empty.
 pub fn load(

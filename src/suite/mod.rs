@@ -26,10 +26,10 @@ pub use deadline::parse_deadline;
 pub use document::{At, Document, Problems};
 pub use icpc::WITHHELD;
 pub use late::{LatePolicy, stored_deadline};
-pub use load::{Expectations, SHARED_FILE, load};
+pub use load::{SHARED_FILE, load};
 pub use model::*;
 pub use programs::files_of_program;
-pub use samples::{Demand, SAMPLES_FILE, Sample, samples};
+pub use samples::{SAMPLES_FILE, samples};
 pub use schema::{Credit, Source};
 
 /// The JSON Schema of a suite's file, for editors.

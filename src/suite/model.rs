@@ -11,6 +11,16 @@ use crate::points::Points;
 use crate::puzzles::Builtin;
 use crate::rules::Rule;
 use crate::runner::Limits;
+use crate::verdict::Verdict;
+
+pub const MOST_CASES: usize = 100_000;
+
+/// Whether every case must have its expected output already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expectations {
+    Required,
+    ToBeWritten,
+}
 
 #[derive(Debug)]
 pub struct Suite {
@@ -69,6 +79,25 @@ pub enum Samples {
     Declared(PathBuf),
     /// They lie in folders that are named for their verdicts.
     Labelled(PathBuf),
+}
+
+pub struct Sample {
+    pub name: String,
+    pub path: PathBuf,
+    pub demand: Demand,
+}
+
+pub enum Demand {
+    Passes,
+    /// Some case or rule has this verdict, and this reason if one is given.
+    Gets(Verdict, Option<String>),
+    /// An ICPC label: some case has a verdict that it needs, and those before only what it allows.
+    Label {
+        needs: &'static [Verdict],
+        allows: &'static [Verdict],
+    },
+    /// It earns some of the points.
+    Partly,
 }
 
 /// What an ICPC package has and a TOML suite has not.

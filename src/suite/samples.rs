@@ -2,34 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 
 use super::document::{At, Document, Problem, Problems};
-use super::{Assignment, Samples, icpc};
+use super::{Assignment, Demand, Sample, Samples, icpc};
 use crate::verdict::Verdict;
 
 pub const SAMPLES_FILE: &str = "samples.toml";
-
-pub struct Sample {
-    pub name: String,
-    pub path: PathBuf,
-    pub demand: Demand,
-}
-
-pub enum Demand {
-    Passes,
-    /// Some case or rule has this verdict, and this reason if one is given.
-    Gets(Verdict, Option<String>),
-    /// An ICPC label: some case has a verdict that it needs, and those before only what it allows.
-    Label {
-        needs: &'static [Verdict],
-        allows: &'static [Verdict],
-    },
-    /// It earns some of the points.
-    Partly,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table whose name is quoted, as in [\"slow.py\"]")]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::Encoding;
 
 /// The encoding that the byte order mark names, or else the likeliest.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
@@ -18,11 +18,7 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// The text of a file, with no byte order mark and with `\n` line ends.
 pub fn decode(bytes: &[u8]) -> String {
-    decode_as(encoding_of(bytes), bytes)
-}
-
-fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
-    let (text, _) = encoding.decode_without_bom_handling(bytes);
+    let (text, _) = encoding_of(bytes).decode_without_bom_handling(bytes);
     let text = text.trim_start_matches('\u{feff}');
     if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") }
 }
@@ -34,9 +30,7 @@ pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     if is_plain_or_binary && Encoding::for_bom(bytes).is_none() {
         return Cow::Borrowed(bytes);
     }
-    // An input and its answer must be read alike, so the code page cannot vary from file to file.
-    let unicode = Some(encoding_of(bytes)).filter(|found| found.output_encoding() == UTF_8);
-    let text = decode_as(unicode.unwrap_or(WINDOWS_1252), bytes);
+    let text = decode(bytes);
     let is_binary = |symbol: char| {
         symbol == '\u{fffd}' || (symbol.is_control() && !symbol.is_whitespace() && symbol != '\x1b')
     };

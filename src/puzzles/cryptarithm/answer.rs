@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::is_solvable;
 use crate::outcome::Judgement;
-use crate::puzzles::judge_silence;
+use crate::puzzles::silence::judge_silence;
 use crate::reason::Reason;
 use crate::text::{is_blank, list, pattern, plural};
 

@@ -3,7 +3,7 @@
 use super::boards::{Board, Recorder};
 use super::{grid, trailing_grid};
 use crate::outcome::Judgement;
-use crate::puzzles::judge_silence;
+use crate::puzzles::silence::judge_silence;
 use crate::reason::Reason;
 use crate::reference;
 use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};

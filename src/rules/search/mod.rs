@@ -54,7 +54,8 @@ pub(super) struct Search {
 }
 
 /// Reads how a whole program searches.
-pub fn search_shape(outline: &Outline) -> SearchShape {
+/// `puzzle` is what students call the puzzle in the names of their functions.
+pub fn search_shape(outline: &Outline, puzzle: &str) -> SearchShape {
     let unclear = SearchShape { order: SearchOrder::Unclear, explicit_nodes: None, place: None };
     let starts = outline.entries(None);
     if starts.is_empty() || flaws::hiding_blocks(outline).is_some() {
@@ -64,7 +65,7 @@ pub fn search_shape(outline: &Outline) -> SearchShape {
     let Some(mut searches) = in_loops(outline, &reached) else { return unclear };
     let states = States::new(outline);
     searches.extend(by_recursion(outline, &reached, &states));
-    let phases = Phases::new(outline, &starts);
+    let phases = Phases::new(outline, &starts, puzzle);
     let (solvers, others): (Vec<&Search>, Vec<&Search>) =
         searches.iter().partition(|search| phases.solves(search));
     let (order, search) = match decide(&solvers, &phases, &states) {

@@ -6,7 +6,7 @@ use crate::syntax::facts::{Edge, FunctionId};
 use crate::syntax::{Outline, contains_any, reachable};
 
 const MAKING: &str = "generat generar genere gerar erzeug creat make new build init random";
-const PUZZLE: &str = "puzzle board grid sudoku game full complete solved";
+const PUZZLE: &str = "puzzle board grid game full complete solved";
 const TREE: &str = "child node tree succ move cand next state step option neighb solver";
 
 pub struct Phases<'a> {
@@ -24,7 +24,7 @@ pub struct Phases<'a> {
 }
 
 impl<'a> Phases<'a> {
-    pub fn new(outline: &'a Outline, starts: &[FunctionId]) -> Self {
+    pub fn new(outline: &'a Outline, starts: &[FunctionId], puzzle: &str) -> Self {
         let count = outline.functions.len();
         let output = Effect::of_uses(outline, prints);
         let random = Effect::of_uses(outline, |mention| draws_at_random(outline, mention));
@@ -33,7 +33,7 @@ impl<'a> Phases<'a> {
         let runs_game =
             |id: FunctionId| input.by(id) && !contains_any(&outline.functions[id].name, "generat");
         let is_generator: Vec<bool> = (0..count)
-            .map(|id| is_named_generator(&outline.functions[id].name) && !runs_game(id))
+            .map(|id| is_named_generator(&outline.functions[id].name, puzzle) && !runs_game(id))
             .collect();
         let onward = |function: FunctionId| {
             outline.edges[function].iter().filter(|edge| !is_generator[edge.callee])
@@ -85,12 +85,12 @@ impl<'a> Phases<'a> {
     }
 }
 
-fn is_named_generator(name: &str) -> bool {
+fn is_named_generator(name: &str, puzzle: &str) -> bool {
     let is_bare = ["generate", "generator", "gen"].contains(&name.to_ascii_lowercase().as_str());
     let also_solves = contains_any(&name.to_ascii_lowercase().replace("solved", ""), "solve play");
     is_bare
         || (contains_any(name, MAKING)
-            && contains_any(name, PUZZLE)
+            && (contains_any(name, PUZZLE) || contains_any(name, puzzle))
             && !contains_any(name, TREE)
             && !also_solves)
 }

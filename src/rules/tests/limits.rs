@@ -25,7 +25,7 @@ fn survive(grammar: Grammar, source: &str) -> String {
     for rule in rules {
         check(&rule, &outline, None);
     }
-    search_shape(&outline);
+    search_shape(&outline, "sudoku");
     definitions(grammar, source);
     assert!(began.elapsed() < Duration::from_secs(60), "{grammar:?} is slow on {source:.80}");
     outcome(&check(&Rule::Recursive, &outline, None))

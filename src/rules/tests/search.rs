@@ -3,8 +3,9 @@ use crate::rules::{SearchOrder, SearchShape, search_shape};
 use crate::syntax::Grammar::{self, *};
 
 fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
-    let shapes =
-        cases.iter().map(|(grammar, source)| (source, search_shape(&read(*grammar, source))));
+    let shapes = cases
+        .iter()
+        .map(|(grammar, source)| (source, search_shape(&read(*grammar, source), "sudoku")));
     let misses: Vec<String> = shapes
         .filter(|(_, shape)| !holds(shape))
         .map(|(source, shape)| format!("{source}\n  => {shape:?}"))

@@ -11,15 +11,13 @@ use super::judge::Judge;
 use super::layer::{Layer, to_points};
 use super::limits::Allowance;
 use super::schema::{CaseTable, Content, JudgeTable, LimitsTable};
-use super::{Assignment, Criterion, Expectations, dialogue, generated, globs};
+use super::{Assignment, Criterion, Expectations, MOST_CASES, dialogue, generated, globs};
 use crate::case::{Case, Check, Comparison, Data, Driver, Expected, ExpectedOutput, Input};
 use crate::error::error;
 use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
 use checks::{check_keys, check_name};
-
-pub const MOST_CASES: usize = 100_000;
 
 /// What a case inherits.
 #[derive(Clone)]

@@ -12,7 +12,7 @@ use crate::case::{Case, Check, Comparison, Data, Expected, ExpectedOutput, Input
 use crate::hash::Fingerprint;
 use crate::points::{self, Points, whole};
 use crate::runner::Limits;
-use crate::suite::cases::MOST_CASES;
+use crate::suite::MOST_CASES;
 use crate::suite::document::Problem;
 use crate::suite::judge::Judge;
 use crate::suite::{Credit, Criterion};

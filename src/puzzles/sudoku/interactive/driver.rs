@@ -29,7 +29,8 @@ impl Driver {
     ) -> Result<Observation> {
         let request = BoardRequest::read(input)?;
         let needs_source = matches!(self.aspect, None | Some(Aspect::DepthFirst));
-        let source = session.source().filter(|_| needs_source).map(rules::search_shape);
+        let source = session.source().filter(|_| needs_source);
+        let source = source.map(|outline| rules::search_shape(outline, "sudoku"));
         let mut runs = Runs { driver: self, session, also, source, attempts: 0 };
         let (mut judgement, mut run) = runs.next(request)?;
         let may_be_bad_luck = |judgement: &Judgement, run: &Run| {
