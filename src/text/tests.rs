@@ -55,7 +55,7 @@ fn binary_data_is_left_as_it_is() {
         b"a\0b\0\r\0\n\0",
         b"\xff\xfe\x80\x81",
         b"\xe9\xfa",
-        b"a\x81\x40\x8d\x41\r\n",
+        b"a\x81\x40\x02\x41\r\n",
     ];
     for bytes in samples {
         assert_eq!(normalise(bytes), bytes);

@@ -16,8 +16,14 @@ fn the_log_shows_builds_runs_and_cache_hits() {
     let first = run(&folder, "debug", &["main.c", "--format", "json"]).exits(0);
     first.json();
     let line = |text| first.stderr.lines().rfind(|line| line.contains(text)).unwrap();
-    assert!(line("main.c").contains("build: ran ") && line("main.c").contains("limits: cpu 60 s"));
-    for part in ["| isolation ", "| limits: cpu ", "| used: cpu ", "| ending Exited(0)"] {
+    assert!(line("build: ran ").contains(" main.c ") && line("build: ran ").contains("cpu 60 s"));
+    for part in [
+        r#"assignment="t"}:case{name="small"}: ran "#,
+        "| isolation ",
+        "| limits: cpu ",
+        "| used: cpu ",
+        "| ending Exited(0)",
+    ] {
         assert!(line("/program.out").contains(part), "{first:?}");
     }
     first.never_says("cache hit");
