@@ -2,8 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     Passed,
     WrongAnswer,
@@ -19,18 +32,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::WrongAnswer => "wrong-answer",
-            Self::Crashed => "crashed",
-            Self::TimeLimit => "time-limit",
-            Self::IdleLimit => "idle-limit",
-            Self::MemoryLimit => "memory-limit",
-            Self::OutputLimit => "output-limit",
-            Self::NotRun => "not-run",
-            Self::NeedsReview => "needs-review",
-            Self::GraderError => "grader-error",
-        }
+        self.into()
     }
 
     /// The points are neither won nor lost.

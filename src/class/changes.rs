@@ -17,13 +17,10 @@ pub fn changes(before: &Class, after: &Class) -> Vec<String> {
     for row in &after.rows {
         match old.remove(row.id.as_str()) {
             None => lines.push(format!("{}: new, {}", row.id, score(row))),
-            Some(old) if score(old) != score(row) => lines.push(format!(
-                "{}: {} -> {} ({})",
-                row.id,
-                score(old),
-                score(row),
-                why(old, row)
-            )),
+            Some(old) if score(old) != score(row) => {
+                let (from, to) = (score(old), score(row));
+                lines.push(format!("{}: {from} -> {to} ({})", row.id, why(old, row)));
+            }
             Some(_) => {}
         }
     }
@@ -36,12 +33,12 @@ pub fn changes(before: &Class, after: &Class) -> Vec<String> {
 
 fn why(old: &Row, new: &Row) -> String {
     let only_in = |row: &Row, other: &Row, is_same: fn(&Finding, &Finding) -> bool| {
-        let lone = row.findings.iter().filter(|a| {
-            !other
-                .findings
-                .iter()
-                .any(|b| (&a.assignment, &a.name) == (&b.assignment, &b.name) && is_same(a, b))
-        });
+        let is_twin =
+            |a: &Finding, b: &Finding| (&a.assignment, &a.name) == (&b.assignment, &b.name);
+        let lone = row
+            .findings
+            .iter()
+            .filter(|a| !other.findings.iter().any(|b| is_twin(a, b) && is_same(a, b)));
         let names: Vec<String> =
             lone.map(|finding| format!("{} {}", finding.name, finding.verdict.name())).collect();
 

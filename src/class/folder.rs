@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -152,20 +152,18 @@ impl Folder {
         ]
     }
 
+    fn cache_path(&self, student: &Student) -> PathBuf {
+        self.path.join(&Self::paths_of(&student.folder)[0])
+    }
+
     pub(super) fn stored(&self, student: &Student) -> Stored {
-        let bytes =
-            fs::read(self.path.join(&Self::paths_of(&student.folder)[0])).unwrap_or_default();
-        serde_json::from_slice(&bytes)
-            .ok()
-            .filter(|stored: &Stored| stored.format == FORMAT)
-            .unwrap_or_default()
+        let stored =
+            serde_json::from_slice(&fs::read(self.cache_path(student)).unwrap_or_default());
+        stored.ok().filter(|stored: &Stored| stored.format == FORMAT).unwrap_or_default()
     }
 
     pub(super) fn store(&self, student: &Student, stored: &Stored) -> Result<()> {
-        files::write(
-            &self.path.join(&Self::paths_of(&student.folder)[0]),
-            serde_json::to_vec(stored).unwrap_or_default(),
-        )
+        files::write(&self.cache_path(student), serde_json::to_vec(stored).unwrap_or_default())
     }
 
     /// The record that a row was scored from, and its hash, if the folder has that very one.
@@ -204,18 +202,10 @@ impl Folder {
             let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
                 .and_then(|()| fs::write(&path, &file.bytes));
             // A name that this disk cannot hold is no reason to stop a class.
-            let is_bad_name = |kind| {
-                matches!(
-                    kind,
-                    ErrorKind::InvalidFilename
-                        | ErrorKind::AlreadyExists
-                        | ErrorKind::NotADirectory
-                        | ErrorKind::IsADirectory
-                )
-            };
-            written.or_else(|error| {
-                if is_bad_name(error.kind()) { Ok(()) } else { Err(unwritable(&path, error)) }
-            })?;
+            let bad_names = [InvalidFilename, AlreadyExists, NotADirectory, IsADirectory];
+            if let Some(error) = written.err().filter(|error| !bad_names.contains(&error.kind())) {
+                return Err(unwritable(&path, error));
+            }
         }
         Ok(())
     }

@@ -21,22 +21,20 @@ pub struct Shards(Vec<(Folder, Class)>);
 pub fn merge(paths: &[PathBuf]) -> Result<Shards> {
     let mut shards: Vec<(Folder, Class)> = Vec::new();
     for path in paths {
-        let is_given_twice = |(known, _): &(Folder, Class)| {
-            known.path.canonicalize().ok() == path.canonicalize().ok()
-        };
-        if shards.iter().any(is_given_twice) {
+        if shards
+            .iter()
+            .any(|(known, _)| known.path.canonicalize().ok() == path.canonicalize().ok())
+        {
             bail!(Usage, "{} is given twice", path.display());
         }
         let (folder, class) = Folder::open_finished(path)?;
-        if let Some((other, why)) =
-            shards.iter().find_map(|(other, known)| Some((other, clash(known, &class)?)))
-        {
-            bail!(Usage, "{} and {} {why}", other.path.display(), path.display());
-        } else if let Some(row) = class
-            .rows
-            .iter()
-            .find(|row| as_file_name(&row.folder.replace('%', "")) != row.folder.replace('%', ""))
-        {
+        for (other, known) in &shards {
+            if let Some(why) = clash(known, &class) {
+                bail!(Usage, "{} and {} {why}", other.path.display(), path.display());
+            }
+        }
+        let is_name = |name: String| as_file_name(&name) == name;
+        if let Some(row) = class.rows.iter().find(|row| !is_name(row.folder.replace('%', ""))) {
             bail!(Usage, "{} is damaged: {} is not a folder's name", path.display(), row.folder);
         }
         shards.push((folder, class));

@@ -14,6 +14,7 @@ use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
 use crate::text::{self, suggest};
 
 const FORMAT: u32 = 1;
+const ACTIONS: &str = "`verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`";
 pub const BLANK: &str = include_str!("overrides.toml");
 
 #[derive(Deserialize)]
@@ -54,11 +55,8 @@ pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Decisions> {
     let mut overrides = Vec::new();
     if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
         if let Some(format) = file.format.filter(|format| **format != FORMAT) {
-            problems.add(
-                document
-                    .place(&format)
-                    .problem(format!("this grader reads format {FORMAT}, not {}", *format)),
-            );
+            let message = format!("this grader reads format {FORMAT}, not {}", *format);
+            problems.add(document.place(&format).problem(message));
         }
         let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
         for table in &file.tables {
@@ -76,15 +74,12 @@ pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Decisions> {
             overrides.extend(problems.take(&place, checked).flatten());
         }
     }
-    match problems.into_lines() {
-        lines if lines.is_empty() => Ok(Decisions(overrides)),
-        lines => Err(error!(
-            Usage,
-            "the overrides have {}\n  {}",
-            text::plural(lines.len(), "problem"),
-            lines.join("\n  ")
-        )),
+    let lines = problems.into_lines();
+    if !lines.is_empty() {
+        let count = text::plural(lines.len(), "problem");
+        bail!(Usage, "the overrides have {count}\n  {}", lines.join("\n  "));
     }
+    Ok(Decisions(overrides))
 }
 
 /// A warning for each `verdict` on a review that settled nothing, or passed work unseen.
@@ -128,136 +123,101 @@ impl Table {
         } else if self.file.is_some() && self.assignment.is_none() && all().count() > 1 {
             bail!(Usage, "a `file` needs the `assignment` that it is for");
         }
-        let assignments = suite
-            .assignments
-            .iter()
-            .filter(|each| self.assignment.as_ref().is_none_or(|name| *name == each.name));
-        let assignments: Vec<&Assignment> = assignments.collect();
+        let is_meant =
+            |each: &&Assignment| self.assignment.as_ref().is_none_or(|name| *name == each.name);
+        let assignments: Vec<&Assignment> = suite.assignments.iter().filter(is_meant).collect();
         if assignments.is_empty() {
             return Ok(None);
         }
-        let action = self.action(&assignments)?;
-        Ok(Some(Override {
-            student,
-            assignment: self.assignment.clone(),
-            reason: self.reason.clone(),
-            action,
-        }))
+        let (assignment, reason) = (self.assignment.clone(), self.reason.clone());
+        Ok(Some(Override { student, assignment, reason, action: self.action(&assignments)? }))
     }
 
     fn student(&self, students: &[&Student]) -> Result<String> {
-        let id = self
-            .student
-            .as_str()
-            .map(String::from)
-            .or(self.student.as_integer().map(|id| id.to_string()));
-        let id = crate::text::composed(
-            &id.ok_or_else(|| error!(Usage, "`student` is an id, in quotes"))?,
-        );
-        let exact = students.iter().find(|student| student.id == id);
-        match (
-            exact,
-            &students.iter().filter(|student| student.is_known_as(&id)).collect::<Vec<_>>()[..],
-        ) {
-            (Some(student), _) | (None, &[student]) => Ok(student.id.clone()),
-            (None, []) => Err(error!(
-                Usage,
-                "there is no student `{id}`; {}",
-                suggest(&id, students.iter().map(|student| student.id.as_str()))
-            )),
-            _ => {
-                Err(error!(Usage, "several students are known as `{id}`: use the id in grades.csv"))
-            }
+        let id = match &self.student {
+            toml::Value::String(id) => text::composed(id),
+            toml::Value::Integer(id) => id.to_string(),
+            _ => bail!(Usage, "`student` is an id, in quotes"),
+        };
+        let mut ids = students.iter().map(|student| student.id.as_str());
+        let known: Vec<_> = students.iter().filter(|student| student.is_known_as(&id)).collect();
+        match known[..] {
+            [] => bail!(Usage, "there is no student `{id}`; {}", suggest(&id, ids)),
+            [student] => Ok(student.id.clone()),
+            _ if ids.any(|own| own == id) => Ok(id),
+            _ => bail!(Usage, "several students are known as `{id}`: use the id in grades.csv"),
         }
     }
 
     fn action(&self, assignments: &[&Assignment]) -> Result<Action> {
-        let exact = |number: f64| {
-            points::exact(number)
-                .filter(|_| number.abs() <= MOST_POINTS)
-                .ok_or_else(|| error!(Usage, "{number} is not a number of points"))
+        let exact = |number: f64| match points::exact(number) {
+            Some(points) if number.abs() <= MOST_POINTS => Ok(points),
+            _ => bail!(Usage, "{number} is not a number of points"),
         };
-        let policy = || {
-            assignments.iter().find_map(|each| each.late.as_ref()).ok_or_else(|| {
-                error!(Usage, "there is no deadline to extend: the suite has no [late]")
-            })
+        let usual_deadline = || match assignments.iter().find_map(|each| each.late.as_ref()) {
+            Some(policy) => Ok(&policy.deadline),
+            None => bail!(Usage, "there is no deadline to extend: the suite has no [late]"),
         };
         let target = self.target(assignments)?;
         if target != Target::AwaitingReview && self.verdict.is_none() {
             bail!(Usage, "`case`, `criterion` and `rule` go with `verdict`");
         }
-        let keys = [
-            self.verdict.is_some(),
-            self.file.is_some(),
-            self.score.is_some(),
-            self.adjust.is_some(),
-            self.deadline.is_some(),
-            self.extra_days.is_some(),
-        ];
-        let only_one = error!(
-            Usage,
-            "an override has one of `verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`"
-        );
-        if keys.into_iter().filter(|is_set| *is_set).count() > 1 {
-            Err(only_one)
-        } else if let Some(verdict) = self.verdict {
-            Ok(Action::Verdict { target, passes: verdict == Ruling::Passed })
-        } else if let Some(path) = &self.file {
-            Ok(Action::File(text::composed(path).replace('\\', "/")))
-        } else if let Some(score) = self.score {
-            let criteria = assignments.iter().flat_map(|each| &each.criteria);
-            let maximum: Points = criteria.map(|each| &each.points).sum();
-            let points = exact(score)?;
-            if score < 0.0 || points > maximum {
-                let maximum = Score::of(&maximum);
-                bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
+        match (self.verdict, &self.file, self.score, self.adjust, &self.deadline, self.extra_days) {
+            (Some(verdict), None, None, None, None, None) => {
+                Ok(Action::Verdict { target, passes: verdict == Ruling::Passed })
             }
-            Ok(Action::Score(points))
-        } else if let Some(change) = self.adjust {
-            exact(change).map(Action::Adjust)
-        } else if let Some(deadline) = &self.deadline {
-            let usual = &policy()?.deadline;
-            let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
-            if deadline <= *usual {
-                bail!(Usage, "this `deadline` is not after the suite's");
+            (None, Some(path), None, None, None, None) => {
+                Ok(Action::File(text::composed(path).replace('\\', "/")))
             }
-            Ok(Action::Deadline(deadline))
-        } else {
-            let days = self.extra_days.ok_or(only_one)?;
-            Ok(policy().map(|_| Action::ExtraDays(days.get()))?)
+            (None, None, Some(score), None, None, None) => {
+                let criteria = assignments.iter().flat_map(|each| &each.criteria);
+                let maximum: Points = criteria.map(|each| &each.points).sum();
+                let points = exact(score)?;
+                if score < 0.0 || points > maximum {
+                    let maximum = Score::of(&maximum);
+                    bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
+                }
+                Ok(Action::Score(points))
+            }
+            (None, None, None, Some(change), None, None) => exact(change).map(Action::Adjust),
+            (None, None, None, None, Some(deadline), None) => {
+                let usual = usual_deadline()?;
+                let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
+                if deadline <= *usual {
+                    bail!(Usage, "this `deadline` is not after the suite's");
+                }
+                Ok(Action::Deadline(deadline))
+            }
+            (None, None, None, None, None, Some(days)) => {
+                usual_deadline().map(|_| Action::ExtraDays(days.get()))
+            }
+            _ => bail!(Usage, "an override has one of {ACTIONS}"),
         }
     }
 
     fn target(&self, assignments: &[&Assignment]) -> Result<Target> {
-        let all = || assignments.iter();
-        let known_once = |kind: &str, name: &String, known: Vec<&str>| match known
-            .iter()
-            .filter(|known| *known == name)
-            .count()
-        {
-            0 => Err(error!(Usage, "there is no {kind} `{name}`; {}", suggest(name, known))),
-            1 => Ok(name.clone()),
-            _ => {
-                Err(error!(Usage, "several assignments have the {kind} `{name}`: add `assignment`"))
-            }
-        };
-        match (&self.case, &self.criterion, &self.rule) {
-            (None, None, None) => Ok(Target::AwaitingReview),
-            (Some(name), None, None) => {
-                let known = all().flat_map(|each| &each.cases).map(|case| case.name.as_str());
-                known_once("case", name, known.collect()).map(Target::Case)
-            }
-            (None, Some(name), None) => {
-                let known = all().flat_map(|each| &each.criteria).map(|each| each.name.as_str());
-                known_once("criterion", name, known.collect()).map(Target::Criterion)
-            }
-            (None, None, Some(name)) => {
-                let known = all().flat_map(|each| &each.rules).map(|rule| rule.name);
-                known_once("rule", name, known.collect()).map(Target::Rule)
-            }
-            _ => {
-                Err(error!(Usage, "an override has at most one of `case`, `criterion` and `rule`"))
-            }
+        let all = assignments.iter();
+        let (kind, name, known, target): (_, _, Vec<&str>, fn(String) -> Target) =
+            match (&self.case, &self.criterion, &self.rule) {
+                (None, None, None) => return Ok(Target::AwaitingReview),
+                (Some(name), None, None) => {
+                    let cases = all.flat_map(|each| &each.cases);
+                    ("case", name, cases.map(|case| &*case.name).collect(), Target::Case)
+                }
+                (None, Some(name), None) => {
+                    let own = all.flat_map(|each| &each.criteria);
+                    ("criterion", name, own.map(|each| &*each.name).collect(), Target::Criterion)
+                }
+                (None, None, Some(name)) => {
+                    let rules = all.flat_map(|each| &each.rules);
+                    ("rule", name, rules.map(|rule| rule.name).collect(), Target::Rule)
+                }
+                _ => bail!(Usage, "an override has at most one of `case`, `criterion` and `rule`"),
+            };
+        match known.iter().filter(|known| *known == name).count() {
+            0 => bail!(Usage, "there is no {kind} `{name}`; {}", suggest(name, known)),
+            1 => Ok(target(name.clone())),
+            _ => bail!(Usage, "several assignments have the {kind} `{name}`: add `assignment`"),
         }
     }
 }

@@ -127,8 +127,11 @@ pub struct Row {
     pub is_off_roster: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     Graded,
     RulesUnchecked,
@@ -140,14 +143,7 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Graded => "graded",
-            Self::RulesUnchecked => "rules-unchecked",
-            Self::Missing => "missing",
-            Self::Overridden => "overridden",
-            Self::NeedsReview => "needs-review",
-            Self::GraderError => "grader-error",
-        }
+        self.into()
     }
 
     fn of(report: &Report) -> Self {
@@ -235,38 +231,34 @@ impl Row {
 }
 
 fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
-    let finding = |name: &str, verdict, reason: &Option<Reason>, message: &str| Finding {
-        assignment: assignment.name.clone(),
-        name: name.to_owned(),
-        verdict,
-        reason: reason.clone().unwrap_or(Reason::GraderError),
-        message: clip(message, 2),
+    let finding = |name: &str, verdict, reason: &Option<Reason>, message: &str| {
+        let (assignment, message) = (assignment.name.clone(), clip(message, 2));
+        Some(Finding {
+            assignment,
+            name: name.to_owned(),
+            verdict,
+            reason: reason.clone()?,
+            message,
+        })
     };
-    let build = &assignment.build;
+    let AssignmentReport { build, cases, rules, .. } = assignment;
     if build.status != BuildStatus::Ok {
-        let first_error = pattern!(r"(?im)^.*error.*$")
-            .find(&build.log)
-            .map_or(build.message.as_str(), |line| line.as_str());
-        let first = assignment.cases.first().filter(|case| case.verdict != Verdict::Passed);
-        return first
-            .map(|case| finding("build", case.verdict, &case.reason, first_error))
-            .into_iter()
-            .collect();
+        let first_error = pattern!(r"(?im)^.*error.*$").find(&build.log);
+        let message = first_error.map_or(build.message.as_str(), |line| line.as_str());
+        let first = cases.first().filter(|case| case.verdict != Verdict::Passed);
+        return Vec::from_iter(
+            first.and_then(|case| finding("build", case.verdict, &case.reason, message)),
+        );
     }
-    let rules =
-        assignment.rules.iter().map(|rule| (&rule.name, rule.verdict, &rule.reason, &rule.message));
-    let cases =
-        assignment.cases.iter().map(|case| (&case.name, case.verdict, &case.reason, &case.message));
-    let mut faults: Vec<_> = cases
-        .chain(rules)
-        .filter(|(_, verdict, ..)| ![Verdict::Passed, Verdict::NotRun].contains(verdict))
-        .collect();
+    let cases = cases.iter().map(|case| (&case.name, case.verdict, &case.reason, &case.message));
+    let rules = rules.iter().map(|rule| (&rule.name, rule.verdict, &rule.reason, &rule.message));
+    let mut faults = Vec::from_iter(cases.chain(rules));
+    faults.retain(|(_, verdict, ..)| ![Verdict::Passed, Verdict::NotRun].contains(verdict));
     if faults.len() > MOST_FINDINGS {
         faults.sort_by_key(|(_, verdict, ..)| !verdict.is_undecided());
     }
+    let faults = faults.into_iter().take(MOST_FINDINGS);
     faults
-        .into_iter()
-        .take(MOST_FINDINGS)
-        .map(|(name, verdict, reason, message)| finding(name, verdict, reason, message))
+        .filter_map(|(name, verdict, reason, message)| finding(name, verdict, reason, message))
         .collect()
 }

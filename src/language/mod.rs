@@ -72,7 +72,7 @@ impl Language {
 }
 
 /// Languages by name.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Languages(pub BTreeMap<String, Language>);
 
 impl Languages {

@@ -8,54 +8,36 @@ use crate::verdict::Verdict;
 
 /// What is wrong with a run that passed a limit, or did not exit with `expected_status`.
 pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option<Judgement> {
-    let (verdict, reason, message) = match run.ending {
+    let (verdict, reason, what) = match run.ending {
         Ending::Stopped => return None,
         Ending::Exited(status) if status == expected_status => return None,
         Ending::WallLimit if run.starved => {
             return Some(Judgement::error("the machine was too busy to run the program"));
         }
         Ending::CpuLimit => {
-            let limit = show_duration(limits.cpu);
-            (
-                Verdict::TimeLimit,
-                Reason::TimeLimit,
-                format!("The program was still working after {limit} of processor time."),
-            )
+            let what =
+                format!("was still working after {} of processor time", show_duration(limits.cpu));
+            (Verdict::TimeLimit, Reason::TimeLimit, what)
         }
         Ending::WallLimit => {
-            let limit = show_duration(limits.wall);
-            (
-                Verdict::IdleLimit,
-                Reason::IdleLimit,
-                format!("The program was still asleep or waiting after {limit}."),
-            )
+            let what = format!("was still asleep or waiting after {}", show_duration(limits.wall));
+            (Verdict::IdleLimit, Reason::IdleLimit, what)
         }
         Ending::MemoryLimit => {
-            let limit = show_size(limits.memory);
-            (
-                Verdict::MemoryLimit,
-                Reason::MemoryLimit,
-                format!("The program used more than {limit} of memory."),
-            )
+            let what = format!("used more than {} of memory", show_size(limits.memory));
+            (Verdict::MemoryLimit, Reason::MemoryLimit, what)
         }
         Ending::OutputLimit => {
-            let limit = show_size(limits.output);
-            (
-                Verdict::OutputLimit,
-                Reason::OutputLimit,
-                format!("The program printed more than {limit}."),
-            )
+            let what = format!("printed more than {}", show_size(limits.output));
+            (Verdict::OutputLimit, Reason::OutputLimit, what)
         }
-        Ending::Signalled(signal) => (
-            Verdict::Crashed,
-            Reason::Signal,
-            format!("The program was ended by {}.", describe_signal(signal)),
-        ),
-        Ending::Exited(status) => (
-            Verdict::Crashed,
-            Reason::ExitStatus,
-            format!("The program exited with status {status}, not {expected_status}."),
-        ),
+        Ending::Signalled(signal) => {
+            (Verdict::Crashed, Reason::Signal, format!("was ended by {}", describe_signal(signal)))
+        }
+        Ending::Exited(status) => {
+            let what = format!("exited with status {status}, not {expected_status}");
+            (Verdict::Crashed, Reason::ExitStatus, what)
+        }
     };
     let (reason, cause) = match run.exhausted {
         None => (reason, String::new()),
@@ -75,7 +57,7 @@ pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option
             format!(" It had reached the limit of {} written to files.", show_size(limits.disk)),
         ),
     };
-    Some(Judgement::new(verdict, reason, message + &cause))
+    Some(Judgement::new(verdict, reason, format!("The program {what}.{cause}")))
 }
 
 /// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.

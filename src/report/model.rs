@@ -163,7 +163,8 @@ pub struct CaseReport {
 }
 
 /// What a report comes to, gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Standing {
     GraderError,
     Failed,
@@ -173,12 +174,7 @@ pub enum Standing {
 
 impl Standing {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::GraderError => "grader-error",
-            Self::Failed => "failed",
-            Self::NeedsReview => "needs-review",
-            Self::Passed => "passed",
-        }
+        self.into()
     }
 
     pub fn of(verdicts: impl IntoIterator<Item = Verdict>) -> Self {

@@ -18,7 +18,7 @@ pub struct View {
 }
 
 /// What one run may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     /// Summed over every process and thread.
     pub cpu: Duration,

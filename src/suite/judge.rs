@@ -30,35 +30,15 @@ impl Judge {
 impl JudgeTable {
     /// A table that names another kind starts afresh. Any other adds to `base`.
     pub fn over(&self, base: &Self) -> Self {
-        let (new, base) = (self.clone(), base.clone());
-        if new.kind.is_some_and(|kind| kind != base.kind.unwrap_or_default()) {
-            return new;
+        if self.kind.is_some_and(|kind| kind != base.kind.unwrap_or_default()) {
+            return self.clone();
         }
-        Self {
-            kind: new.kind.or(base.kind),
-            ignore_case: new.ignore_case.or(base.ignore_case),
-            any_order: new.any_order.or(base.any_order),
-            tolerance: new.tolerance.or(base.tolerance),
-            absolute_tolerance: new
-                .absolute_tolerance
-                .or(new.tolerance)
-                .or(base.absolute_tolerance),
-            relative_tolerance: new
-                .relative_tolerance
-                .or(new.tolerance)
-                .or(base.relative_tolerance),
-            pattern: new.pattern.or(base.pattern),
-            text: new.text.or(base.text),
-            judges: new.judges.or(base.judges),
-            check: new.check.or(base.check),
-            plant: new.plant.or(base.plant),
-            explicit_nodes: new.explicit_nodes.or(base.explicit_nodes),
-            program: new.program.or(base.program),
-            protocol: new.protocol.or(base.protocol),
-            args: new.args.or(base.args),
-            out_of: new.out_of.or(base.out_of),
-            cpu: new.cpu.or(base.cpu),
+        let mut keys = base.written();
+        if self.tolerance.is_some() {
+            keys.retain(|key, _| !key.ends_with("_tolerance"));
         }
+        keys.extend(self.written());
+        keys.try_into().unwrap_or_else(|_| self.clone())
     }
 
     pub fn to_judge(&self, document: &Document) -> Result<Judge> {
@@ -119,25 +99,19 @@ impl JudgeTable {
     }
 
     fn checker(&self, document: &Document) -> Result<Checker> {
-        let program = crate::files::existing(document.resolve(
-            self.program.as_ref().ok_or_else(|| error!(Suite, "this judge needs a `program`"))?,
-        ))?;
+        let Some(program) = &self.program else { bail!(Suite, "this judge needs a `program`") };
+        let program = crate::files::existing(document.resolve(program))?;
         // Exit status 0 accepts in one convention and is an error in the other, so it is never guessed.
-        let protocol = self.protocol.ok_or_else(|| {
-            error!(Suite, "this judge needs a `protocol`: \"icpc\" or \"testlib\"")
-        })?;
+        let Some(protocol) = self.protocol else {
+            bail!(Suite, "this judge needs a `protocol`: \"icpc\" or \"testlib\"");
+        };
         if self.out_of.is_some_and(|score| !score.is_finite() || score <= 0.0) {
             bail!(Suite, "`out_of` is a number above 0");
         }
         let cpu = self.cpu.as_deref().map_or(Ok(CHECKER_CPU), parse_duration)?;
         let scoring = self.out_of.map_or(Scoring::Usual, Scoring::OutOf);
-        Ok(Checker {
-            program,
-            protocol,
-            arguments: self.args.clone().unwrap_or_default(),
-            scoring,
-            cpu,
-        })
+        let arguments = self.args.clone().unwrap_or_default();
+        Ok(Checker { program, protocol, arguments, scoring, cpu })
     }
 
     fn joined(&self, document: &Document) -> Result<Judge> {
@@ -160,41 +134,30 @@ impl JudgeTable {
     /// An option that would be ignored is a mistake.
     fn check_options(&self, kind: JudgeKind) -> Result<()> {
         use JudgeKind::*;
-        let options: [(&str, bool, &[JudgeKind]); 16] = [
-            (
-                "ignore_case",
-                self.ignore_case.is_some(),
-                &[Lines, Tokens, Regex, Contains, NotContains],
-            ),
-            ("any_order", self.any_order.is_some(), &[Lines, Tokens]),
-            ("tolerance", self.tolerance.is_some(), &[Lines, Tokens]),
-            ("absolute_tolerance", self.absolute_tolerance.is_some(), &[Lines, Tokens]),
-            ("relative_tolerance", self.relative_tolerance.is_some(), &[Lines, Tokens]),
-            ("pattern", self.pattern.is_some(), &[Regex]),
-            ("text", self.text.is_some(), &[Contains, NotContains]),
-            ("judges", self.judges.is_some(), &[All]),
-            ("check", self.check.is_some(), &[Sudoku]),
-            ("program", self.program.is_some(), &[Checker, Interactor]),
-            ("protocol", self.protocol.is_some(), &[Checker, Interactor]),
-            ("args", self.args.is_some(), &[Checker, Interactor]),
-            ("out_of", self.out_of.is_some(), &[Checker, Interactor]),
-            ("cpu", self.cpu.is_some(), &[Checker, Interactor]),
-            ("plant", self.plant.is_some(), &[Sudoku]),
-            ("explicit_nodes", self.explicit_nodes.is_some(), &[Sudoku]),
-        ];
-        match options.iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&kind)) {
-            Some((option, _, kinds)) => {
-                let kinds = crate::text::list(kinds.iter().map(|kind| kind.spelling()));
-                Err(error!(Suite, "`{option}` is an option of {kinds}, not of {}", kind.spelling()))
+        for option in self.written().keys() {
+            let kinds: &[JudgeKind] = match option.as_str() {
+                "ignore_case" => &[Lines, Tokens, Regex, Contains, NotContains],
+                "any_order" | "tolerance" | "absolute_tolerance" | "relative_tolerance" => {
+                    &[Lines, Tokens]
+                }
+                "pattern" => &[Regex],
+                "text" => &[Contains, NotContains],
+                "judges" => &[All],
+                "program" | "protocol" | "args" | "out_of" | "cpu" => &[Checker, Interactor],
+                "check" | "plant" | "explicit_nodes" => &[Sudoku],
+                _ => continue,
+            };
+            if !kinds.contains(&kind) {
+                let kinds = crate::text::list(kinds.iter().map(|kind| format!("`{kind}`")));
+                bail!(Suite, "`{option}` is an option of {kinds}, not of `{kind}`");
             }
-            None => Ok(()),
         }
+        Ok(())
     }
-}
 
-impl JudgeKind {
-    fn spelling(self) -> String {
-        format!("`{}`", serde_json::json!(self).as_str().unwrap_or_default())
+    /// The keys that are set.
+    fn written(&self) -> toml::Table {
+        toml::Table::try_from(self).unwrap_or_default()
     }
 }
 

@@ -69,9 +69,7 @@ fn load_packages(
     let signs = |name: String| AssignmentSigns {
         keywords: vec![name.to_lowercase()],
         assignment: name,
-        files: Vec::new(),
-        functions: Vec::new(),
-        languages: Vec::new(),
+        ..AssignmentSigns::default()
     };
     let signs = names.into_iter().map(signs).collect();
     problems.or(Suite {
@@ -101,14 +99,8 @@ fn load_documents(
         layer.check_is_shareable(&mut problems);
         Some(layer)
     });
-    let mut suite = Suite {
-        path: path.to_owned(),
-        assignments: Vec::new(),
-        signs: Vec::new(),
-        hash: String::new(),
-        own_paths: shared_document.iter().map(|document| document.path.clone()).collect(),
-        warnings,
-    };
+    let own_paths = shared_document.iter().map(|document| document.path.clone()).collect();
+    let mut suite = Suite { path: path.to_owned(), own_paths, warnings, ..Suite::default() };
     let mut hash = Fingerprint::default();
     hash.add(shared_document.as_ref().map_or("", |document| &document.text));
     for (document, name) in documents.iter().zip(&names) {

@@ -22,7 +22,7 @@ pub enum Expectations {
     ToBeWritten,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Suite {
     /// As it was given.
     pub path: PathBuf,
@@ -37,7 +37,7 @@ pub struct Suite {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Assignment {
     pub name: String,
     pub title: String,
@@ -117,7 +117,7 @@ impl Assignment {
 }
 
 /// What shows that a program is meant for an assignment.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct AssignmentSigns {
     pub assignment: String,
     /// In lower case, the assignment's name among them.
@@ -178,7 +178,7 @@ pub struct PenalisedRule {
     pub penalty: Points,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Criterion {
     pub name: String,
     pub title: String,

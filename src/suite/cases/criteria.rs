@@ -6,10 +6,9 @@ use num_traits::Zero;
 
 use super::checks::check_name;
 use super::{Defaults, Reader};
-use crate::points::Points;
 use crate::suite::document::{At, Place};
 use crate::suite::schema::CriterionTable;
-use crate::suite::{Credit, Criterion, in_order_of_need};
+use crate::suite::{Criterion, in_order_of_need};
 use crate::text::suggest;
 
 impl Reader<'_> {
@@ -33,15 +32,8 @@ impl Reader<'_> {
         if *self.indices.entry(name.to_owned()).or_insert(index) != index && !name.is_empty() {
             self.problems.add(place.problem(format!("{clash} the name `{name}`")));
         }
-        self.criteria.push(Criterion {
-            name: name.to_owned(),
-            title: name.to_owned(),
-            points: Points::zero(),
-            credit: Credit::Proportional,
-            requires: Vec::new(),
-            hint: None,
-            implied: true,
-        });
+        let (name, title) = (name.to_owned(), name.to_owned());
+        self.criteria.push(Criterion { name, title, implied: true, ..Criterion::default() });
         index
     }
 

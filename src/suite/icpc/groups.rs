@@ -144,15 +144,7 @@ impl Finder<'_> {
 }
 
 fn criterion(name: &str, points: Points, credit: Credit) -> Criterion {
-    Criterion {
-        name: name.to_owned(),
-        title: name.to_owned(),
-        points,
-        credit,
-        requires: Vec::new(),
-        hint: None,
-        implied: false,
-    }
+    Criterion { name: name.into(), title: name.into(), points, credit, ..Criterion::default() }
 }
 
 /// One verdict for the whole problem, so groups within sample and secret only name their cases.

@@ -6,14 +6,13 @@ mod submissions;
 mod validator;
 mod yaml;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::document::Problem;
 use super::limits::Allowance;
-use super::{Assignment, Demand, Package, Reference, Samples, Source};
+use super::{Assignment, Demand, Package, Reference, Samples};
 use crate::hash::Fingerprint;
 use crate::language::Languages;
 use crate::runner::Limits;
@@ -114,30 +113,19 @@ pub fn load(
             .unwrap_or_else(|| name.to_owned()),
         file: package.to_owned(),
         folder: package.to_owned(),
-        statement: None,
         reference: quickest.or(accepted.first()).map(|sample| Reference::Path(sample.path.clone())),
-        starter: None,
         samples: Some(Samples::Labelled(submissions)),
-        secret: None,
-        late: None,
         package: Some(Package {
             time_multiplier: stated
                 .is_none()
                 .then_some(settings.amount("limits.time_multiplier")?.unwrap_or(5.0)),
             notes: unused.map(|folder| format!("the programs in {folder} are not run")).collect(),
         }),
-        source: Source::Optional,
-        files: Vec::new(),
         languages,
-        accepted_languages: Vec::new(),
-        project: None,
-        harnesses: BTreeMap::new(),
-        harness_paths: Vec::new(),
-        skip_sleeps: false,
         limits,
-        rules: Vec::new(),
         criteria,
         cases,
+        ..Assignment::default()
     })
 }
 

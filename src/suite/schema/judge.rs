@@ -7,7 +7,7 @@ use super::OneOrMany;
 use crate::case::Protocol;
 use crate::puzzles::Aspect;
 
-#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as { kind = \"exact\" }")]
 pub struct JudgeTable {
     pub kind: Option<JudgeKind>,
@@ -45,8 +45,11 @@ pub struct JudgeTable {
     pub cpu: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, strum::Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum JudgeKind {
     #[default]
     Lines,

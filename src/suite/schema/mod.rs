@@ -70,9 +70,10 @@ pub enum ReferenceKey {
     Builtin { builtin: Builtin },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
+    #[default]
     Optional,
     Required,
 }
@@ -104,7 +105,7 @@ pub struct LimitsTable {
     pub time_factor: Option<BTreeMap<String, At<f64>>>,
 }
 
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 pub enum OneOrMany {
     One(String),
