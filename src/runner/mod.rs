@@ -28,7 +28,7 @@ use linux as host;
 #[cfg(not(target_os = "linux"))]
 use portable as host;
 
-use crate::error::{Result, error};
+use crate::error::Result;
 
 pub use clock::VirtualClock;
 pub use request::{
