@@ -43,12 +43,9 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
         Err(why) => return Ok(Blessing { problems: vec![why.to_string()], changes: Vec::new() }),
     };
     let runner = || CaseRunner::new(grader, assignment, program, None);
-    let results =
-        parallel::map_with(grader.settings.jobs, &assignment.cases, runner, |runner, case| {
-            bless_case(runner, assignment, case)
-        });
+    let bless = |runner: &mut CaseRunner, case: &Case| bless_case(runner, assignment, case);
     let mut blessing = Blessing::default();
-    for result in results {
+    for result in parallel::map_with(grader.settings.jobs, &assignment.cases, runner, bless) {
         let Blessing { changes, problems } = result?;
         blessing.changes.extend(changes);
         blessing.problems.extend(problems);
@@ -78,10 +75,8 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
         runner.generate(generated, seed, generated.size, false).ok()
     };
     cases.retain(|case| runner.stdin(case).ok() != afresh(case));
-    cases
-        .iter()
-        .map(|case| format!("{}: the generator gives other inputs for the same seed", case.place))
-        .collect()
+    let problem = "the generator gives other inputs for the same seed";
+    cases.iter().map(|case| format!("{}: {problem}", case.place)).collect()
 }
 
 fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> Result<Blessing> {

@@ -63,9 +63,8 @@ impl<'a> Check<'a> {
         let reference = assignment.reference.iter().filter(|_| assignment.package.is_none());
         let mut roles: Vec<Role> = reference.map(|_| Role::Reference).collect();
         roles.extend(assignment.starter.clone().map(Role::Starter));
-        roles.extend(
-            suite::samples(assignment, &mut problems, &mut notes).into_iter().map(Role::Sample),
-        );
+        let samples = suite::samples(assignment, &mut problems, &mut notes);
+        roles.extend(samples.into_iter().map(Role::Sample));
         let mut problems = problems.into_lines();
         if !roles.iter().any(Role::is_right) {
             problems.push("nothing shows that full marks can be had: name a `reference`, or add a right sample".into());
@@ -87,13 +86,8 @@ impl<'a> Check<'a> {
                     Some(Submission::read_for_one(path)?)
                 }
             };
-            let report = grader.grade_assignment(
-                assignment,
-                Task {
-                    shrinks: false,
-                    ..Task::new(submission.as_ref(), (jobs / roles.len()).max(1))
-                },
-            );
+            let task = Task::new(submission.as_ref(), (jobs / roles.len()).max(1));
+            let report = grader.grade_assignment(assignment, Task { shrinks: false, ..task });
             progress();
             Ok::<_, Error>(report)
         });
@@ -109,19 +103,16 @@ impl<'a> Check<'a> {
         }
         problems.extend(super::bless::unsteady_generators(grader, assignment));
         let closest = closest_to_limit(&graded);
-        if let Some((_, description)) = closest
-            .as_ref()
-            .filter(|(share, _)| *share > MOST_OF_A_LIMIT && assignment.package.is_none())
+        if let Some((share, description)) = &closest
+            && *share > MOST_OF_A_LIMIT
+            && assignment.package.is_none()
         {
             problems.push(format!("a limit leaves too little room: {description}"));
         }
         let has_grader_error =
             graded.iter().any(|(_, report)| standing(report) == Standing::GraderError);
-        Checked {
-            summary: summary(assignment, &graded, closest, &notes),
-            problems,
-            has_grader_error,
-        }
+        let summary = summary(assignment, &graded, closest, &notes);
+        Checked { summary, problems, has_grader_error }
     }
 }
 
@@ -132,17 +123,14 @@ fn standing(report: &AssignmentReport) -> Standing {
 /// How a program's report differs from what its role demands.
 fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
     let total = &report.total;
+    let is_labelled = matches!(role, Role::Sample(Sample { demand: Demand::Label { .. }, .. }));
     match role {
         _ if standing(report) == Standing::GraderError => {
             Some(format!("was not graded: {}", first_fault(report)))
         }
         _ if role.is_right() => (standing(report) != Standing::Passed)
             .then(|| format!("must pass, but gets {total}: {}", first_fault(report))),
-        _ if total.is_full()
-            && !matches!(role, Role::Sample(Sample { demand: Demand::Label { .. }, .. })) =>
-        {
-            Some("earns full marks".into())
-        }
+        _ if total.is_full() && !is_labelled => Some("earns full marks".into()),
         Role::Sample(sample) => unmet(&sample.demand, report)
             .map(|wanted| format!("must get {wanted}, but gets {total}: {}", first_fault(report))),
         _ => None,
@@ -167,10 +155,8 @@ fn unmet(demand: &Demand, report: &AssignmentReport) -> Option<String> {
             let is_harmless = |verdict: &Verdict| {
                 [Verdict::Passed, Verdict::NotRun].contains(verdict) || allows.contains(verdict)
             };
-            let telling = report
-                .findings()
-                .map(|(verdict, _)| verdict)
-                .find(|verdict| needs.contains(verdict) || !is_harmless(verdict));
+            let mut verdicts = report.findings().map(|(verdict, _)| verdict);
+            let telling = verdicts.find(|verdict| needs.contains(verdict) || !is_harmless(verdict));
             (!telling.is_some_and(|verdict| needs.contains(&verdict)))
                 .then(|| needs[0].name().into())
         }
@@ -197,11 +183,8 @@ fn first_fault(report: &AssignmentReport) -> String {
     let faults = cases.chain(rules).filter(|(verdict, ..)| *verdict != Verdict::Passed);
     let first = faults.min_by_key(|(verdict, ..)| Standing::of([*verdict]));
     first.map_or_else(String::new, |(verdict, name, reason, message)| {
-        let said = report
-            .cases
-            .iter()
-            .find(|case| case.name == *name)
-            .and_then(|case| case.evidence.for_staff.as_ref());
+        let case = report.cases.iter().find(|case| case.name == *name);
+        let said = case.and_then(|case| case.evidence.for_staff.as_ref());
         let said: String =
             said.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect();
         format!("`{name}` is {}: {message}{said}", label(verdict, reason.as_ref()))
@@ -218,10 +201,8 @@ fn closest_to_limit(graded: &[(&Role, AssignmentReport)]) -> Option<(f64, String
         report.cases.iter().filter_map(move |case| Some((share(case)?, role, case)))
     });
     let (share, role, case) = runs.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some((
-        share,
-        format!("{} uses {:.0}% of the time for `{}`", role.name(), share * 100.0, case.name),
-    ))
+    let percent = share * 100.0;
+    Some((share, format!("{} uses {percent:.0}% of the time for `{}`", role.name(), case.name)))
 }
 
 fn summary(
@@ -254,10 +235,8 @@ fn summary(
     }
     lines.extend(closest.map(|(_, description)| format!("  closest to a limit: {description}")));
     if assignment.package.is_some() {
-        lines.push(format!(
-            "  the time limit is {}",
-            crate::units::show_duration(assignment.limits.cpu)
-        ));
+        let limit = crate::units::show_duration(assignment.limits.cpu);
+        lines.push(format!("  the time limit is {limit}"));
     }
     lines.extend(notes.iter().map(|note| format!("  note: {note}")));
     if !wrong.is_empty() {

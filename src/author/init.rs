@@ -49,22 +49,17 @@ pub fn init(folder: &Path, template: Template) -> Result<usize> {
         }
     }
     planned.retain(|(path, _)| path != Path::new(suite::SHARED_FILE));
-    if let Some((path, _)) =
-        planned.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
-    {
-        bail!(Suite, "{} exists already, so nothing was written", folder.join(path).display());
+    let mut paths = planned.iter().map(|(path, _)| folder.join(path));
+    if let Some(path) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        bail!(Suite, "{} exists already, so nothing was written", path.display());
     }
     // A second template may join a suite, which then keeps its settings.
     let shared = [
         (suite::SHARED_FILE, shared_settings()),
         (SCHEMA_FILE, report::json(&suite::json_schema())),
     ];
-    planned.extend(
-        shared
-            .into_iter()
-            .filter(|(name, _)| !folder.join(name).exists())
-            .map(|(name, text)| (name.into(), text.into())),
-    );
+    let lacking = shared.into_iter().filter(|(name, _)| !folder.join(name).exists());
+    planned.extend(lacking.map(|(name, text)| (name.into(), text.into())));
     planned.iter().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
     Ok(planned.len())
 }

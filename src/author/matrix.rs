@@ -22,10 +22,8 @@ pub fn draw(samples: &[(&str, &AssignmentReport)]) -> String {
     };
     let mut lines = vec![row("", (1..=samples.len()).map(|number| number.to_string()).collect())];
     for (index, name) in names.iter().enumerate() {
-        let letters: Vec<char> = columns
-            .iter()
-            .map(|column| column.get(index).map_or('-', |found| letter(found.1)))
-            .collect();
+        let found = columns.iter().map(|column| column.get(index));
+        let letters: Vec<char> = found.map(|row| row.map_or('-', |row| letter(row.1))).collect();
         if names.len() <= MOST_ROWS || letters.iter().any(|letter| !".-".contains(*letter)) {
             lines.push(row(name, letters.iter().map(char::to_string).collect()));
         }

@@ -5,10 +5,8 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::engine::{Grader, Settings, Task};
-use crate::error::{Result, error};
+use crate::error::{Result, bail};
 use crate::files;
 use crate::hash::Fingerprint;
 use crate::report::BuildStatus;
@@ -19,30 +17,22 @@ use crate::suite::{self, Assignment, Demand, Problems, Suite};
 const PYTHON_MULTIPLIER: f64 = 2.0;
 
 /// The slowest case of the slowest accepted solution, in seconds, by language.
-#[derive(Default, Serialize, Deserialize)]
-struct Slowest(BTreeMap<String, f64>);
+type Slowest = BTreeMap<String, f64>;
 
 /// Gives each such package its limit. The error is a fault of the package's.
 pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> {
     for index in 0..suite.assignments.len() {
         let assignment = &suite.assignments[index];
-        let Some(multiplier) =
-            assignment.package.as_ref().and_then(|package| package.time_multiplier)
-        else {
-            continue;
-        };
-        let Slowest(mut slowest) = measure(suite, assignment, settings)?;
+        let multiplier = assignment.package.as_ref().and_then(|package| package.time_multiplier);
+        let Some(multiplier) = multiplier else { continue };
+        let mut slowest = measure(suite, assignment, settings)?;
         // Contests time Python under PyPy. Under CPython it would make the limit too long for the others.
         let python = slowest.remove("python");
-        let base = slowest.into_values().reduce(f64::max).or(python);
-        let seconds = (base.ok_or_else(|| {
-            error!(
-                Suite,
-                "no accepted solution of {} runs, so it has no time limit", assignment.name
-            )
-        })? * multiplier)
-            .ceil()
-            .max(1.0);
+        let Some(base) = slowest.into_values().reduce(f64::max).or(python) else {
+            let name = &assignment.name;
+            bail!(Suite, "no accepted solution of {name} runs, so it has no time limit");
+        };
+        let seconds = (base * multiplier).ceil().max(1.0);
         let python_factor = (python.unwrap_or(0.0) * PYTHON_MULTIPLIER / seconds).ceil().max(1.0);
         let factors = Arc::new(BTreeMap::from([("python".to_owned(), python_factor)]));
 
@@ -65,29 +55,26 @@ fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Resul
     let mut key = Fingerprint::of(assignment.cases.iter().map(|case| case.content));
     key.add_files(accepted.iter().flat_map(|solution| &solution.files));
     let path = settings.cache.as_ref().map(|cache| cache.join("times").join(key.to_hex()));
-    if let Some(known) =
-        path.as_ref().and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok())
-    {
+    let saved = path.as_ref().and_then(|path| fs::read(path).ok());
+    if let Some(known) = saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
         return Ok(known);
     }
 
     let grader = Grader::new(suite, Settings { cases: Vec::new(), ..settings.clone() });
     let (mut slowest, mut is_whole) = (Slowest::default(), true);
     for solution in &accepted {
-        let report = grader.grade_assignment(
-            assignment,
-            Task { shrinks: false, ..Task::new(Some(solution), settings.jobs) },
-        );
+        let task = Task { shrinks: false, ..Task::new(Some(solution), settings.jobs) };
+        let report = grader.grade_assignment(assignment, task);
         is_whole &= !report.total.is_undecided;
         let finished = report.cases.iter().filter(|case| !case.verdict.is_timeout());
         let longest =
             finished.filter_map(|case| case.usage.cpu_ms.or(case.usage.wall_ms)).max().unwrap_or(0);
         if report.build.status == BuildStatus::Ok {
-            let known = slowest.0.entry(report.build.language.unwrap_or_default()).or_default();
+            let known = slowest.entry(report.build.language.unwrap_or_default()).or_default();
             *known = known.max(longest as f64 / 1000.0);
         }
     }
-    if let Some(path) = path.filter(|_| is_whole && !slowest.0.is_empty()) {
+    if let Some(path) = path.filter(|_| is_whole && !slowest.is_empty()) {
         // A cache that cannot be written only costs time.
         _ = files::write(&path, crate::report::json(&slowest));
     }

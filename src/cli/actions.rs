@@ -19,12 +19,8 @@ pub fn publish(report: &Report, submission: &Path, for_people: bool) -> Result<(
     let locate = |file: &str| {
         let path = if submission.is_dir() { submission.join(file) } else { submission.to_owned() };
         let real = path.canonicalize().ok()?;
-        Some(
-            real.strip_prefix(workspace.canonicalize().ok()?)
-                .ok()?
-                .to_string_lossy()
-                .replace('\\', "/"),
-        )
+        let inner = real.strip_prefix(workspace.canonicalize().ok()?).ok()?;
+        Some(inner.to_string_lossy().replace('\\', "/"))
     };
     let annotations = github::annotations(report, locate);
     if for_people {

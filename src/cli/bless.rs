@@ -32,25 +32,19 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     for assignment in suite.assignments.iter().filter(|assignment| assignment.reference.is_some()) {
         let blessing =
             author::bless(&grader, assignment).map_err(|error| error.blame(Fault::Grader))?;
-        author::strays(assignment)
-            .iter()
-            .for_each(|path| console::warn(&format!("{} belongs to no case", path.display())));
+        for path in author::strays(assignment) {
+            console::warn(&format!("{} belongs to no case", path.display()));
+        }
         let mut lines = blessing.problems.clone();
         if arguments.check {
             lines.extend(blessing.changes.iter().map(Change::as_problem));
         }
         if !lines.is_empty() {
             exit = Exit::Failed;
-            let advice = if blessing.problems.is_empty() {
-                "run `grader bless`"
-            } else {
-                "nothing was written"
-            };
-            lines.push(format!(
-                "{}: {}; {advice}",
-                assignment.name,
-                plural(lines.len(), "problem")
-            ));
+            let is_only_stale = blessing.problems.is_empty();
+            let advice = if is_only_stale { "run `grader bless`" } else { "nothing was written" };
+            let count = plural(lines.len(), "problem");
+            lines.push(format!("{}: {count}; {advice}", assignment.name));
         } else {
             for change in &blessing.changes {
                 lines.push(change.apply()?);

@@ -30,18 +30,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         let result = check.run(&grader, &|| progress.step());
         drop(progress);
         console::say(&result.summary)?;
-        problems.extend(
-            result.problems.iter().map(|problem| format!("  {}: {problem}", assignment.name)),
-        );
+        let name = &assignment.name;
+        problems.extend(result.problems.iter().map(|problem| format!("  {name}: {problem}")));
         has_error |= result.has_grader_error;
     }
     if problems.is_empty() {
         return console::say("The suite passed.").map(|()| Exit::Success);
     }
-    console::say(&format!(
-        "The suite has {}:\n{}",
-        plural(problems.len(), "problem"),
-        problems.join("\n")
-    ))?;
+    let count = plural(problems.len(), "problem");
+    console::say(&format!("The suite has {count}:\n{}", problems.join("\n")))?;
     Ok(if has_error { Exit::GraderError } else { Exit::Failed })
 }

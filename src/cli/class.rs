@@ -53,24 +53,16 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
     let gradebook = arguments.output.read_gradebook(&titles)?;
-    let own = [
-        Some(&arguments.output.out),
-        arguments.roster.as_ref(),
-        arguments.output.gradebook.as_ref(),
-        arguments.overrides.as_ref(),
-    ];
-    let own: Vec<PathBuf> =
-        own.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+    let Output { out, gradebook: gradebook_path, .. } = &arguments.output;
+    let own = arguments.roster.iter().chain(gradebook_path).chain(&arguments.overrides);
+    let own: Vec<_> = [out].into_iter().chain(own).flat_map(|path| path.canonicalize()).collect();
     let mut excluded: Vec<PathBuf> =
         suite.own_paths.iter().chain(&own).cloned().chain(suite.path.canonicalize()).collect();
     excluded.sort();
     let download = Download::open(&arguments.submissions, &excluded)?;
     let mut warnings = Vec::new();
-    let teams = class::teams(
-        &download.entries,
-        roster.as_ref().map(|roster| &roster.members[..]),
-        &mut warnings,
-    );
+    let members = roster.as_ref().map(|roster| &roster.members[..]);
+    let teams = class::teams(&download.entries, members, &mut warnings);
     let chosen = choose(&arguments, &teams)?;
 
     let settings = arguments.machine.settings_for(&mut suite)?;
@@ -87,10 +79,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let before = folder.class()?;
     let overrides =
         arguments.overrides.clone().or(Some(folder.overrides_path()).filter(|path| path.exists()));
-    let decisions = overrides
-        .map(|path| class::read_overrides(&path, &suite, &teams))
-        .transpose()?
-        .unwrap_or_default();
+    let decisions = overrides.map(|path| class::read_overrides(&path, &suite, &teams));
+    let decisions = decisions.transpose()?.unwrap_or_default();
     let private =
         own.into_iter().chain([arguments.submissions.clone(), folder.path.clone()]).collect();
     // One more than the cores keeps them busy while a program waits.
@@ -146,10 +136,8 @@ fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'
         let known = teams.iter().flat_map(|team| &team.members).map(|student| student.id.as_str());
         bail!(Usage, "there is no student `{id}`; {}", text::suggest(id, known));
     }
-    let in_shard = teams
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| arguments.shard.is_none_or(|shard| shard.has(*index)));
+    let is_in_shard = |index| arguments.shard.is_none_or(|shard| shard.has(index));
+    let in_shard = teams.iter().enumerate().filter(|(index, _)| is_in_shard(*index));
     let is_named = |team: &&Team| {
         arguments.student.is_empty() || arguments.student.iter().any(|id| has(team, id))
     };

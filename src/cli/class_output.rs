@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::console::{self};
-use super::{Exit, class_summary};
+use super::{Exit, class_summary, console};
 use crate::class::{self, Class, Folder, Status};
 use crate::error::Result;
 use crate::files;
@@ -37,11 +36,8 @@ impl Output {
     pub fn read_gradebook(&self, assignments: &[(String, String)]) -> Result<Option<Gradebook>> {
         let titles: Vec<&str> =
             assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
-        let gradebook = self
-            .gradebook
-            .as_ref()
-            .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &titles));
-        gradebook.transpose()
+        let column = self.gradebook_column.as_deref();
+        self.gradebook.as_ref().map(|path| Gradebook::read(path, column, &titles)).transpose()
     }
 
     pub fn finish(
@@ -63,12 +59,12 @@ impl Output {
             Some(gradebook) => {
                 let filled = class::fill_gradebook(&class, &gradebook);
                 files::write(&path, &filled.bytes)?;
-                class
-                    .warnings
-                    .extend(filled.warnings.iter().map(|warning| format!("gradebook: {warning}")));
-                class.warnings.extend(
-                    (filled.filled == 0).then(|| "gradebook: no grade was filled in".into()),
-                );
+                for warning in filled.warnings {
+                    class.warnings.push(format!("gradebook: {warning}"));
+                }
+                if filled.filled == 0 {
+                    class.warnings.push("gradebook: no grade was filled in".into());
+                }
                 written.push(("gradebook", path));
             }
             None if path.exists() => class.warnings.push(format!(

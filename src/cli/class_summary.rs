@@ -22,22 +22,19 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
     let mut out = format!("{}: {counts}\n", plural(class.rows.len(), "student"));
     let mut section = |title: &str, lines: Vec<String>, most: usize| {
         if !lines.is_empty() {
-            let more = (lines.len() > most)
-                .then(|| format!("and {} more, in the report", lines.len() - most));
             out += &format!("\n{title}\n");
-            lines
-                .into_iter()
-                .take(most)
-                .chain(more)
-                .for_each(|line| out += &format!("  {}\n", line.replace('\n', " ")));
+            for line in lines.iter().take(most) {
+                out += &format!("  {}\n", line.replace('\n', " "));
+            }
+        }
+        if lines.len() > most {
+            out += &format!("  and {} more, in the report\n", lines.len() - most);
         }
     };
     let undecided = class.rows.iter().filter(|row| row.score.is_none());
     let undecided = undecided.filter_map(|row| {
-        Some((row, row.findings.iter().find(|finding| finding.verdict.is_undecided())?))
-    });
-    let undecided = undecided.map(|(row, finding)| {
-        format!("{}: {}, {}: {}", row.id, finding.assignment, finding.name, finding.message)
+        let first = row.findings.iter().find(|finding| finding.verdict.is_undecided())?;
+        Some(format!("{}: {}, {}: {}", row.id, first.assignment, first.name, first.message))
     });
     section("No score yet (settle these in overrides.toml)", undecided.collect(), MOST_LISTED);
     let missing = class.rows.iter().flat_map(|row| {

@@ -48,17 +48,13 @@ impl Progress {
     pub fn new(steps: usize, noun: &'static str) -> Self {
         let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden());
         let style = ProgressStyle::with_template("{bar:40} {pos} of {len} {msg}, {elapsed}");
-        Self(
-            bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                .with_message(noun),
-        )
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(bar.with_style(style).with_message(noun))
     }
 
     pub fn step(&self) {
-        if self.0.is_hidden()
-            && self.0.elapsed() > QUIET_START
-            && !tracing::enabled!(tracing::Level::DEBUG)
-        {
+        let is_due = self.0.is_hidden() && self.0.elapsed() > QUIET_START;
+        if is_due && !tracing::enabled!(tracing::Level::DEBUG) {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.0.inc(1);

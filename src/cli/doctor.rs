@@ -22,11 +22,8 @@ pub fn execute() -> Result<Exit> {
     lines.push("\nlanguages".into());
     for (name, language) in &Languages::built_in().0 {
         let tools = language.programs();
-        let found: Result<Vec<String>, _> = tools
-            .iter()
-            .map(|tool| build::locate(tool).map(|tool| tool.program.display().to_string()))
-            .collect();
-        lines.push(match found {
+        let found = tools.iter().map(|tool| Ok(build::locate(tool)?.program.display().to_string()));
+        lines.push(match found.collect::<Result<Vec<String>>>() {
             Ok(programs) => format!("  ✓ {name:12}{}", programs.join(", ")),
             Err(why) => format!("  ✗ {name:12}{why}. {}", how_to_get(name)),
         });

@@ -31,14 +31,10 @@ pub fn manual_page() -> Result<Exit> {
         for part in command.get_subcommands() {
             let mut options = Vec::new();
             Man::new(part.clone()).render_options_section(&mut options)?;
-            let heading = format!(
-                ".SH \"GRADER {}\"\n{}.",
-                part.get_name().to_uppercase(),
-                part.get_about().unwrap_or_default()
-            );
-            page.extend(
-                String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1).bytes(),
-            );
+            let (name, about) = (part.get_name().to_uppercase(), part.get_about());
+            let heading = format!(".SH \"GRADER {name}\"\n{}.", about.unwrap_or_default());
+            let options = String::from_utf8_lossy(&options);
+            page.extend(options.replacen(".SH OPTIONS", &heading, 1).bytes());
         }
         std::io::Result::Ok(())
     };

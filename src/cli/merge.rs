@@ -19,20 +19,16 @@ pub struct Arguments {
 }
 
 pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
-    if shards.iter().any(|shard| {
-        shard
-            .canonicalize()
-            .is_ok_and(|real| output.out.canonicalize().is_ok_and(|out| out == real))
-    }) {
+    if let Ok(out) = output.out.canonicalize()
+        && shards.iter().flat_map(|shard| shard.canonicalize()).any(|shard| shard == out)
+    {
         bail!(Usage, "--out cannot be one of the shards");
     }
     let shards = class::merge(&shards)?;
     let gradebook = output.read_gradebook(shards.titles())?;
     let folder = Folder::open(&output.out)?;
     let before = folder.class()?;
-    let class = folder
-        .begin()
-        .and_then(|()| shards.copy_to(&folder))
-        .map_err(|error| error.blame(Fault::Host))?;
+    let class = folder.begin().and_then(|()| shards.copy_to(&folder));
+    let class = class.map_err(|error| error.blame(Fault::Host))?;
     output.finish(&folder, class, before, gradebook)
 }

@@ -67,14 +67,8 @@ pub enum Isolation {
 impl MachineOptions {
     /// Also settles what a suite leaves to be measured on this machine.
     pub fn settings_for(&self, suite: &mut Suite) -> Result<Settings> {
-        let settings = self.settings()?;
-        author::derive_time_limits(suite, &settings)?;
-        Ok(settings)
-    }
-
-    fn settings(&self) -> Result<Settings> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Ok(Settings {
+        let settings = Settings {
             level: self.isolation.level()?,
             jobs: self.jobs.map_or_else(cores, usize::from),
             seed: self.seed,
@@ -82,7 +76,9 @@ impl MachineOptions {
             cases: Vec::new(),
             cache: build::default_cache_folder().filter(|_| !self.no_cache),
             private: Vec::new(),
-        })
+        };
+        author::derive_time_limits(suite, &settings)?;
+        Ok(settings)
     }
 }
 
@@ -133,11 +129,8 @@ impl CaseOptions {
         let cases = || suite.assignments.iter().flat_map(|assignment| &assignment.cases);
         let globs = self.case.iter().map(|pattern| {
             let is_name = cases().any(|case| case.name == *pattern);
-            let glob = Glob::new(&if is_name {
-                globset::escape(pattern).replace('\\', "\\\\")
-            } else {
-                pattern.clone()
-            });
+            let escaped = globset::escape(pattern).replace('\\', "\\\\");
+            let glob = Glob::new(if is_name { &escaped } else { pattern });
             let glob = glob.map_err(|error| Error::wrap(Fault::Usage, error))?.compile_matcher();
             if cases().any(|case| glob.is_match(&case.name)) {
                 return Ok(glob);

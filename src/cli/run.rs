@@ -62,21 +62,15 @@ fn destination(text: &str) -> Result<Destination> {
         .ok_or_else(|| error!(Usage, "write it like json=report.json"))?;
     let (audience, format) =
         kind.split_once(':').map_or((None, kind), |(audience, format)| (Some(audience), format));
-    Ok(Destination {
-        audience: audience.map(choice).transpose()?,
-        format: choice(format)?,
-        path: path.into(),
-    })
+    let audience = audience.map(choice).transpose()?;
+    Ok(Destination { audience, format: choice(format)?, path: path.into() })
 }
 
 fn choice<T: ValueEnum>(name: &str) -> Result<T> {
     T::from_str(name, true).map_err(|_| {
         let known: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
-        error!(
-            Usage,
-            "`{name}` is unknown; {}",
-            text::suggest(name, known.iter().map(|value| value.get_name()))
-        )
+        let suggestion = text::suggest(name, known.iter().map(|value| value.get_name()));
+        error!(Usage, "`{name}` is unknown; {suggestion}")
     })
 }
 
@@ -93,12 +87,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
     let cases = arguments.cases.globs(&suite)?;
     for Destination { path, .. } in &arguments.report {
-        let is_input = |input: &PathBuf| {
-            input
-                .canonicalize()
-                .is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
-        };
-        if path.exists() && arguments.submission.iter().chain(&suite.own_paths).any(is_input) {
+        let inputs = arguments.submission.iter().chain(&suite.own_paths);
+        let mut inputs = inputs.flat_map(|input| input.canonicalize());
+        if path.canonicalize().is_ok_and(|real| inputs.any(|input| input == real)) {
             bail!(Usage, "a report would replace {}", path.display());
         }
         files::check_writable(path)?;
@@ -120,11 +111,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         files::write(path, report.render_to_save(*format, audience.unwrap_or(arguments.audience)))?;
     }
     let submission_path = arguments.submission.as_deref().unwrap_or(Path::new("."));
-    actions::publish(
-        &report.seen_by(arguments.audience),
-        submission_path,
-        arguments.format == Format::Text,
-    )?;
+    let for_people = arguments.format == Format::Text;
+    actions::publish(&report.seen_by(arguments.audience), submission_path, for_people)?;
     printed.map(|()| report.standing().into())
 }
 
@@ -132,19 +120,15 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 fn subject(arguments: &Arguments, suite: &Suite) -> Result<(Option<Submission>, Vec<String>)> {
     if !arguments.command.is_empty() {
         let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
-        return Ok((
-            Some(Submission::from_command(arguments.command.clone())),
-            ["--".to_owned()].into_iter().chain(words).collect(),
-        ));
+        let named_by = ["--".to_owned()].into_iter().chain(words).collect();
+        return Ok((Some(Submission::from_command(arguments.command.clone())), named_by));
     }
     if arguments.reference || (arguments.submission.is_none() && Path::new(AUTHOR_MARKER).exists())
     {
-        return match suite.assignments.iter().find(|assignment| assignment.reference.is_none()) {
-            Some(assignment) => {
-                Err(error!(Usage, "{} names no `reference` to grade", assignment.file.display()))
-            }
-            None => Ok((None, vec!["--reference".into()])),
-        };
+        if let Some(assignment) = suite.assignments.iter().find(|each| each.reference.is_none()) {
+            bail!(Usage, "{} names no `reference` to grade", assignment.file.display());
+        }
+        return Ok((None, vec!["--reference".into()]));
     }
     let path = arguments.submission.as_deref().unwrap_or(Path::new("."));
     let submission = Submission::read(path, &suite.own_paths)?;
@@ -156,11 +140,10 @@ fn sole_assignment(submission: &Submission, suite: &Suite) -> Result<String> {
     let claimant = submission::claimant(submission, suite)
         .filter(|claimant| names().any(|name| name == *claimant));
     claimant.map(String::from).ok_or_else(|| {
-        let names = text::list(names());
+        let (work, names) = (&submission.name, text::list(names()));
         error!(
             Usage,
-            "nothing shows which assignment {} is for: choose among {names} with --assignment",
-            submission.name
+            "nothing shows which assignment {work} is for: choose among {names} with --assignment"
         )
     })
 }

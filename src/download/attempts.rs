@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::store::Node;
 use super::{Entry, Part, Person, Time};
-use crate::text::composed;
-use crate::text::list;
+use crate::text::{composed, list};
 
 /// One file or folder of an LMS's download, and what its name tells.
 #[derive(Default)]
@@ -67,9 +66,8 @@ fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
     let left_behind = &paths(&earlier) - &paths(&latest);
     let left_behind = list(left_behind.iter().filter(|path| !path.is_empty()).take(8));
     if !left_behind.is_empty() {
-        entry
-            .warnings
-            .push(format!("only the latest attempt is graded, and it lacks {left_behind}"));
+        let warning = format!("only the latest attempt is graded, and it lacks {left_behind}");
+        entry.warnings.push(warning);
     }
     if latest.iter().all(|upload| upload.is_typed || upload.part.is_none()) {
         let warning = "no file was uploaded, and text or a link typed into the LMS is not graded";

@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 use super::attempts::Upload;
 use super::store::{Node, Store};
 use super::{Part, Person, Time};
+use crate::paths::file_name;
 use crate::text::{decode, pattern};
 
 const LONGEST_RECEIPT: u64 = 1 << 20;
@@ -30,10 +31,10 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
             let receipt = decode(&receipt);
             people.extend(person(&receipt, owner).map(|person| (*owner, person)));
             // A receipt quotes its student, so it may speak for the files of its own attempt only.
-            let files = uploaded_files(&receipt).map(|(stored, original)| {
-                ((*owner, *stamp, stored.to_owned()), original.to_owned())
-            });
-            originals.extend(files);
+            for (stored, original) in uploaded_files(&receipt) {
+                originals
+                    .insert((*owner, *stamp, stored.to_owned()), file_name(original).to_owned());
+            }
         }
     }
     let mut titles: BTreeSet<&str> =
@@ -44,11 +45,8 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
     let upload = |(node, name): (&Node, Option<Name>)| {
         let Name { owner, stamp, file } = name?;
         let person = people.get(owner).cloned().unwrap_or_else(|| {
-            let known = titles
-                .iter()
-                .rev()
-                .filter(|title| !title.is_empty())
-                .find_map(|title| owner.strip_prefix(title));
+            let mut titles = titles.iter().rev().filter(|title| !title.is_empty());
+            let known = titles.find_map(|title| owner.strip_prefix(title));
             let id = known.or(owner.rsplit('_').next()).filter(|id| !id.is_empty());
             Person { id: id.unwrap_or(owner).into(), ..Person::default() }
         });
@@ -58,9 +56,7 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
             person,
             attempt: stamp.into(),
             time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).ok().map(Time::Local),
-            part: file.map(|file| {
-                Part::named(node, original.map_or(file, |name| crate::paths::file_name(name)))
-            }),
+            part: file.map(|file| Part::named(node, original.map_or(file, String::as_str))),
             ..Upload::default()
         })
     };

@@ -5,8 +5,7 @@ use jiff::civil::DateTime;
 use super::attempts::Upload;
 use super::store::Node;
 use super::{Part, Person, Time};
-use crate::text::composed;
-use crate::text::pattern;
+use crate::text::{composed, pattern};
 
 /// How months begin in English, French, Spanish, Portuguese, German and Dutch.
 const MONTHS: [&str; 12] = [

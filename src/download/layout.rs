@@ -114,9 +114,7 @@ impl Level {
                 _ => node.kind.skip_reason(),
             };
             match skip_reason {
-                Some(skip_reason) => {
-                    level.unplaced.push(format!("{}: it {skip_reason}", node.path))
-                }
+                Some(why) => level.unplaced.push(format!("{}: it {why}", node.path)),
                 None => level.nodes.push(node),
             }
         }

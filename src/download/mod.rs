@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::error::{Fault, Result, error};
+use crate::error::{Fault, Result, bail, error};
 use crate::submission::{Intake, Submission};
 use store::{Node, Store};
 
@@ -105,15 +105,14 @@ impl Download {
         })?;
         download.entries.sort_by(|a, b| a.id.cmp(&b.id));
         download.unplaced.sort();
-        match (download.entries.is_empty(), download.unplaced.as_slice()) {
-            (false, _) => Ok(download),
-            (true, []) => Err(error!(Usage, "there are no submissions in {shown}: it is empty")),
-            (true, unplaced) => Err(error!(
-                Usage,
-                "there are no submissions in {shown}, only:\n{}",
-                crate::text::clip(unplaced.join("\n"), 10)
-            )),
+        if !download.entries.is_empty() {
+            return Ok(download);
         }
+        if download.unplaced.is_empty() {
+            bail!(Usage, "there are no submissions in {shown}: it is empty");
+        }
+        let unplaced = crate::text::clip(download.unplaced.join("\n"), 10);
+        bail!(Usage, "there are no submissions in {shown}, only:\n{unplaced}")
     }
 
     /// Reads an entry's files. With `as_of`, a cloned repository is read as it was at that time.
@@ -126,10 +125,10 @@ impl Download {
             Some(as_of) => git::add_as_of(&self.store, node, path, as_of, &mut intake),
             None => self.store.add(node, path, &mut intake),
         };
-        let result = entry.refusal.clone().map_or_else(
-            || entry.parts.iter().try_for_each(add),
-            |why| Err(error!(Student, "{why}")),
-        );
+        let result = match &entry.refusal {
+            Some(why) => Err(error!(Student, "{why}")),
+            None => entry.parts.iter().try_for_each(add),
+        };
         let mut submission = intake.finish(entry.id.clone(), result);
         originals::restore_names(&mut submission);
         submission

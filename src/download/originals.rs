@@ -45,9 +45,8 @@ pub fn restore_names(submission: &mut Submission) {
             [only] => files[only].path = path,
             _ => {
                 let names = list(candidates.iter().take(8).map(|&index| &files[index].path));
-                submission
-                    .warnings
-                    .push(format!("{names} could each be {path}, so none was renamed"));
+                let warning = format!("{names} could each be {path}, so none was renamed");
+                submission.warnings.push(warning);
             }
         }
     }
@@ -73,13 +72,10 @@ fn original(file: &File, wanted: &HashSet<String>) -> String {
                 is_header(&found[1]) && file_stem(&found[1]).eq_ignore_ascii_case(stem)
             })
         };
+        let is_java = extension(&lower) == Some("java");
         wanted.contains(&lower)
             || FIXED_NAMES.contains(&lower.as_str())
-            || if extension(&lower) == Some("java") {
-                declares()
-            } else {
-                !is_header(name) && has_header()
-            }
+            || if is_java { declares() } else { !is_header(name) && has_header() }
     };
     names.iter().find(is_shown).cloned().or_else(|| without_uuid(own)).unwrap_or_else(|| own.into())
 }

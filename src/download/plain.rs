@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::store::Node;
 use super::{Entry, Listing, Part};
 use crate::submission::is_zip;
-use crate::text::composed;
-use crate::text::{list as in_words, pattern};
+use crate::text::{composed, list as in_words, pattern};
 
 pub const LAYOUT: &str = "folder";
 

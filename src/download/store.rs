@@ -254,16 +254,14 @@ impl Store {
 
     /// Adds a file as `path`, or a folder's files under it.
     pub fn add(&self, node: &Node, path: &str, intake: &mut Intake) -> Result<()> {
-        if let Some(skip_reason) = node.kind.skip_reason() {
+        let is_litter_file = !node.is_folder() && is_litter(file_name(path));
+        let litter = is_litter_file.then_some("is not source code, and was passed over");
+        if let Some(skip_reason) = node.kind.skip_reason().or(litter) {
             intake.warn(format!("{path} {skip_reason}"));
             return Ok(());
         }
         let prefix = as_prefix(path);
         match (&node.place, node.is_folder()) {
-            (_, false) if is_litter(file_name(path)) => {
-                intake.warn(format!("{path} is not source code, and was passed over"));
-                Ok(())
-            }
             (Place::Disk(real), false) => intake.add_file(path, real),
             (Place::Disk(real), true) => intake.add_folder(&prefix, real, &self.excluded),
             (Place::Members(range), false) => {

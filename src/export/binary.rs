@@ -6,7 +6,7 @@ use elf::ElfBytes;
 use elf::abi::{EM_X86_64, PT_INTERP};
 use elf::endian::AnyEndian;
 
-use crate::error::{Result, error};
+use crate::error::{Result, bail};
 use crate::files;
 use crate::runner::own_program;
 
@@ -24,34 +24,25 @@ pub struct Host {
 pub fn for_host(path: Option<&Path>, host: &Host) -> Result<Vec<u8>> {
     let path = path.map_or_else(own_program, |path| Ok(path.to_owned()))?;
     let bytes = files::read(&path)?;
-    match obstacle(&bytes, host) {
-        Some(why) => {
-            Err(error!(Usage, "{} cannot serve on {}: {why}. {ADVICE}", path.display(), host.name))
-        }
-        None => Ok(bytes),
+    if let Some(why) = obstacle(&bytes, host) {
+        bail!(Usage, "{} cannot serve on {}: {why}. {ADVICE}", path.display(), host.name);
     }
+    Ok(bytes)
 }
 
 fn obstacle(bytes: &[u8], host: &Host) -> Option<String> {
-    let Some(file) = ElfBytes::<AnyEndian>::minimal_parse(bytes)
-        .ok()
-        .filter(|file| file.ehdr.e_machine == EM_X86_64)
-    else {
+    let file = ElfBytes::<AnyEndian>::minimal_parse(bytes).ok();
+    let Some(file) = file.filter(|file| file.ehdr.e_machine == EM_X86_64) else {
         return Some("it is not an x86-64 Linux program".into());
     };
     let loader = file.segments().into_iter().flatten().find(|segment| segment.p_type == PT_INTERP);
     if let Some(loader) = loader {
-        if !file
-            .segment_data(&loader)
-            .is_ok_and(|path| path.starts_with(b"/lib64/ld-linux-x86-64.so.2"))
-        {
+        let path = file.segment_data(&loader).unwrap_or_default();
+        if !path.starts_with(b"/lib64/ld-linux-x86-64.so.2") {
             return Some("it needs a loader that Ubuntu does not have".into());
         }
-        let names = file
-            .section_header_by_name(".dynstr")
-            .ok()
-            .flatten()
-            .and_then(|header| file.section_data(&header).ok());
+        let header = file.section_header_by_name(".dynstr").ok().flatten();
+        let names = header.and_then(|header| file.section_data(&header).ok());
         let names = String::from_utf8_lossy(names.map_or(bytes, |(names, _)| names));
         let versions = crate::text::pattern!(r"GLIBC_2\.(\d+)")
             .captures_iter(&names)

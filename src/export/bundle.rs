@@ -22,18 +22,10 @@ impl Bundle {
         for assignment in &suite.assignments {
             bundle.copy(&assignment.file)?;
             bundle.copy_what_runs(assignment, assignment.cases.iter())?;
-            assignment
-                .cases
-                .iter()
-                .flat_map(|case| case.input.data())
-                .filter_map(Data::path)
-                .try_for_each(|path| bundle.copy(path))?;
-            assignment
-                .statement
-                .iter()
-                .chain(&assignment.starter)
-                .chain(&shared_file(assignment))
-                .try_for_each(|path| bundle.copy(path))?;
+            let data = assignment.cases.iter().flat_map(|case| case.input.data());
+            data.filter_map(Data::path).try_for_each(|path| bundle.copy(path))?;
+            let others = [&assignment.statement, &assignment.starter, &shared_file(assignment)];
+            others.into_iter().flatten().try_for_each(|path| bundle.copy(path))?;
             if let Some(Reference::Path(path)) = &assignment.reference {
                 bundle.copy_program(path)?;
             }
@@ -87,28 +79,17 @@ impl Bundle {
     /// The files, to go in `folder`, and the path that the suite then has.
     pub fn finish(self, suite: &Suite, folder: &str) -> (Vec<File>, String) {
         // A package's name is that of its folder, so the folder must come along.
-        let packages = suite
-            .assignments
-            .iter()
-            .filter(|each| each.package.is_some())
-            .map(|each| plain(&each.file));
-        let packages: Vec<PathBuf> = packages.collect();
-        let own = if suite.path.is_file() && !packages.is_empty() {
-            packages[0].clone()
-        } else {
-            plain(&suite.path)
-        };
+        let packages = suite.assignments.iter().filter(|each| each.package.is_some());
+        let packages: Vec<PathBuf> = packages.map(|each| plain(&each.file)).collect();
+        let package = packages.first().filter(|_| suite.path.is_file());
+        let own = package.cloned().unwrap_or_else(|| plain(&suite.path));
         let holds_all = |root: &&Path| {
             self.0.keys().chain(&packages).all(|path| path.starts_with(root) && path != root)
         };
         let root = own.ancestors().find(holds_all).unwrap_or(Path::new("/"));
         let inner = |path: &Path| {
-            let parts = path
-                .strip_prefix(root)
-                .unwrap_or(path)
-                .iter()
-                .map(|part| part.to_string_lossy().into_owned());
-            [folder.to_owned()].into_iter().chain(parts).collect::<Vec<_>>().join("/")
+            let parts = path.strip_prefix(root).unwrap_or(path).iter();
+            parts.fold(folder.to_owned(), |inner, part| format!("{inner}/{}", part.display()))
         };
         let files = self.0.iter().map(|(path, bytes)| File {
             path: inner(path),

@@ -10,12 +10,8 @@ use crate::text::shell_line;
 pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export> {
     let mut export = Export::default();
     let here = std::env::current_dir().unwrap_or_default();
-    let path = suite
-        .path
-        .strip_prefix(here)
-        .ok()
-        .filter(|path| !path.as_os_str().is_empty())
-        .unwrap_or(&suite.path);
+    let relative = suite.path.strip_prefix(here).ok();
+    let path = relative.filter(|path| !path.as_os_str().is_empty()).unwrap_or(&suite.path);
     if path.is_absolute() || path.starts_with("..") {
         export.warnings.push(format!(
             "CI will look for the suite at {}: export from the repository's top folder",
@@ -26,41 +22,17 @@ pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export
         export.warnings.push("whoever can read the repository can read its hidden cases; `export student` leaves them out".into());
     }
     let arguments = [suite_arguments(suite, &as_argument(path)), vec![".".into()]].concat();
-    if target == Target::Github {
-        add_github(&mut export, &arguments, options)?;
-    } else {
-        // The image has a newer Rust than Debian.
-        let values = [("PACKAGES", packages::needed_by(suite, &[("rustc", "")]))];
-        add(
-            &mut export,
-            ".gitlab-ci.yml",
-            include_str!("files/gitlab.yml"),
-            &arguments,
-            options,
-            &values,
-        )?;
-    }
+    add(&mut export, target, suite, &arguments, options)?;
     Ok(export)
 }
 
-pub fn add_github(export: &mut Export, arguments: &[String], options: &Options) -> Result<()> {
-    add(
-        export,
-        ".github/workflows/grade.yml",
-        include_str!("files/github.yml"),
-        arguments,
-        options,
-        &[],
-    )
-}
-
-fn add(
+/// Adds GitLab's file if that is the `target`, and otherwise GitHub's.
+pub fn add(
     export: &mut Export,
-    path: &str,
-    template: &str,
+    target: Target,
+    suite: &Suite,
     arguments: &[String],
     options: &Options,
-    more: &[(&str, String)],
 ) -> Result<()> {
     let arguments = shell_line(arguments);
     if arguments.contains("${{") || arguments.contains(char::is_control) {
@@ -72,12 +44,14 @@ fn add(
                 .into(),
         );
     }
-    let values =
-        [("ARGUMENTS", arguments.as_str()), ("SOURCE", options.source.unwrap_or_default())];
-    let values: Vec<_> = values
-        .into_iter()
-        .chain(more.iter().map(|(name, value)| (*name, value.as_str())))
-        .collect();
-    export.add(path, fill(template, &values));
+    let values = [("ARGUMENTS", &*arguments), ("SOURCE", options.source.unwrap_or_default())];
+    if target == Target::Gitlab {
+        // The image has a newer Rust than Debian.
+        let packages = packages::needed_by(suite, &[("rustc", "")]);
+        let values = [&values[..], &[("PACKAGES", &packages)]].concat();
+        export.add(".gitlab-ci.yml", fill(include_str!("files/gitlab.yml"), &values));
+    } else {
+        export.add(".github/workflows/grade.yml", fill(include_str!("files/github.yml"), &values));
+    }
     Ok(())
 }

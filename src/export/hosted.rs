@@ -19,20 +19,11 @@ pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export> {
     let (files, path) = Bundle::whole(suite)?.finish(suite, "suite");
     let mut export = Export { files, warnings: Vec::new() };
     export.add("grader", grader);
-    export.add(
-        "setup.sh",
-        fill(
-            include_str!("files/setup.sh"),
-            &[("PACKAGES", &packages::needed_by(suite, &[JAVA_17]))],
-        ),
-    );
-    export.add(
-        "run_autograder",
-        fill(
-            include_str!("files/run_autograder.sh"),
-            &[("ARGUMENTS", &shell_line(&suite_arguments(suite, &path)))],
-        ),
-    );
+    let packages = packages::needed_by(suite, &[JAVA_17]);
+    export.add("setup.sh", fill(include_str!("files/setup.sh"), &[("PACKAGES", &packages)]));
+    let arguments = shell_line(&suite_arguments(suite, &path));
+    let script = fill(include_str!("files/run_autograder.sh"), &[("ARGUMENTS", &arguments)]);
+    export.add("run_autograder", script);
     if suite.assignments.iter().any(|assignment| assignment.late.is_some()) {
         export.warnings.push("[late] has no effect on Gradescope: set the due date there".into());
     }

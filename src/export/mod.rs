@@ -12,6 +12,7 @@ mod student;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use zip::result::ZipError;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::engine::Grader;
@@ -75,24 +76,21 @@ impl Export {
     }
 
     fn add_under(&mut self, folder: &str, files: Vec<File>) {
-        self.files.extend(
-            files.into_iter().map(|file| File { path: format!("{folder}{}", file.path), ..file }),
-        );
+        let moved = |file: File| File { path: format!("{folder}{}", file.path), ..file };
+        self.files.extend(files.into_iter().map(moved));
     }
 
     /// Writes a zip, a folder or one CI file, as `target` and the ending of `out` ask.
     pub fn write(&self, target: Target, out: &Path) -> Result<()> {
-        let has_ending = |endings: &[&str]| {
-            out.extension()
-                .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-        };
+        let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
+        let zip = || self.zip().map_err(|error| Error::wrap(Fault::Usage, error));
         match &self.files[..] {
-            [only] if has_ending(&["yml", "yaml"]) => files::write(out, &only.bytes),
-            _ if has_ending(&["zip"]) => files::write(out, self.zip()?),
+            [only] if ending == "yml" || ending == "yaml" => files::write(out, &only.bytes),
+            _ if ending == "zip" => files::write(out, zip()?),
             _ if target == Target::Gradescope && out.is_dir() => {
-                files::write(&out.join("autograder.zip"), self.zip()?)
+                files::write(&out.join("autograder.zip"), zip()?)
             }
-            _ if target == Target::Gradescope => files::write(out, self.zip()?),
+            _ if target == Target::Gradescope => files::write(out, zip()?),
             _ => self.write_folder(out, matches!(target, Target::Student | Target::Classroom50)),
         }
     }
@@ -117,41 +115,28 @@ impl Export {
         Ok(())
     }
 
-    fn zip(&self) -> Result<Vec<u8>> {
+    fn zip(&self) -> Result<Vec<u8>, ZipError> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for file in &self.files {
-            let options = SimpleFileOptions::default().unix_permissions(if file.executable {
-                0o755
-            } else {
-                0o644
-            });
-            zip.start_file(&file.path, options)
-                .map_err(|error| Error::wrap(Fault::Usage, error))?;
-            zip.write_all(&file.bytes).map_err(|error| Error::wrap(Fault::Usage, error))?;
+            let mode = if file.executable { 0o755 } else { 0o644 };
+            zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
+            zip.write_all(&file.bytes)?;
         }
-        Ok(zip.finish().map_err(|error| Error::wrap(Fault::Usage, error))?.into_inner())
+        Ok(zip.finish()?.into_inner())
     }
 }
 
 /// Puts values in a template, for `@NAME@`.
 fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let value = |found: &regex::Captures| {
-        values
-            .iter()
-            .chain(&[("VERSION", VERSION)])
-            .find(|(name, _)| *name == &found[1])
-            .map(|(_, value)| value.to_string())
+        let mut known = values.iter().chain(&[("VERSION", VERSION)]);
+        known.find(|(name, _)| *name == &found[1]).map_or("", |(_, value)| value).to_owned()
     };
-    crate::text::pattern!(r"@([A-Z_]+)@")
-        .replace_all(template, |found: &regex::Captures| value(found).unwrap_or_default())
-        .into_owned()
+    crate::text::pattern!(r"@([A-Z_]+)@").replace_all(template, value).into_owned()
 }
 
 /// The arguments that name a suite, at `path`, and its selected assignments.
 fn suite_arguments(suite: &Suite, path: &str) -> Vec<String> {
-    let assignments = suite
-        .assignments
-        .iter()
-        .flat_map(|assignment| ["--assignment".to_owned(), assignment.name.clone()]);
-    ["--suite".to_owned(), path.to_owned()].into_iter().chain(assignments).collect()
+    let assignments = suite.assignments.iter().flat_map(|each| ["--assignment", &each.name]);
+    ["--suite", path].into_iter().chain(assignments).map(String::from).collect()
 }

@@ -18,6 +18,7 @@ use crate::suite::{Assignment, Document, Reference, Samples};
 
 const PRIVATE_KEYS: [&str; 5] = ["secret", "reference", "samples", "statement", "late"];
 
+#[derive(Default)]
 pub struct Public {
     pub bundle: Bundle,
     /// What the public cases are worth, and what all the cases are.
@@ -27,12 +28,7 @@ pub struct Public {
 }
 
 pub fn part(grader: &Grader) -> Result<Public> {
-    let mut public = Public {
-        bundle: Bundle::default(),
-        points: Points::zero(),
-        all_points: Points::zero(),
-        warnings: Vec::new(),
-    };
+    let mut public = Public::default();
     for assignment in &grader.suite.assignments {
         let cases = frozen_cases(grader, assignment)?;
         if cases.is_empty() {
@@ -55,11 +51,9 @@ pub fn part(grader: &Grader) -> Result<Public> {
             None => public.add_assignment(assignment, &cases)?,
         }
     }
-    grader
-        .suite
-        .assignments
-        .iter()
-        .try_for_each(|assignment| public.check_keeps_secrets(assignment))?;
+    for assignment in &grader.suite.assignments {
+        public.check_keeps_secrets(assignment)?;
+    }
     Ok(public)
 }
 
@@ -75,24 +69,15 @@ fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
 }
 
 fn read_table(path: &Path) -> Result<Table> {
-    let document = Document::read(path)?;
-    let mut table: Table = document
-        .text
-        .parse()
-        .map_err(|error| error!(Usage, "{}", path.display()).caused_by(error))?;
+    let parsed = Document::read(path)?.text.parse::<Table>();
+    let mut table = parsed.map_err(|error| error!(Usage, "{}", path.display()).caused_by(error))?;
     table.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     Ok(table)
 }
 
 fn tables(table: &Table, key: &str) -> Vec<Table> {
-    table
-        .get(key)
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_table)
-        .cloned()
-        .collect()
+    let values = table.get(key).and_then(Value::as_array).into_iter().flatten();
+    values.filter_map(Value::as_table).cloned().collect()
 }
 
 impl Public {
@@ -140,20 +125,15 @@ impl Public {
         {
             table.insert("stdout_file".into(), save("out", data)?);
         }
-        for (key, files) in [("files", files), ("expected_files", &expected.files)]
-            .into_iter()
-            .filter(|(_, files)| !files.is_empty())
-        {
-            let saved = files.iter().zip(1..).map(|((name, data), number)| {
-                Ok((
-                    name.clone(),
-                    Value::Table(Table::from_iter([(
-                        "file".into(),
-                        save(&format!("{key}.{number}"), data)?,
-                    )])),
-                ))
-            });
-            table.insert(key.into(), saved.collect::<Result<Table>>()?.into());
+        for (key, files) in [("files", files), ("expected_files", &expected.files)] {
+            let mut saved = Table::new();
+            for ((name, data), number) in files.iter().zip(1..) {
+                let path = save(&format!("{key}.{number}"), data)?;
+                saved.insert(name.clone(), Table::from_iter([("file".into(), path)]).into());
+            }
+            if !saved.is_empty() {
+                table.insert(key.into(), saved.into());
+            }
         }
         Ok(table)
     }
@@ -165,54 +145,33 @@ impl Public {
         cases: &[Case],
         written: Vec<Table>,
     ) -> Vec<Table> {
-        let weight = |cases: &[Case], index: usize| {
-            cases
-                .iter()
-                .filter(|case| case.criterion == index)
-                .map(|case| &case.points)
-                .sum::<Points>()
+        let weight = |cases: &[Case], index: usize| -> Points {
+            cases.iter().filter(|case| case.criterion == index).map(|case| &case.points).sum()
         };
         let is_kept = |index: &usize| cases.iter().any(|case| case.criterion == *index);
-        self.points += cases
-            .iter()
-            .filter(|case| case.criterion >= written.len())
-            .map(|case| &case.points)
-            .sum::<Points>();
-        let kept = written.into_iter().enumerate().filter(|(index, _)| is_kept(index)).map(
-            |(index, mut table)| {
-                let (criterion, all) =
-                    (&assignment.criteria[index], weight(&assignment.cases, index));
-                let points = if all.is_zero() {
-                    all
-                } else {
-                    &criterion.points * weight(cases, index) / all
-                };
-                let points = Score::new(&points, &criterion.points).to_f64();
-                self.points += crate::points::exact(points).unwrap_or_default();
-                let requires = criterion
-                    .requires
-                    .iter()
-                    .copied()
-                    .filter(is_kept)
-                    .map(|other| assignment.criteria[other].name.clone());
-                table.extend([
-                    ("points".into(), points.into()),
-                    ("requires".into(), requires.collect::<Vec<_>>().into()),
-                ]);
-                table
-            },
-        );
-        kept.collect()
+        let implied = cases.iter().filter(|case| case.criterion >= written.len());
+        self.points += implied.map(|case| &case.points).sum::<Points>();
+        let mut kept = Vec::new();
+        for (index, mut table) in written.into_iter().enumerate().filter(|(at, _)| is_kept(at)) {
+            let (criterion, all) = (&assignment.criteria[index], weight(&assignment.cases, index));
+            let share = if all.is_zero() { all } else { weight(cases, index) / all };
+            let points = Score::new(&(&criterion.points * share), &criterion.points).to_f64();
+            self.points += crate::points::exact(points).unwrap_or_default();
+            let requires = criterion.requires.iter().copied().filter(is_kept);
+            let requires = requires.map(|other| assignment.criteria[other].name.clone());
+            table.insert("points".into(), points.into());
+            table.insert("requires".into(), requires.collect::<Vec<_>>().into());
+            kept.push(table);
+        }
+        kept
     }
 
     fn add_package(&mut self, assignment: &Assignment) -> Result<()> {
         let wanted = ["problem.yaml", "data/testdata.yaml", "data/sample"]
             .map(|part| assignment.file.join(part));
         wanted.iter().filter(|path| path.exists()).try_for_each(|path| self.bundle.copy(path))?;
-        self.bundle.put(
-            &assignment.file.join(".timelimit"),
-            format!("{}\n", assignment.limits.cpu.as_secs_f64()),
-        );
+        let seconds = assignment.limits.cpu.as_secs_f64();
+        self.bundle.put(&assignment.file.join(".timelimit"), format!("{seconds}\n"));
         self.bundle.put(&assignment.file.join(crate::suite::WITHHELD), "");
         let visible =
             assignment.criteria.iter().filter(|criterion| criterion.name.starts_with("sample"));
@@ -222,13 +181,9 @@ impl Public {
 
     /// A checker's folder, copied whole, may hold more than the checker.
     fn check_keeps_secrets(&self, assignment: &Assignment) -> Result<()> {
-        let mut private: Vec<&Path> = assignment
-            .cases
-            .iter()
-            .filter(|case| case.hidden)
-            .flat_map(|case| case.input.data())
-            .filter_map(Data::path)
-            .collect();
+        let hidden = assignment.cases.iter().filter(|case| case.hidden);
+        let data = hidden.flat_map(|case| case.input.data());
+        let mut private: Vec<&Path> = data.filter_map(Data::path).collect();
         if let Some(Reference::Path(path)) = &assignment.reference {
             private.push(path);
         }

@@ -1,6 +1,6 @@
 //! A repository for a student to start from.
 
-use super::{Export, Options, ci, fill, public, suite_arguments};
+use super::{Export, Options, Target, ci, fill, public, suite_arguments};
 use crate::engine::Grader;
 use crate::error::Result;
 use crate::files;
@@ -19,15 +19,12 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
     let mut export = Export { files, warnings: public.warnings };
     let mut contents = Vec::new();
     for assignment in &suite.assignments {
-        let folder = if suite.assignments.len() > 1 {
-            format!("{}/", assignment.name)
-        } else {
-            String::new()
-        };
+        let is_alone = suite.assignments.len() == 1;
+        let folder = if is_alone { String::new() } else { format!("{}/", assignment.name) };
         contents.push(add_handout(&mut export, assignment, &folder)?);
     }
     let arguments = [suite_arguments(suite, &suite_path), vec![".".into()]].concat();
-    ci::add_github(&mut export, &arguments, options)?;
+    ci::add(&mut export, Target::Github, suite, &arguments, options)?;
     let elsewhere = Score::of(&(&public.all_points - &public.points)).to_string();
     let values = [
         ("TITLE", &list(suite.assignments.iter().map(|assignment| &assignment.title))),
@@ -39,13 +36,8 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
         ("TOTAL", &Score::of(&public.all_points).to_string()),
     ];
     export.files.retain(|file| file.path != "README.md");
-    export.add(
-        "README.md",
-        fill(
-            include_str!("files/student-readme.md"),
-            &values.map(|(name, value)| (name, value.as_str())),
-        ),
-    );
+    let values = values.map(|(name, value)| (name, value.as_str()));
+    export.add("README.md", fill(include_str!("files/student-readme.md"), &values));
     Ok(export)
 }
 
@@ -53,11 +45,8 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
 fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Result<String> {
     let mut line = format!("- **{}**:", assignment.title);
     if let Some(statement) = &assignment.statement {
-        let ending = statement
-            .extension()
-            .map(|ending| format!(".{}", ending.display()))
-            .unwrap_or_default();
-        let path = format!("{folder}statement{ending}");
+        let ending = statement.extension().map(|ending| format!(".{}", ending.display()));
+        let path = format!("{folder}statement{}", ending.unwrap_or_default());
         line += &format!(" read [the statement](<{path}>).");
         export.add(path, files::read(statement)?);
     }
@@ -70,12 +59,8 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
     // The starter may include these, and students need them to build it by hand.
     let preludes = assignment.harnesses.values().filter_map(|harness| harness.prelude.as_ref());
     let names = list(files.iter().take(5).map(|file| format!("`{folder}{}`", file.path)));
-    files.extend(
-        preludes
-            .filter(|prelude| files.iter().all(|file| file.path != prelude.path))
-            .cloned()
-            .collect::<Vec<_>>(),
-    );
+    let lacking = preludes.filter(|prelude| files.iter().all(|file| file.path != prelude.path));
+    files.extend(lacking.cloned().collect::<Vec<_>>());
     export.add_under(folder, files);
     Ok(line + &format!(" Start from {names}."))
 }

@@ -28,13 +28,10 @@ pub fn result(report: &Report) -> Value {
             let name = format!("{}{subject}: {}{remark}", assignment.name, item.title);
             tests.push(json!({ "test-name": name, "passed": matches!(item.mark, Mark::Passed | Mark::Remark), "score": score, "max-score": maximum }));
         };
-        feedback::build(assignment)
-            .iter()
-            .filter(|item| item.mark != Mark::Remark)
-            .for_each(|item| add(item, (0, 0)));
-        for (criterion, item) in
-            assignment.criteria.iter().zip(feedback::every_criterion(assignment))
-        {
+        for item in feedback::build(assignment).iter().filter(|item| item.mark != Mark::Remark) {
+            add(item, (0, 0));
+        }
+        for (criterion, item) in feedback::every_criterion(assignment) {
             add(&item, whole_numbers(&criterion.total));
         }
         let rules = assignment.rules.iter().filter(|_| assignment.build.status == BuildStatus::Ok);

@@ -22,61 +22,48 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
     let of_kind = |is_error| {
         all.iter().filter(move |annotation| annotation.is_error == is_error).take(MOST_OF_A_KIND)
     };
-    let commands = of_kind(true).chain(of_kind(false)).map(
-        |Annotation { is_error, place, title, message }| {
-            let place = place.and_then(|(file, line)| {
-                Some(format!("file={},line={line},", property(&locate(file)?)))
-            });
-            let message: String = message.chars().take(LONGEST_MESSAGE).collect();
-            format!(
-                "::{} {}title={}::{}\n",
-                if *is_error { "error" } else { "warning" },
-                place.unwrap_or_default(),
-                property(title),
-                data(&message)
-            )
-        },
-    );
-    commands.collect()
+    let mut commands = String::new();
+    for Annotation { is_error, place, title, message } in of_kind(true).chain(of_kind(false)) {
+        let kind = if *is_error { "error" } else { "warning" };
+        let place = place.and_then(|(file, line)| Some((property(&locate(file)?), line)));
+        let place = place.map_or(String::new(), |(file, line)| format!("file={file},line={line},"));
+        let message: String = message.chars().take(LONGEST_MESSAGE).collect();
+        commands += &format!("::{kind} {place}title={}::{}\n", property(title), data(&message));
+    }
+    commands
 }
 
-fn of_assignment<'a>(assignment: &'a AssignmentReport) -> Vec<Annotation<'a>> {
-    let annotation = |verdict: Verdict,
-                      place: Option<(&'a str, usize)>,
-                      title: &str,
-                      message: &str| Annotation {
+fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
+    let annotation = |verdict: Verdict, place, title: &str, message: &str| Annotation {
         is_error: verdict != Verdict::NeedsReview,
         place,
         title: format!("{}: {title}", assignment.name),
         message: if message.is_empty() { verdict.name() } else { message }.to_owned(),
     };
     let build = &assignment.build;
+    let mut found = Vec::new();
     if build.status != BuildStatus::Ok {
-        let errors = compiler_errors(&build.log, &build.files);
-        let mut found: Vec<_> = errors
-            .map(|(place, message)| {
-                annotation(Verdict::NotRun, Some(place), "does not build", &message)
-            })
-            .collect();
-        let verdict = assignment.cases.first().map_or(Verdict::NotRun, |case| case.verdict);
-        found.extend(
-            found.is_empty().then(|| annotation(verdict, None, "was not run", &build.message)),
-        );
+        for (place, message) in compiler_errors(&build.log, &build.files) {
+            found.push(annotation(Verdict::NotRun, Some(place), "does not build", &message));
+        }
+        if found.is_empty() {
+            let verdict = assignment.cases.first().map_or(Verdict::NotRun, |case| case.verdict);
+            found.push(annotation(verdict, None, "was not run", &build.message));
+        }
         return found;
     }
     let is_news = |verdict| ![Verdict::Passed, Verdict::NotRun].contains(&verdict);
-    let mut found = Vec::new();
     for rule in assignment.rules.iter().filter(|rule| is_news(rule.verdict)) {
-        let places =
-            rule.places.iter().take(3).map(|place| Some((place.file.as_str(), place.line)));
-        let places = places.chain(rule.places.is_empty().then_some(None));
-        found
-            .extend(places.map(|place| annotation(rule.verdict, place, &rule.name, &rule.message)));
+        let places = rule.places.iter().map(|place| Some((place.file.as_str(), place.line)));
+        for place in places.take(3).chain(rule.places.is_empty().then_some(None)) {
+            found.push(annotation(rule.verdict, place, &rule.name, &rule.message));
+        }
     }
     let mut cases: Vec<_> = assignment.cases.iter().filter(|case| is_news(case.verdict)).collect();
     cases.dedup_by_key(|case| (case.criterion.clone(), case.verdict));
-    found
-        .extend(cases.iter().map(|case| annotation(case.verdict, None, &case.name, &case.message)));
+    for case in cases {
+        found.push(annotation(case.verdict, None, &case.name, &case.message));
+    }
     found
 }
 
@@ -100,10 +87,8 @@ fn compiler_errors<'a>(
                 || found["file"].ends_with(&format!("/{file}"))
                 || file.ends_with(&format!("/{}", &found["file"]))
         };
-        Some((
-            (files.iter().find(is_named)?.as_str(), found["line"].parse().ok()?),
-            found["message"].to_owned(),
-        ))
+        let place = (files.iter().find(is_named)?.as_str(), found["line"].parse().ok()?);
+        Some((place, found["message"].to_owned()))
     })
 }
 

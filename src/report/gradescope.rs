@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::feedback::{self, Feedback, Item, Mark};
 use super::text::plain;
-use super::{AssignmentReport, Audience, BuildStatus, Report};
+use super::{AssignmentReport, Audience, BuildStatus, CriterionReport, Report};
 use crate::verdict::Verdict;
 
 /// All that students can see is made from their view, whoever `audience` is.
@@ -12,13 +12,9 @@ pub fn results(report: &Report, audience: Audience) -> Value {
     let public = report.seen_by(Audience::Student);
     let feedback = Feedback::new(&public);
     let mut tests: Vec<Value> = public.assignments.iter().flat_map(visible_tests).collect();
-    tests.extend(
-        report
-            .seen_by(audience)
-            .assignments
-            .iter()
-            .flat_map(|assignment| hidden_tests(assignment, audience)),
-    );
+    for assignment in &report.seen_by(audience).assignments {
+        tests.extend(hidden_tests(assignment, audience));
+    }
 
     let mut lines = vec![feedback.heading, format!("Score: {}", feedback.total), feedback.summary];
     if report.total.is_undecided {
@@ -59,22 +55,13 @@ fn visible_tests(assignment: &AssignmentReport) -> Vec<Value> {
         test
     };
     let mut tests: Vec<Value> = feedback::build(assignment).iter().map(test).collect();
-    for (criterion, mut item) in
-        assignment.criteria.iter().zip(feedback::every_criterion(assignment))
-    {
+    for (CriterionReport { total, .. }, mut item) in feedback::every_criterion(assignment) {
         item.blocks.retain(|_| assignment.build.status == BuildStatus::Ok);
-        tests.push(scored(
-            test(&item),
-            json!(criterion.total.score_certain()),
-            json!(criterion.total.max_score()),
-        ));
+        tests.push(scored(test(&item), json!(total.score_certain()), json!(total.max_score())));
     }
     for rule in assignment.rules.iter().filter(|_| assignment.build.status == BuildStatus::Ok) {
-        tests.push(scored(
-            test(&feedback::rule(rule)),
-            json!(0.0 - rule.deducted.to_f64()),
-            json!(0),
-        ));
+        let score = 0.0 - rule.deducted.to_f64();
+        tests.push(scored(test(&feedback::rule(rule)), json!(score), json!(0)));
     }
     tests
 }

@@ -21,25 +21,13 @@ pub fn render(report: &Report, limit: usize) -> String {
             escape(&section.title),
             section.score
         ));
-        let row = |item: &Item| {
-            format!(
-                "| {} | {} | {} | {} |\n",
-                item.mark.symbol(),
-                escape(&item.title),
-                item.tally,
-                item.score
-            )
-        };
-        parts.extend(section.items.iter().map(row));
+        for Item { mark, title, tally, score, .. } in &section.items {
+            parts.push(format!("| {} | {} | {tally} | {score} |\n", mark.symbol(), escape(title)));
+        }
     }
     for section in &feedback.sections {
-        parts.extend(
-            section
-                .items
-                .iter()
-                .filter(|item| !item.blocks.is_empty())
-                .map(|item| details(&section.title, item)),
-        );
+        let explained = section.items.iter().filter(|item| !item.blocks.is_empty());
+        parts.extend(explained.map(|item| details(&section.title, item)));
     }
     let mut out = String::new();
     for part in parts.iter().map(|part| inert(part)) {
@@ -54,12 +42,8 @@ pub fn render(report: &Report, limit: usize) -> String {
 fn details(assignment: &str, item: &Item) -> String {
     let text = plain(&item.blocks);
     let fence = backticks(&text, 3);
-    format!(
-        "\n#### {} {}: {}\n\n{fence}text\n{text}\n{fence}\n",
-        item.mark.symbol(),
-        escape(assignment),
-        escape(&item.title)
-    )
+    let heading = format!("{} {}: {}", item.mark.symbol(), escape(assignment), escape(&item.title));
+    format!("\n#### {heading}\n\n{fence}text\n{text}\n{fence}\n")
 }
 
 fn code(line: &str) -> String {

@@ -83,8 +83,6 @@ fn field(out: &mut String, field: &Field, margin: &str) {
 }
 
 fn spread(left: &str, right: &str, width: usize) -> String {
-    format!(
-        "{left}{}{right}",
-        " ".repeat(width.saturating_sub(left.width() + right.width()).max(2))
-    )
+    let gap = width.saturating_sub(left.width() + right.width()).max(2);
+    format!("{left}{:gap$}{right}", "")
 }

@@ -50,14 +50,14 @@ pub fn choose(
             ];
             let found =
                 tests.iter().map(|fits| filter(&fillable, fits)).find(|found| !found.is_empty());
-            found.ok_or_else(|| match candidates.is_empty() {
-                true => error!(Usage, "it has no column {asked:?} that takes grades"),
-                false => error!(
-                    Usage,
-                    "it has no column {asked:?} that takes grades, only {}",
-                    shown(&candidates)
-                ),
-            })?
+            let Some(found) = found else {
+                if candidates.is_empty() {
+                    bail!(Usage, "it has no column {asked:?} that takes grades");
+                }
+                let others = shown(&candidates);
+                bail!(Usage, "it has no column {asked:?} that takes grades, only {others}");
+            };
+            found
         }
         None if candidates.len() < 2 => candidates,
         None => {
@@ -78,11 +78,11 @@ pub fn choose(
             Usage,
             "it has no column for grades. Add the assignment in the LMS, and export its points"
         )),
-        _ => Err(error!(
+        _ => bail!(
             Usage,
             "the grades could go in {}. Choose one with --gradebook-column",
             shown(&found)
-        )),
+        ),
     }
 }
 
@@ -167,10 +167,8 @@ pub fn number(cell: &str) -> Option<Points> {
     let digits: String =
         found[1].chars().filter(char::is_ascii_digit).chain(decimals.chars()).collect();
     let exponent: i32 = found.get(3).map_or(Some(0), |exponent| exponent.as_str().parse().ok())?;
-    Some(
-        Points::from_integer(digits.parse().ok()?)
-            * whole(10).pow(exponent - decimals.len() as i32),
-    )
+    let digits = Points::from_integer(digits.parse().ok()?);
+    Some(digits * whole(10).pow(exponent - decimals.len() as i32))
 }
 
 /// Goes by the maximums, else the column's grades, else any other grades.

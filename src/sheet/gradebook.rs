@@ -59,19 +59,17 @@ impl Gradebook {
         // Canvas's row of maximums is above the students, unless sorting has moved it.
         let above = &table.rows[..rows.first().copied().unwrap_or(0)];
         let points = table.rows.iter().find(|row| match_key(row.get(0)) == "pointspossible");
-        let points = points.or(above
-            .iter()
-            .rfind(|row| row.texts().skip(1).any(|text| column::number(text).is_some())));
+        let has_number =
+            |row: &&Row| row.texts().skip(1).any(|text| column::number(text).is_some());
+        let points = points.or(above.iter().rfind(has_number));
         let column = column::choose(&table, worksheet, points, asked, titles)?;
 
         let own_maximum = worksheet.and_then(|worksheet| worksheet.maximum);
+        let in_heading = column::stated_in(table.header.get(column)).unwrap_or_default();
         let stated = |row: usize| match (own_maximum, points) {
             (Some(own), _) => (table.rows[row].number, table.rows[row].get(own)),
             (None, Some(points)) => (points.number, points.get(column)),
-            (None, None) => (
-                table.header.number,
-                column::stated_in(table.header.get(column)).unwrap_or_default(),
-            ),
+            (None, None) => (table.header.number, in_heading),
         };
         let cell = |&row: &usize| {
             let (number, maximum) = stated(row);
@@ -113,10 +111,8 @@ impl Gradebook {
                     for &person in people {
                         grade_of[person] = Some(grade);
                         if matches!(found, Match::Guessed(_)) {
-                            warn(
-                                Warning::Guessed,
-                                format!("{who} to row {}", self.row(person).number),
-                            );
+                            let row = self.row(person).number;
+                            warn(Warning::Guessed, format!("{who} to row {row}"));
                         }
                     }
                 }

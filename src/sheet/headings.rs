@@ -74,14 +74,10 @@ pub fn match_key(text: &str) -> String {
 pub fn role(heading: &str) -> Option<Role> {
     let heading = match_key(heading);
     let listed = HEADINGS.iter().find(|(_, known)| known.split(' ').any(|known| known == heading));
-    listed.map(|(role, _)| *role).or_else(|| match heading.as_str() {
-        alias if pattern!("^alias(es)?[0-9]*$").is_match(alias) => Some(Role::Aliases),
-        email
-            if pattern!("^(student|school|university|primary)?email(address)?[0-9]?$")
-                .is_match(email) =>
-        {
-            Some(Role::Id(4))
-        }
-        _ => None,
-    })
+    let email = pattern!("^(student|school|university|primary)?email(address)?[0-9]?$");
+    match listed {
+        Some((role, _)) => Some(*role),
+        None if pattern!("^alias(es)?[0-9]*$").is_match(&heading) => Some(Role::Aliases),
+        None => email.is_match(&heading).then_some(Role::Id(4)),
+    }
 }

@@ -76,11 +76,10 @@ pub fn pair(grades: &[Grade], people: &[Member]) -> Vec<Match> {
                 }
             };
             let Some(&first) = found.first() else { continue };
+            let identity = |person: usize| (&people[person].id, &people[person].name);
             let is_one_person = found.iter().all(|&other| {
                 other == first
-                    || (!people[first].id.is_empty()
-                        && (&people[other].id, &people[other].name)
-                            == (&people[first].id, &people[first].name))
+                    || (!people[first].id.is_empty() && identity(other) == identity(first))
             });
             // An LMS numbers participants, users and groups apart, so numbers can meet by chance.
             let named = index.find(Key::Name, grade.name);

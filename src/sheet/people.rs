@@ -32,16 +32,12 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
     }
     ranked.sort();
     if ranked.is_empty() {
-        let headings = table
-            .header
-            .texts()
-            .take(12)
-            .map(|text| format!("`{}`", visible(&text[..text.floor_char_boundary(40)])));
+        let show = |text: &str| format!("`{}`", visible(&text[..text.floor_char_boundary(40)]));
         bail!(
             Usage,
             "row {}: no column is headed `id`, `username` or `email`. The headings are {}",
             table.header.number,
-            list(headings)
+            list(table.header.texts().take(12).map(show))
         );
     }
     table.check_widths()?;

@@ -33,29 +33,24 @@ fn members(table: &Table) -> Result<Vec<Member>> {
         }
         let (place, first_row) = *seen.entry(id.clone()).or_insert((members.len(), row));
         // A student in two sections is listed twice.
-        match members.get_mut(place) {
-            None => members.push(member),
-            Some(known) if known.name != *name => {
-                bail!(
-                    Usage,
-                    "row {row}: {name:?} has the id {id:?}, as {:?} has in row {first_row}",
-                    known.name
-                );
-            }
-            Some(known)
-                if known.group.is_some()
-                    && member.group.is_some()
-                    && known.group != member.group =>
-            {
-                bail!(Usage, "row {row}: {id:?} is in another group in row {first_row}");
-            }
-            Some(known) => {
-                known.group = known.group.take().or(member.group);
-                known.aliases.extend(member.aliases);
-                known.aliases.sort();
-                known.aliases.dedup();
-            }
+        let Some(known) = members.get_mut(place) else {
+            members.push(member);
+            continue;
+        };
+        if known.name != *name {
+            let other = &known.name;
+            bail!(
+                Usage,
+                "row {row}: {name:?} has the id {id:?}, as {other:?} has in row {first_row}"
+            );
         }
+        if known.group.is_some() && member.group.is_some() && known.group != member.group {
+            bail!(Usage, "row {row}: {id:?} is in another group in row {first_row}");
+        }
+        known.group = known.group.take().or(member.group);
+        known.aliases.extend(member.aliases);
+        known.aliases.sort();
+        known.aliases.dedup();
     }
     Ok(members)
 }

@@ -103,16 +103,10 @@ impl Table {
             let Range { start, end } =
                 row.cells.get(column).map_or(last..last, |cell| cell.span.clone());
             copy += &self.text[copied..start];
-            copy.extend(std::iter::repeat_n(
-                self.separator,
-                (column + 1).saturating_sub(row.cells.len()),
-            ));
-            let quote = if number.contains(self.separator) || self.text[start..end].starts_with('"')
-            {
-                "\""
-            } else {
-                ""
-            };
+            let missing_cells = (column + 1).saturating_sub(row.cells.len());
+            copy.extend(std::iter::repeat_n(self.separator, missing_cells));
+            let was_quoted = self.text[start..end].starts_with('"');
+            let quote = if was_quoted || number.contains(self.separator) { "\"" } else { "" };
             copy.extend([quote, number, quote]);
             copied = end;
         }

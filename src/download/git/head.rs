@@ -27,20 +27,14 @@ pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
         let in_packed =
             || packed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix(' '));
         let Some(value) = read(&name)?.or_else(|| in_packed().map(Into::into)) else {
-            let has_any = |path| {
-                find(path).is_some_and(|folder| {
-                    store.children(&folder).is_ok_and(|refs| !refs.is_empty())
-                })
-            };
-            let is_new = name != "HEAD"
-                && !packed.contains(" refs/")
-                && !has_any("refs/heads")
-                && !has_any("refs/remotes");
-            return if is_new {
-                Ok(None)
-            } else {
-                Err(error!(Student, "its repository has no {name}"))
-            };
+            let refs_in = |path| find(path).and_then(|folder| store.children(&folder).ok());
+            let has_any = |path| refs_in(path).is_some_and(|refs| !refs.is_empty());
+            let has_refs =
+                || packed.contains(" refs/") || has_any("refs/heads") || has_any("refs/remotes");
+            if name == "HEAD" || has_refs() {
+                bail!(Student, "its repository has no {name}");
+            }
+            return Ok(None);
         };
         match value.strip_prefix("ref:") {
             Some(next) => name = next.trim().into(),

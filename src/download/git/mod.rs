@@ -94,11 +94,8 @@ struct Commit {
 impl Commit {
     fn parse(bytes: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
-        let field = |name| {
-            text.lines()
-                .take_while(|line| !line.is_empty())
-                .find_map(|line| line.strip_prefix(name))
-        };
+        let header = text.lines().take_while(|line| !line.is_empty());
+        let field = |name| header.clone().find_map(|line| line.strip_prefix(name));
         let (_, when) = field("committer ")?.rsplit_once('>')?;
         let time = Timestamp::from_second(when.split_whitespace().next()?.parse().ok()?).ok()?;
         Some(Self { tree: field("tree ")?.into(), parent: field("parent ").map(Into::into), time })

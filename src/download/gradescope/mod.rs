@@ -7,8 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::store::{Node, Store};
 use super::{Entry, Listing, Part, Person, Time};
-use crate::text::composed;
-use crate::text::{list as in_words, pattern};
+use crate::text::{composed, list as in_words, pattern};
 use metadata::{Record, Submitter};
 
 const METADATA: &str = "submission_metadata.yml";
@@ -20,11 +19,8 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
     if let Err(why) = store.read(file, |file| metadata::read(file, &mut records)) {
         listing.add_unplaced(file, &why.to_string());
     }
-    let mut unclaimed: HashMap<&str, &Node> = nodes
-        .iter()
-        .filter(|node| node.name() != METADATA)
-        .map(|node| (node.name(), node))
-        .collect();
+    let mut unclaimed: HashMap<_, _> = nodes.iter().map(|node| (node.name(), node)).collect();
+    unclaimed.remove(METADATA);
     // Whoever is named in two submissions gets the later.
     records.sort_by_key(|record| Reverse(record.created));
     let shared_sids = shared_sids(&records);
@@ -49,15 +45,8 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
         }
         let Person { id, name, aliases } = people.remove(0);
         let (submitted, attempts) = (record.created.map(Time::Exact), record.earlier_attempts + 1);
-        listing.entries.push(Entry {
-            id,
-            name,
-            aliases,
-            partners: people,
-            submitted,
-            attempts,
-            ..entry(node)
-        });
+        let owned = Entry { id, name, aliases, partners: people, ..entry(node) };
+        listing.entries.push(Entry { submitted, attempts, ..owned });
     }
     let times: HashMap<&str, _> =
         records.iter().map(|record| (record.key.as_str(), record.created)).collect();
@@ -94,10 +83,8 @@ fn shared_sids(records: &[Record]) -> HashSet<&str> {
 }
 
 /// A submission's number changes with each upload, so it would make a poor id for a student.
-fn person(
-    Submitter { name, sid, email }: &Submitter,
-    shared_sids: &HashSet<&str>,
-) -> Option<Person> {
+fn person(submitter: &Submitter, shared_sids: &HashSet<&str>) -> Option<Person> {
+    let Submitter { name, sid, email } = submitter;
     let sid = if shared_sids.contains(sid.as_str()) { "" } else { sid };
     let mut ids = [sid, email].into_iter().filter(|id| !id.is_empty()).map(composed);
     let name = composed(name);

@@ -15,25 +15,21 @@ const MOST_NAMED: usize = 12;
 /// Past this many, passed cases that are criteria of their own share one line.
 const MOST_LISTED: usize = 30;
 
-/// An item for each criterion, in their order.
-pub fn every_criterion(assignment: &AssignmentReport) -> Vec<Item> {
+/// Each criterion with its item, in their order.
+pub fn every_criterion(assignment: &AssignmentReport) -> Vec<(&CriterionReport, Item)> {
     let mut members: HashMap<&str, Vec<&CaseReport>> = HashMap::new();
     assignment.cases.iter().for_each(|case| members.entry(&case.criterion).or_default().push(case));
     let mut room = MOST_EXPLAINED;
     let items = assignment.criteria.iter().map(|each| {
-        criterion(
-            assignment,
-            each,
-            members.get(each.name.as_str()).map_or(&[], Vec::as_slice),
-            &mut room,
-        )
+        let cases = members.get(each.name.as_str()).map_or(&[][..], Vec::as_slice);
+        (each, criterion(assignment, each, cases, &mut room))
     });
     items.collect()
 }
 
 pub fn criteria(assignment: &AssignmentReport) -> Vec<Item> {
-    let implied = assignment.criteria.iter().map(|criterion| criterion.implied);
-    let mut items: Vec<(bool, Item)> = implied.zip(every_criterion(assignment)).collect();
+    let items = every_criterion(assignment).into_iter();
+    let mut items: Vec<_> = items.map(|(criterion, item)| (criterion.implied, item)).collect();
     for (mark, outcome) in
         [(Mark::Passed, "passed"), (Mark::Failed, "failed"), (Mark::Undecided, "undecided")]
     {
@@ -81,27 +77,18 @@ fn criterion(
     if !unexplained.is_empty() && !criterion.implied {
         let label = if blocks.is_empty() { "cases" } else { "also" };
         closing.push(Field::prose(label, short_list(unexplained, MOST_NAMED)));
-        closing.extend(
-            criterion
-                .hint
-                .iter()
-                .filter(|_| {
-                    blocks.is_empty()
-                        && cases
-                            .iter()
-                            .any(|case| ![Verdict::Passed, Verdict::NotRun].contains(&case.verdict))
-                })
-                .map(|hint| Field::prose("hint", hint)),
-        );
+        let ran_and_failed =
+            |case: &&CaseReport| ![Verdict::Passed, Verdict::NotRun].contains(&case.verdict);
+        if blocks.is_empty() && cases.iter().any(ran_and_failed) {
+            closing.extend(criterion.hint.iter().map(|hint| Field::prose("hint", hint)));
+        }
     }
     if !criterion.unmet.is_empty() {
         let required =
             assignment.criteria.iter().filter(|other| criterion.unmet.contains(&other.name));
         let titles = list(required.map(|other| format!("\"{}\"", other.title)));
-        closing.push(Field::prose(
-            "note",
-            format!("This earns nothing until {titles} earns something."),
-        ));
+        let note = format!("This earns nothing until {titles} earns something.");
+        closing.push(Field::prose("note", note));
     }
     blocks.extend((!closing.is_empty()).then_some(closing));
 
@@ -118,10 +105,7 @@ fn criterion(
         _ if !criterion.unmet.is_empty() => Mark::Failed,
         standing => Mark::of(standing),
     };
-    let score = format!(
-        "{}/{}",
-        total.score().map_or("?".into(), |score| score.to_string()),
-        total.max_score()
-    );
+    let earned = total.score().map_or("?".into(), |score| score.to_string());
+    let score = format!("{earned}/{}", total.max_score());
     Item { tally, score, ..Item::new(mark, &criterion.title, blocks) }
 }

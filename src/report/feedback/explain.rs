@@ -4,6 +4,7 @@ use super::{Field, Item, Mark, Style};
 use crate::outcome::Smaller;
 use crate::puzzles;
 use crate::report::{CaseReport, RuleReport};
+use crate::rules::Place;
 use crate::text::one_line;
 use crate::verdict::Verdict;
 
@@ -16,6 +17,7 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
     let board = evidence.board.as_ref().map(|board| {
         Field::new("board", Style::Board(board.clone()), crate::report::board::draw(board))
     });
+    let problem = if case.message.is_empty() { case.verdict.name() } else { &case.message };
     let fields = [
         Some(Field::prose("case", &case.name)),
         verbatim("args", &evidence.arguments),
@@ -26,10 +28,7 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
         }),
         board,
         verbatim("stderr", &evidence.stderr),
-        Some(Field::prose(
-            "problem",
-            if case.message.is_empty() { case.verdict.name() } else { &case.message },
-        )),
+        Some(Field::prose("problem", problem)),
         verbatim("checker", &evidence.for_staff),
         verbatim("example", &evidence.example),
         evidence.smaller.as_ref().map(smaller),
@@ -42,21 +41,17 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
 fn smaller(Smaller { input, message }: &Smaller) -> Field {
     match puzzles::in_words(input) {
         Some(words) => Field::prose("smaller", format!("It also fails on {words}. {message}")),
-        None => Field::new(
-            "smaller",
-            Style::Verbatim,
-            format!("It also fails on this input:\n{input}\n{message}"),
-        ),
+        None => {
+            let text = format!("It also fails on this input:\n{input}\n{message}");
+            Field::new("smaller", Style::Verbatim, text)
+        }
     }
 }
 
 /// The same for a rule.
 pub fn explain_rule(rule: &RuleReport) -> Vec<Field> {
-    let places: Vec<String> = rule
-        .places
-        .iter()
-        .map(|place| format!("{}:{}", one_line(&place.file), place.line))
-        .collect();
+    let show = |place: &Place| format!("{}:{}", one_line(&place.file), place.line);
+    let places: Vec<String> = rule.places.iter().map(show).collect();
     let places =
         (!places.is_empty()).then(|| Field::new("where", Style::Verbatim, places.join("\n")));
     places.into_iter().chain([Field::prose("problem", &rule.message)]).collect()

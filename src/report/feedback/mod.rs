@@ -84,13 +84,8 @@ impl Mark {
 
 impl Item {
     fn new(mark: Mark, title: impl AsRef<str>, blocks: Vec<Vec<Field>>) -> Self {
-        Self {
-            mark,
-            title: one_line(title.as_ref()),
-            tally: String::new(),
-            score: String::new(),
-            blocks,
-        }
+        let title = one_line(title.as_ref());
+        Self { mark, title, tally: String::new(), score: String::new(), blocks }
     }
 }
 
@@ -110,14 +105,11 @@ impl Feedback {
             Subject::Reference => "the reference solution, not a student's work".to_owned(),
             Subject::Submission => one_line(&report.submission),
         };
+        let sections = report.assignments.iter().map(|each| section(each, &report.submission));
         Self {
             heading: format!("Graded {subject} (isolation: {})", report.isolation.name()),
             warnings: report.warnings.iter().map(one_line).collect(),
-            sections: report
-                .assignments
-                .iter()
-                .map(|each| section(each, &report.submission))
-                .collect(),
+            sections: sections.collect(),
             adjustments: report.adjustments.iter().map(adjustment).collect(),
             total: report.total.to_string(),
             summary: summary(report),
@@ -170,10 +162,8 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
     let log = || vec![vec![Field::new("compiler", Style::Verbatim, clip_ends(&build.log, 50, 10))]];
     let problem = || vec![vec![Field::prose("problem", &build.message)]];
     let stopped = |mark, title: &str, blocks| {
-        Some(Item {
-            tally: format!("{} not run", plural(assignment.cases.len(), "case")),
-            ..Item::new(mark, title, blocks)
-        })
+        let tally = format!("{} not run", plural(assignment.cases.len(), "case"));
+        Some(Item { tally, ..Item::new(mark, title, blocks) })
     };
     let has = |is_of_kind: fn(Verdict) -> bool| {
         assignment.cases.iter().any(|case| is_of_kind(case.verdict))

@@ -10,11 +10,8 @@ const MOST_LINES: usize = 3000;
 const MOST_FILES: usize = 40;
 
 pub fn listings(assignment: &AssignmentReport, files: &[File]) -> Markup {
-    let graded = assignment
-        .build
-        .files
-        .iter()
-        .filter_map(|path| files.iter().find(|file| file.path == *path));
+    let find = |path: &String| files.iter().find(|file| file.path == *path);
+    let graded = assignment.build.files.iter().filter_map(find);
     html! { @for file in graded.take(MOST_FILES) { (listing(assignment, file)) } }
 }
 
