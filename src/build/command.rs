@@ -1,9 +1,11 @@
 //! Makes an executable or a command line runnable away from where it lies.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, DirEntry};
 use std::path::Path;
 
+use super::compiler::within;
 use super::toolchain::{is_system, locate};
 use super::{Builder, Runnable, cannot_write};
 use crate::error::Result;
@@ -39,12 +41,8 @@ impl Builder {
                 !is_system(&real) && real.parent().is_some() && !real.starts_with("/dev")
             });
             if is_installed {
-                command.push(
-                    std::path::absolute(&path)
-                        .map_err(cannot_write)?
-                        .to_string_lossy()
-                        .into_owned(),
-                );
+                let absolute = std::path::absolute(&path).map_err(cannot_write)?;
+                command.push(absolute.to_string_lossy().into_owned());
                 continue;
             } else if !is_local {
                 command.push(word);
@@ -59,11 +57,7 @@ impl Builder {
             }
             let name = if path.is_dir() { "" } else { file_name(&word) };
             command.push(format!("{{folder}}/{index}/{name}"));
-            files.extend(
-                copies
-                    .into_iter()
-                    .map(|file| File { path: format!("{index}/{}", file.path), ..file }),
-            );
+            files.extend(copies.iter().map(|file| within(&index.to_string(), file)));
         }
         Runnable::stage(self, &files, command, &[])
     }
@@ -94,15 +88,11 @@ impl Builder {
         let mut next = 0;
         while let Some(file) = files.get(next).filter(|_| !neighbours.is_empty()) {
             let text = text::decode(&file.bytes);
-            let imports = || {
-                text.lines().filter(|line| {
-                    text::pattern!(r"\b(import|require\w*|from|source|load)\b").is_match(line)
-                })
-            };
-            let is_named = |own: String| {
-                imports().any(|line| crate::syntax::words(line).any(|word| word == file_stem(&own)))
-            };
-            for entry in neighbours.extract_if(.., |entry| is_named(name(&entry.path()))) {
+            let import = text::pattern!(r"\b(import|require\w*|from|source|load)\b");
+            let imports = text.lines().filter(|line| import.is_match(line));
+            let named: HashSet<&str> = imports.flat_map(crate::syntax::words).collect();
+            let is_named = |entry: &mut DirEntry| named.contains(file_stem(&name(&entry.path())));
+            for entry in neighbours.extract_if(.., is_named) {
                 files.push(File::new(name(&entry.path()), files::read(&entry.path())?));
             }
             next += 1;

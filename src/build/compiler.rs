@@ -63,12 +63,10 @@ impl<'a> Compiler<'a> {
     ) -> Result<Product> {
         let _span = tracing::debug_span!("build").entered();
         let Builder { level, masked, time_factor, .. } = self.builder;
+        let view = || View { exposed: self.tools.exposed(), masked: masked.clone() };
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
-            empty => empty.insert(Sandbox::open(
-                *level,
-                &View { exposed: self.tools.exposed(), masked: masked.clone() },
-            )?),
+            empty => empty.insert(Sandbox::open(*level, &view())?),
         };
         let mut environment = self.tools.environment();
         environment.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
@@ -92,10 +90,8 @@ impl<'a> Compiler<'a> {
             result => result?,
         };
         let mut log = log_of(&result);
-        if result.exhausted.is_none()
-            && result.ending != Ending::Exited(0)
-            && log.contains("No space left on device")
-        {
+        let is_built = result.ending == Ending::Exited(0);
+        if !is_built && result.exhausted.is_none() && log.contains("No space left on device") {
             bail!(Host, "the disk is full");
         }
         let ending = result.ending.outside_signal().map_or(result.ending, Ending::Signalled);
@@ -115,7 +111,6 @@ impl<'a> Compiler<'a> {
                 "The build was stopped at its limit of {limit}. Look for an endless #include or template.\n"
             );
         }
-        let is_built = result.ending == Ending::Exited(0);
         let was_cut_short = stopped_by.is_some() || result.exhausted.is_some();
         Ok(Product { is_built, was_cut_short, files: result.files, ..Product::failed(log) })
     }
@@ -137,30 +132,27 @@ pub fn fill(
     values: &[(&str, &str)],
     lists: &[(&str, &[String])],
 ) -> Vec<String> {
-    let words =
-        template.iter().flat_map(|word| match lists.iter().find(|(name, _)| name == word) {
-            Some((_, list)) => list.to_vec(),
-            // In one pass, so that a file whose name looks like a placeholder stays as it is.
-            None => {
-                let filled =
-                    text::pattern!(r"\{[a-z_]+\}").replace_all(word, |found: &regex::Captures| {
-                        let value = values
-                            .iter()
-                            .chain(&[("{output}", OUTPUT)])
-                            .find(|(name, _)| *name == &found[0])
-                            .copied();
-                        value.map_or(&found[0], |(_, value)| value).to_owned()
-                    });
-                vec![filled.into_owned()]
-            }
-        });
-    words.collect()
+    let value_of = |found: &regex::Captures| {
+        let mut known = values.iter().chain(&[("{output}", OUTPUT)]);
+        known.find(|(name, _)| *name == &found[0]).map_or(&found[0], |(_, value)| value).to_owned()
+    };
+    let fill_word = |word: &String| match lists.iter().find(|(name, _)| name == word) {
+        Some((_, list)) => list.to_vec(),
+        // In one pass, so that a file whose name looks like a placeholder stays as it is.
+        None => vec![text::pattern!(r"\{[a-z_]+\}").replace_all(word, value_of).into_owned()],
+    };
+    template.iter().flat_map(fill_word).collect()
 }
 
 /// Adds a file, in place of any that has its path.
 pub fn put(files: &mut Vec<File>, file: File) {
     files.retain(|known| known.path != file.path);
     files.push(file);
+}
+
+/// A copy of the file, in a folder.
+pub fn within(folder: &str, file: &File) -> File {
+    File { path: format!("{folder}/{}", file.path), ..file.clone() }
 }
 
 pub fn is_output(path: &str) -> bool {

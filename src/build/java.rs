@@ -15,9 +15,8 @@ pub fn proper_path(file: &SourceFile) -> Option<String> {
 
 /// The full name of the class that has `main`.
 pub fn main_class(file: &SourceFile) -> String {
-    let main = pattern!(r"\bvoid\s+main\s*\(")
-        .find(&file.code)
-        .map_or(file.code.len(), |main| main.start());
+    let main = pattern!(r"\bvoid\s+main\s*\(").find(&file.code);
+    let main = main.map_or(file.code.len(), |main| main.start());
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut declared = None;
     for token in braces_and_types().captures_iter(&file.code[..main]) {

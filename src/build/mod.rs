@@ -154,10 +154,8 @@ fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> 
     let Some(harness) = assignment.harnesses.get(&program.language) else {
         let harness = assignment.harnesses.values().find(|harness| !harness.optional)?;
         let languages = crate::text::list(assignment.harnesses.keys());
-        return Some(format!(
-            "This assignment takes the function {}, in {languages}.",
-            harness.function
-        ));
+        let function = &harness.function;
+        return Some(format!("This assignment takes the function {function}, in {languages}."));
     };
     let is_defined = program.defines(&harness.function);
     let is_whole = program.entry().declares_start()

@@ -42,17 +42,13 @@ pub fn build(Job { compiler, language, program, submission, harness }: Job) -> R
             ("{flags}", language.flags.as_deref().unwrap_or_default()),
             ("{libraries}", language.libraries.as_deref().unwrap_or_default()),
         ];
-        let command = fill(
-            &compiler.template,
-            &[("{standard}", standard), ("{entry}", &as_argument(&entry))],
-            &lists,
-        );
+        let values = [("{standard}", standard.as_str()), ("{entry}", &as_argument(&entry))];
+        let command = fill(&compiler.template, &values, &lists);
         let attempt = compiler.run(&command, &[], &files, &is_output)?;
         (is_built, was_cut_short) = (attempt.is_built, attempt.was_cut_short);
         if index == 0 || is_built {
-            notes.log = renamed
-                .iter()
-                .fold(attempt.notes.log, |log, (ours, theirs)| log.replace(ours, theirs));
+            let log = attempt.notes.log;
+            notes.log = renamed.iter().fold(log, |log, (ours, theirs)| log.replace(ours, theirs));
         }
         if index > 0 && is_built {
             notes.accommodations.push(format!("built with {standard}"));
@@ -87,21 +83,14 @@ impl Layout {
         let path =
             java::proper_path(source).filter(|_| is_java).unwrap_or_else(|| source.path.clone());
         if path != source.path {
-            self.notes.accommodations.push(format!(
-                "{} built as {}",
-                source.path,
-                file_name(&path)
-            ));
-            self.rename(&path, &source.path);
+            let (theirs, name) = (&source.path, file_name(&path));
+            self.notes.accommodations.push(format!("{theirs} built as {name}"));
+            self.files.retain(|file| file.path != *theirs);
+            self.sources.retain(|known| known != theirs);
+            self.renamed.push((path.clone(), theirs.clone()));
         }
         put(&mut self.files, File::new(&path, text));
         self.sources.push(path);
-    }
-
-    fn rename(&mut self, ours: &str, theirs: &str) {
-        self.files.retain(|file| file.path != theirs);
-        self.sources.retain(|path| path != theirs);
-        self.renamed.push((ours.to_owned(), theirs.to_owned()));
     }
 
     fn start_at(&mut self, source: &SourceFile, path: String) {
@@ -113,16 +102,12 @@ impl Layout {
 
     /// Puts the harness beside the file that has its function, and starts there.
     fn join(&mut self, harness: &Harness, program: &Program, language: &Language) {
-        let has_function = |file: &&std::sync::Arc<SourceFile>| file.defines(&harness.function);
         // A caller names the function too, but comes before the file that it calls.
-        let Some(own) = program.files.iter().rfind(has_function) else { return };
+        let own = program.files.iter().rfind(|file| file.defines(&harness.function));
+        let Some(own) = own else { return };
         let folder = folder_of(&own.path);
-        if let Some(path) = harness
-            .save_as
-            .as_ref()
-            .map(|name| format!("{folder}{name}"))
-            .filter(|path| *path != own.path)
-        {
+        let saved_as = harness.save_as.as_ref().map(|name| format!("{folder}{name}"));
+        if let Some(path) = saved_as.filter(|path| *path != own.path) {
             let bytes =
                 self.files.iter().find(|file| file.path == own.path).map(|file| file.bytes.clone());
             self.renamed.push((path.clone(), own.path.clone()));

@@ -68,20 +68,11 @@ fn is_own(program: &str) -> bool {
 
 /// The outermost folder with a build file that holds the program, or else the outermost with any file.
 fn root_of<'a>(program: &Program, submission: &'a Submission) -> &'a str {
-    let around = || {
-        submission
-            .files
-            .iter()
-            .filter(|file| program.entry().path.starts_with(folder_of(&file.path)))
-    };
-    let is_build_file =
-        |file: &&File| BUILD_FILES.contains(&file_name(&file.path).to_lowercase().as_str());
-    let depth = |file: &&File| folder_of(&file.path).len();
-    around()
-        .filter(is_build_file)
-        .min_by_key(depth)
-        .or(around().min_by_key(depth))
-        .map_or("", |file| folder_of(&file.path))
+    let is_around = |file: &&File| program.entry().path.starts_with(folder_of(&file.path));
+    let is_build_file = |file: &File| BUILD_FILES.contains(&&*file_name(&file.path).to_lowercase());
+    let rank = |file: &&File| (!is_build_file(file), folder_of(&file.path).len());
+    let outermost = submission.files.iter().filter(is_around).min_by_key(rank);
+    outermost.map_or("", |file| folder_of(&file.path))
 }
 
 fn is_worth_keeping(path: &str) -> bool {

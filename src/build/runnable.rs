@@ -35,10 +35,8 @@ impl Runnable {
         for file in files {
             write(&folder, file).map_err(cannot_write)?;
         }
-        let command = command
-            .iter()
-            .map(|word| word.replacen("{folder}", &folder.to_string_lossy(), 1))
-            .collect();
+        let place = folder.to_string_lossy();
+        let command = command.iter().map(|word| word.replacen("{folder}", &place, 1)).collect();
         let exposed = tools.exposed().into_iter().chain([folder]).collect();
         let view = View { exposed, masked: builder.masked.clone() };
         Ok(Self { command, environment: tools.environment(), view, _folder: Some(temporary) })

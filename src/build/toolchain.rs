@@ -1,6 +1,6 @@
 //! Finds the real program behind a name, and the installation that it needs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::env;
 use std::ffi::OsStr;
 use std::fs;
@@ -143,11 +143,8 @@ impl Tools {
     }
 
     pub fn exposed(&self) -> Vec<PathBuf> {
-        let mut exposed: Vec<PathBuf> =
-            self.0.iter().flat_map(|tool| tool.installation.clone()).collect();
-        exposed.sort();
-        exposed.dedup();
-        exposed
+        let folders = self.0.iter().flat_map(|tool| tool.installation.clone());
+        Vec::from_iter(BTreeSet::from_iter(folders))
     }
 
     /// A PATH on which the tools find one another, where the usual one will not do.

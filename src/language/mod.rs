@@ -66,6 +66,10 @@ impl Language {
         self.grammar.is_some_and(Grammar::is_c_family)
     }
 
+    pub fn is_cpp(&self) -> bool {
+        self.grammar == Some(Grammar::Cpp)
+    }
+
     fn endings(&self) -> impl Iterator<Item = &str> {
         self.extensions.iter().flatten().map(|ending| ending.trim_start_matches('.'))
     }
@@ -79,13 +83,11 @@ impl Languages {
     /// The language whose interpreter this is, so that a command gets its time factor.
     pub fn that_runs(&self, program: &str) -> Option<&str> {
         fn unversioned(program: &str) -> &str {
-            file_name(program)
-                .trim_end_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.')
+            file_name(program).trim_end_matches(|it: char| it.is_ascii_digit() || it == '.')
         }
         let runs = |language: &Language| {
-            language.run.iter().flatten().next().is_some_and(|own| {
-                !own.starts_with('{') && unversioned(own) == unversioned(program)
-            })
+            let own = language.run.iter().flatten().next();
+            own.is_some_and(|own| !own.starts_with('{') && unversioned(own) == unversioned(program))
         };
         self.0.iter().find(|(_, language)| runs(language)).map(|(name, _)| name.as_str())
     }

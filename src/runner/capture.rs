@@ -18,6 +18,7 @@ pub enum Output {
 }
 
 /// The output of one run so far.
+#[derive(Default)]
 pub struct Capture<'a> {
     pub partner: Option<&'a mut dyn Partner>,
     pub stdout: Vec<u8>,
@@ -38,18 +39,7 @@ pub struct Capture<'a> {
 
 impl<'a> Capture<'a> {
     pub fn new(limit: u64, partner: Option<&'a mut dyn Partner>) -> Self {
-        Self {
-            partner,
-            stdout: Vec::new(),
-            stderr: HeadAndTail::default(),
-            channel: Vec::new(),
-            ending: None,
-            pieces: 0,
-            io_bytes: 0,
-            progressed: false,
-            listening: Duration::ZERO,
-            allowance: limit,
-        }
+        Self { partner, allowance: limit, ..Self::default() }
     }
 
     pub fn take(&mut self, output: Output, bytes: &[u8]) {

@@ -3,6 +3,8 @@
 use std::fs;
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Request, clock};
@@ -204,10 +206,7 @@ fn set_access(path: &Path, mode: u32, owner: Option<u32>) -> io::Result<()> {
 fn open_plainly(path: &Path) -> io::Result<fs::File> {
     let mut options = fs::File::options();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        libc::O_NOFOLLOW | libc::O_NONBLOCK,
-    );
+    options.custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
     options.read(true).open(path)
 }
 

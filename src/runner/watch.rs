@@ -73,13 +73,11 @@ pub fn watch(
         if program.exchange(wake.saturating_duration_since(Instant::now()), &mut capture)? {
             break;
         }
-        if talking
-            && capture.pieces > PIECES_OF_A_STREAM
-            && (1..=2).contains(&(capture.pieces - pieces))
-        {
-            std::thread::sleep(GATHERING);
-        }
         if talking {
+            let is_trickle = (1..=2).contains(&(capture.pieces - pieces));
+            if is_trickle && capture.pieces > PIECES_OF_A_STREAM {
+                std::thread::sleep(GATHERING);
+            }
             clock.guessing += turn.answer_if_waiting(program, &mut capture)?;
         }
         let now = clock.tick(&capture);
@@ -110,15 +108,13 @@ pub fn watch(
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
     let filled = || scratch::is_full(folder.path, folder.mount, capacity);
+    let files = request.collect.map(|wanted| scratch::collect(folder.path, wanted, capacity));
     Ok(RunResult {
         ending,
         stdout: capture.stdout,
         stderr: capture.stderr.finish(),
         channel: capture.channel,
-        files: match request.collect {
-            Some(wanted) => scratch::collect(folder.path, wanted, capacity)?,
-            None => Vec::new(),
-        },
+        files: files.transpose()?.unwrap_or_default(),
         cpu: usage.cpu,
         wall: ended_at - launched,
         memory: usage.memory,

@@ -40,11 +40,7 @@ impl Claim {
             let keywords = signs.keywords.iter().map(|keyword| squeeze(keyword));
             // A keyword as short as "a" is in every name.
             let fits = |keyword: &String| {
-                if keyword.len() < 3 {
-                    file_stem(&name) == keyword
-                } else {
-                    name.contains(keyword.as_str())
-                }
+                file_stem(&name) == keyword || (keyword.len() >= 3 && name.contains(keyword))
             };
             keywords.filter(fits).map(|keyword| keyword.len()).max().unwrap_or(0)
         };

@@ -118,27 +118,22 @@ impl Pool<'_> {
         }
         // With no start at all, the compiler is the best one to say what is wrong.
         if groups.is_empty() {
-            let largest = all()
-                .filter(|&index| self.may_start[index])
-                .max_by_key(|&index| self.sources[index].text.len());
+            let starts = all().filter(|&index| self.may_start[index]);
+            let largest = starts.max_by_key(|&index| self.sources[index].text.len());
             groups.extend(largest.map(|start| self.gather(start)));
         }
         // A module with a test of its own at the bottom is still a module.
         let is_module = |group: &Vec<usize>| {
-            groups.iter().any(|other| {
-                other.len() > group.len()
-                    && other.contains(&group[0])
-                    && !is_auxiliary(&self.sources[other[0]].path)
-            })
+            let mut users =
+                groups.iter().filter(|it| it.len() > group.len() && it.contains(&group[0]));
+            users.any(|user| !is_auxiliary(&self.sources[user[0]].path))
         };
-        let files = |indices: &mut dyn Iterator<Item = usize>| {
-            indices.map(|index| self.sources[index].clone()).collect()
-        };
-        let is_spare = |&index: &usize| groups.iter().all(|group| !group.contains(&index));
+        let file = |index: usize| self.sources[index].clone();
+        let is_spare = |index: &usize| groups.iter().all(|group| !group.contains(index));
         let programs = groups.iter().filter(|group| !is_module(group)).map(|group| Program {
             language: self.name.to_owned(),
-            files: files(&mut group.iter().copied()),
-            spare: files(&mut (0..self.sources.len()).filter(is_spare)),
+            files: group.iter().copied().map(file).collect(),
+            spare: all().filter(is_spare).map(file).collect(),
         });
         programs.collect()
     }
@@ -163,14 +158,11 @@ impl Pool<'_> {
         let mut group = vec![start];
         let mut next = 0;
         while let Some(&user) = group.get(next) {
-            others.retain(|&other| {
+            for other in std::mem::take(&mut others) {
                 let is_needed =
                     self.needs(user, other, &group) && !self.is_other_version(other, &group);
-                if is_needed {
-                    group.push(other);
-                }
-                !is_needed
-            });
+                if is_needed { group.push(other) } else { others.push(other) }
+            }
             next += 1;
         }
         group
@@ -197,10 +189,9 @@ impl Pool<'_> {
     /// Whether the group has another version of this file already.
     fn is_other_version(&self, other: usize, group: &[usize]) -> bool {
         let other = &self.sources[other];
-        let is_packaged = matches!(
-            self.language.grammar,
-            Some(Grammar::Python | Grammar::JavaScript | Grammar::Rust)
-        );
+        let grammar = self.language.grammar;
+        let is_packaged =
+            matches!(grammar, Some(Grammar::Python | Grammar::JavaScript | Grammar::Rust));
         let names = |file: &SourceFile| -> HashSet<String> {
             let types = file.types().filter(|_| file.grammar == Some(Grammar::Java));
             let defined = file.definitions.iter().map(|definition| definition.name.as_str());

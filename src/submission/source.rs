@@ -81,20 +81,16 @@ impl SourceFile {
                 (function.required_parameters..=function.parameters.len()).contains(&wanted.len())
                     && wanted.iter().zip(&function.parameters).all(|(a, b)| plain(a) == plain(b))
             };
+            let is_returned = |wanted: &String| plain(wanted) == plain(&function.returns);
             function.name == harness.function
                 && harness.parameters.as_ref().is_none_or(fits)
-                && harness
-                    .returns
-                    .as_ref()
-                    .is_none_or(|returns| plain(returns) == plain(&function.returns))
+                && harness.returns.as_ref().is_none_or(is_returned)
         })
     }
 
     pub fn defines(&self, function: &str) -> bool {
         match self.grammar {
-            Some(Grammar::C | Grammar::Cpp) => {
-                self.functions().any(|defined| defined.name == function)
-            }
+            Some(Grammar::C | Grammar::Cpp) => self.functions().any(|own| own.name == function),
             _ => self.words.contains(function),
         }
     }

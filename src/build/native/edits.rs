@@ -34,14 +34,13 @@ impl<'a> Edits<'a> {
 
     /// Keeps the directives, since half of an `#if` may lie within the span.
     pub fn erase(&mut self, file: usize, span: Range<usize>) {
+        let source = self.sources[file];
         let lines =
             |text: &'a str| text.get(span.clone()).unwrap_or_default().split_inclusive('\n');
-        let kept = lines(&self.sources[file].code).zip(lines(&self.sources[file].text)).map(
-            |(code, line)| {
-                let is_conditional = text::pattern!(r"^\s*#\s*(if|el|endif)").is_match(code);
-                if is_conditional { code.to_owned() } else { text::blank(line) }
-            },
-        );
+        let kept = lines(&source.code).zip(lines(&source.text)).map(|(code, line)| {
+            let is_conditional = text::pattern!(r"^\s*#\s*(if|el|endif)").is_match(code);
+            if is_conditional { code.to_owned() } else { text::blank(line) }
+        });
         let kept: String = kept.collect();
         self.replace(file, span, kept);
     }

@@ -7,7 +7,7 @@ use super::library::header_of;
 use crate::language::Language;
 use crate::paths::file_name;
 use crate::submission::{Program, SourceFile};
-use crate::syntax::{self, Grammar};
+use crate::syntax;
 use crate::text::{list, pattern};
 
 pub const RENAMED_MAIN: &str = "main_of_the_submission";
@@ -42,7 +42,7 @@ impl Fixes {
         let calls_cmd = pattern!(
             r#"(?i)\bsystem\s*\(\s*"\s*(cls|clear|pause|color|title|chcp|mode|timeout)\b"#
         );
-        let is_cpp = language.grammar == Some(Grammar::Cpp);
+        let is_cpp = language.is_cpp();
         let needs_microsoft = |word: &String| is_microsofts(word) && !program.defines(word);
         let throws_text = pattern!(r"\bthrow\s+(new\s+)?(std\s*::\s*)?exception\s*\(\s*[^)\s]");
         let mut fixes = Self {
@@ -54,10 +54,9 @@ impl Fixes {
         };
         let includes =
             |names: &[&str]| any(&|file| file.includes().any(|spelt| names.contains(&spelt)));
+        let may_have_using = program.mentions("using") || program.mentions("define");
         let is_undeclared = !includes(&["iostream", "bits/stdc++.h", "console.h", "simpio.h"])
-            || (is_used_bare("cout", program)
-                && !program.mentions("using")
-                && !program.mentions("define"));
+            || (is_used_bare("cout", program) && !may_have_using);
         if is_cpp && program.entry().words.contains("cout") && is_undeclared {
             fixes.learn_names("error: 'cout' was not declared", program, true);
         }
@@ -77,31 +76,25 @@ impl Fixes {
         let before = self.clone();
         self.spare_files |= log.contains("undefined reference") && !program.spare.is_empty();
         if self.is_allowed {
-            self.learn_names(log, program, language.grammar == Some(Grammar::Cpp));
-            let is_only_lax = log
-                .lines()
-                .filter(|line| line.contains("error:"))
-                .all(|line| line.contains("[-fpermissive]"));
+            self.learn_names(log, program, language.is_cpp());
+            let mut errors = log.lines().filter(|line| line.contains("error:"));
+            let is_only_lax = errors.all(|line| line.contains("[-fpermissive]"));
             // Other errors come first, as they often bring this kind in their wake.
             self.permissive |= *self == before && is_only_lax && log.contains("[-fpermissive]");
         }
         let has_choice = language.build.iter().flatten().any(|word| word.contains("{standard}"));
-        let is_plain_slip = pattern!(
+        let slip = pattern!(
             r"\A(?:.*\n)*?.*error: (expected [‘'][;)}]|.*No such file|missing terminating|stray)"
-        )
-        .is_match(log)
-            && log.matches("error:").count() == 1;
+        );
+        let is_plain_slip = slip.is_match(log) && log.matches("error:").count() == 1;
         if *self == before && has_choice && !is_plain_slip && !log.contains("undefined reference") {
-            self.standard = (self.standard + 1)
-                .min(language.standards.iter().flatten().count().saturating_sub(1));
+            let last = language.standards.iter().flatten().count().saturating_sub(1);
+            self.standard = last.min(self.standard + 1);
         }
         *self != before
     }
 
     fn learn_names(&mut self, log: &str, program: &Program, is_cpp: bool) {
-        let is_own = |name: &str| {
-            program.files.iter().any(|file| file.definitions.iter().any(|own| own.name == name))
-        };
         let unknown = pattern!(concat!(
             r"error: .*(not declared|not been declared|does not name|not a member|incomplete type|undeclared|unknown type",
             r"|no template named|not a template|no member named|implicit declaration|no matching function)"
@@ -110,11 +103,9 @@ impl Fixes {
         for line in log.lines().filter(|line| unknown.is_match(line)) {
             let complaint = line.split_once("error: ").map_or(line, |(_, rest)| rest);
             let complaint = complaint.split("did you mean").next().unwrap_or(complaint);
-            let quoted =
-                pattern!(r"[‘']([^’']*)").captures(complaint).and_then(|quoted| quoted.get(1));
-            for name in syntax::words(quoted.map_or("", |quoted| quoted.as_str()))
-                .filter(|name| !is_own(name))
-            {
+            let quoted = complaint.split_once(['‘', '\'']).map_or("", |(_, rest)| rest);
+            let quoted = quoted.split(['’', '\'']).next().unwrap_or(quoted);
+            for name in syntax::words(quoted).filter(|name| !is_own(name, program)) {
                 self.microsoft_library |= is_microsofts(name);
                 let Some(header) = header_of(name).filter(|header| is_cpp || header.suits_c())
                 else {
@@ -124,48 +115,39 @@ impl Fixes {
                 if header.is_stand_in() || !program.files.iter().all(|file| has_it(file)) {
                     self.headers.insert(header.name);
                 }
-                self.using_namespace |= header.is_in_std && is_used_bare(name, program);
+                self.using_namespace |= header.is_in_std() && is_used_bare(name, program);
                 is_any_unknown = true;
             }
         }
         self.microsoft_exception |= is_cpp && log.contains("std::exception::exception(const");
         if is_any_unknown {
-            self.add_headers_for_all(program, is_cpp, &is_own);
+            self.add_headers_for_all(program, is_cpp);
         }
     }
 
     /// One missing header hides others from the compiler, and each round costs a build.
-    fn add_headers_for_all(
-        &mut self,
-        program: &Program,
-        is_cpp: bool,
-        is_own: &dyn Fn(&str) -> bool,
-    ) {
+    fn add_headers_for_all(&mut self, program: &Program, is_cpp: bool) {
         let telling =
             pattern!(r"(?:^|[^.\w>])(?:std::(\w+)|(\w+)\s*(?:<\s*\w[^;=(|&]*>|\(|<<\s|>>\s))");
         for file in &program.files {
-            let names = telling
-                .captures_iter(&file.code)
-                .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
-            let headers = names.filter(|name| !is_own(name)).filter_map(header_of);
+            let names = telling.captures_iter(&file.code).filter_map(|it| it.get(1).or(it.get(2)));
+            let names = names.map(|name| name.as_str()).filter(|name| !is_own(name, program));
             let is_collection = |name: &str| {
-                ["Vector<", "Set<", "Map<", "Stack<", "Queue<", "Grid<"].iter().any(|kind| {
-                    file.code.contains(kind)
-                        && name
-                            .ends_with(&format!("/{}.h", kind.trim_end_matches('<').to_lowercase()))
+                ["Vector", "Set", "Map", "Stack", "Queue", "Grid"].iter().any(|kind| {
+                    file.code.contains(&format!("{kind}<"))
+                        && name.ends_with(&format!("/{}.h", kind.to_lowercase()))
                 })
             };
-            let fitting = headers.filter(|header| {
-                (is_cpp || header.suits_c())
-                    && (!header.is_stand_in() || is_collection(header.name))
-            });
             let is_included = |name: &str| {
-                file.includes().any(|spelt| {
-                    spelt == file_name(name) || spelt == format!("c{}", name.trim_end_matches(".h"))
-                })
+                let in_cpp = format!("c{}", name.trim_end_matches(".h"));
+                file.includes().any(|spelt| spelt == file_name(name) || spelt == in_cpp)
             };
-            self.headers
-                .extend(fitting.map(|header| header.name).filter(|name| !is_included(name)));
+            for header in names.filter_map(header_of).filter(|header| is_cpp || header.suits_c()) {
+                let is_wanted = !header.is_stand_in() || is_collection(header.name);
+                if is_wanted && !is_included(header.name) {
+                    self.headers.insert(header.name);
+                }
+            }
         }
     }
 
@@ -187,26 +169,17 @@ impl Fixes {
         for name in stand_ins {
             phrases.push(format!("a stand-in for {}, which was not included", file_name(name)));
         }
-        let lines = [
-            (
-                self.microsoft_library,
-                "#include <windows/msvc.h>",
-                "Microsoft's C library and console commands",
-            ),
-            (
-                self.microsoft_exception,
-                "#include <windows/msvc_exception.h>",
-                "Microsoft's exception(\"text\")",
-            ),
-            (
-                self.using_namespace,
-                "namespace std {} using namespace std;",
-                "missing `using namespace std`",
-            ),
-        ];
-        for (_, line, phrase) in lines.into_iter().filter(|(is_needed, ..)| *is_needed) {
-            *forced += &format!("{line}\n");
-            phrases.push(phrase.to_owned());
+        if self.microsoft_library {
+            *forced += "#include <windows/msvc.h>\n";
+            phrases.push("Microsoft's C library and console commands".into());
+        }
+        if self.microsoft_exception {
+            *forced += "#include <windows/msvc_exception.h>\n";
+            phrases.push("Microsoft's exception(\"text\")".into());
+        }
+        if self.using_namespace {
+            *forced += "namespace std {} using namespace std;\n";
+            phrases.push("missing `using namespace std`".into());
         }
         if self.permissive {
             flags.push("-fpermissive".into());
@@ -217,6 +190,10 @@ impl Fixes {
         }
         phrases
     }
+}
+
+fn is_own(name: &str, program: &Program) -> bool {
+    program.files.iter().any(|file| file.definitions.iter().any(|own| own.name == name))
 }
 
 fn is_microsofts(name: &str) -> bool {
@@ -239,10 +216,8 @@ fn is_used_bare(name: &str, program: &Program) -> bool {
             let (before, after) = (&file.code[..at], &file.code[at + name.len()..]);
             let is_directive =
                 before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'));
-            !is_directive
-                && !before.ends_with(is_word)
-                && !after.starts_with(is_word)
-                && !before.ends_with(['.', ':'])
+            let is_joined = before.ends_with(is_word) || after.starts_with(is_word);
+            !is_directive && !is_joined && !before.ends_with(['.', ':'])
         });
         bare.is_some_and(|at| !pattern!(r"using\s+namespace\s+std").is_match(&file.code[..at]))
     })

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use include_dir::{Dir, include_dir};
 
-use super::OWN_FOLDER;
 use super::edits::Edits;
 use super::joining::HARNESS_FOLDER;
+use super::{Job, OWN_FOLDER};
 use crate::files::File;
 use crate::paths::{file_name, folder_of};
-use crate::submission::Submission;
 use crate::suite::Harness;
 
 static STAND_INS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/build/standins");
@@ -26,12 +25,12 @@ pub fn stand_in_files() -> impl Iterator<Item = File> {
 /// Returns the stand-ins that are now named, by their paths in our folder.
 pub fn redirect(
     edits: &mut Edits,
-    submission: &Submission,
+    Job { submission, language, .. }: &Job,
     harness: Option<&Harness>,
     may_stand_in: bool,
-    is_cpp: bool,
     flags: &mut Vec<String>,
 ) -> BTreeSet<String> {
+    let is_cpp = language.is_cpp();
     let mut named = BTreeSet::new();
     let mut search_folders = BTreeSet::new();
     for (index, source) in edits.files() {
@@ -58,13 +57,12 @@ pub fn redirect(
                     continue;
                 }
                 _ => {
-                    let is_systems = !is_quoted && (spelt.contains('/') || spelt == "error.h");
+                    let is_systems = spelt.starts_with("sys/")
+                        || (!is_quoted && (spelt.contains('/') || spelt == "error.h"));
                     let fits =
                         |path: &String| has_name(path) && (is_cpp || path.starts_with("windows/"));
                     let found = stand_ins().map(|(path, _)| path).find(fits);
-                    let Some(path) =
-                        found.filter(|_| may_stand_in && !is_systems && !spelt.starts_with("sys/"))
-                    else {
+                    let Some(path) = found.filter(|_| may_stand_in && !is_systems) else {
                         continue;
                     };
                     named.insert(path.clone());

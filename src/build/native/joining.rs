@@ -7,7 +7,7 @@ use crate::language::Language;
 use crate::paths::{file_name, is_header};
 use crate::submission::{Program, SourceFile};
 use crate::suite::Harness;
-use crate::syntax::{self, Definition, DefinitionKind, Outline};
+use crate::syntax::{self, Definition, DefinitionKind};
 use crate::text::pattern;
 
 pub const HARNESS_FOLDER: &str = ".grader/harness";
@@ -37,9 +37,8 @@ impl Form {
             return if has_function { vec![Self::Wrapped, Self::Alone] } else { vec![Self::Alone] };
         }
         let mut function = vec![Self::Function { keeps_own_types: false }];
-        if harness.supplies.iter().any(|name| {
-            own_copy(&program.files, name).is_some_and(|own| own.1.kind == DefinitionKind::Type)
-        }) {
+        let mut copies = harness.supplies.iter().filter_map(|name| own_copy(&program.files, name));
+        if copies.any(|(_, own)| own.kind == DefinitionKind::Type) {
             function.push(Self::Function { keeps_own_types: true });
         }
         if !harness.optional || !program.entry().declares_start() {
@@ -47,18 +46,12 @@ impl Form {
         }
         let is_lacking =
             |name: &String| own_copy(&program.files, name).is_none() && program.mentions(name);
-        let whole = if harness.supplies.iter().any(is_lacking) {
-            vec![Self::Alone, Self::Supplied]
-        } else {
-            vec![Self::Alone]
-        };
+        let mut whole = vec![Self::Alone];
+        whole.extend(harness.supplies.iter().any(is_lacking).then_some(Self::Supplied));
         let outline = program.outline();
-        let (reads, prints) = outline.map_or((true, false), |outline: Outline| {
-            (
-                outline.reads_input("main") || outline.reads_input("_tmain"),
-                outline.prints(&harness.function),
-            )
-        });
+        let reads =
+            outline.as_ref().is_none_or(|it| it.reads_input("main") || it.reads_input("_tmain"));
+        let prints = outline.is_some_and(|outline| outline.prints(&harness.function));
         match (has_function, reads, prints) {
             (false, ..) | (true, true, false) => whole,
             (true, true, true) => [function, whole].concat(),
@@ -80,10 +73,8 @@ impl Form {
         let copies = harness.supplies.iter().filter_map(|name| {
             let (file, own) = own_copy(&program.files, name)?;
             let is_replaced = !keeps_own_types && has_same_interface(file, own, harness);
-            Some(format!(
-                "the submission's own {name} was {}",
-                if is_replaced { "replaced by the course's" } else { "kept" }
-            ))
+            let fate = if is_replaced { "replaced by the course's" } else { "kept" };
+            Some(format!("the submission's own {name} was {fate}"))
         });
         main.into_iter().chain(copies).collect()
     }
@@ -95,9 +86,8 @@ pub fn join(harness: &Harness, form: Form, edits: &mut Edits, flags: &mut Vec<St
     let mut forced = String::new();
     for name in &harness.supplies {
         let Some((file, own)) = own_copy(edits.sources, name) else { continue };
-        if form == (Form::Function { keeps_own_types: false })
-            && has_same_interface(file, own, harness)
-        {
+        let may_replace = form == Form::Function { keeps_own_types: false };
+        if may_replace && has_same_interface(file, own, harness) {
             erase_type(name, edits);
         } else {
             forced += &format!("#define OWN_{name}\n");
@@ -107,9 +97,9 @@ pub fn join(harness: &Harness, form: Form, edits: &mut Edits, flags: &mut Vec<St
 
     for (index, file) in edits.files() {
         if form.replaces_main() {
-            file.functions()
-                .filter(|function| ["main", "_tmain"].contains(&function.name.as_str()))
-                .for_each(|main| edits.erase(index, main.span.clone()));
+            for main in file.functions().filter(|it| ["main", "_tmain"].contains(&&*it.name)) {
+                edits.erase(index, main.span.clone());
+            }
         }
         if let (Form::Wrapped, Some(function)) = (form, file.definition_for(harness)) {
             let (start, name) = (function.span.start, &function.name);
@@ -123,40 +113,31 @@ pub fn join(harness: &Harness, form: Form, edits: &mut Edits, flags: &mut Vec<St
         // The first main wins, which is the student's, and the harness's is then dropped.
         flags.push("-Wl,--allow-multiple-definition,--gc-sections".into());
     } else if let Some(epilogue) = &harness.epilogue {
-        let home = edits.files().find(|(_, file)| file.definition_for(harness).is_some());
-        let unit = home.and_then(|(index, home)| {
-            let includer = || {
-                edits
-                    .files()
-                    .find(|(_, file)| !is_header(&file.path) && file.includes_file(&home.path))
-            };
-            if is_header(&home.path) { includer().map(|(index, _)| index) } else { Some(index) }
-        });
-        edits.append(unit.unwrap_or(0), &include(&epilogue.path));
+        edits.append(unit_with_function(harness, edits).unwrap_or(0), &include(&epilogue.path));
     }
     forced
+}
+
+/// The file that has the harness's function or, if that is a header, a file that includes it.
+fn unit_with_function(harness: &Harness, edits: &Edits) -> Option<usize> {
+    let (index, home) = edits.files().find(|(_, file)| file.definition_for(harness).is_some())?;
+    let includes_it = |file: &&SourceFile| !is_header(&file.path) && file.includes_file(&home.path);
+    if is_header(&home.path) { edits.sources.iter().position(includes_it) } else { Some(index) }
 }
 
 fn own_copy<'a, F: std::ops::Deref<Target = SourceFile>>(
     files: &'a [F],
     name: &str,
 ) -> Option<(&'a SourceFile, &'a Definition)> {
-    files.iter().find_map(|file| {
-        let own = file
-            .definitions
-            .iter()
-            .find(|own| own.name == name && own.kind != DefinitionKind::Member)?;
-        Some((&**file, own))
-    })
+    let is_copy = |own: &&Definition| own.name == name && own.kind != DefinitionKind::Member;
+    files.iter().find_map(|file| Some((&**file, file.definitions.iter().find(is_copy)?)))
 }
 
 /// Whether a student's type offers just what the course's does, so that either can serve.
 fn has_same_interface(file: &SourceFile, own: &Definition, harness: &Harness) -> bool {
     let language = Language { grammar: file.grammar, ..Language::default() };
-    let Some(prelude) = harness.prelude.as_ref().map(|prelude| SourceFile::new(prelude, &language))
-    else {
-        return false;
-    };
+    let Some(prelude) = &harness.prelude else { return false };
+    let prelude = SourceFile::new(prelude, &language);
     let original = prelude.definitions.iter().find(|it| it.name == own.name && it.kind == own.kind);
     original.is_some_and(|original| {
         own.kind == DefinitionKind::Type

@@ -7,14 +7,13 @@ mod joining;
 mod library;
 mod precompiled;
 
-use super::compiler::{OUTPUT, fill, is_output, put};
+use super::compiler::{OUTPUT, fill, is_output, put, within};
 use super::{Job, Notes, Product};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::language::Language;
-use crate::paths::{as_argument, extension, is_header};
+use crate::paths::{as_argument, extension, file_name, is_header};
 use crate::submission::SourceFile;
-use crate::syntax::Grammar;
 use edits::Edits;
 use fixes::Fixes;
 use joining::{Form, HARNESS_FOLDER};
@@ -80,7 +79,6 @@ impl Job<'_, '_> {
         let sources: Vec<&SourceFile> =
             self.program.files.iter().chain(spare).map(|file| &**file).collect();
         let harness = self.harness.filter(|_| form != Form::Alone);
-        let is_cpp = self.language.grammar == Some(Grammar::Cpp);
 
         let mut edits = Edits::new(&sources);
         let mut flags = vec!["-isystem".to_owned(), OWN_FOLDER.to_owned()];
@@ -89,23 +87,12 @@ impl Job<'_, '_> {
         let mut objects = Vec::new();
         if let Some(harness) = harness {
             forced += &joining::join(harness, form, &mut edits, &mut flags);
-            let supplied = harness.files().map(|file| File {
-                path: format!("{HARNESS_FOLDER}/{}", file.path),
-                ..file.clone()
-            });
-            let supplied: Vec<File> = supplied.collect();
+            let supplied = Vec::from_iter(harness.files().map(|file| within(HARNESS_FOLDER, file)));
             let compiled = self.compile_harness(&supplied, fixes)?;
             objects.extend(compiled.iter().map(|object| object.path.clone()));
             files.extend(supplied.into_iter().chain(compiled));
         }
-        let stand_ins = includes::redirect(
-            &mut edits,
-            self.submission,
-            harness,
-            fixes.is_allowed,
-            is_cpp,
-            &mut flags,
-        );
+        let stand_ins = includes::redirect(&mut edits, self, harness, fixes.is_allowed, &mut flags);
         let mut accommodations = fixes.apply(&mut edits, &mut forced, &mut flags);
         if !forced.is_empty() {
             flags.extend(["-include", FORCED_HEADER].map(String::from));
@@ -119,12 +106,12 @@ impl Job<'_, '_> {
             edits.finish().for_each(|file| put(&mut files, file));
         }
 
-        let units = translation_units(&sources, self.language, is_cpp);
+        let units = translation_units(&sources, self.language);
         let mut compiled =
             sources.iter().filter(|source| units.contains(&as_argument(&source.path)));
         let reads_iostream =
             fixes.headers.contains("iostream") || compiled.all(|source| precompiled::suits(source));
-        if is_cpp && reads_iostream && fixes.is_allowed && fixes.standard == 0 {
+        if self.language.is_cpp() && reads_iostream && fixes.is_allowed && fixes.standard == 0 {
             let inputs = ["-c", "-xc++-header", precompiled::HEADER].map(String::from);
             let command = self.command(fixes, Vec::new(), &inputs, precompiled::OUTPUT);
             files.extend(precompiled::files(self.compiler, &command)?);
@@ -138,28 +125,25 @@ impl Job<'_, '_> {
         // A header that is named only under `#ifdef _WIN32` was not needed.
         let read = product.files.extract_if(.., |file| file.path == DEPENDENCIES).next();
         let read = read.map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
-        let used = stand_ins
-            .iter()
-            .filter(|path| read.as_ref().is_none_or(|read| read.contains(path.as_str())));
-        accommodations
-            .extend(used.map(|path| format!("a stand-in for {}", crate::paths::file_name(path))));
+        let was_read = |path: &&String| read.as_ref().is_none_or(|read| read.contains(*path));
+        let used = stand_ins.iter().filter(was_read);
+        accommodations.extend(used.map(|path| format!("a stand-in for {}", file_name(path))));
         accommodations.extend(form.accommodations(self.program, harness));
         if fixes.standard > 0 {
             accommodations.push(format!("built with {}", self.standard(fixes)));
         }
-        let notes = Notes {
+        let entry = harness.filter(|_| form.replaces_main());
+        product.notes = Notes {
             log: clean_log(&product.notes.log),
             accommodations,
-            entry_function: harness
-                .filter(|_| form.replaces_main())
-                .map(|harness| harness.function.clone()),
+            entry_function: entry.map(|harness| harness.function.clone()),
             has_harness: harness.is_some(),
         };
-        Ok(Product { notes, ..product })
+        Ok(product)
     }
 
-    fn standard(&self, fixes: &Fixes) -> String {
-        self.language.standards.iter().flatten().nth(fixes.standard).cloned().unwrap_or_default()
+    fn standard(&self, fixes: &Fixes) -> &str {
+        self.language.standards.iter().flatten().nth(fixes.standard).map_or("", String::as_str)
     }
 
     fn command(
@@ -175,14 +159,9 @@ impl Job<'_, '_> {
         let has_place = template.iter().any(|word| word == "{flags}");
         let inputs = if has_place { inputs.to_vec() } else { [&flags, inputs].concat() };
         let libraries = self.language.libraries.as_deref().unwrap_or_default();
-        let values = [("{standard}", self.standard(fixes)), ("{output}", output.to_owned())];
-        let values = values.each_ref().map(|(name, value)| (*name, value.as_str()));
-        let command = fill(
-            template,
-            &values,
-            &[("{flags}", &flags), ("{sources}", &inputs), ("{libraries}", libraries)],
-        );
-        command.into_iter().filter(|word| !word.is_empty()).collect()
+        let values = [("{standard}", self.standard(fixes)), ("{output}", output)];
+        let lists = [("{flags}", &flags[..]), ("{sources}", &inputs), ("{libraries}", libraries)];
+        fill(template, &values, &lists).into_iter().filter(|word| !word.is_empty()).collect()
     }
 
     /// Compiles the harness's sources, once for all submissions.
@@ -212,24 +191,20 @@ impl Job<'_, '_> {
 }
 
 /// The files to name to the compiler: not those that another includes.
-fn translation_units(sources: &[&SourceFile], language: &Language, is_cpp: bool) -> Vec<String> {
+fn translation_units(sources: &[&SourceFile], language: &Language) -> Vec<String> {
     let mut words = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let is_included = || {
-            sources
-                .iter()
-                .any(|other| other.path != source.path && other.includes_file(&source.path))
-        };
-        if index > 0 && (is_header(&source.path) || is_included()) {
+        let includes_it =
+            |other: &&SourceFile| other.path != source.path && other.includes_file(&source.path);
+        if index > 0 && (is_header(&source.path) || sources.iter().any(includes_it)) {
             continue;
         }
         let path = as_argument(&source.path);
-        if matches!(extension(&path), Some("c" | "cc" | "cpp" | "cxx" | "c++"))
-            || language.grammar.is_none()
-        {
+        let is_known = matches!(extension(&path), Some("c" | "cc" | "cpp" | "cxx" | "c++"));
+        if is_known || language.grammar.is_none() {
             words.push(path);
         } else {
-            let kind = if is_cpp { "-xc++" } else { "-xc" };
+            let kind = if language.is_cpp() { "-xc++" } else { "-xc" };
             words.extend([kind.to_owned(), path, "-xnone".to_owned()]);
         }
     }

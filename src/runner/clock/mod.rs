@@ -44,12 +44,10 @@ impl VirtualClock {
         let epoch = SystemTime::UNIX_EPOCH + Duration::from_secs(EPOCH);
         let offset = epoch.duration_since(SystemTime::now()).unwrap_or_default()
             + Duration::from_secs(self.seed % SPAN);
+        let script = installed.join(NODE_SCRIPT_NAME);
         let mut variables = vec![
             ("LD_PRELOAD", installed.join(LIBRARY_NAME).display().to_string()),
-            (
-                "NODE_OPTIONS",
-                format!("--require \"{}\"", installed.join(NODE_SCRIPT_NAME).display()),
-            ),
+            ("NODE_OPTIONS", format!("--require \"{}\"", script.display())),
             ("GRADER_CLOCK_OFFSET_NS", offset.as_nanos().to_string()),
             ("GRADER_RANDOM_SEED", self.seed.cast_signed().to_string()),
             // AddressSanitizer otherwise refuses to start unless it is the first library loaded.

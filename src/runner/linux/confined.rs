@@ -6,7 +6,7 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -241,8 +241,7 @@ fn path_to(folder: &OwnedFd) -> PathBuf {
 }
 
 fn absolute(paths: &[PathBuf]) -> Vec<OsString> {
-    let absolute = |path: &Path| Some(std::path::absolute(path).ok()?.into_os_string());
-    paths.iter().filter_map(|path| absolute(path)).collect()
+    paths.iter().flat_map(std::path::absolute).map(OsString::from).collect()
 }
 
 fn unexpected(reply: &Reply) -> io::Error {

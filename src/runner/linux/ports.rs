@@ -17,6 +17,7 @@ const READ_SIZE: usize = 64 << 10;
 /// No pipe holds more than this, so anything further comes from a process that got away.
 const MOST_LEFT_BEHIND: usize = 2 << 20;
 
+#[derive(Default)]
 pub struct Ports<'a> {
     pub terminal: Option<Terminal>,
     input: Option<OwnedFd>,
@@ -39,15 +40,7 @@ pub struct Connection<'a> {
 
 impl<'a> Connection<'a> {
     pub fn open(streams: Streams<'a>, channel: bool, owner: Option<u32>) -> io::Result<Self> {
-        let mut ports = Ports {
-            terminal: None,
-            input: None,
-            batch: &[],
-            typed: VecDeque::new(),
-            outputs: Vec::new(),
-            joined: Vec::new(),
-            buffer: Vec::with_capacity(READ_SIZE),
-        };
+        let mut ports = Ports { buffer: Vec::with_capacity(READ_SIZE), ..Ports::default() };
         let (mut descriptors, partner) = match streams {
             Streams::Batch(input) => {
                 (vec![ports.feed(input)?, ports.listen(Output::Stdout)?], None)

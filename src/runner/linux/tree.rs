@@ -85,11 +85,8 @@ impl Tree {
     /// The greater of two counts: the kernel's misses children that nobody waits for, and ours
     /// misses those that come and go between samples.
     fn cpu(&mut self, processes: &[&Thread]) -> Duration {
-        let mut waited_for = match self.members {
-            Members::AllButInit => self.procfs.status("1").map(|init| init.children_cpu),
-            Members::Session(_) => None,
-        }
-        .unwrap_or_default();
+        let init = matches!(self.members, Members::AllButInit).then(|| self.procfs.status("1"));
+        let mut waited_for = init.flatten().map(|init| init.children_cpu).unwrap_or_default();
         let mut seen = HashMap::new();
         for &&Thread { process, .. } in processes {
             let Some(status) = self.procfs.status(&process.to_string()) else { continue };
@@ -129,9 +126,8 @@ impl Tree {
             |thread: &Thread| Some((thread.id, self.procfs.schedule(&thread.path)?.queued));
         let seen = threads.iter().filter_map(queued).collect();
         let before = std::mem::replace(&mut self.queued_seen, seen);
-        (self.queued_seen.iter())
-            .map(|(id, now)| now.saturating_sub(before.get(id).copied().unwrap_or_default()))
-            .max()
-            .unwrap_or_default()
+        let earlier = |id| before.get(id).copied().unwrap_or_default();
+        let waits = self.queued_seen.iter().map(|(id, now)| now.saturating_sub(earlier(id)));
+        waits.max().unwrap_or_default()
     }
 }

@@ -38,7 +38,7 @@ impl Observer {
         if terminal.has_blocked_reader() {
             return Waits::Yes;
         }
-        let inspect = |thread| Call::of(&tree.procfs, thread, terminal).waits();
+        let inspect = |thread| Call { procfs: &tree.procfs, thread, terminal }.waits();
         let waits = threads.iter().map(inspect).max().unwrap_or(Waits::No);
         let is_polling = self.sleeps_briefly(&tree.procfs, &threads);
         waits.max(if is_polling { Waits::Perhaps } else { Waits::No })
@@ -79,11 +79,7 @@ struct Call<'a> {
     terminal: &'a Terminal,
 }
 
-impl<'a> Call<'a> {
-    fn of(procfs: &'a Procfs, thread: &'a Thread, terminal: &'a Terminal) -> Self {
-        Self { procfs, thread, terminal }
-    }
-
+impl Call<'_> {
     fn waits(&self) -> Waits {
         // Some security modules do not let us see the call.
         let Some(text) = self.procfs.text(&self.path("syscall")) else { return Waits::Perhaps };

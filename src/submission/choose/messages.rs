@@ -32,10 +32,9 @@ impl<'a> Search<'a, '_> {
     }
 
     pub(super) fn not_as_chosen(&self, path: &str) -> Work<'a> {
+        let (wanted, found) = (self.wanted(), self.found());
         let message = format!(
-            "Staff chose {path}, but that is no program here: wanted {}, found {}.",
-            self.wanted(),
-            self.found()
+            "Staff chose {path}, but that is no program here: wanted {wanted}, found {found}."
         );
         Work::Unclear { reason: Reason::AmbiguousSubmission, message }
     }

@@ -21,11 +21,10 @@ pub fn read(
     let is_wanted = |entry: &DirEntry| {
         let is_excluded =
             excluded.binary_search_by(|path| path.as_path().cmp(entry.path())).is_ok();
+        let has_tag = |tag: &&str| entry.path().join(tag).exists();
         let is_generated = entry.file_type().is_dir()
             && (is_litter_folder(&entry.file_name().to_string_lossy())
-                || ["CACHEDIR.TAG", "pyvenv.cfg"]
-                    .iter()
-                    .any(|tag| entry.path().join(tag).exists()));
+                || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(has_tag));
         (is_within_suite || !is_excluded) && !is_generated
     };
     let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST_FOLDER + 1).sort_by_file_name();

@@ -111,7 +111,7 @@ impl Intake {
 
     pub fn finish(self, name: String, result: Result<()>) -> Submission {
         let mut files: Vec<File> = self.files.into_values().collect();
-        let refusal = result.err();
+        let refusal = result.err().map(|why| why.to_string());
         if refusal.is_some() {
             files.clear();
         }
@@ -123,12 +123,6 @@ impl Intake {
             let length = zip.len();
             files.iter_mut().for_each(|file| drop(file.path.drain(..length)));
         }
-        Submission {
-            name,
-            files,
-            warnings: self.warnings,
-            refusal: refusal.map(|why| why.to_string()),
-            ..Submission::default()
-        }
+        Submission { name, files, warnings: self.warnings, refusal, ..Submission::default() }
     }
 }

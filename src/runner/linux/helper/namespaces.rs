@@ -126,17 +126,10 @@ fn make_all_read_only() -> io::Result<()> {
         propagation: 0,
         userns_fd: 0,
     };
-    let (root, size) = (c"/".as_ptr(), size_of_val(&change));
+    let (root, flags, size) = (c"/".as_ptr(), libc::AT_RECURSIVE, size_of_val(&change));
     // SAFETY: the path and the structure, whose size is given, outlive the call.
     let result = unsafe {
-        libc::syscall(
-            libc::SYS_mount_setattr,
-            libc::AT_FDCWD,
-            root,
-            libc::AT_RECURSIVE,
-            &change,
-            size,
-        )
+        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, root, flags, &change, size)
     };
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

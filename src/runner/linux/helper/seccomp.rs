@@ -64,11 +64,8 @@ impl Filter {
         filter.rule(&[SYS_unshare, SYS_clone], &[Has(0, CLONE_NEWUSER)], fail(EPERM));
         filter.rule(&[SYS_clone3, SYS_setns], &[], fail(ENOSYS));
         // Things that outlive a process, or hold memory that no process shows.
-        filter.rule(
-            &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_mq_open, SYS_mq_unlink],
-            &[],
-            fail(ENOSYS),
-        );
+        filter.rule(&[SYS_shmget, SYS_shmat, SYS_shmctl], &[], fail(ENOSYS));
+        filter.rule(&[SYS_mq_open, SYS_mq_unlink], &[], fail(ENOSYS));
         filter.rule(&[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl], &[], fail(ENOSYS));
         filter.rule(&[SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl], &[], fail(ENOSYS));
         filter.rule(&[SYS_add_key, SYS_request_key, SYS_keyctl], &[], fail(ENOSYS));
