@@ -64,15 +64,8 @@ fn iterative_searches(outline: &Outline, marked: &[bool]) -> Option<Vec<usize>> 
     let is_deep =
         |mention: &&Use| outline.loops_around(mention.term.region).count() >= SEARCHING_NEST;
     let uses = outline.uses_by(marked);
-    let found = uses
-        .clone()
-        .filter(enumerates)
-        .chain(uses.filter(is_deep).take(1))
-        .map(|mention| mention.span.start);
+    let found = uses.clone().filter(enumerates).chain(uses.filter(is_deep).take(1));
     let loops = search::in_loops(outline, marked)?;
-    Some(
-        found
-            .chain(loops.iter().filter(|search| search.is_plain).map(|search| search.span.start))
-            .collect(),
-    )
+    let plain = loops.iter().filter(|search| search.is_plain).map(|search| search.span.start);
+    Some(found.map(|mention| mention.span.start).chain(plain).collect())
 }

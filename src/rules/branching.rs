@@ -94,7 +94,7 @@ impl<'a> Flow<'a> {
             .filter(|mention| tested.contains(&mention.term.path[..]))
             .filter_map(|mention| match mention.write() {
                 Some((_, value)) => value,
-                None => outline.variables[outline.variable_of(&mention.term)?.0].value.as_ref(),
+                None => outline.initial_value(&mention.term),
             })
             .map(|value| value.span.end)
             .collect();
@@ -111,10 +111,8 @@ impl<'a> Flow<'a> {
         match &repeated.kind {
             RegionKind::Callback { passed_to, .. } => is_in(passed_to, SHORT_CIRCUITS),
             _ => {
-                let before = self
-                    .outline
-                    .source(&(repeated.span.start.saturating_sub(3)..repeated.span.start));
-                before == "any"
+                let before = repeated.span.start.saturating_sub(3)..repeated.span.start;
+                self.outline.source(&before) == "any"
                     || !self.outline.jumps_in(&(site.span.end + 2..repeated.span.end)).is_empty()
             }
         }

@@ -159,57 +159,40 @@ impl<'a> Sharing<'a> {
             for (position, argument) in arguments.iter().enumerate().take(callee.parameters.len()) {
                 let keyword =
                     outline.excerpt(&argument.span).split_once('=').map(|(name, _)| name.trim());
-                let named = callee
-                    .parameters
-                    .iter()
-                    .take(32)
-                    .find(|id| Some(outline.variables[**id].name.as_str()) == keyword);
+                let is_named = |id: &&usize| Some(outline.variables[**id].name.as_str()) == keyword;
+                let named = callee.parameters.iter().take(32).find(is_named);
                 self.share(*named.unwrap_or(&callee.parameters[position]), argument, Some(mention));
             }
             if callee.owner.is_some() && callee.kind != FunctionKind::Constructor {
                 let implied = || Term { path: vec![SELF.to_owned()], ..mention.term.clone() };
-                self.depend(
-                    self.self_of(edge.callee),
-                    &mention.term.receiver().unwrap_or_else(implied),
-                    Some(mention),
-                );
+                let receiver = mention.term.receiver().unwrap_or_else(implied);
+                self.depend(self.self_of(edge.callee), &receiver, Some(mention));
             }
         }
     }
 
     fn read_library_call(&mut self, mention: &'a Use, arguments: &[Term]) {
-        let name = mention.term.last();
-        match mention
-            .term
-            .receiver()
-            .filter(|receiver| self.outline.variable_of(receiver).is_some())
-        {
-            Some(receiver) => {
-                let is_value = || {
-                    receiver.last() != ELEMENT
-                        && self
-                            .outline
-                            .type_of(&receiver)
-                            .first()
-                            .is_some_and(|word| is_in(word, IMMUTABLE))
-                };
-                if is_in(name, CHANGING_METHODS) && !is_value() {
-                    self.alter(&receiver, mention);
-                }
+        let (outline, name) = (self.outline, mention.term.last());
+        let receiver = mention.term.receiver().filter(|term| outline.variable_of(term).is_some());
+        if let Some(receiver) = receiver {
+            let is_value = || {
+                receiver.last() != ELEMENT
+                    && outline.type_of(&receiver).first().is_some_and(|word| is_in(word, IMMUTABLE))
+            };
+            if is_in(name, CHANGING_METHODS) && !is_value() {
+                self.alter(&receiver, mention);
             }
-            None if name == "arraycopy" => {
-                arguments.iter().skip(2).take(1).for_each(|target| self.alter(target, mention))
-            }
-            // A method of a fresh value, as in `[..xs].sort(order)`, leaves its arguments alone.
-            None if !mention.term.is_storage() => {}
-            None if is_in(name, CHANGING_ANY) => {
-                arguments.iter().for_each(|target| self.alter(target, mention))
-            }
-            None if is_in(name, CHANGING_FIRST) => {
-                arguments.iter().take(1).for_each(|target| self.alter(target, mention))
-            }
-            None => {}
+            return;
         }
+        let changed = match name {
+            "arraycopy" => arguments.get(2..3),
+            // A method of a fresh value, as in `[..xs].sort(order)`, leaves its arguments alone.
+            _ if !mention.term.is_storage() => None,
+            _ if is_in(name, CHANGING_ANY) => Some(arguments),
+            _ if is_in(name, CHANGING_FIRST) => arguments.get(..1),
+            _ => None,
+        };
+        changed.into_iter().flatten().for_each(|target| self.alter(target, mention));
     }
 
     fn into_changes(self) -> Vec<Change<'a>> {

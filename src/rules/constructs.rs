@@ -10,7 +10,8 @@ const MAX_WILDCARDS: usize = 32;
 
 pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
     let code = Code::new(outline, starts);
-    let broken = |reason, message, places: Vec<usize>| {
+    let broken = |reason, deed: &str, places: Vec<usize>| {
+        let message = format!("Your solution {deed}, which this assignment does not allow.");
         Finding::Broken(Evidence::new(outline, reason, message, places))
     };
     // A student's own `sort` is not the library's.
@@ -18,37 +19,23 @@ pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> 
         code.calls(name).filter(|call| !outline.is_own(call)).map(|call| call.span.start).collect()
     };
     if let Some((names, places)) = present(&listed.calls, library_calls) {
-        return broken(
-            Reason::ForbiddenCall,
-            format!("Your solution calls {names}, which this assignment does not allow."),
-            places,
-        );
+        return broken(Reason::ForbiddenCall, &format!("calls {names}"), places);
     }
     if let Some((names, places)) = present(&listed.imports, |name| code.imports(name)) {
-        return broken(
-            Reason::ForbiddenImport,
-            format!("Your solution imports {names}, which this assignment does not allow."),
-            places,
-        );
+        return broken(Reason::ForbiddenImport, &format!("imports {names}"), places);
     }
     if listed.loops && !code.loops().is_empty() {
-        return broken(
-            Reason::ForbiddenLoop,
-            "Your solution has a loop, which this assignment does not allow.".to_owned(),
-            code.loops(),
-        );
+        return broken(Reason::ForbiddenLoop, "has a loop", code.loops());
     }
     hidden(outline, listed).unwrap_or(Finding::Kept)
 }
 
 pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
     let code = Code::new(outline, starts);
-    let calls = quoted_names(
-        listed.calls.iter().map(String::as_str).filter(|name| code.calls(name).next().is_none()),
-    );
-    let imports = quoted_names(
-        listed.imports.iter().map(String::as_str).filter(|name| code.imports(name).is_empty()),
-    );
+    let calls = listed.calls.iter().filter(|name| code.calls(name).next().is_none());
+    let calls = quoted_names(calls.map(String::as_str));
+    let imports = listed.imports.iter().filter(|name| code.imports(name).is_empty());
+    let imports = quoted_names(imports.map(String::as_str));
     let (reason, message) = if !calls.is_empty() {
         (Reason::MissingCall, format!("Your solution must call {calls}."))
     } else if !imports.is_empty() {
@@ -75,10 +62,8 @@ fn present(names: &[String], find: impl Fn(&str) -> Vec<usize>) -> Option<(Strin
 
 fn hidden(outline: &Outline, listed: &Constructs) -> Option<Finding> {
     let names = listed.calls.iter().chain(&listed.imports).flat_map(|name| words(name));
-    flaws::hiding_calls(
-        outline,
-        names.chain(["for", "while", "loop"].into_iter().filter(|_| listed.loops)),
-    )
+    let loops = ["for", "while", "loop"].into_iter().filter(|_| listed.loops);
+    flaws::hiding_calls(outline, names.chain(loops))
 }
 
 /// The part of a submission that may run.
@@ -99,11 +84,8 @@ impl<'a> Code<'a> {
         let reached = outline
             .reach((0..outline.functions.len()).filter(runs_unseen).chain(starts.iter().copied()));
         let split = outline.imports.iter().filter_map(|import| import.path.split_last());
-        let wildcards = split
-            .filter(|(last, _)| *last == "*")
-            .map(|(_, module)| module)
-            .take(MAX_WILDCARDS)
-            .collect();
+        let wildcards = split.filter(|(last, _)| *last == "*").take(MAX_WILDCARDS);
+        let wildcards = wildcards.map(|(_, module)| module).collect();
         Self { outline, reached, wildcards }
     }
 

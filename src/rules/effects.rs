@@ -19,21 +19,16 @@ pub struct Effect<'a> {
 
 impl<'a> Effect<'a> {
     pub fn of_uses(outline: &'a Outline, does: impl Fn(&Use) -> bool) -> Self {
-        Self::of_terms(
-            outline,
-            outline.uses.iter().filter(|mention| does(mention)).map(|mention| &mention.term),
-        )
+        let uses = outline.uses.iter().filter(|mention| does(mention));
+        Self::of_terms(outline, uses.map(|mention| &mention.term))
     }
 
     pub fn of_terms<'t>(outline: &'a Outline, terms: impl Iterator<Item = &'t Term>) -> Self {
         let (mut offsets, doers): (Vec<usize>, Vec<FunctionId>) =
             terms.map(|term| (term.span.start, outline.regions[term.region].function)).unzip();
         let functions = outline.reaching(doers);
-        let calls = outline
-            .edges
-            .iter()
-            .flatten()
-            .filter(|edge| edge.is_likely() && functions[edge.callee]);
+        let edges = outline.edges.iter().flatten();
+        let calls = edges.filter(|edge| edge.is_likely() && functions[edge.callee]);
         offsets.extend(calls.map(|edge| outline.uses[edge.site].span.start));
         offsets.sort_unstable();
         Self { outline, offsets, functions }
@@ -74,13 +69,9 @@ pub fn draws_at_random(outline: &Outline, mention: &Use) -> bool {
     };
     let is_seed = contains_any(mention.term.last(), "seed");
     let is_engine = || {
-        contains_any(
-            &mention.term.receiver().map_or_else(
-                || outline.description(&mention.term),
-                |held| outline.description(&held),
-            ),
-            "random mt19937 distribution rng",
-        )
+        let receiver = mention.term.receiver();
+        let description = outline.description(receiver.as_ref().unwrap_or(&mention.term));
+        contains_any(&description, "random mt19937 distribution rng")
     };
     mention.is_call()
         && !is_seed

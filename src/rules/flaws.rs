@@ -14,12 +14,8 @@ pub fn no_entry(outline: &Outline, entry: Option<&str>) -> Finding {
     let message = format!(
         "The grader could not find `{name}` in your source, so a person will check this rule."
     );
-    Finding::Doubtful(Evidence::new(
-        outline,
-        REASON,
-        message,
-        outline.flaws.iter().map(|flaw| flaw.span.start),
-    ))
+    let offsets = outline.flaws.iter().map(|flaw| flaw.span.start);
+    Finding::Doubtful(Evidence::new(outline, REASON, message, offsets))
 }
 
 /// Doubt, if a flaw may hide whole blocks or is one of the small ones that `matters`.

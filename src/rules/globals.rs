@@ -46,12 +46,8 @@ pub fn check(outline: &Outline, static_locals: bool) -> Finding {
             "{names} are global variables: pass them as parameters, or make constants of those that never change."
         )
     };
-    Finding::Broken(Evidence::new(
-        outline,
-        Reason::GlobalVariable,
-        message,
-        offending.iter().map(|variable| variable.at),
-    ))
+    let offsets = offending.iter().map(|variable| variable.at);
+    Finding::Broken(Evidence::new(outline, Reason::GlobalVariable, message, offsets))
 }
 
 /// What happens to one variable.
@@ -121,11 +117,8 @@ fn usages(outline: &Outline) -> Vec<Usage> {
     for Change { variable, by } in changes::find(outline) {
         let usage = &mut usages[variable];
         let is_plain = outline.variable_of(&by.term).is_some_and(|(_, rest)| rest.is_empty());
-        usage.given_handle |= is_plain
-            && by
-                .write()
-                .and_then(|(_, value)| value)
-                .is_some_and(|value| makes_handle(outline, value));
+        let value = by.write().and_then(|(_, value)| value);
+        usage.given_handle |= is_plain && value.is_some_and(|value| makes_handle(outline, value));
         if in_function(outline, by) {
             usage.changed_by_function = true;
         } else if !buffers_input(outline, by) {
@@ -176,11 +169,9 @@ fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], usages: &mu
             mentions[id].push(mention.span.start);
         }
     }
-    let values = outline
-        .variables
-        .iter()
-        .enumerate()
-        .filter_map(|(id, variable)| Some((id, variable.value.as_ref()?.span.clone())));
+    let variables = outline.variables.iter().enumerate();
+    let values =
+        variables.filter_map(|(id, variable)| Some((id, variable.value.as_ref()?.span.clone())));
     let mut steps: Vec<(VariableId, Span)> = values.collect();
     for (id, by) in setting_up {
         let around = outline.enclosing(by.term.region).map(|region| &outline.regions[region]);

@@ -13,8 +13,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
     }
     let possible = cycles::find(outline, &reached, Certainty::Possible);
     // A function that only hands its work to a namesake does so once, and not in a loop.
-    let repeats =
-        |site: &usize| outline.loops_around(outline.uses[*site].term.region).next().is_some();
+    let repeats = |site: &usize| outline.is_in_loop(&outline.uses[*site]);
     match possible.first() {
         None => absent(outline, starts),
         Some(_) if possible.iter().any(|cycle| cycle.sites.iter().any(repeats)) => Finding::Kept,
@@ -23,12 +22,8 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
             let message = format!(
                 "The grader cannot tell whether `{name}` calls itself or a namesake, so a person will check."
             );
-            Finding::Doubtful(Evidence::new(
-                outline,
-                Reason::UnclearSearch,
-                message,
-                [cycle.at(outline)],
-            ))
+            let at = cycle.at(outline);
+            Finding::Doubtful(Evidence::new(outline, Reason::UnclearSearch, message, [at]))
         }
     }
 }
@@ -41,11 +36,8 @@ pub fn absent(outline: &Outline, starts: &[FunctionId]) -> Finding {
     let everything = vec![true; outline.functions.len()];
     let (message, at) = match cycles::find(outline, &everything, Certainty::Sure).first() {
         Some(unused) => {
-            let name = unused.name(outline);
-            (
-                format!("`{name}` is recursive, but your solution never calls it."),
-                Some(unused.at(outline)),
-            )
+            let (name, at) = (unused.name(outline), unused.at(outline));
+            (format!("`{name}` is recursive, but your solution never calls it."), Some(at))
         }
         None => (
             "No function in your solution calls itself, directly or through another.".to_owned(),

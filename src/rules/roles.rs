@@ -43,12 +43,8 @@ pub struct RoleEvidence<'a> {
 impl<'a> RoleEvidence<'a> {
     pub fn new(outline: &'a Outline, reached: &[bool]) -> Self {
         let operands = |wanted: &dyn Fn(&Operation) -> bool| -> Vec<&Term> {
-            outline
-                .operations
-                .iter()
-                .filter(|operation| wanted(operation))
-                .map(|operation| &operation.left)
-                .collect()
+            let operations = outline.operations.iter().filter(|operation| wanted(operation));
+            operations.map(|operation| &operation.left).collect()
         };
         let effect = |wanted: &dyn Fn(&Operation) -> bool| {
             Effect::of_terms(outline, operands(wanted).into_iter())
@@ -153,8 +149,7 @@ impl<'a> RoleEvidence<'a> {
 
 /// Whether a term is a sum of two unknowns, or a variable that starts as one.
 fn is_sum(outline: &Outline, term: &Term) -> bool {
-    let value = outline.variable_of(term).and_then(|(id, _)| outline.variables[id].value.as_ref());
-    [term].into_iter().chain(value).any(|term| {
+    [term].into_iter().chain(outline.initial_value(term)).any(|term| {
         let spans_term = |inner: &&Operation| {
             inner.span().end <= term.span.end && inner.span().len() + 2 >= term.span.len()
         };
@@ -186,7 +181,7 @@ fn calls_back(outline: &Outline, mention: &Use) -> bool {
 
 /// Whether a loop is neither over a collection nor over the ten digits.
 fn is_long(outline: &Outline, region: &Region) -> bool {
-    let header = outline.excerpt(&region.span).split(['{', '\n']).next().unwrap_or_default();
+    let header = outline.header(region);
     let is_over_digits = words(header).take(12).any(|word| is_in(word, "9 10"));
     contains_any(header, "** pow factorial")
         || (matches!(region.kind, RegionKind::Loop { source: None }) && !is_over_digits)
@@ -203,12 +198,7 @@ fn run_by_loops(
     for cycle in cycles::find(outline, reached, Certainty::Possible) {
         cycle.functions.iter().for_each(|function| outside[*function] = false);
     }
-    let edges = outline
-        .edges
-        .iter()
-        .zip(outside)
-        .filter(|(_, outside)| *outside)
-        .flat_map(|(edges, _)| edges);
+    let edges = (0..outside.len()).filter(|id| outside[*id]).flat_map(|id| &outline.edges[id]);
     let repeated = edges.filter(|edge| {
         outline
             .loops_around(outline.uses[edge.site].term.region)

@@ -77,10 +77,8 @@ fn collect(root: Node, text: &str) -> Vec<Definition> {
             "function_definition" => found.extend(function(node, start, text)),
             "struct_specifier" | "class_specifier" => found.extend(record(node, node, start, text)),
             "declaration" | "type_definition" => {
-                found.extend(
-                    field(node, &["type"])
-                        .and_then(|specifier| record(specifier, node, start, text)),
-                );
+                let specifier = field(node, &["type"]);
+                found.extend(specifier.and_then(|specifier| record(specifier, node, start, text)));
             }
             "template_declaration" => {
                 pending.extend(children(node).pop().map(|inner| (inner, Some(start))))
@@ -104,16 +102,14 @@ fn function(node: Node, start: usize, text: &str) -> Option<Definition> {
     let parameters =
         declarator.parameters.map(|list| parameters(list, text)).or(owner.map(|_| Vec::new()))?;
     let name = owner.unwrap_or(name);
+    let is_required = |node: &&Node| field(**node, &["default_value"]).is_none();
     Some(Definition {
         name: text_of(name, text).split_whitespace().collect(),
         kind: if owner.is_some() { DefinitionKind::Member } else { DefinitionKind::Function },
         span: start..node.end_byte(),
         name_span: name.byte_range(),
         returns: trailing_return(node, text).unwrap_or_else(|| spelt_type(node, text)),
-        required_parameters: parameters
-            .iter()
-            .filter(|node| field(**node, &["default_value"]).is_none())
-            .count(),
+        required_parameters: parameters.iter().filter(is_required).count(),
         parameters: parameters.into_iter().map(|parameter| spelt_type(parameter, text)).collect(),
         fields: Vec::new(),
     })

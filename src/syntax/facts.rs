@@ -39,11 +39,8 @@ impl Term {
     /// The term without its last step: of a method, its receiver.
     pub fn receiver(&self) -> Option<Term> {
         let (_, path) = self.path.split_last()?;
-        (!path.is_empty()).then(|| Term {
-            path: path.to_vec(),
-            span: self.span.clone(),
-            region: self.region,
-        })
+        let (span, region) = (self.span.clone(), self.region);
+        (!path.is_empty()).then(|| Term { path: path.to_vec(), span, region })
     }
 
     pub fn then(mut self, step: &str) -> Term {
@@ -121,6 +118,14 @@ pub struct Function {
     pub yields: bool,
 }
 
+impl Function {
+    /// A function whose parameters and body are still to be read.
+    pub fn new(name: String, kind: FunctionKind, owner: Option<String>, region: RegionId) -> Self {
+        let (parameters, returns) = (Vec::new(), String::new());
+        Self { name, kind, owner, region, parameters, arity: 0..=0, returns, yields: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionKind {
     TopLevel,
@@ -156,12 +161,13 @@ pub enum Storage {
     StaticLocal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Binding {
     /// Neither it nor its contents can change.
     Constant,
     /// It cannot be assigned again, but its contents may change.
     Final,
+    #[default]
     Assignable,
     /// Declared so that it can change: `static mut`, a `Mutex`, a `Cell`.
     Mutable,

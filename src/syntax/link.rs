@@ -77,11 +77,8 @@ impl Linker<'_> {
     fn called(&self, callee: &Term, arguments: &[Term]) -> Targets {
         let outline = self.outline;
         let (symbols, rest) = if outline.grammar == Grammar::Java && callee.path.len() == 1 {
-            (
-                outline
-                    .look_up(callee.root(), callee, |symbol| matches!(symbol, Symbol::Function(_))),
-                &[][..],
-            )
+            let is_function = |symbol: &Symbol| matches!(symbol, Symbol::Function(_));
+            (outline.look_up(callee.root(), callee, is_function), &[][..])
         } else {
             outline.meaning(callee)
         };
@@ -95,11 +92,8 @@ impl Linker<'_> {
                 {
                     // Overloads may be spread over files.
                     let elsewhere = functions(&outline.free(callee.last()));
-                    named.extend(
-                        elsewhere
-                            .into_iter()
-                            .filter(|id| !is_lambda && !symbols.contains(&Symbol::Function(*id))),
-                    );
+                    let is_new = |id: &FunctionId| !symbols.contains(&Symbol::Function(*id));
+                    named.extend(elsewhere.into_iter().filter(|id| !is_lambda && is_new(id)));
                 }
                 let mut targets = self.overloads(named, arguments);
                 targets.extend(self.overriders(callee, &targets));
@@ -139,35 +133,19 @@ impl Linker<'_> {
             owner_of(*id)
                 .is_some_and(|owner| self.outline.names.hierarchy(owner)[1..].contains(&base))
         });
-        all(
-            methods,
-            if callee.path.len() == 1 || callee.root() == SELF {
-                Certainty::Possible
-            } else {
-                Certainty::Remote
-            },
-        )
+        let is_through_self = callee.path.len() == 1 || callee.root() == SELF;
+        all(methods, if is_through_self { Certainty::Possible } else { Certainty::Remote })
     }
 
     fn methods_named(&self, name: &str) -> Vec<FunctionId> {
-        self.outline
-            .names
-            .methods
-            .get(name)
-            .into_iter()
-            .flatten()
-            .take(MAX_CANDIDATES)
-            .copied()
-            .collect()
+        let methods = self.outline.names.methods.get(name);
+        methods.into_iter().flatten().take(MAX_CANDIDATES).copied().collect()
     }
 
     fn special(&self, owner: &str, kind: FunctionKind) -> Vec<FunctionId> {
         let hierarchy = self.outline.own_types(owner);
-        let special = hierarchy
-            .iter()
-            .filter_map(|owner| self.special.get(owner))
-            .flatten()
-            .take(MAX_CANDIDATES);
+        let special = hierarchy.iter().filter_map(|owner| self.special.get(owner)).flatten();
+        let special = special.take(MAX_CANDIDATES);
         special.copied().filter(|id| self.outline.functions[*id].kind == kind).collect()
     }
 
@@ -180,14 +158,8 @@ impl Linker<'_> {
 
     /// Code that names a type may set off its operators and the like.
     fn implied_by_type(&self, term: &Term) -> Targets {
-        all(
-            term.path
-                .iter()
-                .take(3)
-                .flat_map(|step| self.special(step, FunctionKind::Implicit))
-                .collect(),
-            Certainty::Remote,
-        )
+        let implicit = |step: &String| self.special(step, FunctionKind::Implicit);
+        all(term.path.iter().take(3).flat_map(implicit).collect(), Certainty::Remote)
     }
 
     fn method(&self, callee: &Term, arguments: &[Term]) -> Targets {

@@ -55,11 +55,8 @@ pub fn parse(grammar: Grammar, text: &str, deadline: Instant) -> Option<Tree> {
         if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(
-        &mut read,
-        None,
-        Some(ParseOptions::new().progress_callback(&mut watch)),
-    )
+    let options = ParseOptions::new().progress_callback(&mut watch);
+    parser.parse_with_options(&mut read, None, Some(options))
 }
 
 pub fn text_of<'a>(node: Node, text: &'a str) -> &'a str {

@@ -42,19 +42,16 @@ pub fn conflict(board: &Board, which: &str) -> Option<(Judgement, Vec<usize>)> {
     let mut holders = vec![[None; 3]; size * (size + 1)];
     for (cell, &value) in board.cells.iter().enumerate().filter(|(_, value)| **value != 0) {
         if usize::from(value) > size {
-            return found(
-                format!("In {which}, {} holds {value}, which is above {size}.", place(size, cell)),
-                vec![cell],
-            );
+            let place = place(size, cell);
+            let message = format!("In {which}, {place} holds {value}, which is above {size}.");
+            return found(message, vec![cell]);
         }
         for (kind, unit) in units_of(size, cell).into_iter().enumerate() {
             if let Some(other) = holders[unit * (size + 1) + usize::from(value)][kind].replace(cell)
             {
                 let name = ["row", "column", "box"][kind];
-                return found(
-                    format!("In {which}, {name} {} has {value} twice.", unit + 1),
-                    vec![other, cell],
-                );
+                let message = format!("In {which}, {name} {} has {value} twice.", unit + 1);
+                return found(message, vec![other, cell]);
             }
         }
     }
@@ -66,12 +63,8 @@ pub fn solution(puzzle: &Board, allowance: usize, last: &Board) -> Judgement {
     if !is_full(last) {
         let empty: Vec<usize> =
             (0..last.cells.len()).filter(|&cell| last.cells[cell] == 0).collect();
-        return wrong(
-            Reason::Incomplete,
-            format!("The last board still has {}.", plural(empty.len(), "empty cell")),
-            last,
-            empty,
-        );
+        let message = format!("The last board still has {}.", plural(empty.len(), "empty cell"));
+        return wrong(Reason::Incomplete, message, last, empty);
     }
     if let Some((judgement, _)) = conflict(last, "the last board") {
         return judgement;

@@ -24,12 +24,8 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
             && !mention.term.has_step(ELEMENT)
             && outlives_round(round, mention)
         {
-            moves.entry(mention.term.last()).or_default().note(
-                round,
-                step,
-                (operator, value),
-                &negated,
-            );
+            let moves = moves.entry(mention.term.last()).or_default();
+            moves.note(round, step, (operator, value), &negated);
         }
     }
     let is_both = |name: &str| moves.get(name).is_some_and(Moves::go_both_ways);
@@ -42,10 +38,8 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
     let is_index = |mention: &Use| {
         mention.term.last() == ELEMENT && outline.spelling(&mention.term).contains("--")
     };
-    let places = round
-        .steps
-        .iter()
-        .any(|step| step.mention.writes_element() || outline.is_own(step.mention));
+    let mut mentions = round.steps.iter().map(|step| step.mention);
+    let places = mentions.any(|mention| mention.writes_element() || outline.is_own(mention));
     let has_both = moves.values().any(Moves::go_both_ways);
     (places && has_both && near().any(|mention| is_position(mention) || is_index(mention)))
         .then_some((SearchOrder::DepthFirst, true))
@@ -83,10 +77,8 @@ impl Moves {
             _ => !value.is_storage() && contains_any(value.root(), "prev back"),
         };
         let turns = operator == "+=" && (spelt.contains("-1") || negated.contains(spelt.as_str()));
-        let (up, down) = (
-            is_in(operator, "++ +=") || steps("+"),
-            is_in(operator, "-- -=") || steps("-") || turns,
-        );
+        let up = is_in(operator, "++ +=") || steps("+");
+        let down = is_in(operator, "-- -=") || steps("-") || turns;
         let after = outline.excerpt(&(step.mention.span.end..round.span.end));
         let is_header = !step.is_repeated
             && after.trim_start().starts_with(')')

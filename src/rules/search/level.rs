@@ -32,18 +32,14 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
                 let region = &outline.regions[id];
                 match region.source() {
                     Some(source) => vec![source.root()],
-                    None => words(
-                        outline.excerpt(&region.span).split(['{', '\n']).next().unwrap_or_default(),
-                    )
-                    .collect(),
+                    None => words(outline.header(region)).collect(),
                 }
             });
             filled_from.entry(mention.term.root()).or_default().extend(walked);
         }
     }
     let follows = |level: &str, next: &Term| {
-        let start =
-            outline.variable_of(next).and_then(|(id, _)| outline.variables[id].value.as_ref());
+        let start = outline.initial_value(next);
         let is_filled = |name: &str| {
             name != level && filled_from.get(name).is_some_and(|walked| walked.contains(level))
         };
@@ -54,20 +50,23 @@ pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
             || [next].into_iter().chain(start).any(is_expanded)
     };
     let is_recursion = matches!(outline.regions[round.region].kind, RegionKind::Function);
-    let descends = round.steps.iter().filter(|step| !step.is_repeated).map(|step| step.mention).any(|mention| {
+    let mut once = round.steps.iter().filter(|step| !step.is_repeated).map(|step| step.mention);
+    let descends = once.any(|mention| {
         if let Some((_, Some(value))) = mention.write() {
             return mention.term.path.len() == 1 && follows(mention.term.root(), value);
         }
         let arguments = mention.arguments().unwrap_or_default();
         if mention.term.last() == "swap" {
             let operands = mention.term.receiver().into_iter().chain(arguments.iter().cloned());
-let pair: Vec<Term> = operands.rev().take(2).collect();
-            return matches!(&pair[..], [one, other] if follows(one.root(), other) || follows(other.root(), one));
+            let pair: Vec<Term> = operands.rev().take(2).collect();
+            let [one, other] = &pair[..] else { return false };
+            return follows(one.root(), other) || follows(other.root(), one);
         }
         let mut given = outline.functions[round.function].parameters.iter().zip(arguments);
         is_recursion
             && outline.edges_at(mention).any(|edge| edge.callee == round.function)
-            && given.any(|(parameter, argument)| follows(&outline.variables[*parameter].name, argument))
+            && given
+                .any(|(parameter, argument)| follows(&outline.variables[*parameter].name, argument))
     });
     descends.then_some((SearchOrder::BreadthFirst, true))
 }

@@ -73,14 +73,8 @@ pub fn search_shape(outline: &Outline, puzzle: &str) -> SearchShape {
         None if others.iter().all(|search| phases.generates(search) && !phases.shows(search))
             && !phases.solving().any(|id| checks_cells(outline, id)) =>
         {
-            (
-                if flaws::hiding_calls(outline, None).is_some() {
-                    SearchOrder::Unclear
-                } else {
-                    SearchOrder::NoSearch
-                },
-                None,
-            )
+            let is_hidden = flaws::hiding_calls(outline, None).is_some();
+            (if is_hidden { SearchOrder::Unclear } else { SearchOrder::NoSearch }, None)
         }
         None => (SearchOrder::Unclear, others.first().copied()),
     };
@@ -94,11 +88,8 @@ fn decide<'a>(
     states: &States,
 ) -> Option<(SearchOrder, Option<&'a Search>)> {
     let best = |wanted: &dyn Fn(&Search) -> bool| {
-        solvers
-            .iter()
-            .copied()
-            .filter(|search| wanted(search))
-            .max_by_key(|search| (phases.shows(search), search.is_plain))
+        let candidates = solvers.iter().copied().filter(|search| wanted(search));
+        candidates.max_by_key(|search| (phases.shows(search), search.is_plain))
     };
     let deep = best(&|search| search.order == SearchOrder::DepthFirst);
     // A queue of cells whose values are forced is no search; a queue of boards is.
@@ -133,12 +124,8 @@ pub(super) fn in_loops(outline: &Outline, marked: &[bool]) -> Option<Vec<Search>
         let inner =
             found.last().filter(|inner| inner.is_plain && round.span.contains(&inner.span.start));
         let best = best.filter(|(order, _)| inner.is_none_or(|inner| inner.order != *order));
-        found.extend(best.map(|(order, is_plain)| Search {
-            order,
-            is_plain,
-            function: round.function,
-            span: round.span.clone(),
-        }));
+        let (function, span) = (round.function, round.span.clone());
+        found.extend(best.map(|(order, is_plain)| Search { order, function, span, is_plain }));
     })?;
     Some(found)
 }
@@ -151,7 +138,7 @@ fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Sea
     });
     let search = |cycle: &Cycle| {
         let sites = || cycle.sites.iter().map(|site| &outline.uses[*site]);
-        let looped = sites().find(|site| outline.loops_around(site.term.region).next().is_some());
+        let looped = sites().find(|site| outline.is_in_loop(site));
         let function = outline.function_of(looped.or_else(|| sites().next())?);
         let span = outline.span_of(function).clone();
         let (advances, stops) =
@@ -160,18 +147,12 @@ fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Sea
         let is_search = match looped {
             Some(_) => advances || stops,
             None => {
-                flow.branching(cycle) != Branching::Never
-                    && advances
-                    && stops
-                    && !input.by(function)
+                let branches = flow.branching(cycle) != Branching::Never;
+                branches && advances && stops && !input.by(function)
             }
         };
-        is_search.then_some(Search {
-            order: SearchOrder::DepthFirst,
-            function,
-            span,
-            is_plain: advances,
-        })
+        let order = SearchOrder::DepthFirst;
+        is_search.then_some(Search { order, function, span, is_plain: advances })
     };
     cycles::find(outline, reached, Certainty::Possible).iter().filter_map(search).collect()
 }

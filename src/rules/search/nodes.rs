@@ -48,10 +48,8 @@ pub fn are_explicit(outline: &Outline, reached: &[bool]) -> Option<bool> {
             return Some(true);
         }
         // Without declared types, any attribute of a node may be a link.
-        if is_built
-            && (is_link
-                || (outline.grammar.is_script() && contains_any(owner, "nod tree knoten noeud")))
-        {
+        let is_node = outline.grammar.is_script() && contains_any(owner, "nod tree knoten noeud");
+        if is_built && (is_link || is_node) {
             answer = None;
         }
     }

@@ -55,13 +55,8 @@ impl Round<'_> {
             Some(Term { path: front, .. }) => (&front[..], &path[1..]),
             None => (&[][..], path),
         };
-        front
-            .iter()
-            .chain(rest)
-            .map(String::as_str)
-            .filter(|name| *name != SELF)
-            .collect::<Vec<_>>()
-            .join(".")
+        let names = front.iter().chain(rest).map(String::as_str);
+        names.filter(|name| *name != SELF).collect::<Vec<_>>().join(".")
     }
 }
 
@@ -72,9 +67,8 @@ pub fn each<'a>(
     mut visit: impl FnMut(&Round<'a>),
 ) -> Option<()> {
     let mut budget = MAX_WORK;
-    for (id, region) in
-        outline.regions.iter().enumerate().rev().filter(|(_, region)| marked[region.function])
-    {
+    let regions = outline.regions.iter().enumerate().rev();
+    for (id, region) in regions.filter(|(_, region)| marked[region.function]) {
         let function = region.function;
         let is_own_loop = || {
             let mut again = outline.edges[function]
@@ -82,18 +76,11 @@ pub fn each<'a>(
                 .filter(|edge| edge.callee == function && edge.is_likely())
                 .peekable();
             again.peek().is_some()
-                && again.all(|edge| {
-                    outline.loops_around(outline.uses[edge.site].term.region).next().is_none()
-                })
+                && again.all(|edge| !outline.is_in_loop(&outline.uses[edge.site]))
         };
         if region.repeats() || (matches!(region.kind, RegionKind::Function) && is_own_loop()) {
-            let mut round = Round {
-                outline,
-                function,
-                region: id,
-                span: region.span.clone(),
-                steps: Vec::new(),
-            };
+            let span = region.span.clone();
+            let mut round = Round { outline, function, region: id, span, steps: Vec::new() };
             round.steps = steps(&round, &mut budget)?;
             visit(&round);
         }
@@ -117,7 +104,7 @@ fn steps<'a>(round: &Round<'a>, budget: &mut usize) -> Option<Vec<Step<'a>>> {
             seen.insert(edge.callee).then(|| outline.body(edge.callee)).into_iter().flatten()
         {
             *budget = budget.checked_sub(1)?;
-            let is_repeated = outline.loops_around(mention.term.region).next().is_some();
+            let is_repeated = outline.is_in_loop(mention);
             steps.push(Step { mention, via: Some((call, edge.callee)), is_repeated });
         }
     }

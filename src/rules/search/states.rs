@@ -25,9 +25,8 @@ impl<'a> States<'a> {
         let copies = |mention: &&Use| {
             let (name, text) = (mention.term.last(), outline.excerpt(&mention.span));
             let is_slice = name == RESULT && text.ends_with(']');
-            let is_spread = outline
-                .source(&(mention.span.start.saturating_sub(4)..mention.span.start))
-                == "[...";
+            let before = mention.span.start.saturating_sub(4)..mention.span.start;
+            let is_spread = outline.source(&before) == "[...";
             let is_copier =
                 is_in(name, COPIES) || contains_any(name, "copy clone") || holders.contains(name);
             is_slice

@@ -43,12 +43,8 @@ struct Accesses {
 pub fn order(round: &Round) -> Option<(SearchOrder, bool)> {
     let mut accesses: BTreeMap<String, Accesses> = BTreeMap::new();
     let peeked = |step: &&Step| step.mention.term.last() == "front";
-    let fronts: HashSet<&[String]> = round
-        .steps
-        .iter()
-        .filter(peeked)
-        .filter_map(|step| Some(step.mention.term.path.split_last()?.1))
-        .collect();
+    let paths = round.steps.iter().filter(peeked).map(|step| &step.mention.term.path);
+    let fronts: HashSet<&[String]> = paths.filter_map(|path| Some(path.split_last()?.1)).collect();
     for step in &round.steps {
         let Some((collection, movement)) = movement(round, step, &fronts) else { continue };
         let entry = accesses.entry(round.key(step, &collection.path)).or_default();
@@ -167,11 +163,8 @@ fn assignment(
     value: Option<&Term>,
 ) -> Option<(Term, Move)> {
     let (outline, term) = (round.outline, &step.mention.term);
-    let is_list = || {
-        let start =
-            outline.variable_of(term).and_then(|(id, _)| outline.variables[id].value.as_ref());
-        start.is_some_and(|value| outline.source(&value.span).starts_with('['))
-    };
+    let is_literal = |value: &Term| outline.source(&value.span).starts_with('[');
+    let is_list = || outline.initial_value(term).is_some_and(is_literal);
     let is_rest = |value: &Term| {
         value.path.split_last().is_some_and(|(last, list)| last == RESULT && list == term.path)
             && outline.spelling(value).ends_with("[1:]")
@@ -216,12 +209,7 @@ fn read_in_order(round: &Round) -> Vec<String> {
             && rising.contains(index)
             && !falling.contains(index)
     };
-    let indexed = round
-        .steps
-        .iter()
-        .filter(is_head)
-        .filter_map(|step| Some(round.key(step, step.mention.term.path.split_last()?.1)));
-    indexed
-        .chain(outline.regions[round.region].source().map(|source| source.path.join(".")))
-        .collect()
+    let collection = |step: &Step| Some(round.key(step, step.mention.term.path.split_last()?.1));
+    let iterated = outline.regions[round.region].source().map(|source| source.path.join("."));
+    round.steps.iter().filter(is_head).filter_map(collection).chain(iterated).collect()
 }

@@ -67,6 +67,11 @@ impl Outline {
         &text[..text.floor_char_boundary(MAX_EXCERPT)]
     }
 
+    /// The start of a region's text, up to its first brace or line break.
+    pub fn header(&self, region: &Region) -> &str {
+        self.excerpt(&region.span).split(['{', '\n']).next().unwrap_or_default()
+    }
+
     /// The start of a term's text, without white space.
     pub fn spelling(&self, term: &Term) -> String {
         self.excerpt(&term.span).split_whitespace().collect()
@@ -138,6 +143,11 @@ impl Outline {
         self.enclosing(region).filter(|id| self.regions[*id].repeats())
     }
 
+    /// Whether a loop or a repeated callback in its own function holds a use.
+    pub fn is_in_loop(&self, mention: &Use) -> bool {
+        self.loops_around(mention.term.region).next().is_some()
+    }
+
     /// Where running starts: at the function named, or else where the program itself does. Empty if there is no such place.
     pub fn entries(&self, entry: Option<&str>) -> Vec<FunctionId> {
         let select = |wanted: &dyn Fn(&Function) -> bool| -> Vec<FunctionId> {
@@ -165,10 +175,9 @@ impl Outline {
     pub fn reaching(&self, targets: impl IntoIterator<Item = FunctionId>) -> Vec<bool> {
         let mut callers = vec![Vec::new(); self.functions.len()];
         for (caller, edges) in self.edges.iter().enumerate() {
-            edges
-                .iter()
-                .filter(|edge| edge.is_likely())
-                .for_each(|edge| callers[edge.callee].push(caller));
+            for edge in edges.iter().filter(|edge| edge.is_likely()) {
+                callers[edge.callee].push(caller);
+            }
         }
         reachable(self.functions.len(), targets, |function| callers[function].iter().copied())
     }

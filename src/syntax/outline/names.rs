@@ -45,21 +45,13 @@ impl Names {
         visible_from: usize,
         symbol: Symbol,
     ) {
-        self.scoped
-            .entry(name.to_owned())
-            .or_default()
-            .entry(region)
-            .or_default()
-            .push((visible_from, symbol));
+        let regions = self.scoped.entry(name.to_owned()).or_default();
+        regions.entry(region).or_default().push((visible_from, symbol));
     }
 
     pub fn add_member(&mut self, owner: &str, name: &str, symbol: Symbol) {
-        self.members
-            .entry(owner.to_owned())
-            .or_default()
-            .entry(name.to_owned())
-            .or_default()
-            .push(symbol);
+        let members = self.members.entry(owner.to_owned()).or_default();
+        members.entry(name.to_owned()).or_default().push(symbol);
     }
 
     pub fn is_declared_in(&self, region: RegionId, name: &str) -> bool {
@@ -157,11 +149,9 @@ impl Outline {
     pub(in crate::syntax) fn meaning<'a>(&self, term: &'a Term) -> Meaning<'a> {
         let Some((root, rest)) = term.path.split_first() else { return (Vec::new(), &[]) };
         let is_constructor = |id: FunctionId| self.functions[id].kind == FunctionKind::Constructor;
-        let direct = self.look_up(
-            root,
-            term,
-            |symbol| !matches!(symbol, Symbol::Function(id) if is_constructor(*id)),
-        );
+        let wanted =
+            |symbol: &Symbol| !matches!(symbol, Symbol::Function(id) if is_constructor(*id));
+        let direct = self.look_up(root, term, wanted);
         let holds_attributes =
             self.grammar.is_script() && matches!(direct.first(), Some(Symbol::Function(_)));
         if direct.is_empty() || holds_attributes {
@@ -210,6 +200,11 @@ impl Outline {
         })
     }
 
+    /// The value that a term's variable is declared with.
+    pub fn initial_value(&self, term: &Term) -> Option<&Term> {
+        self.variables[self.variable_of(term)?.0].value.as_ref()
+    }
+
     /// A term's path with an imported name spelt out.
     pub fn full_path<'a>(&'a self, term: &'a Term) -> Vec<&'a str> {
         match self.names.aliases.get(term.root()) {
@@ -228,8 +223,8 @@ impl Outline {
         self.infer(term, 4)
     }
 
-    /// `patience` is how many initialisers may still be followed.
-    fn infer<'a>(&'a self, term: &'a Term, patience: usize) -> Vec<&'a str> {
+    /// `depth` is how many initialisers may still be followed.
+    fn infer<'a>(&'a self, term: &'a Term, depth: usize) -> Vec<&'a str> {
         let of_symbol = |symbol: &Symbol| match *symbol {
             Symbol::Function(id) => {
                 self.type_words(&self.functions[id].returns, self.functions[id].region)
@@ -238,9 +233,7 @@ impl Outline {
                 let variable = &self.variables[id];
                 let declared = self.type_words(&variable.declared, variable.region);
                 match &variable.value {
-                    Some(value) if declared.is_empty() && patience > 0 => {
-                        self.infer(value, patience - 1)
-                    }
+                    Some(value) if declared.is_empty() && depth > 0 => self.infer(value, depth - 1),
                     _ => declared,
                 }
             }

@@ -39,11 +39,8 @@ fn value(tokens: &[&str]) -> Option<i64> {
             depth == 0 && operators.contains(token)
         });
         if let Some(index) = loosest {
-            return Some(apply(
-                value(&tokens[..index])?,
-                tokens[index],
-                value(&tokens[index + 1..])?,
-            ));
+            let (left, right) = (value(&tokens[..index])?, value(&tokens[index + 1..])?);
+            return Some(apply(left, tokens[index], right));
         }
     }
     match tokens {

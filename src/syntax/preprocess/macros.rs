@@ -26,11 +26,8 @@ impl Macros {
         let mut tokens = tokens.iter().copied().skip_while(|token| is_space(token)).peekable();
         let Some(name) = tokens.next() else { return };
         let parameters = tokens.next_if_eq(&"(").map(|_| {
-            let list: String = tokens
-                .by_ref()
-                .take_while(|token| *token != ")")
-                .filter(|t| !is_space(t))
-                .collect();
+            let inside = tokens.by_ref().take_while(|token| *token != ")");
+            let list: String = inside.filter(|token| !is_space(token)).collect();
             list.split(',').map(|name| name.replace("...", "__VA_ARGS__")).collect()
         });
         let body =

@@ -116,10 +116,8 @@ impl Preprocessor {
 pub fn without_noise(text: &str) -> String {
     let mut output = String::with_capacity(text.len());
     for token in split(text) {
-        if token.starts_with("//")
-            || token.starts_with("/*")
-            || (token.len() > 2 && is_in(token, NOISE))
-        {
+        let is_comment = token.starts_with("//") || token.starts_with("/*");
+        if is_comment || (token.len() > 2 && is_in(token, NOISE)) {
             output += &blank(token);
         } else {
             output.push_str(token);

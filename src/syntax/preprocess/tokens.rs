@@ -24,10 +24,8 @@ pub fn split(mut text: &str) -> Vec<&str> {
 }
 
 fn length(text: &str, first: char) -> usize {
-    if let Some(pair) = ["\\\r\n", "\\\n", "##", "&&", "||", "==", "!=", "<=", ">="]
-        .iter()
-        .find(|p| text.starts_with(**p))
-    {
+    let pairs = ["\\\r\n", "\\\n", "##", "&&", "||", "==", "!=", "<=", ">="];
+    if let Some(pair) = pairs.iter().find(|pair| text.starts_with(**pair)) {
         pair.len()
     } else if text.starts_with("//") {
         text.find('\n').unwrap_or(text.len())

@@ -16,20 +16,14 @@ impl<'a> Reader<'a> {
         let declarator = Declarator::read(field(node, &["declarator"])?, self.text);
         let (owner, name) = declarator.split_name()?;
         let owner = owner.map(|owner| self.text(owner).to_owned());
-        Some(Signature {
-            name: self.text(name).split_whitespace().collect(),
-            owner,
-            ..self.signature_in_place()
-        })
+        let name = self.text(name).split_whitespace().collect();
+        Some(Signature { name, owner, ..self.signature_in_place() })
     }
 
     pub(super) fn c_parameters<'t>(&self, function: Node<'t>) -> Vec<Node<'t>> {
-        let declarator =
-            field(function, &["declarator"]).map(|node| Declarator::read(node, self.text));
-        declarator
-            .and_then(|found| found.parameters)
-            .map(|list| parameters(list, self.text))
-            .unwrap_or_default()
+        let list = field(function, &["declarator"])
+            .and_then(|node| Declarator::read(node, self.text).parameters);
+        list.map(|list| parameters(list, self.text)).unwrap_or_default()
     }
 
     /// What one declarator of a declaration or a parameter says about its variable.
@@ -101,15 +95,11 @@ impl<'a> Reader<'a> {
 
     fn note_prototype(&mut self, declarator: &Declarator, list: Node) {
         let parameters = parameters(list, self.text);
-        let required = parameters
-            .iter()
-            .filter(|node| node.kind() != "optional_parameter_declaration")
-            .count();
+        let is_required = |node: &&Node| node.kind() != "optional_parameter_declaration";
+        let required = parameters.iter().filter(is_required).count();
         if let Some((_, name)) = declarator.split_name().filter(|_| required < parameters.len()) {
-            self.outline
-                .names
-                .defaults
-                .insert((self.text(name).to_owned(), parameters.len()), required);
+            let key = (self.text(name).to_owned(), parameters.len());
+            self.outline.names.defaults.insert(key, required);
         }
     }
 
@@ -121,10 +111,8 @@ impl<'a> Reader<'a> {
             }
             _ => value,
         });
-        let declared = Declared {
-            value: value.map(|value| self.term(value)),
-            ..self.c_declared(node, declarator)
-        };
+        let mut declared = self.c_declared(node, declarator);
+        declared.value = value.map(|value| self.term(value));
         if let Some(owner) = owner {
             // This defines a static member that its class has declared.
             if let Some(Symbol::Variable(id)) =
@@ -154,16 +142,11 @@ impl<'a> Reader<'a> {
             Some(_) => return,
             None => Vec::new(),
         };
-        let arguments = arguments
-            .into_iter()
-            .map(|node| {
-                self.term(
-                    field(node, &["type"])
-                        .filter(|_| node.kind() == "parameter_declaration")
-                        .unwrap_or(node),
-                )
-            })
-            .collect();
+        let argument = |node: Node| {
+            let written = field(node, &["type"]).filter(|_| node.kind() == "parameter_declaration");
+            self.term(written.unwrap_or(node))
+        };
+        let arguments = arguments.into_iter().map(argument).collect();
         let term = Term { path: vec![made.to_owned()], ..self.term(name) };
         self.record(term, Action::Call(arguments), name);
     }

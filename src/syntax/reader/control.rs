@@ -53,13 +53,13 @@ impl Reader<'_> {
             "break_statement"
             | "continue_statement"
             | "break_expression"
-            | "continue_expression" => self.jump(node, false),
+            | "continue_expression"
+            | "goto_statement" => self.jump(node, false),
             "yield" | "yield_expression" | "co_yield_statement" => {
                 let function = self.outline.regions[self.region].function;
                 self.outline.functions[function].yields = true;
                 self.visit_children(node);
             }
-            "goto_statement" => self.jump(node, false),
             _ => return false,
         }
         true
@@ -67,11 +67,8 @@ impl Reader<'_> {
 
     fn jump(&mut self, node: Node, leaves_function: bool) {
         self.visit_children(node);
-        self.outline.jumps.push(Jump {
-            leaves_function,
-            end: self.span(node).end,
-            region: self.region,
-        });
+        let end = self.span(node).end;
+        self.outline.jumps.push(Jump { leaves_function, end, region: self.region });
     }
 
     fn read_loop(&mut self, node: Node) {
@@ -85,11 +82,8 @@ impl Reader<'_> {
         let source = source.map(|source| self.term(source));
         self.within(RegionKind::Loop { source: source.clone() }, node, |reader| {
             if let Some(pattern) = pattern {
-                reader.declare_loop_variable(
-                    node,
-                    pattern,
-                    source.map(|source| source.then(ELEMENT)),
-                );
+                let element = source.map(|source| source.then(ELEMENT));
+                reader.declare_loop_variable(node, pattern, element);
             }
             reader.visit_conditions(fields(node, "condition"));
             let repeated = ["update", "increment", "body"];
@@ -140,10 +134,9 @@ impl Reader<'_> {
                 "elif_clause" => reader.visit_all(field(arm, &["consequence"])),
                 "match_arm" => {
                     let pattern = field(arm, &["pattern"]);
-                    pattern
-                        .and_then(|pattern| pattern.named_child(0))
-                        .into_iter()
-                        .for_each(|bound| reader.declare_locals(bound, None));
+                    if let Some(bound) = pattern.and_then(|pattern| pattern.named_child(0)) {
+                        reader.declare_locals(bound, None);
+                    }
                     reader.visit_all(pattern.and_then(|pattern| field(pattern, &["condition"])));
                     reader.visit_all(field(arm, &["value"]));
                 }

@@ -40,9 +40,9 @@ impl Reader<'_> {
                 let text = self.text(node);
                 let operator =
                     if text.starts_with("++") || text.ends_with("++") { "++" } else { "--" };
-                children(node)
-                    .into_iter()
-                    .for_each(|target| self.write(target, operator, None, node));
+                for target in children(node) {
+                    self.write(target, operator, None, node);
+                }
             }
             "delete_statement" | "unary_expression"
                 if node.child(0).is_some_and(|word| is_in(word.kind(), "del delete")) =>
@@ -128,10 +128,8 @@ impl Reader<'_> {
             }
             return;
         }
-        let action = Action::Write {
-            operator: operator.to_owned(),
-            value: value.map(|value| self.term(value)),
-        };
+        let value = value.map(|value| self.term(value));
+        let action = Action::Write { operator: operator.to_owned(), value };
         self.record(self.term(target), action, whole);
         self.visit_operands(target);
     }
@@ -162,11 +160,8 @@ impl Reader<'_> {
 
     /// Visits an argument. If it is a function, it runs as often as the callee pleases.
     pub(super) fn pass(&mut self, argument: Node, callee: &Term) {
-        let argument = if argument.kind() == "keyword_argument" {
-            field(argument, &["value"]).unwrap_or(argument)
-        } else {
-            argument
-        };
+        let value = field(argument, &["value"]).filter(|_| argument.kind() == "keyword_argument");
+        let argument = value.unwrap_or(argument);
         let is_adaptor = is_in(callee.last(), ADAPTORS);
         let may_be_function = is_adaptor
             && (self.term(argument).is_storage() || is_in(self.term(argument).root(), "partial"));
@@ -174,11 +169,8 @@ impl Reader<'_> {
             return self.visit(argument);
         }
         let passed_to = callee.last().to_owned();
-        let kind = RegionKind::Callback {
-            repeats: !is_in(&passed_to, RUNS_ONCE),
-            passed_to,
-            source: callee.receiver(),
-        };
+        let repeats = !is_in(&passed_to, RUNS_ONCE);
+        let kind = RegionKind::Callback { passed_to, repeats, source: callee.receiver() };
         self.within(kind, argument, |reader| {
             if is_lambda(argument) {
                 reader.deeper(argument, Self::read_callback)

@@ -93,19 +93,18 @@ impl<'a> Reader<'a> {
 
     /// Reads an anonymous function as part of the present one, unless it has a way to call itself.
     pub(super) fn read_callback(&mut self, node: Node) {
-        let own_name = field(node, &["name"])
-            .map(|name| self.text(name))
-            .or_else(|| self.self_parameter(node));
-        let Some(name) = own_name else {
+        let Some(name) = self.own_name(node) else {
             self.read_parameters(node, false);
             return self.visit_all(field(node, &["body"]));
         };
-        let term = Term { path: vec![name.to_owned()], span: self.span(node), region: self.region };
-        self.record(term, Action::Read, node);
-        self.define(
-            node,
-            Signature { name: name.to_owned(), owner: None, region: self.region, visible_from: 0 },
-        );
+        self.record_read(name, node);
+        let (name, region) = (name.to_owned(), self.region);
+        self.define(node, Signature { name, owner: None, region, visible_from: 0 });
+    }
+
+    /// The name by which an anonymous function can call itself.
+    fn own_name(&self, node: Node) -> Option<&'a str> {
+        field(node, &["name"]).map(|name| self.text(name)).or_else(|| self.self_parameter(node))
     }
 
     /// The first parameter of a lambda that recurses by being handed itself, as in `self(self, n - 1)`.
@@ -133,12 +132,8 @@ impl<'a> Reader<'a> {
         region: RegionId,
         visible_from: usize,
     ) -> bool {
-        let signature = Signature {
-            name: self.text(name).trim_matches(['"', '\'']).to_owned(),
-            owner: None,
-            region,
-            visible_from,
-        };
+        let name = self.text(name).trim_matches(['"', '\'']).to_owned();
+        let signature = Signature { name, owner: None, region, visible_from };
         if is_lambda(value) {
             self.deeper(value, |reader, value| reader.define(value, signature));
             return true;
@@ -160,12 +155,8 @@ impl<'a> Reader<'a> {
             return false;
         }
         let term = self.term(target);
-        let names: Vec<&str> = term
-            .path
-            .iter()
-            .map(String::as_str)
-            .filter(|step| !is_in(step, "[] prototype"))
-            .collect();
+        let mut names: Vec<&str> = term.path.iter().map(String::as_str).collect();
+        names.retain(|step| !is_in(step, "[] prototype"));
         let variable =
             self.outline.variable_of(&term).map(|(id, _)| self.outline.variables[id].region);
         let file = self.outline.ancestors(self.region).last().unwrap_or(self.region);
@@ -177,12 +168,8 @@ impl<'a> Reader<'a> {
             [SELF, name] => (name, Some(self.outline.owner_at(self.region).unwrap_or(SELF)), file),
             [.., owner, name] => (name, Some(owner), file),
         };
-        let signature = Signature {
-            name: name.to_owned(),
-            owner: owner.map(str::to_owned),
-            region,
-            visible_from: 0,
-        };
+        let (name, owner) = (name.to_owned(), owner.map(str::to_owned));
+        let signature = Signature { name, owner, region, visible_from: 0 };
         self.deeper(value, |reader, value| reader.define(value, signature));
         true
     }
@@ -204,22 +191,16 @@ impl<'a> Reader<'a> {
         self.within(RegionKind::Function, node, |reader| {
             (reader.outline.functions[id].parameters, reader.outline.functions[id].arity) =
                 reader.read_parameters(node, is_method);
-            if is_lambda(node) {
-                let own_name = field(node, &["name"])
-                    .map(|name| reader.text(name))
-                    .or_else(|| reader.self_parameter(node));
-                own_name.into_iter().for_each(|name| {
-                    reader.outline.bind(reader.region, name, 0, Symbol::Function(id))
-                });
+            if is_lambda(node)
+                && let Some(name) = reader.own_name(node)
+            {
+                reader.outline.bind(reader.region, name, 0, Symbol::Function(id));
             }
             if node.kind() == "macro_definition" {
                 reader.read_macro_rules(node);
             }
-            reader.visit_all(
-                children(node)
-                    .into_iter()
-                    .filter(|part| is_in(part.kind(), "field_initializer_list try_statement")),
-            );
+            let is_code = |part: &Node| is_in(part.kind(), "field_initializer_list try_statement");
+            reader.visit_all(children(node).into_iter().filter(is_code));
             reader.visit_all(field(node, &["body"]).filter(|body| body.kind() != "try_statement"));
         });
         (self.class_alias, self.self_alias) = aliases;
@@ -234,11 +215,8 @@ impl<'a> Reader<'a> {
         });
     }
 
-    fn register(
-        &mut self,
-        node: Node,
-        Signature { name, owner, region, visible_from }: Signature,
-    ) -> FunctionId {
+    fn register(&mut self, node: Node, signature: Signature) -> FunctionId {
+        let Signature { name, owner, region, visible_from } = signature;
         let id = self.outline.functions.len();
         let names = &mut self.outline.names;
         if let Some(owner) = &owner {
@@ -277,16 +255,8 @@ impl<'a> Reader<'a> {
         let returns =
             Declared::of_type(self.field_text(node, &["type", "return_type"])).written_type;
         let region = self.outline.regions.len();
-        self.outline.functions.push(Function {
-            name,
-            kind,
-            owner,
-            region,
-            parameters: Vec::new(),
-            arity: 0..=0,
-            returns,
-            yields: false,
-        });
+        let function = Function { returns, ..Function::new(name, kind, owner, region) };
+        self.outline.functions.push(function);
         id
     }
 }

@@ -10,12 +10,8 @@ use crate::syntax::{Grammar, is_in, words};
 const MAX_SEGMENTS: usize = 16;
 
 fn extended(prefix: &[String], written: &str) -> Vec<String> {
-    prefix
-        .iter()
-        .cloned()
-        .chain(words(written).filter(|word| *word != "self").map(str::to_owned))
-        .take(MAX_SEGMENTS)
-        .collect()
+    let more = words(written).filter(|word| *word != "self").map(str::to_owned);
+    prefix.iter().cloned().chain(more).take(MAX_SEGMENTS).collect()
 }
 
 impl Reader<'_> {
@@ -36,11 +32,7 @@ impl Reader<'_> {
                 let module = extended(&[], self.field_text(node, &["module_name"]));
                 let names = fields(node, "name");
                 if names.is_empty() {
-                    self.import(
-                        extended(&module, "").into_iter().chain(["*".to_owned()]).collect(),
-                        None,
-                        node,
-                    );
+                    self.import([module.clone(), vec!["*".to_owned()]].concat(), None, node);
                 }
                 names.into_iter().for_each(|name| self.import_tree(name, &module));
             }
@@ -126,11 +118,8 @@ impl Reader<'_> {
         for item in children(binding) {
             let mut names = words(self.text(item));
             let original = names.next().unwrap_or_default();
-            self.import(
-                extended(module, original),
-                Some(names.next_back().unwrap_or(original)),
-                item,
-            );
+            let alias = names.next_back().unwrap_or(original);
+            self.import(extended(module, original), Some(alias), item);
         }
     }
 }

@@ -30,22 +30,9 @@ pub fn read(outline: &mut Outline, path: &str, text: &str, base: usize, tree: Op
     let (region, function, span) =
         (outline.regions.len(), outline.functions.len(), base..base + text.len());
     outline.names.modules.insert(module.clone());
-    outline.regions.push(Region {
-        kind: RegionKind::Module(module),
-        parent: None,
-        span: span.clone(),
-        function,
-    });
-    outline.functions.push(Function {
-        name: String::new(),
-        kind: FunctionKind::TopLevel,
-        owner: None,
-        region,
-        parameters: Vec::new(),
-        arity: 0..=0,
-        returns: String::new(),
-        yields: false,
-    });
+    let kind = RegionKind::Module(module);
+    outline.regions.push(Region { kind, parent: None, span: span.clone(), function });
+    outline.functions.push(Function::new(String::new(), FunctionKind::TopLevel, None, region));
     let Some(tree) = tree else {
         return outline.flaws.push(Flaw { span, region, structural: true });
     };
@@ -97,11 +84,8 @@ impl<'a> Reader<'a> {
     /// Every recursive descent passes through here, which is what bounds the stack.
     fn deeper(&mut self, node: Node, read: impl FnOnce(&mut Self, Node)) {
         if self.depth >= MAX_DEPTH {
-            return self.outline.flaws.push(Flaw {
-                span: self.span(node),
-                region: self.region,
-                structural: true,
-            });
+            let flaw = Flaw { span: self.span(node), region: self.region, structural: true };
+            return self.outline.flaws.push(flaw);
         }
         self.depth += 1;
         read(self, node);
@@ -157,12 +141,8 @@ impl<'a> Reader<'a> {
             _ => self.outline.regions[parent].function,
         };
         self.region = self.outline.regions.len();
-        self.outline.regions.push(Region {
-            kind,
-            parent: Some(parent),
-            span: self.span(node),
-            function,
-        });
+        let span = self.span(node);
+        self.outline.regions.push(Region { kind, parent: Some(parent), span, function });
         let in_condition = self.in_condition;
         self.in_condition &= !is_function;
         read(self);
@@ -172,30 +152,27 @@ impl<'a> Reader<'a> {
     /// The nearest region that is a module, a type or a function of any kind.
     fn home(&self) -> RegionId {
         use RegionKind::{Callback, Function, Module, Type};
+        let regions = &self.outline.regions;
         let is_home = |id: &RegionId| {
-            matches!(
-                self.outline.regions[*id].kind,
-                Module(_) | Type(_) | Function | Callback { .. }
-            )
+            matches!(regions[*id].kind, Module(_) | Type(_) | Function | Callback { .. })
         };
         self.outline.ancestors(self.region).find(is_home).unwrap_or(self.region)
     }
 
     fn type_name(&self, region: RegionId) -> Option<String> {
-        if let RegionKind::Type(name) = &self.outline.regions[region].kind {
-            Some(name.clone())
-        } else {
-            None
-        }
+        let RegionKind::Type(name) = &self.outline.regions[region].kind else { return None };
+        Some(name.clone())
     }
 
     fn record(&mut self, term: Term, action: Action, node: Node) {
-        self.outline.uses.push(Use {
-            term,
-            action,
-            span: self.span(node),
-            is_tested: self.in_condition,
-        });
+        let (span, is_tested) = (self.span(node), self.in_condition);
+        self.outline.uses.push(Use { term, action, span, is_tested });
+    }
+
+    /// Records a read of a name that `node` implies without spelling it.
+    fn record_read(&mut self, name: &str, node: Node) {
+        let term = Term { path: vec![name.to_owned()], span: self.span(node), region: self.region };
+        self.record(term, Action::Read, node);
     }
 
     /// Records errors in a pass of their own, since the walk skips parts that it has no use for.
@@ -209,14 +186,10 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let (span, text, regions) = (self.span(node), self.text(node), &self.outline.regions);
-            let latest = bodies[bodies
-                .partition_point(|id| regions[*id].span.start <= span.start)
-                .saturating_sub(1)];
-            let region = self
-                .outline
-                .ancestors(latest)
-                .find(|id| span.end <= regions[*id].span.end)
-                .unwrap_or(file);
+            let opened = bodies.partition_point(|id| regions[*id].span.start <= span.start);
+            let latest = bodies[opened.saturating_sub(1)];
+            let covers = |id: &RegionId| span.end <= regions[*id].span.end;
+            let region = self.outline.ancestors(latest).find(covers).unwrap_or(file);
             let unbalanced =
                 node.kind() == "}" || text.matches('{').count() != text.matches('}').count();
             let structural = unbalanced || words(text).count() > 40 || text.lines().count() > 3;

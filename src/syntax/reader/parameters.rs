@@ -74,12 +74,8 @@ impl<'a> Reader<'a> {
             let first = self.outline.variables.len();
             self.declare_parameter(node, default);
             if self.outline.variables.len() == first {
-                self.declare_name(
-                    "",
-                    node,
-                    &Declared::of_type(self.field_text(node, &["type"])),
-                    self.region,
-                );
+                let declared = Declared::of_type(self.field_text(node, &["type"]));
+                self.declare_name("", node, &declared, self.region);
             }
             ids.push(first);
         }
@@ -95,10 +91,8 @@ impl<'a> Reader<'a> {
                 .unwrap_or_default();
             (declarator.name, self.c_declared(node, &declarator))
         } else {
-            (
-                field(node, &["name", "pattern", "left"]).or(Some(node)),
-                Declared::of_type(self.field_text(node, &["type"])),
-            )
+            let pattern = field(node, &["name", "pattern", "left"]).unwrap_or(node);
+            (Some(pattern), Declared::of_type(self.field_text(node, &["type"])))
         };
         declared.is_parameter = true;
         // A default is evaluated outside the function, where `used=used` still means the outer one.

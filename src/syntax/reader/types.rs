@@ -54,10 +54,8 @@ impl Reader<'_> {
                 self.note_type(self.field_text(node, &["name"]), self.field_text(node, &["type"]));
             }
             "namespace_definition" | "mod_item" => {
-                let name = words(self.field_text(node, &["name"]))
-                    .next_back()
-                    .unwrap_or_default()
-                    .to_owned();
+                let written = self.field_text(node, &["name"]);
+                let name = words(written).next_back().unwrap_or_default().to_owned();
                 self.outline.names.modules.insert(name.clone());
                 let items = field(node, &["body"]).map(children).unwrap_or_default();
                 self.within(RegionKind::Module(name), node, |reader| reader.visit_all(items));
@@ -101,11 +99,8 @@ impl Reader<'_> {
         self.receiver = self.unusual_receiver(body);
         self.within(RegionKind::Type(name), node, |reader| {
             for component in field(node, &["parameters"]).map(children).unwrap_or_default() {
-                reader.declare(
-                    component,
-                    &Declared::of_type(reader.field_text(component, &["type"])),
-                    reader.region,
-                );
+                let declared = Declared::of_type(reader.field_text(component, &["type"]));
+                reader.declare(component, &declared, reader.region);
             }
             reader.visit_children(body);
         });
@@ -121,22 +116,14 @@ impl Reader<'_> {
             .iter_mut()
             .filter(|method| method.owner.as_ref() == Some(&name))
             .for_each(|method| method.kind = FunctionKind::Implicit);
-        self.record(
-            Term { path: vec![name], span: self.span(body), region: self.region },
-            Action::Read,
-            body,
-        );
+        self.record_read(&name, body);
     }
 
     /// An object or dictionary literal is the one instance of a nameless type, whose fields are its keys.
     fn read_literal(&mut self, node: Node) {
         let (name, outside) = (self.anonymous(node), self.region);
         self.note_type(&name, "");
-        self.record(
-            Term { path: vec![name.clone()], span: self.span(node), region: outside },
-            Action::Read,
-            node,
-        );
+        self.record_read(&name, node);
         self.within(RegionKind::Type(name), node, |reader| {
             let inside = reader.region;
             for entry in children(node) {

@@ -10,7 +10,7 @@ use crate::syntax::parse::{children, field, fields, has_keyword};
 use crate::syntax::{Grammar, is_in, words};
 
 /// What a declaration says of each name in it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Declared {
     pub written_type: String,
     pub binding: Binding,
@@ -22,14 +22,8 @@ pub struct Declared {
 
 impl Declared {
     pub fn of_type(written: &str) -> Self {
-        Self {
-            written_type: written[..written.floor_char_boundary(240)].to_owned(),
-            binding: Binding::Assignable,
-            is_static: false,
-            is_parameter: false,
-            value: None,
-            visible_from: 0,
-        }
+        let written_type = written[..written.floor_char_boundary(240)].to_owned();
+        Self { written_type, ..Self::default() }
     }
 }
 
@@ -136,11 +130,8 @@ impl Reader<'_> {
             && !written.contains("ClassVar")
             && value.is_none_or(|_| self.in_dataclass);
         let is_static = self.type_name(self.home()).is_some() && !is_instances;
-        let declared = Declared {
-            is_static,
-            value: value.map(|value| self.term(value)),
-            ..Declared::of_type(written)
-        };
+        let term = value.map(|value| self.term(value));
+        let declared = Declared { is_static, value: term, ..Declared::of_type(written) };
         if !value.is_some_and(|value| self.assign_function(target, value)) {
             self.assign_python(target, value, &declared, node);
             self.visit_all(value);
@@ -162,10 +153,8 @@ impl Reader<'_> {
                 && value.is_some_and(|value| value.kind() == "expression_list");
             for (index, part) in parts.into_iter().enumerate() {
                 let value = values.get(index).copied().filter(|_| pairs_up);
-                let declared = Declared {
-                    value: value.map(|value| self.term(value)).or(declared.value.clone()),
-                    ..declared.clone()
-                };
+                let term = value.map(|value| self.term(value)).or(declared.value.clone());
+                let declared = Declared { value: term, ..declared.clone() };
                 self.deeper(part, |reader, part| {
                     reader.assign_python(part, value, &declared, whole)
                 });
@@ -194,10 +183,9 @@ impl Reader<'_> {
                 let declarator = Declarator::read(pattern, self.text);
                 let declared =
                     Declared { value: declared.value, ..self.c_declared(node, &declarator) };
-                declarator
-                    .name
-                    .into_iter()
-                    .for_each(|name| self.declare(name, &declared, self.region));
+                if let Some(name) = declarator.name {
+                    self.declare(name, &declared, self.region);
+                }
             }
             _ => self.declare(pattern, &declared, self.region),
         }
@@ -219,12 +207,8 @@ impl Reader<'_> {
             } else if kind != "scoped_identifier" {
                 let unbound =
                     [field(node, &["type"]), field(node, &["key"]), field(node, &["right"])];
-                pending.extend(
-                    children(node)
-                        .into_iter()
-                        .rev()
-                        .filter(|child| !unbound.contains(&Some(*child))),
-                );
+                let parts = children(node).into_iter().rev();
+                pending.extend(parts.filter(|part| !unbound.contains(&Some(*part))));
             }
         }
     }
@@ -246,12 +230,8 @@ impl Reader<'_> {
         };
         let at = self.span(node).start;
         let visible_from = if self.grammar.is_c_family() { at } else { declared.visible_from };
-        self.outline.bind(
-            region,
-            name,
-            visible_from,
-            Symbol::Variable(self.outline.variables.len()),
-        );
+        let symbol = Symbol::Variable(self.outline.variables.len());
+        self.outline.bind(region, name, visible_from, symbol);
         self.outline.variables.push(Variable {
             name: name.to_owned(),
             at,

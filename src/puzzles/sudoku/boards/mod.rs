@@ -55,7 +55,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn has_doubt(&self) -> bool {
+    /// Whether anything like a board could not be read.
+    pub fn has_doubt(&self) -> bool {
         self.unread_before || self.unread_between || self.unread_after
     }
 }

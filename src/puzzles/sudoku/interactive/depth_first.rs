@@ -1,8 +1,8 @@
 //! Judges the order of a search, from its boards and its source together.
 
-use super::Driver;
+use super::search_order::{self, Seen};
 use super::shown::ShownSearch;
-use super::{Run, search_order, solves::solves};
+use super::{Driver, Run, solves::solves};
 use crate::outcome::Judgement;
 use crate::reason::Reason;
 use crate::rules::{self, SearchShape};
@@ -33,34 +33,32 @@ pub fn depth_first(
     let is_beyond_luck =
         || solved.is_passed() && search_order::guesses(search) >= GUESSES_BEYOND_LUCK;
     match (seen, written) {
-        (search_order::Seen::Sweeps, Some(DepthFirst)) => {
+        (Seen::Sweeps, Some(DepthFirst)) => {
             doubt("The source looks depth-first, but the boards move a level at a time.")
         }
-        (search_order::Seen::Sweeps, _) => Judgement::wrong(
+        (Seen::Sweeps, _) => Judgement::wrong(
             Reason::NotDepthFirst,
             "The boards go back and forth between branches at every level. A depth-first search finishes one branch before it tries the next.",
         ),
-        (search_order::Seen::Backtracks, Some(BreadthFirst)) if solved.is_passed() => {
+        (Seen::Backtracks, Some(BreadthFirst)) if solved.is_passed() => {
             doubt("The boards look depth-first, but the source does not.")
         }
         (_, Some(BreadthFirst)) => Judgement::wrong(
             Reason::NotDepthFirst,
             format!("The search{at} takes its oldest states first, which is breadth-first."),
         ),
-        (search_order::Seen::Advances, _) if is_beyond_luck() => doubt(
+        (Seen::Advances, _) if is_beyond_luck() => doubt(
             "Every one of many guesses was right at once, so the boards may replay a solution that was found earlier.",
         ),
         (_, Some(DepthFirst)) => tree(driver, source),
-        (search_order::Seen::Backtracks, Some(Unclear) | None) => tree(driver, source),
-        (search_order::Seen::Backtracks, Some(NoSearch))
-            if search.is_planted && solved.is_passed() =>
-        {
+        (Seen::Backtracks, Some(Unclear) | None) => tree(driver, source),
+        (Seen::Backtracks, Some(NoSearch)) if search.is_planted && solved.is_passed() => {
             tree(driver, source)
         }
         (_, Some(NoSearch)) => doubt(
             "No search was found in the source, so the boards may be a replay of a saved solution.",
         ),
-        (search_order::Seen::Advances, None) if solved.is_passed() => tree(driver, source),
+        (Seen::Advances, None) if solved.is_passed() => tree(driver, source),
         _ => doubt("Neither the boards nor the source show whether the search is depth-first."),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::shown::ShownSearch;
 use crate::outcome::Judgement;
+use crate::puzzles::sudoku::are_peers;
 use crate::puzzles::sudoku::boards::Board;
 use crate::puzzles::sudoku::grid::{self, empty_cells, is_full};
 use crate::reason::Reason;
@@ -10,10 +11,8 @@ use crate::text::plural;
 pub fn judge(search: &ShownSearch) -> Judgement {
     let first = search.first();
     // The program may erase cells itself after its generator has returned.
-    if let Some(generated) = search
-        .generated
-        .as_ref()
-        .filter(|board| empty_cells(board) == search.empty || empty_cells(first) != search.empty)
+    if let Some(generated) = &search.generated
+        && (empty_cells(generated) == search.empty || empty_cells(first) != search.empty)
     {
         return match empty_cells(generated) == search.empty {
             true => without_conflict(generated),
@@ -42,34 +41,24 @@ fn without_conflict(puzzle: &Board) -> Judgement {
 }
 
 fn wrong_count(search: &ShownSearch, puzzle: &Board) -> Judgement {
-    let message = format!(
-        "{} has {}, not {}.",
-        if search.generated.is_some() {
-            "The puzzle"
-        } else {
-            "The first board, which may hold one step of the search,"
-        },
-        plural(empty_cells(puzzle), "empty cell"),
-        search.empty
-    );
+    let subject = match search.generated {
+        Some(_) => "The puzzle",
+        None => "The first board, which may hold one step of the search,",
+    };
+    let found = plural(empty_cells(puzzle), "empty cell");
+    let message = format!("{subject} has {found}, not {}.", search.empty);
     grid::wrong(Reason::WrongBlankCount, message, puzzle, Vec::new())
 }
 
 /// Whether the boards that follow show a search that is sampled, or that fills several cells at once.
 fn takes_long_strides(search: &ShownSearch) -> bool {
-    let placed = search.frames.windows(2).take(50).map(|pair| {
-        pair[0]
-            .board
-            .cells
-            .iter()
-            .zip(&pair[1].board.cells)
-            .filter(|(before, after)| **before == 0 && **after != 0)
-            .count()
+    let mut strides = search.frames.windows(2).take(50).map(|pair| {
+        let cells = pair[0].board.cells.iter().zip(&pair[1].board.cells);
+        cells.filter(|(before, after)| **before == 0 && **after != 0).count()
     });
-    let strides: Vec<usize> = placed.filter(|&count| count > 0).collect();
     let shows_puzzle_and_answer =
         search.frames.iter().all(|frame| frame.board == *search.first() || is_full(&frame.board));
-    !shows_puzzle_and_answer && strides.iter().any(|&count| count > 1)
+    !shows_puzzle_and_answer && strides.any(|count| count > 1)
 }
 
 /// One cell too few is empty: either the search has begun, or the generator is off by one.
@@ -110,7 +99,7 @@ fn on_an_empty_board(search: &ShownSearch) -> Judgement {
     match filled[..] {
         [lone, next, ..]
             if is_corner(lone)
-                && crate::puzzles::sudoku::are_peers(size, lone, next)
+                && are_peers(size, lone, next)
                 && (!is_corner(next) || lone == 0) =>
         {
             Judgement::passed()
@@ -122,11 +111,8 @@ fn on_an_empty_board(search: &ShownSearch) -> Judgement {
         }
         _ => {
             let message = "The first board has one cell filled, which may be the search's first step or a cell that was not erased.";
-            grid::showing(
-                Judgement::review(Reason::PuzzleNotShown, message),
-                first,
-                filled.into_iter().take(1).collect(),
-            )
+            filled.truncate(1);
+            grid::showing(Judgement::review(Reason::PuzzleNotShown, message), first, filled)
         }
     }
 }

@@ -126,10 +126,8 @@ fn judge_search(
         None => {
             let all = [Aspect::Generates, Aspect::Solves, Aspect::Displays, Aspect::DepthFirst]
                 .map(check);
-            let worst = all
-                .iter()
-                .find(|each| each.verdict.is_failure())
-                .or(all.iter().find(|each| !each.is_passed()));
+            let failed = all.iter().find(|each| each.verdict.is_failure());
+            let worst = failed.or(all.iter().find(|each| !each.is_passed()));
             worst.cloned().unwrap_or_else(Judgement::passed)
         }
     }
@@ -186,12 +184,10 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
     {
         unreadable()
     } else {
-        Judgement::wrong(
-            Reason::RejectedValid,
-            format!(
-                "Size {size} with {empty} empty cells is valid, but the program showed no board."
-            ),
-        )
+        let message = format!(
+            "Size {size} with {empty} empty cells is valid, but the program showed no board."
+        );
+        Judgement::wrong(Reason::RejectedValid, message)
     }
 }
 

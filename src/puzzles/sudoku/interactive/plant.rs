@@ -17,19 +17,16 @@ pub fn puzzle_to_plant(size: usize, empty: usize, seed: u64) -> Option<Vec<u8>> 
     });
     let first = easy.next()?;
     let needs_backing_up = |(_, placements): &(Vec<u8>, usize)| *placements > empty + 10;
-    Some(
-        if needs_backing_up(&first) { first } else { easy.find(needs_backing_up).unwrap_or(first) }
-            .0,
-    )
+    let (puzzle, _) =
+        if needs_backing_up(&first) { first } else { easy.find(needs_backing_up).unwrap_or(first) };
+    Some(puzzle)
 }
 
 /// The search that most students write: the first empty cell, the smallest value.
 fn fill(size: usize, cells: &mut [u8], placements: &mut usize) -> bool {
     let Some(cell) = cells.iter().position(|&value| value == 0) else { return true };
-    let taken: Vec<u8> = (0..cells.len())
-        .filter(|&other| are_peers(size, cell, other))
-        .map(|other| cells[other])
-        .collect();
+    let peers = (0..cells.len()).filter(|&other| are_peers(size, cell, other));
+    let taken: Vec<u8> = peers.map(|other| cells[other]).collect();
     for value in (1..=size as u8).filter(|value| !taken.contains(value)) {
         *placements += 1;
         cells[cell] = value;

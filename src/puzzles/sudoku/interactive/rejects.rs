@@ -25,12 +25,8 @@ pub fn judge(run: &Run) -> Judgement {
     let is_telling = |board: &&Board| has_bad_size && board.cells.iter().any(|&value| value != 0);
     let mut later = whole.frames.iter().map(|frame| &frame.board).filter(is_telling);
     if let Some(board) = at_once.find(has_size).or_else(|| later.find(has_size)) {
-        return grid::wrong(
-            Reason::AcceptedInvalid,
-            format!("{fault}, but the program showed a board."),
-            board,
-            Vec::new(),
-        );
+        let message = format!("{fault}, but the program showed a board.");
+        return grid::wrong(Reason::AcceptedInvalid, message, board, Vec::new());
     }
 
     let has_gone_on = transcript.before_replacement.is_some()
@@ -46,21 +42,15 @@ pub fn judge(run: &Run) -> Judgement {
         if ending.verdict == Verdict::GraderError {
             return ending;
         }
-        return Judgement::new(
-            ending.verdict,
-            Reason::AcceptedInvalid,
-            format!("{fault}, and must be rejected. {}", ending.message),
-        );
+        let message = format!("{fault}, and must be rejected. {}", ending.message);
+        return Judgement::new(ending.verdict, Reason::AcceptedInvalid, message);
     }
     let other = early.frames.first().map(|frame| &frame.board).or(early.other_size.as_ref());
     match other {
         // Falling back on the usual size is a way of saying no. Rounding the size is not, quite.
         Some(board) if board.size != REPLACEMENT => {
-            let doubt = Judgement::review(
-                Reason::UnclearRejection,
-                format!("{fault}, and the program showed a board of another size."),
-            );
-            grid::showing(doubt, board, Vec::new())
+            let message = format!("{fault}, and the program showed a board of another size.");
+            grid::showing(Judgement::review(Reason::UnclearRejection, message), board, Vec::new())
         }
         None if early.unread_after && transcript.had_room_for_board => Judgement::review(
             Reason::UnclearRejection,

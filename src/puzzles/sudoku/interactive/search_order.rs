@@ -23,12 +23,10 @@ pub enum Seen {
 }
 
 pub fn observe(search: &ShownSearch) -> Seen {
-    let frames = search.frames[..search.gap.unwrap_or(search.frames.len())]
-        .iter()
-        .filter(|frame| frame.settled);
-    let boards: Vec<_> = frames
-        .map(|frame| (&frame.board, frame.board.cells.len() - empty_cells(&frame.board)))
-        .collect();
+    let frames = &search.frames[..search.gap.unwrap_or(search.frames.len())];
+    let settled = frames.iter().filter(|frame| frame.settled).map(|frame| &frame.board);
+    let boards: Vec<_> =
+        settled.map(|board| (board, board.cells.len() - empty_cells(board))).collect();
     let mut levels_of: HashMap<usize, Vec<usize>> = HashMap::new();
     let (mut deepest, mut has_backed_up) = (0, false);
     for pair in boards.windows(2) {
@@ -70,12 +68,8 @@ pub fn guesses(search: &ShownSearch) -> usize {
     let guesses = boards.windows(2).map(|pair| {
         let is_step = empty_cells(pair[0]) == empty_cells(pair[1]) + 1
             && changed_givens(pair[0], pair[1]).is_empty();
-        let cell = pair[0]
-            .cells
-            .iter()
-            .zip(&pair[1].cells)
-            .position(|(old, new)| old != new)
-            .filter(|_| is_step)?;
+        let mut cells = pair[0].cells.iter().zip(&pair[1].cells);
+        let cell = cells.position(|(old, new)| old != new).filter(|_| is_step)?;
         Some(usize::from(!is_forced(pair[0], cell, pair[1].cells[cell], looks_around)))
     });
     // Nearly any guess will do on a board that is mostly empty.

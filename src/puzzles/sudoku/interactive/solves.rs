@@ -53,7 +53,7 @@ pub fn displays(run: &Run, search: &ShownSearch) -> Judgement {
     } = solves(run, search)
     {
         ending
-    } else if reading.unread_before || reading.unread_between || reading.unread_after {
+    } else if reading.has_doubt() {
         unreadable()
     } else {
         Judgement::wrong(

@@ -26,11 +26,8 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(rows: u16, columns: u16) -> Self {
-        Self {
-            decoder: Decoder::default(),
-            terminal: Terminal::new(rows, columns),
-            backlog: Vec::new(),
-        }
+        let terminal = Terminal::new(rows, columns);
+        Self { decoder: Decoder::default(), terminal, backlog: Vec::new() }
     }
 
     pub fn feed(&mut self, output: &[u8]) {

@@ -212,14 +212,11 @@ impl Screen {
         self.pen = self.cursor();
         self.written = true;
         // An inserted character pushes along the rest of its row, and a repeated one may wrap.
-        let reach = if bytes.starts_with(b"\x1b") {
-            usize::MAX
-        } else {
-            usize::from(before.1) + bytes.len()
-        };
+        let end = usize::from(before.1) + bytes.len();
+        let reach = if bytes.starts_with(b"\x1b") { usize::MAX } else { end };
         self.margin = self.margin.max(reach.min(self.width.into()) as u16);
-        let has_wrapped = usize::from(self.pen.0) + 1 == self.rows.len()
-            && usize::from(before.1) + bytes.len() > usize::from(self.width);
+        let has_wrapped =
+            usize::from(self.pen.0) + 1 == self.rows.len() && end > usize::from(self.width);
         let top = if has_wrapped { 0 } else { before.0.min(self.pen.0) };
         self.stale[usize::from(top)..=usize::from(self.pen.0)].fill(true);
     }

@@ -8,7 +8,7 @@ use super::transcript::{Moment, Transcript};
 const FORM_FEED: u8 = 0x0c;
 const HOME: Command = Command { letter: b'H', parameters: [0, 0], private: false };
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Terminal {
     extent: (u16, u16),
     transcript: Transcript,
@@ -27,16 +27,7 @@ impl Terminal {
     pub fn new(rows: u16, columns: u16) -> Self {
         let mut transcript = Transcript::default();
         transcript.start_page(Moment::AtRest, 0, false);
-        Self {
-            extent: (rows.clamp(4, 500), columns.clamp(4, 1000)),
-            transcript,
-            printer: Printer::default(),
-            screen: None,
-            homed: false,
-            on_pipe: None,
-            after_return: false,
-            skimming: false,
-        }
+        Self { extent: (rows.clamp(4, 500), columns.clamp(4, 1000)), transcript, ..Self::default() }
     }
 
     pub fn is_deep_in_animation(&self) -> bool {

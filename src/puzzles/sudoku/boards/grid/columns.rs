@@ -40,15 +40,9 @@ pub fn grids(windows: &[Window], size: usize) -> Vec<Grid> {
     }
     let grid = |window: &Window| {
         let mut symbols = Vec::with_capacity(plan.cells.len() * size);
-        plan.cells
-            .chunks(size)
-            .flat_map(|columns| cells(window, columns))
-            .for_each(|s| symbols.push(s));
-        Grid {
-            rows: window.iter().map(|placed| placed.line).collect(),
-            symbols,
-            by_position: false,
-        }
+        symbols.extend(plan.cells.chunks(size).flat_map(|columns| cells(window, columns)));
+        let rows = window.iter().map(|placed| placed.line).collect();
+        Grid { rows, symbols, by_position: false }
     };
     fitting.into_iter().map(grid).collect()
 }

@@ -80,10 +80,8 @@ pub fn survey(document: &Document, size: usize) -> Survey {
     let mut models: Vec<&[usize]> = last_read.as_deref().into_iter().chain(last).collect();
     models.dedup();
     // A rule may look just like a row of empty cells, and then only its position tells.
-    let rule_sign = rules
-        .iter()
-        .flat_map(|&id| &document.distinct[id].columns)
-        .find(|&&c| c != ' ' && !is_wall(c));
+    let mut signs = rules.iter().flat_map(|&id| &document.distinct[id].columns);
+    let rule_sign = signs.find(|&&c| c != ' ' && !is_wall(c));
     for model in models.into_iter().filter(|model| model.len() == size) {
         for &blank in std::iter::once(&' ').chain(rule_sign) {
             let grids = by_position::grids(document, model, blank, &taken);
@@ -99,9 +97,8 @@ pub fn survey(document: &Document, size: usize) -> Survey {
             || suspects::is_in_empty_table(document, group, &taken, size)
     });
     let best = guesses.first().filter(|guess| !guess.grids.is_empty());
-    unread.extend(
-        best.and_then(|guess| guess.cut_off).filter(|&line| !taken[line]).map(|line| vec![line]),
-    );
+    let cut_off = best.and_then(|guess| guess.cut_off).filter(|&line| !taken[line]);
+    unread.extend(cut_off.map(|line| vec![line]));
     unread.sort();
     Survey { grids, unread }
 }
@@ -116,9 +113,8 @@ pub fn likely_sizes(document: &Document) -> Vec<usize> {
     let common = commonest(document.ids.iter().map(|&id| widths[id]).filter(|&width| width > 2), 2);
     let mut sizes: Vec<usize> = common.into_iter().flat_map(|width| [width - 1, width]).collect();
     // Empty cells and packing hide a row's width, but these are the sizes that people build in.
-    sizes.extend(
-        [9, 4, 16].into_iter().filter(|size| !sizes.clone().contains(size)).collect::<Vec<_>>(),
-    );
+    let usual: Vec<usize> = [9, 4, 16].into_iter().filter(|size| !sizes.contains(size)).collect();
+    sizes.extend(usual);
     sizes.retain(|&size| size > 2);
     sizes
 }
@@ -184,7 +180,7 @@ fn guess(document: &Document, rows: &[Option<Row>], size: usize) -> Vec<Guess> {
     let grids = one_line::grids(document, rows, size);
     let mut guesses = vec![Guess { grids, cut_off: None, width: size }];
     let narrow = || rows.iter().flatten().filter(|row| row.fields.len() <= 4 * size + 8);
-    // AssignmentSigns alone are a banner or a rule if any row with values says what rows look like.
+    // Signs alone are a banner or a rule if any row with values says what rows look like.
     let needs_values =
         size < 4 || narrow().any(|row| row.has_values() && !row.words_before && !row.words_after);
     let patterns = narrow().filter(|row| row.has_values() || !needs_values).map(Row::walls);

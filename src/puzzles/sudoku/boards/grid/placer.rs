@@ -105,13 +105,12 @@ impl<'a> Placer<'a> {
         let cut_below = page + 1 < document.pages.len() && document.is_cut_below(page);
         let from = if cut_above { start } else { start.saturating_sub(reach).max(lines.start) };
         let to = (start + height + if cut_below { 0 } else { reach }).min(lines.end);
+        let is_header = |row: &Row| row.could_be_header(self.model.len());
         (from..to).any(|line| {
             let board = starts.partition_point(|&start| start <= line).checked_sub(1);
             board.is_none_or(|board| self.is_row.get(line - starts[board]) != Some(&true))
                 && !document.line(line).is_bare
-                && self
-                    .row_at(line, false)
-                    .is_some_and(|row| !row.could_be_header(self.model.len()))
+                && self.row_at(line, false).is_some_and(|row| !is_header(row))
         })
     }
 

@@ -56,14 +56,8 @@ pub struct Row {
 
 impl Row {
     pub fn read(line: &Line, notation: Notation, size: usize) -> Self {
-        let mut reader = Reader {
-            line,
-            notation,
-            size,
-            longest: Row::default(),
-            current: Row::default(),
-            wall: 0,
-        };
+        let (longest, current) = (Row::default(), Row::default());
+        let mut reader = Reader { line, notation, size, longest, current, wall: 0 };
         let mut rest = &line.tokens[..];
         while !rest.is_empty() {
             let used = match notation.split {
@@ -238,11 +232,8 @@ impl Reader<'_> {
 
     /// Whether the line reads `02 01 04`, which has more pairs than a packed row has boxes.
     fn is_zero_padded(&self) -> bool {
-        let pairs = self
-            .line
-            .tokens
-            .iter()
-            .filter(|token| token.kind == Kind::Digits && token.span().len() == 2);
+        let is_pair = |token: &&Token| token.kind == Kind::Digits && token.span().len() == 2;
+        let pairs = self.line.tokens.iter().filter(is_pair);
         pairs.clone().count() > 2 && pairs.clone().all(|pair| self.at(pair.span().start) == '0')
     }
 

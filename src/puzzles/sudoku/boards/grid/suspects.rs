@@ -7,7 +7,7 @@ use super::line::{Kind, Line, is_wall};
 use super::plain_row;
 use super::stack::TALLEST_GAP;
 
-/// AssignmentSigns that people use for an empty cell, and seldom for anything else in a row.
+/// Signs that people use for an empty cell, and seldom for anything else in a row.
 const USUAL_BLANKS: &str = "._-*?·";
 
 /// Whether each distinct line could be a row of a board of about this size.
