@@ -75,7 +75,8 @@ fn ask_shim(found: &Path) -> Option<Option<PathBuf>> {
         command.args(arguments).current_dir(env::temp_dir());
         command.stdin(Stdio::null()).stderr(Stdio::null());
         let output = command.output();
-        tracing::debug!("ran {command:?} | isolation none | {output:?}");
+        let status = output.as_ref().map_or_else(ToString::to_string, |ran| ran.status.to_string());
+        tracing::debug!("ran {command:?} | isolation none | {status}");
         let output = output.ok().filter(|output| output.status.success())?;
         Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim()))
     };

@@ -73,7 +73,12 @@ impl<'a> CaseRunner<'a> {
                 Judgement::error(error).into()
             }
         });
-        tracing::debug!(verdict = outcome.judgement.verdict.name());
+        let Judgement { verdict, reason, message, .. } = &outcome.judgement;
+        tracing::debug!(
+            reason = reason.as_ref().map(ToString::to_string),
+            "{} {message}",
+            verdict.name()
+        );
         outcome
     }
 

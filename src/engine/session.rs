@@ -67,14 +67,15 @@ impl Session for CaseSession<'_, '_> {
     ) -> Result<RunResult> {
         let input = &self.case.input;
         let files = input.files.iter().map(|(path, data)| Ok(File::new(path, input.read(data)?)));
+        let (hook, hook_variable) = self.case.driver.prompt_hook(input).unzip();
         let is_expected = |path: &str| input.expected.files.iter().any(|(name, _)| name == path);
         let clock =
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
         let request = Request {
             command: &[],
-            environment: &[&input.environment, variables].concat(),
+            environment: &[hook_variable.as_slice(), &input.environment, variables].concat(),
             limits: self.limits(),
-            files: &files.collect::<Result<Vec<_>>>()?,
+            files: &files.chain(hook.map(Ok)).collect::<Result<Vec<_>>>()?,
             collect: if input.expected.files.is_empty() { None } else { Some(&is_expected) },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
             channel: self.has_harness(),

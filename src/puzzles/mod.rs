@@ -9,7 +9,7 @@ mod sudoku;
 use std::ops::RangeInclusive;
 
 pub use reference::{Builtin, ReferenceArguments};
-pub use sudoku::interactive::{AlsoChecked, Aspect, Driver};
+pub use sudoku::interactive::{Aspect, Driver};
 
 use crate::error::{Result, bail};
 use crate::outcome::Judgement;

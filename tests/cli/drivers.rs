@@ -62,8 +62,28 @@ fn a_sudoku_program_may_reject_with_any_status_unless_the_suite_names_one() {
 fn a_sudoku_program_that_pauses_is_let_finish_before_its_files_are_checked() {
     let [.., (keys, script)] = drivers();
     let keys = format!("expected_files.log = 'done'\nstderr = ''\n{keys}");
-    let pausing = format!("{script}; printf 'Press Enter' >&2; read key; echo done >log");
+    let pausing = format!("{script}; printf 'Press Enter'; read key; echo done >log");
     assert_eq!(grade(&keys, &pausing), "passed");
     let menu = format!("{script}; while read choice; do echo 'Choose:'; done; echo done >log");
     assert_eq!(grade(&keys, &menu), "needs-review still-waiting");
+}
+
+#[test]
+fn pythons_prompts_are_not_its_stderr() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let [_, _, (steps, _), _, (sudoku, _)] = drivers();
+    let asks = r"input('Welcome!\nNumber: ')";
+    for (keys, program) in
+        [(steps, format!("print({asks})")), (sudoku, format!("{asks}; {asks}; print('{SOLVED}')"))]
+    {
+        for (start, reason) in [("", ""), ("import sys; sys.stderr.write('x')", "wrong-stderr")] {
+            let folder = Folder::with(&[
+                ("t.toml", &format!("format = 1\n[[case]]\nname = 'a'\nstderr = ''\n{keys}")),
+                ("work.py", &format!("{start}\n{program}")),
+            ]);
+            assert_eq!(outcome(&folder.report("--suite t.toml work.py")).1, reason, "{keys}");
+        }
+    }
 }

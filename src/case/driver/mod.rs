@@ -9,6 +9,7 @@ use super::checker::Checker;
 use super::input::Input;
 use super::tools::Tools;
 use crate::error::Result;
+use crate::files::File;
 use crate::outcome::{Observation, Session};
 use crate::puzzles;
 use crate::runner::Streams;
@@ -40,10 +41,18 @@ impl Driver {
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
             Self::Interactor(interactor) => interactor::observe(interactor, input, session, tools),
             Self::Puzzle(driver) => {
-                let (exit, stderr) = (input.expected.needs_exit(), input.expected.stderr.is_some());
-                driver.observe(&input.stdin()?, puzzles::AlsoChecked { exit, stderr }, session)
+                driver.observe(&input.stdin()?, input.expected.needs_exit(), session)
             }
         }
+    }
+
+    /// The file and the variable that keep a program's prompts out of its stderr, where that is checked.
+    pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
+        let has_terminal = !matches!(self, Self::Pipes | Self::Interactor(_));
+        (has_terminal && input.expected.stderr.is_some()).then(|| {
+            let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
+            (hook, ("PYTHONPATH".into(), ".grader".into()))
+        })
     }
 
     pub fn gives_verdict(&self) -> bool {

@@ -1,20 +1,18 @@
-//! Sees a program to its end, and keeps its prompts out of its stderr, for cases that check those.
+//! Sees a program to its end, for cases that check its exit status or its files.
 
-use super::AlsoChecked;
 use super::dialogue::Dialogue;
-use crate::runner::{Answer, Excerpt, Heard, Partner};
+use crate::runner::{Answer, Heard, Partner};
 
 pub struct Closing {
     pub dialogue: Dialogue,
-    also: AlsoChecked,
+    needs_exit: bool,
     /// How many answers were typed after the dialogue had ended. `None` until then.
     pub answers: Option<usize>,
-    pub stderr: Excerpt,
 }
 
 impl Closing {
-    pub fn new(dialogue: Dialogue, also: AlsoChecked) -> Self {
-        Self { dialogue, also, answers: None, stderr: Excerpt::default() }
+    pub fn new(dialogue: Dialogue, needs_exit: bool) -> Self {
+        Self { dialogue, needs_exit, answers: None }
     }
 }
 
@@ -29,16 +27,12 @@ impl Partner for Closing {
 
     fn overhear(&mut self, output: &[u8]) {
         self.dialogue.overhear(output);
-        self.stderr.head.extend(output.iter().filter(|_| self.also.stderr));
     }
 
     fn answer(&mut self) -> Answer {
-        // Python writes the prompt of `input` to stderr.
-        let lines = memchr::memrchr(b'\n', &self.stderr.head).map_or(0, |feed| feed + 1);
-        self.stderr.head.truncate(lines);
         if self.answers.is_none() {
             match self.dialogue.answer() {
-                Answer::Stop if self.also.exit => {}
+                Answer::Stop if self.needs_exit => {}
                 answer => return answer,
             }
         }

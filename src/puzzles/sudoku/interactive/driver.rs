@@ -7,7 +7,7 @@ use super::closing::Closing;
 use super::dialogue::Dialogue;
 use super::plant::puzzle_to_plant;
 use super::request::BoardRequest;
-use super::{AlsoChecked, Aspect, Driver, Run, is_same_puzzle, judge, same_puzzle, was_unlucky};
+use super::{Aspect, Driver, Run, is_same_puzzle, judge, same_puzzle, was_unlucky};
 use crate::error::Result;
 use crate::outcome::{Judgement, Observation, Session};
 use crate::reason::Reason;
@@ -21,17 +21,18 @@ const RETRIES: u32 = 2;
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
 
 impl Driver {
+    /// With `needs_exit` the program is let run on after its last board.
     pub fn observe(
         &self,
         input: &[u8],
-        also: AlsoChecked,
+        needs_exit: bool,
         session: &mut dyn Session,
     ) -> Result<Observation> {
         let request = BoardRequest::read(input)?;
         let needs_source = matches!(self.aspect, None | Some(Aspect::DepthFirst));
         let source = session.source().filter(|_| needs_source);
         let source = source.map(|outline| rules::search_shape(outline, "sudoku"));
-        let mut runs = Runs { driver: self, session, also, source, attempts: 0 };
+        let mut runs = Runs { driver: self, session, needs_exit, source, attempts: 0 };
         let (mut judgement, mut run) = runs.next(request)?;
         let may_be_bad_luck = |judgement: &Judgement, run: &Run| {
             let is_unclear =
@@ -65,7 +66,7 @@ impl Driver {
 struct Runs<'a> {
     driver: &'a Driver,
     session: &'a mut dyn Session,
-    also: AlsoChecked,
+    needs_exit: bool,
     source: Option<SearchShape>,
     attempts: u32,
 }
@@ -74,7 +75,7 @@ impl Runs<'_> {
     fn next(&mut self, request: BoardRequest) -> Result<(Judgement, Run)> {
         self.attempts += 1;
         let variables = self.harness_variables(request);
-        let mut partner = Closing::new(Dialogue::new(request), self.also);
+        let mut partner = Closing::new(Dialogue::new(request), self.needs_exit);
         let result =
             self.session.run(self.attempts, &variables, Streams::Terminal(&mut partner))?;
         let (transcript, limits) = (partner.dialogue.finish(), self.session.limits());
@@ -86,10 +87,7 @@ impl Runs<'_> {
         }
         let mut judgement = judge(self.driver, &run, self.source.as_ref());
         run.result.ending = ending;
-        if self.also.stderr {
-            run.result.stderr = partner.stderr;
-        }
-        if self.also.exit && ending == Ending::Stopped && judgement.is_passed() {
+        if self.needs_exit && ending == Ending::Stopped && judgement.is_passed() {
             let message = "The program went on asking for input, so the grader did not see it end.";
             judgement = Judgement::review(Reason::StillWaiting, message);
         }

@@ -51,13 +51,6 @@ pub enum Aspect {
     DepthFirst,
 }
 
-/// What the case's other checks will look at.
-#[derive(Clone, Copy)]
-pub struct AlsoChecked {
-    pub exit: bool,
-    pub stderr: bool,
-}
-
 impl Driver {
     pub fn check_input(&self, input: &[u8]) -> Result<()> {
         let problem = match (self.aspect, BoardRequest::read(input)?.valid()) {
