@@ -12,10 +12,11 @@ pub enum Reason {
     Missing, AmbiguousSubmission, UnreadableSubmission, BuildFailed, CannotStart, EarlierTimeouts,
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
-    DiskLimit, NeedsNamespaces,
+    DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter,
     // What it printed or wrote.
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,
+    NeedsChecker,
     // Its answer to a puzzle.
     NoAnswer, OutputWhenUnsolvable, SeveralSolutions, RepeatedAnswer, WrongLength, WrongSum,
     InconsistentLetter, DuplicateDigit, Conflict, Incomplete, ChangedGiven, WrongSize,

@@ -7,6 +7,7 @@ mod java;
 mod native;
 mod plain;
 mod project;
+mod provide;
 mod runnable;
 mod toolchain;
 
@@ -21,11 +22,13 @@ pub use toolchain::{locate, own_identity};
 use crate::error::{Error, Result, error};
 use crate::files::File;
 use crate::language::Language;
+use crate::paths::folder_of;
 use crate::runner::Level;
 use crate::submission::{Program, Submission};
 use crate::suite::{Assignment, Harness};
 use cache::Cache;
 use compiler::Compiler;
+use provide::Laid;
 
 /// What came of building.
 pub struct Build {
@@ -73,7 +76,10 @@ struct Job<'a, 'b> {
     compiler: &'a mut Compiler<'b>,
     language: &'a Language,
     program: &'a Program,
+    /// With the provided files in it.
     submission: &'a Submission,
+    /// The paths of those.
+    provided: &'a [String],
     harness: Option<&'a Harness>,
 }
 
@@ -102,9 +108,26 @@ impl Builder {
         submission: &Submission,
         assignment: &Assignment,
     ) -> Result<Build> {
-        if let Some(project) = &assignment.project {
-            return project::build(self, project, program, submission);
-        }
+        let root = match assignment.project {
+            Some(_) => project::root_of(program, submission, &assignment.provided),
+            None => folder_of(&program.entry().path),
+        };
+        let laid = provide::lay(&assignment.provided, root, submission);
+        let mut build = match &assignment.project {
+            Some(project) => project::build(self, project, root, &laid)?,
+            None => self.by_language(program, &laid, assignment)?,
+        };
+        build.notes.accommodations.extend(laid.replaced);
+        Ok(build)
+    }
+
+    fn by_language(
+        &self,
+        program: &Program,
+        laid: &Laid,
+        assignment: &Assignment,
+    ) -> Result<Build> {
+        let (submission, provided) = (&laid.submission, &laid.paths[..]);
         let language = &assignment.languages.0[&program.language];
         let harness = assignment.harnesses.get(&program.language);
         let [build, run, flags, tools] =
@@ -114,9 +137,12 @@ impl Builder {
 
         let mut key = compiler.key();
         key.add(serde_json::json!(language).to_string());
-        key.add(format!("{:?}", (&program.entry().path, harness, assignment.harnesses.len())));
+        key.add(format!(
+            "{:?}",
+            (&program.entry().path, harness, assignment.harnesses.len(), provided)
+        ));
         key.add_files(&submission.files);
-        let job = Job { compiler: &mut compiler, language, program, submission, harness };
+        let job = Job { compiler: &mut compiler, language, program, submission, provided, harness };
         let product = self.cache.remember(key, || {
             if let Some(complaint) = lacks_function(program, assignment) {
                 Ok(Product::failed(complaint))

@@ -11,7 +11,7 @@ use crate::suite::Harness;
 use crate::syntax::Grammar;
 use crate::text::pattern;
 
-pub fn build(Job { compiler, language, program, submission, harness }: Job) -> Result<Product> {
+pub fn build(Job { compiler, language, program, submission, harness, .. }: Job) -> Result<Product> {
     let mut layout = Layout { files: submission.files.clone(), ..Layout::default() };
     for source in &program.files {
         layout.add(source);

@@ -1,6 +1,7 @@
 //! Builds a submission with its own build system, such as Make or Cargo.
 
 use super::compiler::Compiler;
+use super::provide::Laid;
 use super::{Build, Builder};
 use crate::error::Result;
 use crate::files::File;
@@ -14,10 +15,9 @@ const BUILD_FILES: [&str; 7] =
 pub fn build(
     builder: &Builder,
     project: &Project,
-    program: &Program,
-    submission: &Submission,
+    root: &str,
+    Laid { submission, .. }: &Laid,
 ) -> Result<Build> {
-    let root = root_of(program, submission);
     let inside = submission.files.iter().filter_map(|file| {
         Some(File { path: file.path.strip_prefix(root)?.to_owned(), ..file.clone() })
     });
@@ -67,7 +67,7 @@ fn is_own(program: &str) -> bool {
 }
 
 /// The outermost folder with a build file that holds the program, or else the outermost with any file.
-fn root_of<'a>(program: &Program, submission: &'a Submission) -> &'a str {
+pub fn root_of<'a>(program: &Program, submission: &'a Submission, _provided: &[File]) -> &'a str {
     let is_around = |file: &&File| program.entry().path.starts_with(folder_of(&file.path));
     let is_build_file = |file: &File| BUILD_FILES.contains(&&*file_name(&file.path).to_lowercase());
     let rank = |file: &&File| (!is_build_file(file), folder_of(&file.path).len());

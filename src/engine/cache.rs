@@ -79,12 +79,14 @@ impl<'a> CacheScope<'a> {
 fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -> Fingerprint {
     #[rustfmt::skip]
     let Assignment {
-        name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, starter,
+        name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, content,
+        // `content` covers these.
+        starter: _, provided: _, requirements: _,
         // These are in the keys of what they decide.
         rules: _, cases: _, limits: _, reference: _, secret: _,
         // These decide no verdict.
         title: _, file: _, folder: _, statement: _, samples: _, late: _, package: _,
-        harness_paths: _, criteria: _,
+        harness_paths: _, public_paths: _, criteria: _,
     } = assignment;
     let Submission {
         files: work,
@@ -103,7 +105,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         &grader.suite.signs,
         is_alone,
         files,
-        starter,
+        content,
         command,
         is_lone,
         refusal,

@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
-use crate::runner::{Level, Limits};
+use crate::runner::Limits;
 use crate::suite::Assignment;
 
 /// One thread's means of running one program, and the instructor's programs beside it.
@@ -110,10 +110,8 @@ impl<'a> CaseRunner<'a> {
         if !judgement.is_passed() {
             if self.own.program.language.is_none() && outcome::lacks_library(&seen.run) {
                 judgement = foreign_executable("it needs a library that is not installed");
-            } else if self.grader.settings.level == Level::Landlock
-                && outcome::lacks_shared_memory(&seen.run)
-            {
-                judgement = refused_shared_memory();
+            } else if let Some(review) = outcome::refusal(&seen.run, self.grader.settings.level) {
+                judgement = review;
             }
             case.add_context(&mut judgement, &seen)?;
         }
@@ -205,13 +203,5 @@ fn foreign_executable(cause: &str) -> Judgement {
         format!(
             "The executable does not start on this machine, and may be built for another: {cause}."
         ),
-    )
-}
-
-fn refused_shared_memory() -> Judgement {
-    Judgement::review(
-        Reason::NeedsNamespaces,
-        "The program asked for named shared memory or a semaphore, which `landlock` isolation \
-         refuses. It must be graded at `namespaces`.",
     )
 }

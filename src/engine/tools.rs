@@ -120,6 +120,7 @@ fn plain(assignment: &Assignment, source: &Submission) -> Assignment {
     };
     Assignment {
         starter: None,
+        provided: Vec::new(),
         source: Source::Optional,
         files: Vec::new(),
         accepted_languages: Vec::new(),

@@ -43,7 +43,11 @@ impl Bundle {
         assignment: &Assignment,
         cases: impl Iterator<Item = &'a Case>,
     ) -> Result<()> {
-        assignment.harness_paths.iter().try_for_each(|path| self.copy(path))?;
+        assignment
+            .harness_paths
+            .iter()
+            .chain(&assignment.public_paths)
+            .try_for_each(|path| self.copy(path))?;
         let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
         tools.into_iter().try_for_each(|path| self.copy_program(path))
     }

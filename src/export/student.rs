@@ -50,17 +50,18 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
         line += &format!(" read [the statement](<{path}>).");
         export.add(path, files::read(statement)?);
     }
-    let Some(starter) = &assignment.starter else {
-        let place =
-            if folder.is_empty() { "this folder".to_owned() } else { format!("`{folder}`") };
-        return Ok(format!("{line} Put your work in {place}."));
-    };
-    let mut files = Submission::read_for_one(starter)?.files;
-    // The starter may include these, and students need them to build it by hand.
-    let preludes = assignment.harnesses.values().filter_map(|harness| harness.prelude.as_ref());
+    let starter = assignment.starter.as_deref().map(Submission::read_for_one).transpose()?;
+    let mut files = starter.unwrap_or_default().files;
     let names = list(files.iter().take(5).map(|file| format!("`{folder}{}`", file.path)));
-    let lacking = preludes.filter(|prelude| files.iter().all(|file| file.path != prelude.path));
+    // Students need these to build their work by hand.
+    let preludes = assignment.harnesses.values().filter_map(|harness| harness.prelude.as_ref());
+    let needed = preludes.chain(&assignment.provided).chain(&assignment.requirements);
+    let lacking = needed.filter(|needed| files.iter().all(|file| file.path != needed.path));
     files.extend(lacking.cloned().collect::<Vec<_>>());
     export.add_under(folder, files);
-    Ok(line + &format!(" Start from {names}."))
+    Ok(match (names.as_str(), folder) {
+        ("", "") => format!("{line} Put your work in this folder."),
+        ("", _) => format!("{line} Put your work in `{folder}`."),
+        _ => format!("{line} Start from {names}."),
+    })
 }

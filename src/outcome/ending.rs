@@ -68,12 +68,3 @@ pub fn lacks_library(run: &RunResult) -> bool {
     matches!(run.ending, Ending::Exited(1 | 127))
         && complaint.is_match(&String::from_utf8_lossy(&run.stderr.head))
 }
-
-/// Whether a program says that it was refused `/dev/shm`. It can forge this too, and gains only a review.
-pub fn lacks_shared_memory(run: &RunResult) -> bool {
-    let complaint = crate::text::pattern!(
-        r"(SemLock|sem_open|shm_open|/dev/shm)(.*\n){0,3}.*Permission denied"
-    );
-    let said = [&run.stderr.head, &run.stderr.tail];
-    said.iter().any(|said| complaint.is_match(&String::from_utf8_lossy(said)))
-}

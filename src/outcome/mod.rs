@@ -3,12 +3,14 @@
 mod ending;
 mod judgement;
 mod observation;
+mod refusal;
 
 use serde::{Deserialize, Serialize};
 
-pub use ending::{failure, lacks_library, lacks_shared_memory};
+pub use ending::{failure, lacks_library};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 pub use observation::{Observation, Session};
+pub use refusal::refusal;
 
 use crate::runner::{Limits, RunResult};
 use crate::text;

@@ -10,6 +10,7 @@ use super::{
     Reference, Samples,
 };
 use crate::error::error;
+use crate::files::File;
 use crate::files::existing;
 use crate::language::{Language, Languages};
 use crate::paths::file_name;
@@ -84,7 +85,6 @@ impl<'a> Settings<'a> {
             starter: path(&file.starter),
             samples: path(&file.samples).map(Samples::Declared),
             secret: self.value(|file| &file.secret).filter(|secret| !secret.is_empty()),
-            package: None,
             late: self.late(problems),
             reference: self.reference(problems),
             source: self.value(|file| &file.source).unwrap_or(if rules.is_empty() {
@@ -104,12 +104,38 @@ impl<'a> Settings<'a> {
             skip_sleeps: self.value(|file| &file.skip_sleeps).unwrap_or(false),
             limits: defaults.allowance.limits,
             rules,
-            criteria: Vec::new(),
-            cases: Vec::new(),
+            ..Assignment::default()
         };
+        self.supply(&mut assignment, problems);
         (assignment.criteria, assignment.cases) =
             read_cases(self.own, &assignment, &defaults, expectations, problems);
         assignment
+    }
+
+    fn supply(&self, assignment: &mut Assignment, problems: &mut Problems) {
+        let provide = self.get(|file| &file.provide);
+        for (layer, written) in
+            provide.iter().flat_map(|(layer, all)| all.iter().map(move |each| (layer, each)))
+        {
+            let files = layer.supplied(written, problems);
+            let is_taken =
+                |file: &&File| assignment.provided.iter().any(|own| own.path == file.path);
+            if let Some(file) = files.iter().find(is_taken) {
+                let message = format!("two files would be provided as {}", file.path);
+                problems.add(layer.document.place(written).problem(message));
+            }
+            assignment.provided.extend(files);
+            assignment.public_paths.push(layer.document.resolve(written));
+        }
+        if let Some((layer, written)) = self.get(|file| &file.requirements) {
+            let path = layer.document.resolve(written);
+            if path.is_dir() {
+                let message = "`requirements` is one file: a requirements.txt or a package.json";
+                problems.add(layer.document.place(written).problem(message));
+            }
+            assignment.requirements = layer.supplied(written, problems).pop();
+            assignment.public_paths.push(path);
+        }
     }
 
     fn reference(&self, problems: &mut Problems) -> Option<Reference> {

@@ -10,9 +10,19 @@ use crate::files::unreadable;
 use crate::hash::Fingerprint;
 use crate::text;
 
-/// Sets the `content` of each case, and adds it and the harnesses to `suite`.
+/// Sets the `content` of the assignment and of each case, and adds to `suite` what they are made of.
 pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()> {
     suite.add_files(assignment.harnesses.values().flat_map(|harness| harness.files()));
+    let supplied = || assignment.provided.iter().chain(&assignment.requirements);
+    suite.add_files(supplied());
+    let starter = assignment.starter.iter().flat_map(|path| files_of_program(path));
+    let mut content = Fingerprint::default();
+    content.add_files(supplied());
+    for path in starter {
+        content.add(format!("{:?}", path.file_name()));
+        content.add_from_disk(&path).map_err(|error| unreadable(&path, error))?;
+    }
+    assignment.content = content.to_bytes();
     let mut programs: HashMap<PathBuf, [u8; 32]> = HashMap::new();
     for case in &mut assignment.cases {
         let mut content = Fingerprint::default();

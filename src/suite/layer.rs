@@ -4,16 +4,13 @@ use std::path::PathBuf;
 
 use super::document::{At, Document, Problems};
 use super::schema::*;
-use super::{Harness, PenalisedRule};
+use super::{Harness, PenalisedRule, supplied};
 use crate::error::{Result, error};
 use crate::files::File;
-use crate::files::{existing, read_at_most};
-use crate::paths::file_name;
+use crate::files::existing;
 use crate::points::{self, MOST_POINTS, Points};
 use crate::rules::{Constructs, Rule};
 use crate::text;
-
-const LARGEST_HARNESS_FILE: u64 = 8 << 20;
 
 /// A file of settings.
 pub struct Layer<'a> {
@@ -46,21 +43,26 @@ impl Layer<'_> {
         problems.take(&self.document.place(written), existing(self.document.resolve(written)))
     }
 
+    pub fn supplied(&self, written: &At<String>, problems: &mut Problems) -> Vec<File> {
+        let files = supplied::read(&self.document.resolve(written));
+        problems.take(&self.document.place(written), files).unwrap_or_default()
+    }
+
     pub fn harness(&self, table: &At<HarnessTable>, problems: &mut Problems) -> Harness {
-        let mut read = |written: &At<String>| {
-            let bytes = read_at_most(&self.document.resolve(written), LARGEST_HARNESS_FILE);
-            let bytes = text::decode(&problems.take(&self.document.place(written), bytes)?);
-            Some(File::new(file_name(written), bytes))
-        };
+        // A jar or an object file stays as it is.
+        let as_text =
+            |file: File| File { bytes: text::normalise(&file.bytes).into_owned().into(), ..file };
+        let mut read =
+            |written: &At<String>| self.supplied(written, problems).into_iter().map(as_text);
         Harness {
             function: table.function.clone(),
             parameters: table.parameters.clone(),
             returns: table.returns.clone(),
             wrap: table.wrap,
             optional: table.optional || table.wrap,
-            prelude: table.prelude.as_ref().and_then(&mut read),
-            epilogue: table.epilogue.as_ref().and_then(&mut read),
-            sources: table.sources.iter().filter_map(&mut read).collect(),
+            prelude: table.prelude.as_ref().and_then(|written| read(written).next()),
+            epilogue: table.epilogue.as_ref().and_then(|written| read(written).next()),
+            sources: table.sources.iter().flat_map(read).collect(),
             supplies: table.supplies.clone(),
             save_as: table.save_as.clone(),
         }

@@ -19,6 +19,7 @@ mod model;
 mod programs;
 mod samples;
 mod schema;
+mod supplied;
 #[cfg(test)]
 mod tests;
 

@@ -64,6 +64,13 @@ pub struct Assignment {
     pub harnesses: BTreeMap<String, Harness>,
     /// Where their files were read from.
     pub harness_paths: Vec<PathBuf>,
+    /// What is laid beside the student's files.
+    pub provided: Vec<File>,
+    pub requirements: Option<File>,
+    /// Where those two were read from.
+    pub public_paths: Vec<PathBuf>,
+    /// A hash of those two and of the starter.
+    pub content: [u8; 32],
     pub skip_sleeps: bool,
     pub limits: Limits,
     pub rules: Vec<PenalisedRule>,

@@ -37,6 +37,10 @@ pub struct AssignmentFile {
     pub keywords: Option<Vec<String>>,
     /// The languages that students may use. All of them by default.
     pub languages: Option<Vec<At<String>>>,
+    /// Files and folders to lay beside the student's, for the build and the run. They are public.
+    pub provide: Option<Vec<At<String>>>,
+    /// A requirements.txt or a package.json, whose packages are installed for students' programs.
+    pub requirements: Option<At<String>>,
     /// Makes every sleep return at once, for programs that animate, and random numbers repeat.
     pub skip_sleeps: Option<bool>,
     /// Any long, private text. Hidden generated cases depend on it.

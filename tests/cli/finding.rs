@@ -1,0 +1,1 @@
+//! Right work is found, however it is handed in.

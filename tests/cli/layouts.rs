@@ -1,0 +1,1 @@
+//! Programs in the other languages, as students lay them out.

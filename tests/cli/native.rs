@@ -1,0 +1,1 @@
+//! C and C++ as courses and students write them.

@@ -1,0 +1,1 @@
+//! A broken set-up is never a student's zero.

@@ -1,0 +1,1 @@
+//! Toolchains wherever they are installed, and the packages that a suite asks for.
