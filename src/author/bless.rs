@@ -1,6 +1,6 @@
 //! Takes expected outputs from the reference.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -50,6 +50,15 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
         blessing.changes.extend(changes);
         blessing.problems.extend(problems);
     }
+    let mut written = HashMap::new();
+    for Change { path, bytes, .. } in &blessing.changes {
+        if written.insert(path, bytes).is_some_and(|other| other != bytes) {
+            blessing.problems.push(format!(
+                "several cases expect {}, and differ in what they write",
+                path.display()
+            ));
+        }
+    }
     blessing.problems.extend(unsteady_generators(grader, assignment));
     let (path, record) = (blessed::record_path(assignment), blessed::record(assignment)?);
     let is_needed = !record.is_empty()
@@ -88,7 +97,7 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
             Some(Reference::Builtin(builtin)) => builtin.seed_arguments(),
             _ => &[],
         };
-        let mut example = case.clone();
+        let mut example = case.with_room_for_any_output();
         example.input.arguments.extend(seed.iter().map(|&word| word.into()));
         // A reference that makes its own puzzles never repeats itself, so any run is as good an example.
         let is_random = seed.is_empty() && matches!(case.driver, Driver::Puzzle(_));
@@ -104,6 +113,22 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
             blessing.changes.push(Change { path, bytes, is_new: old.is_none() });
         }
     }
+    if case.input.generated.is_none()
+        && case.input.expected.files.iter().any(|(_, data)| data.is_absent())
+    {
+        let written = runner.observe(&case.with_room_for_any_output())?.0.run.files;
+        for (name, data) in
+            case.input.expected.files.iter_mut().filter(|(_, data)| data.is_absent())
+        {
+            // If it wrote no such file, the second run says so.
+            let file = written.iter().find(|file| file.path == *name);
+            let bytes = file.map(|file| file.bytes.to_vec()).unwrap_or_default();
+            let path = data.path().map(Path::to_owned).unwrap_or_default();
+            *data = Data::inline(&bytes);
+            blessing.changes.push(Change { path, bytes, is_new: true });
+        }
+    }
+    case.make_room()?;
     // A second run also finds a reference whose output changes from run to run.
     let judgement = runner.run(&case).judgement;
     if judgement.verdict == Verdict::GraderError {

@@ -40,7 +40,8 @@ pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> 
         assignment.limits.cpu = Duration::from_secs_f64(seconds);
         assignment.limits.wall = assignment.limits.cpu * 2 + Duration::from_secs(2);
         for case in &mut assignment.cases {
-            (case.limits, case.time_factors) = (assignment.limits, factors.clone());
+            (case.limits.cpu, case.limits.wall) = (assignment.limits.cpu, assignment.limits.wall);
+            case.time_factors = factors.clone();
         }
     }
     Ok(())

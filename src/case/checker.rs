@@ -17,6 +17,8 @@ use crate::text::{self, pattern};
 
 /// The folder in which an ICPC validator leaves its messages.
 const FEEDBACK: &str = "feedback/";
+/// The file in which a testlib checker finds the output, and in which an interactor leaves its own.
+const OUTPUT: &str = "output";
 
 #[derive(Clone, Debug)]
 pub struct Checker {
@@ -49,7 +51,7 @@ impl Checker {
             Protocol::Icpc => {
                 (["input", "answer", FEEDBACK], File::new(format!("{FEEDBACK}.keep"), ""))
             }
-            Protocol::Testlib => (["input", "output", "answer"], File::new("output", printed)),
+            Protocol::Testlib => (["input", OUTPUT, "answer"], File::new(OUTPUT, printed)),
         };
         let answer = File::new("answer", input.expected_output()?);
         Ok(ToolCall {
@@ -57,19 +59,36 @@ impl Checker {
             arguments: [&arguments.map(String::from), &self.arguments[..]].concat(),
             variables: Vec::new(),
             files: vec![File::new("input", input.stdin()?), answer, third],
-            collect: Some(FEEDBACK),
+            collect: Some(if self.protocol == Protocol::Icpc { FEEDBACK } else { OUTPUT }),
             limits: tools.limits(self.cpu),
         })
     }
 
     pub fn judge(&self, input: &Input, printed: &[u8], tools: &dyn Tools) -> Result<Judgement> {
-        let call = self.call(input, printed, tools)?;
+        let mut call = self.call(input, printed, tools)?;
+        call.collect.take_if(|_| self.protocol == Protocol::Testlib);
         let stdin = if self.protocol == Protocol::Icpc { printed } else { b"" };
         Ok(read_verdict(self, &tools.run(&call, stdin)?, &call.limits))
     }
 }
 
-pub fn read_verdict(checker: &Checker, run: &RunResult, limits: &Limits) -> Judgement {
+/// A testlib interactor that writes to its output file leaves the verdict to a checker, and there is none.
+pub fn read_interactors_verdict(
+    interactor: &Checker,
+    run: &RunResult,
+    limits: &Limits,
+) -> Judgement {
+    let verdict = read_verdict(interactor, run, limits);
+    let left = run.files.iter().find(|file| file.path == OUTPUT && !text::is_blank(&file.bytes));
+    let Some(left) = left.filter(|_| verdict.is_passed()) else { return verdict };
+    let message = "The interactor wrote a result for a checker to judge, and the suite has no checker. \
+        It must give the verdict itself, and write nothing to its output file.";
+    let mut review = Judgement::review(Reason::NeedsChecker, message);
+    review.evidence.for_staff = shown(&left.bytes);
+    review
+}
+
+fn read_verdict(checker: &Checker, run: &RunResult, limits: &Limits) -> Judgement {
     let read = match (run.ending, checker.protocol) {
         (Ending::Exited(status), Protocol::Icpc) => icpc(checker, status, run),
         (Ending::Exited(status), Protocol::Testlib) => testlib(checker, status, run),

@@ -4,6 +4,7 @@ mod check;
 mod checker;
 mod driver;
 mod input;
+mod room;
 mod tools;
 
 use std::collections::BTreeMap;
@@ -12,8 +13,9 @@ use std::sync::Arc;
 
 pub use check::{Check, Comparison, Contains, Layout, Pattern};
 pub use checker::{Checker, Protocol, Scoring};
-pub use driver::{Driver, Step};
+pub use driver::{Driver, Keyboard, Step};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
+pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
 
 use crate::error::Result;
@@ -41,6 +43,7 @@ pub struct Case {
     /// In the order in which they are made.
     pub checks: Arc<[Check]>,
     pub limits: Limits,
+    pub stated: StatedLimits,
     /// By language.
     pub time_factors: Arc<BTreeMap<String, f64>>,
     /// A hash of its data and of the instructor's programs that it needs.

@@ -13,7 +13,7 @@ pub struct ToolCall<'a> {
     pub arguments: Vec<String>,
     pub variables: Vec<(String, String)>,
     pub files: Vec<File>,
-    /// The folder whose files are brought back.
+    /// The start of the paths of the files that are brought back.
     pub collect: Option<&'static str>,
     pub limits: Limits,
 }

@@ -11,6 +11,7 @@ mod people;
 mod summary;
 mod tables;
 mod team;
+mod warnings;
 
 use std::sync::OnceLock;
 
@@ -22,6 +23,7 @@ pub use overrides::read as read_overrides;
 pub use people::{Team, teams};
 pub use summary::{Class, Shard, Status};
 pub use tables::fill_gradebook;
+pub use warnings::of_scores as score_warnings;
 
 use crate::download::Download;
 use crate::engine::Grader;

@@ -126,7 +126,8 @@ impl<'a> Roll<'a> {
             warnings,
         };
         for entry in entries {
-            if let Some(index) = roll.member_that_sent(entry) {
+            if let (Some(index), None) = (roll.member_that_sent(entry), roll.group_that_sent(entry))
+            {
                 roll.is_claimed[index] = true;
             }
         }
@@ -140,7 +141,13 @@ impl<'a> Roll<'a> {
     fn group_that_sent(&self, entry: &Entry) -> Option<Owner> {
         let names = [&entry.id, &entry.name];
         let group = names.iter().find_map(|name| self.groups.get(&name.to_lowercase()))?;
-        self.member_that_sent(entry).is_none().then(|| Owner::Group((*group).clone()))
+        // An LMS numbers its groups apart from its people, so a group's number may be a member's too.
+        let is_named = |index: usize| {
+            !entry.name.eq_ignore_ascii_case(group)
+                || self.members[index].name.eq_ignore_ascii_case(group)
+        };
+        (!self.member_that_sent(entry).is_some_and(is_named))
+            .then(|| Owner::Group((*group).clone()))
     }
 
     /// Ticks off the member that a student is, and gives the student that member's name and ids.

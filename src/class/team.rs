@@ -17,12 +17,11 @@ use crate::score::{Action, Attempt, score};
 use crate::submission::Submission;
 use crate::text::{inert, list};
 
-/// One member's record and report, each with its JSON.
+/// One member's report, and their record as JSON.
 struct Member<'a> {
     student: &'a Student,
     record: String,
     report: Report,
-    json: String,
 }
 
 pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
@@ -37,16 +36,17 @@ pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     record.team = ids;
 
     let (mut members, mut rows, mut stamp) =
-        (Vec::new(), Vec::new(), Fingerprint::of([own_identity()]));
+        (Vec::new(), Vec::new(), Fingerprint::of([own_identity(), &run.grader.suite.hash]));
+    let decisions = run.decisions.0.iter().filter(|each| record.team.contains(&each.student));
+    stamp.add(serde_json::to_vec(&Vec::from_iter(decisions)).unwrap_or_default());
     for student in &team.members {
         record.student = student.id.clone();
         let report = score(&record, &run.grader.rubric, run.decisions);
         let facts = serde_json::to_string(&record).unwrap_or_default();
-        let (hash, json) =
-            (Fingerprint::of([&facts]).to_hex(), report.render(Format::Json, Audience::Staff));
-        stamp.add(format!("{hash}{json}{:?}", (&student.name, &student.folder)));
+        let hash = Fingerprint::of([&facts]).to_hex();
+        stamp.add(format!("{:?}", (&hash, &student.name, &student.folder, report.partial)));
         rows.push(Row::new(student, team.is_off_roster, &record, hash, &report));
-        members.push(Member { student, record: facts, report, json });
+        members.push(Member { student, record: facts, report });
     }
     let ((results, has_news), stamp) = (cache.into_results(), stamp.to_hex());
     if stamp != stored.stamp || !team.members.iter().all(|student| run.folder.has_pages(student)) {
@@ -121,6 +121,7 @@ fn attempt(
     let ran = run.grader.attempt(Task {
         arguments: &[".".to_owned()],
         student: entry.map(|entry| entry.id.as_str()),
+        skips_nothing: run.decisions.pass_something(ids),
         cache: Some(cache),
         ..Task::new(Some(&submission), jobs)
     });
@@ -161,7 +162,8 @@ fn write_pages(
     submission: &Submission,
     notes: &[String],
 ) -> Result<()> {
-    let Member { student, record, report, json } = member;
+    let Member { student, record, report } = member;
+    let json = &report.render(Format::Json, Audience::Staff);
     let page = |report: &Report, audience, notes| {
         let context =
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };

@@ -121,6 +121,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         bail!(Usage, "the others were graded by another suite or other cases: leave out --student");
     }
 
+    grader.check_references()?;
     folder.begin()?;
     let progress = Progress::new(chosen.len(), "submissions");
     run.grade(&mut class, &chosen, &|| progress.step())

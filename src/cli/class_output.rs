@@ -47,6 +47,9 @@ impl Output {
         before: Option<Class>,
         gradebook: Option<Gradebook>,
     ) -> Result<Exit> {
+        let mut news = class::score_warnings(&class);
+        news.retain(|warning| !class.warnings.contains(warning));
+        class.warnings.extend(news);
         let mut written = vec![
             ("grades", folder.path.join("grades.csv")),
             ("report", folder.path.join("index.html")),

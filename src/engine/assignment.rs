@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::sync::{OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -11,11 +12,12 @@ use super::case_runner::CaseRunner;
 use super::program::{self, Prepared};
 use super::{Grader, Task, findings, replay, schedule, shrink};
 use crate::case::Case;
-use crate::error::{Result, error};
-use crate::outcome::{Judgement, Outcome};
+use crate::error::Result;
+use crate::outcome::{Judgement, Outcome, review_of_dependency};
+use crate::reason::Reason;
 use crate::report::{BuildReport, BuildStatus};
 use crate::score::{AssignmentRecord, RuleFinding};
-use crate::suite::Assignment;
+use crate::suite::{Assignment, Reference, files_of_program};
 use crate::verdict::Verdict;
 
 /// How many kinds of failure get a search for a smaller input.
@@ -54,8 +56,13 @@ impl<'a> AssignmentRun<'a> {
     /// A bug of ours that one submission meets is that submission's `grader-error`, and stops no other.
     pub fn record(&self) -> AssignmentRecord {
         let record = panic::catch_unwind(AssertUnwindSafe(|| self.run_cases(self.overview())));
-        let bug = || Prepared::error(&error!(Grader, "it has a bug"));
-        record.unwrap_or_else(|_| self.run_cases(Overview::new(self.assignment, &bug())))
+        record.unwrap_or_else(|_| self.stop(Judgement::error("it has a bug")))
+    }
+
+    /// Runs nothing, and gives every case and rule this error.
+    pub fn stop(&self, error: Judgement) -> AssignmentRecord {
+        let build = BuildReport::new(BuildStatus::GraderError, error.message.clone());
+        self.run_cases(Overview::new(self.assignment, &Prepared { build, program: Err(error) }))
     }
 
     fn run_cases(&self, Overview { build, obstacle, rules }: Overview) -> AssignmentRecord {
@@ -91,15 +98,33 @@ impl<'a> AssignmentRun<'a> {
     fn prepared(&self) -> &Result<Prepared> {
         self.prepared.get_or_init(|| {
             let _share = self.grader.machine.read().unwrap_or_else(PoisonError::into_inner);
-            program::prepare(self.grader, self.assignment, self.task.submission)
+            let mut prepared =
+                program::prepare(self.grader, self.assignment, self.task.submission)?;
+            if prepared.build.status == BuildStatus::Failed
+                && !self.is_host_proven(&prepared)
+                && let Some(review) = review_of_dependency(&prepared.build.log)
+            {
+                prepared.build.message.clone_from(&review.message);
+                prepared.program = Err(review);
+            }
+            Ok(prepared)
         })
+    }
+
+    /// Whether a reference in the same language has shown that this machine has all that the work needs.
+    fn is_host_proven(&self, prepared: &Prepared) -> bool {
+        let Some(Reference::Path(path)) = &self.assignment.reference else { return false };
+        let language_of = |file: &PathBuf| Some(self.assignment.languages.of(file.to_str()?)?.0);
+        let is_same = |language| prepared.build.language.as_deref() == Some(language);
+        self.task.submission.is_some()
+            && files_of_program(path).iter().filter_map(language_of).any(is_same)
     }
 
     fn overview(&self) -> Overview {
         let _span = self.span().entered();
         self.cache.or_else(
             || format!("{:?}", Vec::from_iter(self.assignment.rules.iter().map(|each| &each.rule))),
-            |overview: &Overview| overview.build.status != BuildStatus::GraderError,
+            |overview: &Overview| overview.obstacle.as_ref().is_none_or(is_lasting),
             || match self.prepared() {
                 Ok(prepared) => Overview::new(self.assignment, prepared),
                 Err(error) => Overview::new(self.assignment, &Prepared::error(error)),
@@ -113,16 +138,21 @@ impl<'a> AssignmentRun<'a> {
         slot: &'b mut Option<CaseRunner<'s>>,
     ) -> Result<&'b mut CaseRunner<'s>> {
         // Only a build that worked before and fails now can be an error here.
-        let program = self.prepared().as_ref().map_err(Clone::clone)?.require("the program")?;
+        let prepared = self.prepared().as_ref().map_err(Clone::clone)?;
+        let program = prepared.require("the program")?;
         let Self { grader, assignment, task, .. } = self;
-        Ok(slot.get_or_insert_with(|| CaseRunner::new(grader, assignment, program, task.student)))
+        Ok(slot.get_or_insert_with(|| {
+            let mut runner = CaseRunner::new(grader, assignment, program, task.student);
+            runner.is_host_proven = self.is_host_proven(prepared);
+            runner
+        }))
     }
 
     fn outcome<'s>(&'s self, slot: &mut Option<CaseRunner<'s>>, case: &Case) -> Outcome {
         let _span = self.span().entered();
         self.cache.or_else(
             || case_key(self.grader, case, self.task.student),
-            |outcome: &Outcome| outcome.judgement.verdict != Verdict::GraderError,
+            |outcome: &Outcome| is_lasting(&outcome.judgement),
             || match self.runner(slot) {
                 Ok(runner) => runner.run(case),
                 Err(error) => Judgement::error(error).into(),
@@ -145,4 +175,9 @@ impl<'a> AssignmentRun<'a> {
             }
         }
     }
+}
+
+/// What the machine may have caused is tried again at the next run.
+fn is_lasting(judgement: &Judgement) -> bool {
+    judgement.verdict != Verdict::GraderError && !judgement.has_reason(Reason::MissingDependency)
 }

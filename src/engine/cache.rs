@@ -126,11 +126,13 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
     let Case {
         name, input, driver, checks, limits, time_factors, content,
         // These decide no verdict.
-        place: _, table: _, criterion: _, points: _, hidden: _,
+        stated: _, place: _, table: _, criterion: _, points: _, hidden: _,
     } = case;
     // `content` covers the data.
     let Input { arguments, environment, files, generated, expected, is_verbatim, stdin: _ } = input;
-    let Expected { files: expected_files, exit_code, stderr, stdout: _ } = expected;
+    let Expected { files: expected_files, exit_code, takes_any_exit_code, stderr, stdout: _ } =
+        expected;
+    let exit_code = (exit_code, takes_any_exit_code);
     let file_names =
         [files, expected_files].map(|all| Vec::from_iter(all.iter().map(|file| &file.0)));
     let is_seeded = generated.is_some() || matches!(driver, Driver::Puzzle(_));

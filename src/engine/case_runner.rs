@@ -8,19 +8,24 @@ use super::Grader;
 use super::program::BuiltProgram;
 use super::session::ProgramRunner;
 use super::tools::ToolRunner;
-use crate::case::{Case, Data, ExpectedOutput, Generated};
+use crate::case::{Case, Data, Driver, ExpectedOutput, Generated, Keyboard};
 use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
 use crate::runner::Limits;
 use crate::suite::Assignment;
+use crate::verdict::Verdict;
+
+const LONGEST_COMPLAINT: usize = 4096;
 
 /// One thread's means of running one program, and the instructor's programs beside it.
 pub struct CaseRunner<'a> {
     grader: &'a Grader<'a>,
     pub assignment: &'a Assignment,
     student: Option<&'a str>,
+    /// The reference has shown that the machine lacks nothing, so a missing module is the program's fault.
+    pub is_host_proven: bool,
     own: ProgramRunner<'a>,
     reference: Option<ProgramRunner<'a>>,
     tools: ToolRunner<'a>,
@@ -38,6 +43,7 @@ impl<'a> CaseRunner<'a> {
             grader,
             assignment,
             student,
+            is_host_proven: false,
             own,
             reference: None,
             tools: ToolRunner::new(grader, assignment),
@@ -108,14 +114,47 @@ impl<'a> CaseRunner<'a> {
         let (seen, limits) = self.observe(case)?;
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
-            if self.own.program.language.is_none() && outcome::lacks_library(&seen.run) {
-                judgement = foreign_executable("it needs a library that is not installed");
-            } else if let Some(review) = outcome::refusal(&seen.run, self.grader.settings.level) {
-                judgement = review;
-            }
+            let other_cause = self.cause_outside(&seen, &judgement);
+            let other_cause = other_cause.or_else(|| self.at_keyboard(case, &seen));
+            judgement = other_cause.unwrap_or(judgement);
+        }
+        if !judgement.is_passed() {
             case.add_context(&mut judgement, &seen)?;
         }
         Ok(Outcome { judgement, usage: Usage::of(&seen.run, &limits) })
+    }
+
+    /// The review to ask for, if the machine or the sandbox may have caused a failure.
+    fn cause_outside(
+        &self,
+        Observation { run, .. }: &Observation,
+        failure: &Judgement,
+    ) -> Option<Judgement> {
+        if failure.verdict == Verdict::GraderError {
+            return None;
+        } else if self.own.program.language.is_none() && outcome::lacks_library(run) {
+            return Some(foreign_executable("it needs a library that is not installed"));
+        }
+        // At a terminal, stderr is part of what was shown.
+        let shown = &run.stdout[run.stdout.len().saturating_sub(LONGEST_COMPLAINT)..];
+        let shown = if failure.verdict == Verdict::Crashed { shown } else { b"" };
+        let complaint = [&run.stderr.head[..], &run.stderr.tail, b"\n", shown].concat();
+        let lack = || outcome::review_of_dependency(&String::from_utf8_lossy(&complaint));
+        let lack = if self.is_host_proven { None } else { lack() };
+        lack.or_else(|| outcome::refusal(run, self.grader.settings.level))
+    }
+
+    /// What a program earns that fails only because its input came all at once, and then ended.
+    fn at_keyboard(&mut self, case: &Case, piped: &Observation) -> Option<Judgement> {
+        for keyboard in Keyboard::worth_trying(case, &piped.run, self.own.program.outline.as_ref())
+        {
+            let case = Case { driver: Driver::Keyboard(keyboard), ..case.clone() };
+            let (seen, limits) = self.observe(&case).ok()?;
+            if case.judge(&seen, &limits, &self.tools).ok()?.is_passed() {
+                return Some(keyboard.verdict());
+            }
+        }
+        None
     }
 
     pub fn observe(&mut self, case: &Case) -> Result<(Observation, Limits)> {
@@ -171,9 +210,10 @@ impl<'a> CaseRunner<'a> {
             let key =
                 Fingerprint::of([self.assignment.name.as_bytes(), case.name.as_bytes(), stdin]);
             let inputs = &self.grader.inputs;
-            let mut answer = || self.reference_output(&case);
+            let mut answer = || self.reference_output(&case.with_room_for_any_output());
             let output = if is_shared { inputs.get_or_make(&key, answer) } else { answer() };
             case.input.expected.stdout = ExpectedOutput::Written(Data::inline(output?));
+            case.make_room()?;
         }
         Ok(case)
     }
@@ -187,7 +227,7 @@ impl<'a> CaseRunner<'a> {
         let mut session = reference.session(case);
         let seen = case.driver.observe(&case.input, &mut session, &self.tools);
         let run = seen.map_err(|error| error.context("the reference"))?.run;
-        match outcome::failure(&run, &session.limits(), case.input.expected.status()) {
+        match case.input.expected.failure(&run, &session.limits()) {
             // Its stderr may quote its source, which is not for students to see.
             Some(failure) => {
                 bail!(Suite, "the reference failed on a generated case. {}", failure.message)

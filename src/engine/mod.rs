@@ -6,6 +6,7 @@ mod case_runner;
 mod findings;
 mod inputs;
 mod program;
+mod reference_check;
 mod replay;
 mod sandboxed;
 mod schedule;
@@ -13,8 +14,9 @@ mod session;
 mod shrink;
 mod tools;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::RwLock;
+use std::sync::{OnceLock, RwLock};
 
 use globset::GlobMatcher;
 
@@ -32,6 +34,7 @@ use crate::suite::{Assignment, Suite};
 use assignment::AssignmentRun;
 use inputs::SharedInputs;
 use program::Prepared;
+use reference_check::ReferenceFailure;
 use tools::ToolBuilds;
 
 /// What is the same for every submission.
@@ -67,6 +70,8 @@ pub struct Task<'a> {
     pub jobs: usize,
     /// Whether to look for smaller failing inputs.
     pub shrinks: bool,
+    /// Staff have passed some case, so one that could not have counted may count after all.
+    pub skips_nothing: bool,
     pub cache: Option<&'a ResultCache>,
     /// Called as each case is done.
     pub progress: &'a (dyn Fn() + Sync),
@@ -80,6 +85,7 @@ impl<'a> Task<'a> {
             student: None,
             jobs,
             shrinks: true,
+            skips_nothing: false,
             cache: None,
             progress: &|| (),
         }
@@ -94,6 +100,8 @@ pub struct Grader<'a> {
     builder: Builder,
     tools: ToolBuilds,
     inputs: SharedInputs,
+    /// By assignment.
+    reference_checks: HashMap<&'a str, OnceLock<Option<ReferenceFailure>>>,
     /// Every build and run shares this. A run that is tried again alone has it to itself.
     machine: RwLock<()>,
 }
@@ -108,7 +116,10 @@ impl<'a> Grader<'a> {
         let selects: &dyn Fn(&Case) -> bool = &|case| settings.selects(case);
         let rubric = Rubric::new(suite, (!settings.cases.is_empty()).then_some(selects));
         let (inputs, machine) = Default::default();
-        Self { suite, settings, rubric, builder, tools: ToolBuilds::new(suite), inputs, machine }
+        let reference_checks =
+            suite.assignments.iter().map(|each| (&*each.name, OnceLock::new())).collect();
+        let tools = ToolBuilds::new(suite);
+        Self { suite, settings, rubric, builder, tools, inputs, reference_checks, machine }
     }
 
     /// The assignments that have a selected case.
@@ -129,11 +140,29 @@ impl<'a> Grader<'a> {
         cases.filter(|case| self.settings.selects(case)).count()
     }
 
+    fn reference_failure(&self, assignment: &Assignment) -> Option<&ReferenceFailure> {
+        self.reference_checks[&*assignment.name]
+            .get_or_init(|| reference_check::check(self, assignment))
+            .as_ref()
+    }
+
+    /// Says why nobody can be graded, if some reference does not pass on this machine.
+    pub fn check_references(&self) -> Result<()> {
+        let error = |each| Some(self.reference_failure(each)?.to_error(each));
+        self.assignments().find_map(error).map_or(Ok(()), Err)
+    }
+
     /// Runs one piece of work.
     pub fn attempt(&self, task: Task) -> Attempt {
-        let records = self
-            .assignments()
-            .map(|each| (each.name.clone(), AssignmentRun::new(self, each, task).record()));
+        let records = self.assignments().map(|assignment| {
+            let run = AssignmentRun::new(self, assignment, task);
+            let failure = task.submission.and_then(|work| {
+                self.reference_failure(assignment).filter(|_| self.finds_work(work, assignment))
+            });
+            let record =
+                failure.map_or_else(|| run.record(), |failure| run.stop(failure.to_judgement()));
+            (assignment.name.clone(), record)
+        });
         let warnings = task.submission.map(|work| work.warnings.clone()).unwrap_or_default();
         Attempt { warnings, assignments: records.collect(), ..Attempt::default() }
     }

@@ -66,7 +66,10 @@ impl Session for CaseSession<'_, '_> {
         streams: Streams,
     ) -> Result<RunResult> {
         let input = &self.case.input;
-        let files = input.files.iter().map(|(path, data)| Ok(File::new(path, input.read(data)?)));
+        let files = input
+            .files
+            .iter()
+            .map(|(path, data)| Ok(File::new(path, input.read_file(path, data)?)));
         let (hook, hook_variable) = self.case.driver.prompt_hook(input).unzip();
         let is_expected = |path: &str| input.expected.files.iter().any(|(name, _)| name == path);
         let clock =

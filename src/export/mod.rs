@@ -3,6 +3,7 @@
 mod binary;
 mod bundle;
 mod ci;
+mod harness;
 mod hosted;
 mod packages;
 mod public;

@@ -9,12 +9,14 @@ use num_traits::Zero;
 use toml::{Table, Value};
 
 use super::bundle::{Bundle, shared_file};
+use super::harness;
 use crate::case::{Case, Data, Input};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Error, Result, bail, error};
 use crate::paths::as_file_name;
 use crate::points::{Points, Score};
 use crate::suite::{Assignment, Document, Reference, Samples};
+use crate::text::list;
 
 const PRIVATE_KEYS: [&str; 5] = ["secret", "reference", "samples", "statement", "late"];
 
@@ -40,7 +42,17 @@ pub fn part(grader: &Grader) -> Result<Public> {
         }
         public.all_points +=
             assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
+        let private = harness::private_sources(assignment)?;
+        let mut assignment = assignment.clone();
+        assignment.harness_paths.retain(|path| !private.contains(&path));
+        let assignment = &assignment;
         public.bundle.copy_what_runs(assignment, cases.iter())?;
+        if !assignment.harness_paths.is_empty() && assignment.cases.iter().any(|case| case.hidden) {
+            let paths = list(assignment.harness_paths.iter().map(|path| path.display()));
+            public.warnings.push(format!(
+                "students can read the harness, so it must hold no hidden test: {paths}"
+            ));
+        }
         let checkers: BTreeSet<&Path> = cases.iter().flat_map(Case::tools).collect();
         let checkers = checkers.into_iter().flat_map(crate::suite::files_of_program);
         public.warnings.extend(checkers.map(|path| {
@@ -91,6 +103,15 @@ impl Public {
         // By this copy an untouched starter is told from the student's work.
         assignment.starter.iter().try_for_each(|starter| self.bundle.copy(starter))?;
         let mut file = read_table(&assignment.file)?;
+        let harnesses = file.get_mut("harness").and_then(Value::as_table_mut).into_iter().flatten();
+        for sources in harnesses.filter_map(|(_, table)| table.get_mut("sources")?.as_array_mut()) {
+            let place = |source: &str| assignment.file.with_file_name(source.replace('\\', "/"));
+            sources.retain(|source| {
+                source
+                    .as_str()
+                    .is_some_and(|source| assignment.harness_paths.contains(&place(source)))
+            });
+        }
         let written = tables(&file, "case");
         let frozen =
             cases.iter().map(|case| self.case_table(assignment, case, written[case.table].clone()));

@@ -1,5 +1,6 @@
 //! What is seen of a program on one case, and what is made of it. Drivers and checks share these.
 
+mod dependency;
 mod ending;
 mod judgement;
 mod observation;
@@ -7,6 +8,7 @@ mod refusal;
 
 use serde::{Deserialize, Serialize};
 
+pub use dependency::{missing_dependency, review_of_dependency};
 pub use ending::{failure, lacks_library};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 pub use observation::{Observation, Session};

@@ -61,6 +61,11 @@ impl Decisions {
         })
     }
 
+    pub fn pass_something(&self, team: &[String]) -> bool {
+        let mut own = self.0.iter().filter(|each| team.contains(&each.student));
+        own.any(|each| matches!(each.action, Action::Verdict { passes: true, .. }))
+    }
+
     /// The latest deadline that any of a team has been granted.
     pub fn extension(
         &self,

@@ -46,7 +46,10 @@ pub fn choose(
                 &|heading| heading == asked,
                 &|heading| words(heading) == words(&asked),
                 &|heading| is_titled(heading, &asked),
-                &|heading| heading.ends_with(&format!("({asked})")),
+                &|heading| {
+                    heading.ends_with(&format!("({asked})"))
+                        || heading.ends_with(&format!("|{asked}"))
+                },
             ];
             let found =
                 tests.iter().map(|fits| filter(&fillable, fits)).find(|found| !found.is_empty());
@@ -103,7 +106,7 @@ fn candidates(table: &Table, points: Option<&Row>) -> (Vec<usize>, Vec<usize>) {
             && !computed.is_match(heading)
     });
     let fillable: Vec<usize> = fillable.map(|(column, _)| column).collect();
-    let marked = pattern!(r"(?i)\(([0-9]+|real|punkte|brut)\)$|\bpoints grade\b");
+    let marked = pattern!(r"(?i)\(([0-9]+|real|punkte|brut)\)$|\bpoints grade\b|\[total pts:");
     let is_marked =
         |&column: &usize| marked.is_match(table.header.get(column)) || !stated(column).is_empty();
     let candidates: Vec<usize> = fillable.iter().copied().filter(is_marked).collect();
@@ -115,9 +118,9 @@ fn candidates(table: &Table, points: Option<&Row>) -> (Vec<usize>, Vec<usize>) {
     (fillable, candidates)
 }
 
-/// A heading without what Canvas, Moodle or Brightspace puts after the title.
+/// A heading without what the LMS puts after the title.
 fn title_of(heading: &str) -> &str {
-    let added = pattern!(r"(?i)\s*(\bpoints grade\b.*|\([^()]*\))$").find(heading);
+    let added = pattern!(r"(?i)\s*(\bpoints grade\b.*|\[total pts:.*|\([^()]*\))$").find(heading);
     added.map_or(heading, |added| &heading[..added.start()])
 }
 
@@ -136,9 +139,14 @@ fn words(text: &str) -> String {
     format!(" {} ", words.collect::<Vec<_>>().join(" "))
 }
 
-/// The maximum that Brightspace writes into a heading.
+/// The maximum that Brightspace or Blackboard writes into a heading.
 pub fn stated_in(heading: &str) -> Option<&str> {
-    Some(pattern!(r"(?i)maxpoints:\s*([^\s>]+)").captures(heading)?.get(1)?.as_str())
+    Some(
+        pattern!(r"(?i)(?:maxpoints:|\[total pts:(?: up to)?)\s*([^\s>\]]+)")
+            .captures(heading)?
+            .get(1)?
+            .as_str(),
+    )
 }
 
 /// None where the cell is empty or 0, to which nothing can be scaled.

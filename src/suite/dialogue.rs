@@ -1,7 +1,7 @@
 //! The steps of a case that talks with the program.
 
 use super::judge::{Judge, compile};
-use super::schema::{CaseTable, DialogueKey, StepTable};
+use super::schema::{CaseTable, DialogueKey, ExitCode, StepTable};
 use crate::case::{Check, Driver, Pattern, Step};
 use crate::error::{Result, bail, error};
 
@@ -29,7 +29,8 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: Judge) -> Result<Judge>
     for table in tables {
         steps.extend(steps_of(table, ignore_case)?);
     }
-    let checks_ending = case.exit_code.is_some() || !case.expected_files.is_empty();
+    let checks_ending =
+        case.exit_code.and_then(ExitCode::number).is_some() || !case.expected_files.is_empty();
     if checks_ending && !steps.iter().any(|step| matches!(step, Step::End)) {
         steps.push(Step::End);
     }
@@ -49,11 +50,18 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: Judge) -> Result<Judge>
 fn steps_of(table: &StepTable, ignore_case: bool) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     if let Some(text) = &table.expect {
-        let pattern = Pattern { written: text.clone(), ..compile(&literal(text)?, ignore_case)? };
+        let pattern =
+            Pattern { written: text.clone(), ..compile(&literal(text)?, ignore_case, &None)? };
         steps.push(Step::Expect { pattern, is_literal: true });
     }
     if let Some(pattern) = &table.expect_regex {
-        steps.push(Step::Expect { pattern: compile(pattern, ignore_case)?, is_literal: false });
+        steps.push(Step::Expect {
+            pattern: compile(pattern, ignore_case, &table.description)?,
+            is_literal: false,
+        });
+    }
+    if table.description.is_some() && table.expect_regex.is_none() {
+        bail!(Suite, "a step's `description` goes with `expect_regex`");
     }
     let lines =
         table.send.iter().flat_map(|text| text.strip_suffix('\n').unwrap_or(text).split('\n'));

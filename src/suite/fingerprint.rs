@@ -26,7 +26,7 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
     let mut programs: HashMap<PathBuf, [u8; 32]> = HashMap::new();
     for case in &mut assignment.cases {
         let mut content = Fingerprint::default();
-        for data in case.input.data() {
+        for data in case.input.data().filter(|data| !data.is_absent()) {
             match data.path() {
                 Some(path) => {
                     content.add_from_disk(path).map_err(|error| unreadable(path, error))?

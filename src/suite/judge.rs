@@ -37,6 +37,9 @@ impl JudgeTable {
         if self.tolerance.is_some() {
             keys.retain(|key, _| !key.ends_with("_tolerance"));
         }
+        if self.pattern.is_some() {
+            keys.remove("description");
+        }
         keys.extend(self.written());
         keys.try_into().unwrap_or_else(|_| self.clone())
     }
@@ -51,7 +54,7 @@ impl JudgeTable {
             JudgeKind::Lines => Check::Compare(self.comparison(Layout::Lines)?),
             JudgeKind::Tokens => Check::Compare(self.comparison(Layout::Tokens)?),
             JudgeKind::Regex => match &self.pattern {
-                Some(pattern) => Check::Regex(compile(pattern, ignore_case)?),
+                Some(pattern) => Check::Regex(compile(pattern, ignore_case, &self.description)?),
                 None => bail!(Suite, "this judge needs a `pattern`"),
             },
             JudgeKind::Contains | JudgeKind::NotContains => {
@@ -95,7 +98,14 @@ impl JudgeTable {
         if any_order && tolerances().next().is_some() {
             bail!(Suite, "`any_order` cannot be joined with a tolerance");
         }
-        Ok(Comparison { layout, ignore_case, any_order, absolute_tolerance, relative_tolerance })
+        Ok(Comparison {
+            layout,
+            ignore_case,
+            any_order,
+            absolute_tolerance,
+            relative_tolerance,
+            numbers_stand_alone: false,
+        })
     }
 
     fn checker(&self, document: &Document) -> Result<Checker> {
@@ -140,7 +150,7 @@ impl JudgeTable {
                 "any_order" | "tolerance" | "absolute_tolerance" | "relative_tolerance" => {
                     &[Lines, Tokens]
                 }
-                "pattern" => &[Regex],
+                "pattern" | "description" => &[Regex],
                 "text" => &[Contains, NotContains],
                 "judges" => &[All],
                 "program" | "protocol" | "args" | "out_of" | "cpu" => &[Checker, Interactor],
@@ -162,12 +172,18 @@ impl JudgeTable {
 }
 
 /// `^` and `$` match at every line.
-pub fn compile(pattern: &str, ignore_case: bool) -> Result<Pattern> {
+pub fn compile(pattern: &str, ignore_case: bool, description: &Option<String>) -> Result<Pattern> {
     let regex = Regex::new(&format!("(?m{}){pattern}", if ignore_case { "i" } else { "" }))
         .map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default();
             error!(Suite, "the pattern is not valid: {}", cause.trim_start_matches("error: "))
         })?;
-    Ok(Pattern { written: pattern.to_owned(), regex })
+    let description =
+        description.as_ref().map(|words| words.trim().trim_end_matches('.').to_owned());
+    Ok(Pattern {
+        written: pattern.to_owned(),
+        regex,
+        description: description.filter(|words| !words.is_empty()),
+    })
 }

@@ -12,7 +12,7 @@ use crate::error::{Result, error};
 use crate::points::{self, Points, whole};
 use crate::units::parse_duration;
 
-const DAY: i64 = 24 * 3600;
+const DAY: u64 = 24 * 3600;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LatePolicy {
@@ -50,10 +50,16 @@ impl LatePolicy {
         })
     }
 
-    /// The days, or parts of one, by which work missed `deadline`.
+    /// The days, or parts of one, by which work missed `deadline`. A day ends at the deadline's time on
+    /// the clock, so it has 23 or 25 hours when the clocks change.
     pub fn days_late(&self, deadline: &ZonedDateTime, submitted: Timestamp) -> usize {
         let late = submitted.as_second() - deadline.timestamp().as_second();
-        if late <= self.grace.as_secs() { 0 } else { (late as u64).div_ceil(DAY as u64) as usize }
+        if late <= self.grace.as_secs() {
+            return 0;
+        }
+        let offsets = [deadline.offset(), deadline.time_zone().to_offset(submitted)];
+        let by_the_clock = late + i64::from(offsets[1].seconds() - offsets[0].seconds());
+        (by_the_clock.max(1) as u64).div_ceil(DAY) as usize
     }
 
     /// The share of the maximum that lateness costs. `None` stands for a flag with no time.

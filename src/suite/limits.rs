@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::document::{At, Document, Problems};
 use super::schema::LimitsTable;
+use crate::case::StatedLimits;
 use crate::error::{Result, error};
 use crate::language::Languages;
 use crate::runner::Limits;
@@ -18,6 +19,7 @@ const WALL_PER_CPU: u32 = 3;
 pub struct Allowance {
     pub limits: Limits,
     pub time_factors: Arc<BTreeMap<String, f64>>,
+    pub stated: StatedLimits,
     wall_is_stated: bool,
 }
 
@@ -26,7 +28,12 @@ impl Default for Allowance {
         let cpu = Duration::from_secs(2);
         let (memory, output, disk) = (256 << 20, 8 << 20, 64 << 20);
         let limits = Limits { cpu, wall: cpu * WALL_PER_CPU, memory, output, processes: 64, disk };
-        Self { limits, time_factors: Arc::default(), wall_is_stated: false }
+        Self {
+            limits,
+            time_factors: Arc::default(),
+            stated: StatedLimits::default(),
+            wall_is_stated: false,
+        }
     }
 }
 
@@ -57,6 +64,8 @@ impl Allowance {
             None => {}
         }
 
+        new.stated.output |= table.output.is_some();
+        new.stated.disk |= table.disk.is_some();
         let sizes = [
             (&table.memory, &mut limits.memory),
             (&table.output, &mut limits.output),

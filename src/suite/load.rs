@@ -126,6 +126,7 @@ fn load_documents(
             hash.add(name);
             hash.add(&document.text);
             problems.take(&document.start(), fingerprint::stamp(&mut assignment, &mut hash));
+            suite.warnings.extend(super::warnings::unended_inputs(&assignment));
             suite.assignments.push(assignment);
         }
     }

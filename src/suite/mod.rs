@@ -22,6 +22,7 @@ mod schema;
 mod supplied;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub use deadline::parse_deadline;
 pub use document::{At, Document, Problems};

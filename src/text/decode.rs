@@ -25,10 +25,23 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Like [`decode`], but leaves data that is not text as it is. Stored hashes are of the result.
 pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let is_utf8 = str::from_utf8(bytes).is_ok();
-    let is_plain_or_binary = bytes.contains(&0) || (is_utf8 && !bytes.contains(&b'\r'));
-    if is_plain_or_binary && Encoding::for_bom(bytes).is_none() {
+    let is_plain = str::from_utf8(bytes).is_ok() && !bytes.contains(&b'\r');
+    if is_plain && Encoding::for_bom(bytes).is_none() {
         return Cow::Borrowed(bytes);
+    }
+    as_text(bytes).map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
+}
+
+/// Whether its spaces and line ends are data like any other byte.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    // Programs that print text ring the bell and step back.
+    let is_data = |byte: &u8| matches!(byte, 0..=6 | 0x0e..=0x1a | 0x1c..=0x1f);
+    if str::from_utf8(bytes).is_ok() { bytes.iter().any(is_data) } else { as_text(bytes).is_none() }
+}
+
+fn as_text(bytes: &[u8]) -> Option<String> {
+    if bytes.contains(&0) && Encoding::for_bom(bytes).is_none() {
+        return None;
     }
     let text = decode(bytes);
     let is_binary = |symbol: char| {
@@ -37,9 +50,6 @@ pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     // Any even number of bytes is UTF-16 of a sort, so the mark alone proves nothing.
     let is_coincidence =
         !text.is_empty() && bytes.len() < 64 && !text.chars().any(|c| c.is_ascii());
-    if text.contains(is_binary) || (is_coincidence && !is_utf8) {
-        Cow::Borrowed(bytes)
-    } else {
-        Cow::Owned(text.into_bytes())
-    }
+    let is_data = text.contains(is_binary) || (is_coincidence && str::from_utf8(bytes).is_err());
+    (!is_data).then_some(text)
 }

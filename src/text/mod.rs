@@ -5,7 +5,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{decode, encoding_of, normalise};
+pub use decode::{decode, encoding_of, is_binary, normalise};
 pub use show::{
     clip, clip_ends, first_lines, inert, last_lines, list, one_line, plural, quoted, shell_line,
     short_list, visible,

@@ -96,3 +96,17 @@ fn whoever_fails_first_decides_an_interaction_every_time() {
         );
     }
 }
+
+#[test]
+fn a_testlib_interactor_that_leaves_its_result_to_a_checker_has_not_judged() {
+    for (ending, expected) in
+        [("", ("passed", "")), ("echo $guess >$2", ("needs-review", "needs-checker"))]
+    {
+        let folder = folder(
+            "kind = 'interactor', protocol = 'testlib'",
+            &format!("read guess; {ending}"),
+            "echo 3",
+        );
+        assert_eq!(outcome(&folder.report("--suite t.toml work")), expected);
+    }
+}

@@ -305,3 +305,52 @@ fn a_starter_that_holds_anything_private_is_refused() {
         folder.grader(&format!("export {target} --suite s --out out")).exits(2).says("is private");
     }
 }
+
+#[test]
+fn a_harnesss_hidden_tests_stay_out_of_the_handout() {
+    let suite = "format = 1\nlanguage.shell = { extensions = ['sh'], run = ['sh', '{folder}/{entry}'] }\n\
+        harness.shell = { function = 'twice', sources = ['h/main.sh', 'h/easy.sh', 'h/tricky.sh'] }\n\
+        case = [{ name = 'a', args = ['easy'], stdout = '2' }, { name = 'b', args = ['tricky'], stdout = '0', hidden = true }]";
+    let folder = Folder::with(&[
+        ("t.toml", suite),
+        ("h/main.sh", ". ./$1.sh"),
+        ("h/easy.sh", "twice 1"),
+        ("h/tricky.sh", "twice 424242"),
+    ]);
+    let export =
+        "export student --suite t.toml --grader-source https://example.invalid/g.git --out";
+    folder.grader(&format!("{export} one")).exits(0).says("students can read the harness");
+    assert_eq!(
+        (folder.files_with("one", "424242"), folder.files_with("one", "tricky")),
+        (vec![], vec![])
+    );
+    assert_eq!(folder.files_with("one", "twice 1").len(), 1);
+
+    folder.write("t.toml", suite.replace("['tricky']", "['test_large']"));
+    folder.write("h/main.sh", "test_large() { twice 424242; }; $1");
+    folder
+        .grader(&format!("{export} two"))
+        .exits(2)
+        .says("`test_large`, which only a hidden case runs");
+    assert!(!folder.path("two").exists());
+}
+
+#[test]
+fn what_a_suite_provides_is_in_the_handout() {
+    let folder = Folder::with(&[
+        ("t.toml", &sum_suite("provide = ['lib/five.h', 'lib/data']")),
+        ("lib/five.h", "#define FIVE 5"),
+        ("lib/data/a.txt", "A"),
+    ]);
+    folder
+        .grader(
+            "export student --suite t.toml --grader-source https://example.invalid/g.git --out out",
+        )
+        .exits(0);
+    assert_eq!(folder.read("out/data/a.txt"), "A");
+    folder.write(
+        "out/a.c",
+        "#include <stdio.h>\n#include \"five.h\"\nint main(void) { printf(\"%d\", FIVE); }",
+    );
+    folder.grader("run --suite out/.grader/t.toml out").exits(0);
+}

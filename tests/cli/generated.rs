@@ -70,7 +70,8 @@ fn a_failing_generator_or_reference_is_our_error() {
     for name in ["make", "right"] {
         let folder = summing_suite("");
         folder.write(name, "#!/bin/sh\nexit 1");
-        folder.grader("run --suite t.toml -- wc -l").exits(3).says("failed on a generated case");
+        let run = "run --suite t.toml --audience staff --format json -- wc -l";
+        folder.grader(run).exits(3).says("failed on a generated case");
     }
 }
 

@@ -99,6 +99,7 @@ fn what_is_not_supported_is_named() {
     for (settings, name) in [
         ("problem_format_version: 2025-09", "2025-09"),
         ("type: multi-pass", "multi-pass"),
+        ("type: scoring\nscoring:\n  objective: min", "`objective`"),
         ("limits: [", "not valid YAML"),
     ] {
         package(settings).grader("check --suite half").exits(2).says(name);

@@ -124,3 +124,77 @@ fn a_case_gives_arguments_variables_and_files_and_checks_what_is_left() {
         assert_eq!(outcome(&grade_script(suite, script)).1, reason, "{script}");
     }
 }
+
+#[test]
+fn a_tolerance_holds_for_a_number_that_touches_other_signs() {
+    let rows = [
+        ("(0.333, -2.5)", "(0.3333, -2.5001)", "passed"),
+        ("x=1.25m;y=2e3", "x=1.2501m;y=2000.0", "passed"),
+        ("[1,2]", "[1.0,2.0]", "passed"),
+        ("(0.333, 0.5)", "(0.35, 0.5)", "wrong-answer"),
+        ("(0.333, 0.5)", "[0.333, 0.5]", "wrong-answer"),
+        ("(0.5,0.5)", "(0.5)", "wrong-answer"),
+        ("id20000", "id20001", "wrong-answer"),
+        ("v1.2.30000", "v1.2.30001", "wrong-answer"),
+    ];
+    for kind in ["lines", "tokens"] {
+        for (expected, printed, verdict) in rows {
+            let suite = format!(
+                "judge = {{ kind = '{kind}', tolerance = 0.001 }}\n[[case]]\nname = 'a'\nstdout = '{expected}'"
+            );
+            assert_eq!(
+                outcome(&grade_script(&suite, &format!("echo '{printed}'"))).0,
+                verdict,
+                "{printed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_byte_of_binary_data_counts() {
+    let rows = [
+        (r#"stdout = "\u0001\r\n\u0002 ""#, r"printf '\1\r\n\2 '", r"printf '\1\n\2'"),
+        (r#"expected_files.a = "\u0000\n\n""#, r"printf '\0\n\n' >a", r"printf '\0' >a"),
+        (r#"expected_files."a.bin" = "A\r\n ""#, r"printf 'A\r\n ' >a.bin", r"printf 'A\n' >a.bin"),
+    ];
+    for (keys, right, wrong) in rows {
+        let stdout = if keys.starts_with("stdout") { "" } else { "stdout = ''" };
+        let suite = format!("[[case]]\nname = 'a'\n{stdout}\n{keys}");
+        let verdicts =
+            [right, wrong].map(|script| outcome(&grade_script(&suite, script)).0.to_owned());
+        assert_eq!(verdicts, ["passed", "wrong-answer"], "{keys}");
+    }
+}
+
+#[test]
+fn a_pattern_can_be_said_in_words() {
+    let words = "description = 'a line that gives the total'";
+    let rows = [
+        (
+            format!("judge = {{ kind = 'regex', pattern = '^Total: \\d+$', {words} }}"),
+            "The output must have",
+        ),
+        (
+            format!("dialogue = [{{ expect_regex = '^Total: \\d+$', {words} }}]"),
+            "The program ended without printing",
+        ),
+    ];
+    for (keys, start) in rows {
+        let report = grade_script(&format!("[[case]]\nname = 'a'\n{keys}"), "echo Sum");
+        assert_eq!(each(&report, "message"), [format!("{start} a line that gives the total.")]);
+    }
+}
+
+#[test]
+fn a_case_can_take_any_exit_status_but_no_signal() {
+    let rows = [
+        ("echo 5; exit 43", "passed"),
+        ("echo 6; exit 1", "wrong-answer"),
+        ("echo 5; kill -SEGV $$", "crashed"),
+    ];
+    for (script, verdict) in rows {
+        let report = grade_script("[[case]]\nname = 'a'\nstdout = '5'\nexit_code = 'any'", script);
+        assert_eq!(outcome(&report).0, verdict, "{script}");
+    }
+}

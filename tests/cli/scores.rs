@@ -70,11 +70,11 @@ fn a_selection_is_partial_and_has_its_share_of_the_points() {
 }
 
 #[test]
-fn an_endless_loop_is_not_given_the_large_cases_at_any_number_of_jobs() {
+fn an_endless_loop_is_not_given_what_cannot_count_at_any_number_of_jobs() {
     let suite = format!(
-        "format = 1\nlimits.cpu = '100ms'\n{}{}",
-        echo_cases(0..3, ""),
-        echo_cases(3..5, "limits.cpu = '600s'")
+        "format = 1\nlimits.cpu = '100ms'\ncriterion = [{{ name = 'small' }}, {{ name = 'large', requires = ['small'] }}]\n{}{}",
+        echo_cases(0..3, "criterion = 'small'"),
+        echo_cases(3..5, "criterion = 'large'\nlimits.cpu = '5s'")
     );
     let folder = Folder::with(&[("t.toml", &suite)]);
     for jobs in [1, 8] {

@@ -72,7 +72,7 @@ impl Check {
         let or_passed = |fault: Option<Judgement>| fault.unwrap_or_else(Judgement::passed);
         let mut judgement = match self {
             Self::Harness => or_passed(harness_report(&run.channel)),
-            Self::Ending => or_passed(outcome::failure(run, limits, input.expected.status())),
+            Self::Ending => or_passed(input.expected.failure(run, limits)),
             Self::Driver => or_passed(verdict.clone()),
             Self::Compare(comparison) => {
                 compare::judge(comparison, &input.stdin()?, &input.expected_output()?, printed)

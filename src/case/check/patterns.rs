@@ -10,6 +10,8 @@ use crate::text::{is_blank, quoted};
 pub struct Pattern {
     pub written: String,
     pub regex: Regex,
+    /// What it matches, in words for students.
+    pub description: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -24,10 +26,11 @@ pub fn regex(pattern: &Pattern, printed: &[u8]) -> Judgement {
     if pattern.regex.is_match(&with_line_feeds(printed)) {
         return Judgement::passed();
     }
-    Judgement::wrong(
-        Reason::NoMatch,
-        format!("Nothing in the output matches the pattern {}.", quoted(&pattern.written)),
-    )
+    let message = match &pattern.description {
+        Some(description) => format!("The output must have {description}."),
+        None => format!("Nothing in the output matches the pattern {}.", quoted(&pattern.written)),
+    };
+    Judgement::wrong(Reason::NoMatch, message)
 }
 
 pub fn contains(check: &Contains, printed: &[u8]) -> Judgement {

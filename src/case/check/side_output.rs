@@ -1,7 +1,7 @@
 //! Checks what a program wrote besides its output: stderr, and files.
 
 use super::compare::{self, Comparison};
-use crate::case::input::Input;
+use crate::case::input::{Input, is_named_binary};
 use crate::error::Result;
 use crate::outcome::Judgement;
 use crate::reason::Reason;
@@ -20,7 +20,9 @@ pub fn files(comparison: &Comparison, input: &Input, run: &RunResult) -> Result<
             let message = format!("The program did not write the file {name}.");
             return Ok(Judgement::wrong(Reason::MissingFile, message));
         };
-        let judgement = compare::judge(comparison, b"", &input.read(expected)?, &file.bytes);
+        let comparison = if is_named_binary(name) { &Comparison::EXACT } else { comparison };
+        let judgement =
+            compare::judge(comparison, b"", &input.read_file(name, expected)?, &file.bytes);
         if !judgement.is_passed() {
             return Ok(located(judgement, name, Reason::WrongFile));
         }

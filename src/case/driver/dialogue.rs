@@ -23,7 +23,7 @@ pub enum Step {
 }
 
 /// Output as the terminal shows it, less colours and carriage returns.
-fn as_shown(output: &[u8]) -> Vec<u8> {
+pub fn as_shown(output: &[u8]) -> Vec<u8> {
     let text = String::from_utf8_lossy(output);
     pattern!(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[=>c]|\r")
         .replace_all(&text, "")
@@ -92,13 +92,14 @@ impl<'a> Script<'a> {
         let event = if was_waiting { "waited for input" } else { "ended" };
         match self.steps.first() {
             Some(Step::Expect { pattern, is_literal }) => {
-                let what = if *is_literal { "" } else { "anything that matches " };
+                let pattern = match (&pattern.description, quoted(&pattern.written)) {
+                    (Some(description), _) => description.clone(),
+                    (None, text) if *is_literal => text,
+                    (None, expression) => format!("anything that matches {expression}"),
+                };
                 Judgement::wrong(
                     Reason::MissingText,
-                    format!(
-                        "The program {event} without printing {what}{}.",
-                        quoted(&pattern.written)
-                    ),
+                    format!("The program {event} without printing {pattern}."),
                 )
             }
             Some(Step::Send(line)) => Judgement::wrong(

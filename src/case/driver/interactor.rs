@@ -8,11 +8,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::case::checker::{Checker, read_verdict};
+use crate::case::checker::{Checker, read_interactors_verdict};
 use crate::case::input::Input;
 use crate::case::tools::Tools;
 use crate::error::Result;
-use crate::outcome::{Judgement, Observation, Session, failure};
+use crate::outcome::{Judgement, Observation, Session};
 use crate::reason::Reason;
 use crate::runner::{Ending, RunError, Streams};
 use crate::verdict::Verdict;
@@ -37,16 +37,16 @@ pub fn observe(
     thread::scope(|scope| {
         let tool = scope.spawn(move || {
             let run = span.in_scope(|| run_tool(&call, tool_side.streams()));
-            let verdict = run
-                .as_ref()
-                .map_or_else(Judgement::error, |run| read_verdict(interactor, run, &call.limits));
+            let verdict = run.as_ref().map_or_else(Judgement::error, |run| {
+                read_interactors_verdict(interactor, run, &call.limits)
+            });
             _ = tell.send(());
             // An accepted program may go on printing, within its limit.
             tool_copy.release(if verdict.is_passed() { limits.output } else { 0 });
             (verdict, run.ok())
         });
         let run = session.run(0, &[], program_side.streams());
-        if run.as_ref().is_ok_and(|run| failure(run, &limits, input.expected.status()).is_some()) {
+        if run.as_ref().is_ok_and(|run| input.expected.failure(run, &limits).is_some()) {
             _ = told.recv_timeout(GRACE);
         }
         let released = Instant::now();

@@ -2,8 +2,10 @@
 
 mod dialogue;
 mod interactor;
+mod keyboard;
 
 pub use dialogue::Step;
+pub use keyboard::Keyboard;
 
 use super::checker::Checker;
 use super::input::Input;
@@ -20,6 +22,8 @@ pub enum Driver {
     Pipes,
     /// The lines of `stdin` are typed at a terminal, and are part of what it shows.
     Transcript,
+    /// They are typed, and left out of what it shows. No suite asks for this: it is a second try.
+    Keyboard(Keyboard),
     Dialogue(Vec<Step>),
     Interactor(Checker),
     Puzzle(puzzles::Driver),
@@ -38,6 +42,7 @@ impl Driver {
                 Ok(Observation { run, verdict: None })
             }
             Self::Transcript => dialogue::transcribe(input, session),
+            Self::Keyboard(keyboard) => keyboard.observe(input, session),
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
             Self::Interactor(interactor) => interactor::observe(interactor, input, session, tools),
             Self::Puzzle(driver) => {
@@ -46,17 +51,18 @@ impl Driver {
         }
     }
 
-    /// The file and the variable that keep a program's prompts out of its stderr, where that is checked.
+    /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
         let has_terminal = !matches!(self, Self::Pipes | Self::Interactor(_));
-        (has_terminal && input.expected.stderr.is_some()).then(|| {
+        let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
+        (has_terminal && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
             (hook, ("PYTHONPATH".into(), ".grader".into()))
         })
     }
 
     pub fn gives_verdict(&self) -> bool {
-        !matches!(self, Self::Pipes | Self::Transcript)
+        !matches!(self, Self::Pipes | Self::Transcript | Self::Keyboard(_))
     }
 
     /// Whether its verdict covers how the run ended, since right programs end in many ways.

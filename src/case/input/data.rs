@@ -39,6 +39,19 @@ impl Data {
         }
     }
 
+    /// 0 for a file that is not there.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Inline(bytes) => bytes.len() as u64,
+            Self::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+        }
+    }
+
+    /// Whether it is a file that `bless` has still to write.
+    pub fn is_absent(&self) -> bool {
+        self.path().is_some_and(|path| !path.exists())
+    }
+
     pub fn read(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Inline(bytes) => Ok(Cow::Borrowed(bytes)),

@@ -11,6 +11,9 @@ pub use data::Data;
 pub use generated::{Generated, Generator};
 
 use crate::error::Result;
+use crate::outcome::{self, Judgement};
+use crate::paths::extension;
+use crate::runner::{Ending, Limits, RunResult};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +37,7 @@ pub struct Expected {
     pub files: Vec<(String, Data)>,
     /// Only if the suite writes it.
     pub exit_code: Option<i32>,
+    pub takes_any_exit_code: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,14 +61,22 @@ impl ExpectedOutput {
 }
 
 impl Expected {
-    pub fn status(&self) -> i32 {
-        self.exit_code.unwrap_or(0)
+    /// What is wrong with how a run ended.
+    pub fn failure(&self, run: &RunResult, limits: &Limits) -> Option<Judgement> {
+        let is_taken = self.takes_any_exit_code && matches!(run.ending, Ending::Exited(_));
+        outcome::failure(run, limits, self.exit_code.unwrap_or(0)).filter(|_| !is_taken)
     }
 
     /// Whether the program must be let run to its end.
     pub fn needs_exit(&self) -> bool {
         self.exit_code.is_some() || !self.files.is_empty()
     }
+}
+
+/// A few bytes of such a file may well pass for text.
+pub fn is_named_binary(name: &str) -> bool {
+    let endings = ["bin", "raw", "bmp", "png", "jpg", "gif", "wav", "zip", "gz", "huf"];
+    extension(name).is_some_and(|ending| endings.contains(&&*ending.to_lowercase()))
 }
 
 impl Input {
@@ -79,6 +91,11 @@ impl Input {
         Ok(bytes)
     }
 
+    /// The same for a file of the program's folder.
+    pub fn read_file<'a>(&self, name: &str, data: &'a Data) -> Result<Cow<'a, [u8]>> {
+        if is_named_binary(name) { data.read() } else { self.read(data) }
+    }
+
     pub fn stdin(&self) -> Result<Cow<'_, [u8]>> {
         self.read(&self.stdin)
     }
@@ -90,7 +107,7 @@ impl Input {
 
     /// Every input and expectation, in a fixed order.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
-        let Expected { stdout, stderr, files, exit_code: _ } = &self.expected;
+        let Expected { stdout, stderr, files, .. } = &self.expected;
         let files = self.files.iter().chain(files).map(|(_, data)| data);
         [&self.stdin].into_iter().chain(stdout.data()).chain(stderr).chain(files)
     }

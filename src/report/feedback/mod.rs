@@ -173,6 +173,11 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
         BuildStatus::Ok => {
             Some(Item::new(Mark::Remark, "the compiler's warnings may explain a failure", log()))
         }
+        BuildStatus::Failed if has(Verdict::is_undecided) => stopped(
+            Mark::Undecided,
+            "does not build here",
+            problem().into_iter().chain(log()).collect(),
+        ),
         BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
         _ if has(Verdict::is_undecided) => stopped(Mark::Undecided, "was not graded", problem()),
         _ if has(|verdict| verdict != Verdict::NotRun) => {

@@ -4,16 +4,16 @@ mod checks;
 mod criteria;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::document::{At, Document, Place, Problems};
 use super::judge::Judge;
 use super::layer::{Layer, to_points};
 use super::limits::Allowance;
-use super::schema::{CaseTable, Content, JudgeTable, LimitsTable};
+use super::schema::{CaseTable, Content, ExitCode, JudgeTable, LimitsTable};
 use super::{Assignment, Criterion, Expectations, MOST_CASES, dialogue, generated, globs};
 use crate::case::{Case, Check, Comparison, Data, Driver, Expected, ExpectedOutput, Input};
-use crate::error::error;
+use crate::error::{Result, bail, error};
 use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
@@ -139,8 +139,9 @@ impl<'a> Reader<'a> {
         let expected = Expected {
             stdout: stdout.map_or(ExpectedOutput::None, ExpectedOutput::Written),
             stderr: table.stderr.as_ref().map(Data::inline),
-            files: self.files(&table.expected_files),
-            exit_code: table.exit_code.map(i32::from),
+            files: self.files(&table.expected_files, true),
+            exit_code: table.exit_code.and_then(ExitCode::number),
+            takes_any_exit_code: matches!(table.exit_code, Some(ExitCode::Word(_))),
         };
         let has_check = !checks.is_empty() || driver.gives_verdict();
         let pattern = Case {
@@ -156,12 +157,13 @@ impl<'a> Reader<'a> {
                 arguments: table.args.clone(),
                 environment: table.env.clone().into_iter().collect(),
                 stdin: stdin.unwrap_or_default(),
-                files: self.files(&table.files),
+                files: self.files(&table.files, false),
                 generated: None,
                 expected,
                 is_verbatim: Check::comparison(&checks).is_some_and(Comparison::counts_every_byte),
             },
             limits: allowance.limits,
+            stated: allowance.stated,
             time_factors: allowance.time_factors,
             content: [0; 32],
         };
@@ -192,6 +194,7 @@ impl<'a> Reader<'a> {
             case.criterion =
                 criterion.unwrap_or_else(|| self.add_criterion(&case.name, &place, clash));
             self.find_blessed_output(&mut case);
+            self.problems.take(&place, case.make_room());
             if is_sound && is_whole {
                 self.problems.take(&place, self.check_can_be_judged(&case, table, has_check));
             }
@@ -205,7 +208,11 @@ impl<'a> Reader<'a> {
         self.problems.take(&self.place(file), data).or_else(|| Some(Data::default()))
     }
 
-    fn files(&mut self, files: &BTreeMap<String, At<Content>>) -> Vec<(String, Data)> {
+    fn files(
+        &mut self,
+        files: &BTreeMap<String, At<Content>>,
+        are_expected: bool,
+    ) -> Vec<(String, Data)> {
         let files = files.iter().filter_map(|(name, content)| {
             let is_plain = |part| matches!(part, Component::Normal(_));
             let data = match &**content {
@@ -213,11 +220,25 @@ impl<'a> Reader<'a> {
                     Err(error!(Suite, "`{name}` must be a path inside the program's folder"))
                 }
                 Content::Text(text) => Ok(Data::inline(text)),
-                Content::File { file } => Data::file(self.layer.document.resolve(file)),
+                Content::File { file } => {
+                    self.file(self.layer.document.resolve(file), are_expected)
+                }
             };
             Some((name.clone(), self.problems.take(&self.place(content), data)?))
         });
         files.collect()
+    }
+
+    /// `bless` writes an expected file that is not there.
+    fn file(&self, path: PathBuf, is_expected: bool) -> Result<Data> {
+        let can_be_blessed = is_expected && self.assignment.reference.is_some() && !path.exists();
+        match self.expectations {
+            Expectations::ToBeWritten if can_be_blessed => Ok(Data::File(path)),
+            _ if can_be_blessed => {
+                bail!(Suite, "{} does not exist: run `grader bless` to write it", path.display())
+            }
+            _ => Data::file(path),
+        }
     }
 
     fn find_blessed_output(&self, Case { name, input, .. }: &mut Case) {

@@ -8,7 +8,7 @@ use num_traits::Zero;
 use super::settings::Settings;
 use super::validator::Validator;
 use super::{entries, file_name};
-use crate::case::{Case, Check, Comparison, Data, Expected, ExpectedOutput, Input};
+use crate::case::{Case, Check, Comparison, Data, Expected, ExpectedOutput, Input, StatedLimits};
 use crate::hash::Fingerprint;
 use crate::points::{self, Points, whole};
 use crate::runner::Limits;
@@ -34,7 +34,7 @@ pub fn read(
     package: &Path,
     validator: &Validator,
     is_scoring: bool,
-    limits: Limits,
+    (limits, stated): (Limits, StatedLimits),
     warnings: &mut Vec<String>,
     hash: &mut Fingerprint,
 ) -> Result<(Vec<Criterion>, Vec<Case>), Problem> {
@@ -77,7 +77,7 @@ pub fn read(
             let stdout =
                 ExpectedOutput::Written(if has_answer { file(&answer)? } else { Data::default() });
             let expected = Expected { stdout, ..Expected::default() };
-            cases.push(Case {
+            let mut case = Case {
                 name: format!("{}/{}", group.name, file_name(&input.with_extension(""))),
                 place: input.display().to_string(),
                 table: 0,
@@ -88,9 +88,12 @@ pub fn read(
                 driver: driver.clone(),
                 checks: checks.clone(),
                 limits,
+                stated,
                 time_factors: Arc::default(),
                 content: [0; 32],
-            });
+            };
+            case.make_room().map_err(|why| Problem::new(input, why))?;
+            cases.push(case);
         }
     }
     let count = criteria.len();

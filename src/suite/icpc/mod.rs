@@ -13,6 +13,7 @@ use std::time::Duration;
 use super::document::Problem;
 use super::limits::Allowance;
 use super::{Assignment, Demand, Package, Reference, Samples};
+use crate::case::StatedLimits;
 use crate::hash::Fingerprint;
 use crate::language::Languages;
 use crate::runner::Limits;
@@ -88,9 +89,11 @@ pub fn load(
         ..Allowance::default().limits
     };
 
+    let in_package = StatedLimits { output: settings.text("limits.output").is_some(), disk: false };
     let validator = Validator::read(package, &settings, warnings)?;
     let is_scoring = settings.text("type").is_some_and(|kind| kind == "scoring");
-    let (criteria, cases) = groups::read(package, &validator, is_scoring, limits, warnings, hash)?;
+    let (criteria, cases) =
+        groups::read(package, &validator, is_scoring, (limits, in_package), warnings, hash)?;
     let languages = languages();
     let submissions = package.join("submissions");
     let mut accepted = samples(&submissions, &languages, &mut Vec::new());
@@ -139,6 +142,13 @@ fn check_is_supported(package: &Path, settings: &Settings) -> Result<(), Problem
         (_, Some(kind)) => format!("the type `{kind}`"),
         _ if !entries(&package.join("include")).is_empty() => {
             "code in include/ that is joined to submissions".into()
+        }
+        // Marks rise with the score, so the worst answer would earn most.
+        _ if ["scoring.objective", "grading.objective"]
+            .iter()
+            .any(|key| settings.text(key).is_some_and(|aim| aim != "max")) =>
+        {
+            "an `objective` other than max".into()
         }
         _ if settings.text("libraries").is_some() => "`libraries`".into(),
         _ if settings.text("languages").is_some_and(|languages| languages != "all") => {

@@ -95,8 +95,12 @@ fn program(package: &Path, settings: &Settings) -> Result<PathBuf, Problem> {
 }
 
 fn comparison(flags: &[String]) -> Result<Comparison> {
-    let mut comparison =
-        Comparison { layout: Layout::Tokens, ignore_case: true, ..Comparison::default() };
+    let mut comparison = Comparison {
+        layout: Layout::Tokens,
+        ignore_case: true,
+        numbers_stand_alone: true,
+        ..Comparison::default()
+    };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut tolerance = || {

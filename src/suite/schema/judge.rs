@@ -23,6 +23,8 @@ pub struct JudgeTable {
     pub relative_tolerance: Option<f64>,
     /// For `regex`: the expression to find in the output.
     pub pattern: Option<String>,
+    /// For `regex`: what it matches, such as "a line that gives the total". Students see this in its place.
+    pub description: Option<String>,
     /// For `contains` and `not-contains`: the pieces of text to look for.
     pub text: Option<OneOrMany>,
     /// For `all`: the judges that must each pass.

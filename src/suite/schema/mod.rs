@@ -272,12 +272,31 @@ pub struct CaseTable {
     /// The files that it must hold afterwards.
     #[serde(default)]
     pub expected_files: BTreeMap<String, At<Content>>,
-    /// The expected exit status. 0 by default.
-    pub exit_code: Option<u8>,
+    /// The expected exit status, or "any". 0 by default.
+    pub exit_code: Option<ExitCode>,
     /// The expected error output. By default any will do.
     pub stderr: Option<String>,
     pub limits: Option<At<LimitsTable>>,
     pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a whole number from 0 to 255, or \"any\"")]
+pub enum ExitCode {
+    Number(u8),
+    Word(AnyExitCode),
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum AnyExitCode {
+    Any,
+}
+
+impl ExitCode {
+    pub fn number(self) -> Option<i32> {
+        if let Self::Number(number) = self { Some(number.into()) } else { None }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -311,7 +330,7 @@ pub struct GenerateTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[serde(
-    expecting = "expected true, or a list of steps with the keys expect, expect_regex, send or end"
+    expecting = "expected true, or a list of steps with the keys expect, expect_regex, description, send or end"
 )]
 pub enum DialogueKey {
     Transcript(bool),
@@ -326,6 +345,8 @@ pub struct StepTable {
     pub expect: Option<String>,
     /// The same, as a regular expression.
     pub expect_regex: Option<String>,
+    /// What `expect_regex` matches, in words. Students see this in its place.
+    pub description: Option<String>,
     /// A line to type, once the program waits for one.
     pub send: Option<String>,
     /// Ends the input, after which the program must exit.

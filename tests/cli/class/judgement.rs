@@ -186,3 +186,55 @@ fn work_goes_to_the_assignment_that_takes_its_language_and_no_rerun_drops_its_sc
     folder.grader(&format!("{class} --assignment one")).exits(2).says("scores for two");
     assert_eq!(grades(&folder), ["ada 10 graded", "bo 0 graded"]);
 }
+
+#[test]
+fn a_score_above_the_maximum_is_pointed_out() {
+    let folder = class();
+    folder.write("o.toml", "[[override]]\nstudent = 'ada'\nadjust = 20\nreason = 'Neat.'");
+    folder
+        .grader(&format!("{CLASS} --overrides o.toml"))
+        .says("more than the maximum: ada has 30 of 10");
+}
+
+#[test]
+fn a_late_day_follows_the_clock_when_it_changes() {
+    let rows = [
+        ("2027-10-30", "2027-10-31-23-30-00", "9"),
+        ("2027-10-30", "2027-11-01-00-30-00", "8"),
+        ("2027-03-27", "2027-03-29-00-30-00", "8"),
+    ];
+    for (due, time, score) in rows {
+        let late =
+            format!("{SUITE}[late]\ndeadline = '{due} 23:59 Europe/Paris'\npercent_per_day = 10");
+        let folder = Folder::with(&[
+            ("t.toml", &late),
+            (&format!("in/Sum_ada_attempt_{time}_sum.sh"), RIGHT),
+        ]);
+        folder.grader(CLASS).exits(0);
+        assert_eq!(grades(&folder), [format!("ada {score} graded")], "{time}");
+    }
+}
+
+#[test]
+fn a_groups_number_is_not_a_members() {
+    let folder = Folder::with(&[
+        ("t.toml", SUITE),
+        ("roster.csv", "id,name,group\n1,Ada Ames,Owls\n2,Bo Berg,Foxes\n"),
+        ("in/Owls_2_assignsubmission_file/sum.sh", RIGHT),
+        ("in/Foxes_1_assignsubmission_file/sum.sh", PARTLY),
+    ]);
+    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(0);
+    assert_eq!(grades(&folder), ["1 10 graded", "2 6 graded"]);
+}
+
+#[test]
+fn a_blackboard_column_is_filled_on_its_own_scale() {
+    let folder = class();
+    let heading =
+        "Last Name,Username,Availability,Quiz [Total Pts: 5 Score] |7,t [Total Pts: 50 Score] |8";
+    folder.write("book.csv", format!("{heading}\nBerg,bo,Yes,,\n"));
+    for (flags, row) in [("", "Yes,,30"), ("--gradebook-column 7", "Yes,3,")] {
+        folder.grader(&format!("{CLASS} --gradebook book.csv {flags}")).exits(0);
+        assert_eq!(folder.read("out/gradebook.csv"), format!("{heading}\nBerg,bo,{row}\n"));
+    }
+}

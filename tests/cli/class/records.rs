@@ -105,7 +105,7 @@ fn a_harness_cannot_speak_for_the_staff_or_the_grader() {
 
 #[test]
 fn an_input_and_its_answer_are_made_once_for_each_seed() {
-    for (per_student, seeds) in [(false, 2), (true, 8)] {
+    for (per_student, seeds) in [(false, 0), (true, 8)] {
         let settings = SUITE.split("[[case]]").next().unwrap();
         let generate =
             format!("{{ program = 'generate.sh', count = 2, per_student = {per_student} }}");
@@ -123,8 +123,10 @@ fn an_input_and_its_answer_are_made_once_for_each_seed() {
         let log = Said::by(folder.shell(&format!("grader {CLASS}")).env("GRADER_LOG", "debug"))
             .exits(0)
             .stderr;
+        // The reference's own check, before the class, has made those that students share.
         let runs = |program| {
-            log.lines().filter(|line| line.contains("case{") && line.contains(program)).count()
+            let own = log.lines().filter(|line| !line.contains(r#"of="reference""#));
+            own.filter(|line| line.contains("case{") && line.contains(program)).count()
         };
         assert_eq!([runs("generate.sh"), runs("model.sh")], [seeds; 2], "{log}");
         assert_eq!(grades(&folder)[3], "di 2 graded");

@@ -25,6 +25,8 @@ pub struct Comparison {
     pub any_order: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// The tolerances are not for a number that is only part of a word, as in `(0.5,`.
+    pub numbers_stand_alone: bool,
 }
 
 /// How much of the white space counts.
@@ -39,6 +41,15 @@ pub enum Layout {
 }
 
 impl Comparison {
+    pub const EXACT: Self = Self {
+        layout: Layout::Exact,
+        ignore_case: false,
+        any_order: false,
+        absolute_tolerance: None,
+        relative_tolerance: None,
+        numbers_stand_alone: true,
+    };
+
     pub fn counts_every_byte(self) -> bool {
         matches!(self.layout, Layout::Exact | Layout::SpacedTokens)
     }
@@ -48,6 +59,7 @@ pub fn judge(comparison: &Comparison, input: &[u8], expected: &[u8], printed: &[
     if expected == printed {
         return Judgement::passed();
     }
+    let comparison = if text::is_binary(expected) { &Comparison::EXACT } else { comparison };
     let is_exact = comparison.counts_every_byte();
     let clean = if is_exact { Cow::Borrowed(expected) } else { text::normalise(expected) };
     let printed = printed.strip_prefix(BYTE_ORDER_MARK).filter(|_| !is_exact).unwrap_or(printed);

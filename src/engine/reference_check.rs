@@ -1,0 +1,113 @@
+//! Before anyone is graded, the reference must pass on this machine. If it does not, a student's
+//! failure would say nothing about the student.
+
+use super::assignment::AssignmentRun;
+use super::program::instructors_source;
+use super::{Grader, Settings, Task};
+use crate::build::own_identity;
+use crate::case::Case;
+use crate::error::{Error, Result, error};
+use crate::files;
+use crate::hash::Fingerprint;
+use crate::outcome::{Judgement, missing_dependency};
+use crate::reason::Reason;
+use crate::report::BuildStatus;
+use crate::score::AssignmentRecord;
+use crate::suite::{Assignment, Reference};
+use crate::text::clip;
+use crate::verdict::Verdict;
+
+pub struct ReferenceFailure {
+    /// Fit for students: it quotes no source and no hidden case.
+    summary: String,
+    for_staff: String,
+}
+
+impl ReferenceFailure {
+    pub fn to_judgement(&self) -> Judgement {
+        let advice = "Staff can see why with `grader run --reference --audience staff`.";
+        let mut judgement = Judgement::error(format!("{} {advice}", self.summary));
+        judgement.evidence.for_staff = Some(self.for_staff.clone());
+        judgement
+    }
+
+    pub fn to_error(&self, assignment: &Assignment) -> Error {
+        let detail = self.for_staff.replace('\n', "\n  ");
+        error!(Host, "nobody was graded for {}: {}\n  {detail}", assignment.name, self.summary)
+    }
+}
+
+/// A pass is kept beside the builds, so it is paid for once. A built-in reference needs nothing of the host.
+pub fn check(grader: &Grader, assignment: &Assignment) -> Option<ReferenceFailure> {
+    let Some(Reference::Path(path)) = &assignment.reference else { return None };
+    let cases: Vec<&Case> =
+        assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
+    let key = instructors_source(path).map(|source| key(grader, assignment, &cases, &source.files));
+    let mark = grader
+        .settings
+        .cache
+        .as_ref()
+        .zip(key.ok())
+        .map(|(cache, key)| cache.join("references").join(key));
+    if mark.as_ref().is_some_and(|mark| mark.exists()) {
+        return None;
+    }
+    let task = Task { shrinks: false, ..Task::new(None, grader.settings.jobs) };
+    let failure = failure(&AssignmentRun::new(grader, assignment, task).record(), &cases);
+    if let (None, Some(mark)) = (&failure, mark) {
+        // A cache that cannot be written only costs time.
+        let _: Result<()> = files::write(&mark, "");
+    }
+    failure
+}
+
+fn key(
+    grader: &Grader,
+    assignment: &Assignment,
+    cases: &[&Case],
+    source: &[files::File],
+) -> String {
+    let Settings { level, seed, time_factor, .. } = grader.settings;
+    let run = format!("{:?}", (&assignment.name, assignment.limits, level, seed, time_factor));
+    let environment = grader.builder.environment(assignment);
+    let mut key = Fingerprint::of([own_identity(), &environment, &grader.suite.hash, &run]);
+    cases.iter().for_each(|case| key.add(&case.name));
+    key.add_files(source);
+    key.to_hex()
+}
+
+fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailure> {
+    let outcomes =
+        cases.iter().filter_map(|case| Some((case, &record.cases.get(&case.name)?.judgement)));
+    let failed: Vec<_> = outcomes.filter(|(_, judgement)| is_failure(judgement)).collect();
+    // A case that was skipped says less than the one that caused it.
+    let (case, judgement) =
+        failed.iter().min_by_key(|(_, each)| each.verdict == Verdict::NotRun)?;
+    let (what, detail) = if record.build.status == BuildStatus::Ok {
+        let evidence = &judgement.evidence;
+        let shown =
+            [&evidence.difference, &evidence.stderr, &evidence.for_staff].into_iter().flatten();
+        let lines = [format!("{}: case `{}`: {}", case.place, case.name, judgement.message)];
+        let what = format!("fails {} of its {} cases", failed.len(), cases.len());
+        (what, Vec::from_iter(lines.into_iter().chain(shown.cloned())).join("\n"))
+    } else {
+        (
+            "does not build".to_owned(),
+            format!("{}\n{}", record.build.message, clip(&record.build.log, 20)),
+        )
+    };
+    let lack =
+        missing_dependency(&detail).map(|lack| format!(", which lacks {lack}")).unwrap_or_default();
+    let summary = format!("the reference solution {what} on this machine{lack}.");
+    Some(ReferenceFailure { summary, for_staff: detail.trim().to_owned() })
+}
+
+/// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.
+fn is_failure(judgement: &Judgement) -> bool {
+    use Reason::{CannotStart, MissingDependency, NeedsNamespaces, RefusedCall};
+    let blames_host = matches!(
+        judgement.reason,
+        Some(CannotStart | MissingDependency | NeedsNamespaces | RefusedCall)
+    );
+    blames_host || judgement.has_earned_nothing() || judgement.verdict == Verdict::GraderError
+}
