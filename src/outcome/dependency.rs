@@ -63,10 +63,13 @@ pub fn missing_dependency(complaint: &str) -> Option<String> {
     })
 }
 
-/// No machine has more of Java's own packages, and a program runs as well without Windows's commands.
+/// No machine has more of Java's own packages, a program runs as well without Windows's commands, and
+/// Rust says the same of a module of its own library that was not imported.
 fn is_never_needed(name: &str) -> bool {
-    name.starts_with("java.")
-        || ["pause", "cls", "color", "title", "chcp", "mode"].contains(&&*name.to_lowercase())
+    const OF_WINDOWS: &str = "pause cls color title chcp mode";
+    const OF_RUST: &str = "io fmt env fs cmp mem collections process thread str iter ptr ops";
+    let mut known = OF_WINDOWS.split(' ').chain(OF_RUST.split(' '));
+    name.starts_with("java.") || known.any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The review to ask for in place of a failure with this complaint.

@@ -83,13 +83,14 @@ fn what_the_machine_may_lack_is_a_review_that_names_it() {
 
 #[test]
 fn a_students_own_slip_is_no_review() {
-    if !has(&["javac", "python3"]) {
+    if !has(&["javac", "python3", "rustc"]) {
         return;
     }
     let main = |body| format!("class A {{ public static void main(String[] a) {{ {body} }} }}");
     let rows = [
         ("A.java", main("system.out.println(5);")),
         ("A.java", format!("import java.utils.Scanner;\n{}", main(""))),
+        ("a.rs", "fn main() { io::stdin(); }".into()),
         ("a.py", "import os\nos.system('pause')\nprint(6)".into()),
     ];
     for (name, source) in rows {
