@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
 
-const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
+pub const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
 
 pub fn default_cache_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
@@ -29,15 +29,23 @@ struct Header {
     files: Vec<(String, usize, bool)>,
 }
 
+type Slot = Arc<Mutex<Option<Product>>>;
+
+#[derive(Clone)]
 pub struct Cache {
     folder: Option<PathBuf>,
     /// What many submissions need, such as a harness, so that one thread builds it for all.
-    shared: Mutex<HashMap<String, Arc<Mutex<Option<Product>>>>>,
+    shared: Arc<Mutex<HashMap<String, Slot>>>,
 }
 
 impl Cache {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder: folder.map(|folder| folder.join("builds")), shared: Mutex::default() }
+        Self { folder: folder.map(|folder| folder.join("builds")), shared: Arc::default() }
+    }
+
+    /// The folder that holds the builds' own.
+    pub fn root(&self) -> Option<&Path> {
+        self.folder.as_deref()?.parent()
     }
 
     pub fn remember(
@@ -52,7 +60,9 @@ impl Cache {
             return Ok(product);
         }
         let product = build()?;
-        if !product.was_cut_short {
+        // What failed may have lacked a header or a library, wherever that is installed later.
+        let has_failed = !product.is_built && !product.notes.log.is_empty();
+        if !product.was_cut_short && !has_failed {
             // A cache that cannot be written only costs time.
             _ = write(folder, &path, &product);
         }

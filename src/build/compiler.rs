@@ -40,16 +40,17 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(builder: &'a Builder, command: &[String], others: &[String]) -> Result<Self> {
         let mut template = command.to_vec();
-        let tools = Tools::locate(&mut template, others)?;
+        let tools = builder.tools(&mut template, others)?;
         Ok(Self { builder, template, runs_own_script: false, tools, sandbox: None })
     }
 
-    /// Starts a cache key with the grader, the tools and the command.
+    /// Starts a cache key with the grader, the tools, what is installed and the command.
     pub fn key(&self) -> Fingerprint {
         let mut key = Fingerprint::default();
         key.add(toolchain::own_identity());
         key.add(self.builder.level.name());
-        self.tools.0.iter().for_each(|tool| key.add(tool.identity()));
+        self.tools.0.iter().for_each(|tool| key.add(tool.stamp()));
+        key.add(self.builder.host.stamp());
         self.template.iter().for_each(|word| key.add(word));
         key
     }

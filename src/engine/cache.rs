@@ -75,7 +75,7 @@ impl<'a> CacheScope<'a> {
 // The keys name every field, so that a new one does not compile until it is taken in or left out.
 // They may use `Debug`, whose form can change, because no two graders share a key.
 
-/// All that decides how a submission is found, built and run.
+/// All that decides how a submission is found, built and run, with the host's tools and packages.
 fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -> Fingerprint {
     #[rustfmt::skip]
     let Assignment {
@@ -116,6 +116,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     // The seed also sets the virtual clock.
     let run = (level, time_factor, skip_sleeps.then_some(seed));
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
+    key.add(grader.builder.environment(assignment));
     key.add_files(work);
     key
 }

@@ -26,6 +26,18 @@ pub struct Record {
     pub team: Vec<String>,
     /// All that was graded, of which the best counts.
     pub attempts: Vec<Attempt>,
+    /// By assignment. Only a record that is stored has them.
+    #[serde(default)]
+    pub versions: BTreeMap<String, Versions>,
+}
+
+/// What the work was built and run with.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Versions {
+    /// What each tool says of itself.
+    pub tools: BTreeMap<String, String>,
+    /// Those that `requirements` installed.
+    pub packages: BTreeMap<String, String>,
 }
 
 /// One piece of work.

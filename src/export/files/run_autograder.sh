@@ -2,6 +2,7 @@
 set -u
 root=${GRADER_ROOT:-/autograder}
 results=$root/results/results.json
+export GRADER_CACHE=$root/cache
 
 # Students' programs run as another user, so this keeps them out even with no isolation at all.
 mkdir -p "$root/results"
@@ -24,7 +25,7 @@ print(user.get("sid") or user.get("email") or user["id"])
 
 # Only staff see what this prints.
 cd "$root/source" && chmod +x grader &&
-    ./grader run @ARGUMENTS@ "$root/submission" "--student=${student:-student}" --no-cache --jobs 1 \
+    ./grader run @ARGUMENTS@ "$root/submission" "--student=${student:-student}" @CACHE@--jobs 1 \
         --report "gradescope=$results" --report "staff:text=$root/results/staff.txt" >/dev/null
 cat "$root/results/staff.txt"
 exit 0

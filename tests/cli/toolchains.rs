@@ -1,1 +1,0 @@
-//! Toolchains wherever they are installed, and the packages that a suite asks for.
