@@ -3,8 +3,10 @@
 mod cache;
 mod command;
 mod compiler;
+mod environment;
 mod java;
 mod native;
+mod packages;
 mod plain;
 mod project;
 mod provide;
@@ -16,6 +18,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
+pub use environment::instructors_files;
+pub use packages::{Installer, local_packages};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
@@ -84,12 +88,14 @@ struct Job<'a, 'b> {
 }
 
 /// Builds programs, each in isolation. It may be shared between threads.
+#[derive(Clone)]
 pub struct Builder {
     level: Level,
     /// The host's files that no build and no program may read.
     masked: Vec<PathBuf>,
     time_factor: f64,
     cache: Cache,
+    host: environment::Host,
 }
 
 impl Builder {
@@ -99,7 +105,7 @@ impl Builder {
         time_factor: f64,
         cache: Option<PathBuf>,
     ) -> Self {
-        Self { level, masked, time_factor, cache: Cache::new(cache) }
+        Self { level, masked, time_factor, cache: Cache::new(cache), host: Default::default() }
     }
 
     pub fn source(

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::compiler::fill;
-use super::toolchain::Tools;
 use super::{Builder, cannot_write};
 use crate::error::Result;
 use crate::files::{File, set_mode};
@@ -30,14 +29,16 @@ impl Runnable {
         mut command: Vec<String>,
         others: &[String],
     ) -> Result<Self> {
-        let tools = Tools::locate(&mut command, others)?;
+        let mut tools = builder.tools(&mut command, others)?;
         let (temporary, folder) = private_folder().map_err(cannot_write)?;
         for file in files {
             write(&folder, file).map_err(cannot_write)?;
         }
+        let above = folder.parent().unwrap_or(&folder);
+        let link = builder.host.equip(&mut tools, files, above).map_err(cannot_write)?;
         let place = folder.to_string_lossy();
         let command = command.iter().map(|word| word.replacen("{folder}", &place, 1)).collect();
-        let exposed = tools.exposed().into_iter().chain([folder]).collect();
+        let exposed = tools.exposed().into_iter().chain(link).chain([folder]).collect();
         let view = View { exposed, masked: builder.masked.clone() };
         Ok(Self { command, environment: tools.environment(), view, _folder: Some(temporary) })
     }

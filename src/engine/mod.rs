@@ -12,6 +12,7 @@ mod schedule;
 mod session;
 mod shrink;
 mod tools;
+mod versions;
 
 use std::path::PathBuf;
 use std::sync::RwLock;
@@ -138,7 +139,13 @@ impl<'a> Grader<'a> {
         Attempt { warnings, assignments: records.collect(), ..Attempt::default() }
     }
 
+    /// A record to store, which names the versions of the tools and packages.
     pub fn record(&self, subject: Subject, student: &str, attempts: Vec<Attempt>) -> Record {
+        let versions = versions::used_by(self, &attempts);
+        Record { versions, ..self.bare_record(subject, student, attempts) }
+    }
+
+    fn bare_record(&self, subject: Subject, student: &str, attempts: Vec<Attempt>) -> Record {
         Record {
             format: RECORD_FORMAT,
             grader_version: env!("CARGO_PKG_VERSION").into(),
@@ -148,6 +155,7 @@ impl<'a> Grader<'a> {
             student: student.into(),
             team: vec![student.into()],
             attempts,
+            versions: Default::default(),
         }
     }
 
@@ -157,7 +165,8 @@ impl<'a> Grader<'a> {
             Some(work) => (Subject::Submission, work.name.as_str()),
             None => (Subject::Reference, "reference"),
         };
-        let record = self.record(subject, task.student.unwrap_or(name), vec![self.attempt(task)]);
+        let record =
+            self.bare_record(subject, task.student.unwrap_or(name), vec![self.attempt(task)]);
         score::score(&record, &self.rubric, &Decisions::default())
     }
 

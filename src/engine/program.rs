@@ -92,7 +92,7 @@ fn build_work(
     assignment: &Assignment,
     submission: &Submission,
 ) -> Result<Prepared> {
-    let builder = &grader.builder;
+    let builder = &grader.builder.for_assignment(assignment)?;
     let without_source = |runnable| Prepared::ready(runnable, None, Notes::default(), None);
     let program = match find_work(submission, assignment, grader.suite) {
         Work::Source(program) => program,

@@ -48,6 +48,7 @@ impl Bundle {
             .iter()
             .chain(&assignment.public_paths)
             .try_for_each(|path| self.copy(path))?;
+        crate::build::local_packages(assignment)?.iter().try_for_each(|path| self.copy(path))?;
         let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
         tools.into_iter().try_for_each(|path| self.copy_program(path))
     }

@@ -20,9 +20,16 @@ pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export> {
     let mut export = Export { files, warnings: Vec::new() };
     export.add("grader", grader);
     let packages = packages::needed_by(suite, &[JAVA_17]);
-    export.add("setup.sh", fill(include_str!("files/setup.sh"), &[("PACKAGES", &packages)]));
     let arguments = shell_line(&suite_arguments(suite, &path));
-    let script = fill(include_str!("files/run_autograder.sh"), &[("ARGUMENTS", &arguments)]);
+    let installs = suite.assignments.iter().any(|assignment| assignment.requirements.is_some());
+    let cache = if installs { "" } else { "--no-cache " };
+    let values = [("PACKAGES", &*packages), ("ARGUMENTS", &arguments), ("CACHE", cache)];
+    let mut setup = include_str!("files/setup.sh").to_owned();
+    if installs {
+        setup.extend(include_str!("files/setup-packages.sh").split_inclusive('\n').skip(1));
+    }
+    export.add("setup.sh", fill(&setup, &values));
+    let script = fill(include_str!("files/run_autograder.sh"), &values);
     export.add("run_autograder", script);
     if suite.assignments.iter().any(|assignment| assignment.late.is_some()) {
         export.warnings.push("[late] has no effect on Gradescope: set the due date there".into());

@@ -1,7 +1,7 @@
 //! The environment in which a program starts.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::Request;
@@ -13,7 +13,7 @@ pub fn variables(
     clock_folder: &Path,
     on_terminal: bool,
 ) -> BTreeMap<OsString, OsString> {
-    let mut variables = BTreeMap::new();
+    let mut variables = BTreeMap::<OsString, OsString>::new();
     let mut set = |name: &str, value: OsString| variables.insert(name.into(), value);
     set("PATH", "/usr/local/bin:/usr/bin:/bin".into());
     set("HOME", scratch.into());
@@ -28,7 +28,12 @@ pub fn variables(
         }
     }
     for (name, value) in request.environment {
-        set(name, value.into());
+        // A case's own folders come before those of installed packages, which stay.
+        let is_list = ["PYTHONPATH", "NODE_PATH"].contains(&name.as_str());
+        let earlier = variables.remove(OsStr::new(name)).filter(|_| is_list);
+        let separator = if cfg!(windows) { ";" } else { ":" };
+        let list = Vec::from_iter([OsString::from(value)].into_iter().chain(earlier));
+        variables.insert(name.into(), list.join(OsStr::new(separator)));
     }
     if let Some(clock) = request.virtual_clock {
         for (name, value) in clock.environment(clock_folder, scratch) {

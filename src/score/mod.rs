@@ -12,7 +12,7 @@ use num_traits::Zero;
 
 pub use assignment::score_assignment;
 pub use decisions::{Action, Decisions, Override, Target};
-pub use record::{AssignmentRecord, Attempt, RECORD_FORMAT, Record, Replay, RuleFinding};
+pub use record::{AssignmentRecord, Attempt, RECORD_FORMAT, Record, Replay, RuleFinding, Versions};
 pub use rubric::{AssignmentRubric, Rubric};
 
 use crate::points::{Points, Score, Total};

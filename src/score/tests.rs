@@ -61,6 +61,7 @@ fn record(attempts: Vec<Attempt>) -> Record {
         student: "ada".into(),
         team: vec!["ada".into(), "bo".into()],
         attempts,
+        versions: Default::default(),
     }
 }
 
