@@ -197,8 +197,3 @@ fn lacks_function(program: &Program, assignment: &Assignment) -> Option<String> 
     (!(is_defined || is_mentioned || harness.wrap || (harness.optional && is_whole)))
         .then(|| format!("{} has no function named {}.", program.entry().path, harness.function))
 }
-impl Builder {
-    pub fn environment(&self, _: &Assignment) -> String {
-        String::new()
-    }
-}
