@@ -48,6 +48,19 @@ pub struct Notes {
     pub entry_function: Option<String>,
     /// A harness is part of the program, and may report on its channel.
     pub has_harness: bool,
+    /// The student's files that went into the program, where the build can tell.
+    pub compiled: Option<Vec<String>>,
+    /// The student's objects and libraries that went into it, and that have no source.
+    pub objects: Vec<String>,
+    pub suspicion: Option<Suspicion>,
+}
+
+/// A build failed in the instructor's files, which a student's code may or may not have caused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Suspicion {
+    pub place: String,
+    /// The error is of a kind that a student's code seldom causes there.
+    pub is_strong: bool,
 }
 
 /// One try at building, or a whole build as it is cached.
@@ -114,7 +127,7 @@ impl Builder {
         };
         let laid = provide::lay(&assignment.provided, root, submission);
         let mut build = match &assignment.project {
-            Some(project) => project::build(self, project, root, &laid)?,
+            Some(project) => project::build(self, project, root, program, &laid)?,
             None => self.by_language(program, &laid, assignment)?,
         };
         build.notes.accommodations.extend(laid.replaced);

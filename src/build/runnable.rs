@@ -36,7 +36,7 @@ impl Runnable {
             write(&folder, file).map_err(cannot_write)?;
         }
         let place = folder.to_string_lossy();
-        let command = command.iter().map(|word| word.replacen("{folder}", &place, 1)).collect();
+        let command = command.iter().map(|word| word.replace("{folder}", &place)).collect();
         let exposed = tools.exposed().into_iter().chain([folder]).collect();
         let view = View { exposed, masked: builder.masked.clone() };
         Ok(Self { command, environment: tools.environment(), view, _folder: Some(temporary) })

@@ -76,7 +76,8 @@ pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> 
     for (name, language) in &assignment.languages.0 {
         let is_in_language =
             |file: &&File| assignment.languages.of(&file.path).is_some_and(|of| of.0 == name);
-        let is_cpp_header = |file: &File| name == "cpp" && is_header(&file.path);
+        let takes_headers = takes_headers(assignment, name);
+        let is_cpp_header = |file: &File| (name == "cpp" || takes_headers) && is_header(&file.path);
         if !files.iter().any(|file| is_in_language(&file) || is_cpp_header(file)) {
             continue;
         }
@@ -90,9 +91,20 @@ pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> 
             .filter(|file| !is_harness_copy(file))
             .map(|file| (Arc::new(SourceFile::new(file, language)), is_in_language(&file)))
             .unzip();
-        found.extend(Pool { name, language, sources, may_start }.programs(functions));
+        found
+            .extend(Pool { name, language, sources, may_start, takes_headers }.programs(functions));
     }
     found
+}
+
+/// Whether headers alone can be an answer in this language, as the instructor's code has the rest.
+fn takes_headers(assignment: &Assignment, language: &str) -> bool {
+    let is_supplied = |language: &&str| {
+        let is_in_it =
+            |file: &File| assignment.languages.of(&file.path).is_some_and(|of| of.0 == *language);
+        assignment.harnesses.contains_key(*language) || assignment.provided.iter().any(is_in_it)
+    };
+    ["cpp", "c"].into_iter().find(is_supplied) == Some(language)
 }
 
 /// The files that programs in one language may draw on.
@@ -101,6 +113,7 @@ struct Pool<'a> {
     language: &'a Language,
     sources: Vec<Arc<SourceFile>>,
     may_start: Vec<bool>,
+    takes_headers: bool,
 }
 
 impl Pool<'_> {
@@ -121,6 +134,14 @@ impl Pool<'_> {
             let starts = all().filter(|&index| self.may_start[index]);
             let largest = starts.max_by_key(|&index| self.sources[index].text.len());
             groups.extend(largest.map(|start| self.gather(start)));
+        }
+        if groups.is_empty() && self.takes_headers {
+            let rank = |&index: &usize| {
+                let header = &self.sources[index];
+                let has_function = functions.iter().any(|name| header.words.contains(*name));
+                (has_function, !is_auxiliary(&header.path), header.text.len())
+            };
+            groups.extend(all().max_by_key(rank).map(|start| self.gather(start)));
         }
         // A module with a test of its own at the bottom is still a module.
         let is_module = |group: &Vec<usize>| {

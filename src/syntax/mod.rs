@@ -101,6 +101,16 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
+/// What C or C++ source says, whatever its comments and its spacing.
+pub fn c_tokens(text: &str) -> impl Iterator<Item = &str> {
+    let token = crate::text::pattern!(concat!(
+        r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\.)*'|\.?\d[\w.]*|\w+"#,
+        r"|\+\+|--|->|::|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=|<<|\S"
+    ));
+    let tokens = token.find_iter(text).map(|found| found.as_str());
+    tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*"))
+}
+
 /// Whether `word` is in a `list` whose entries are parted by white space.
 pub fn is_in(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
