@@ -1,83 +1,151 @@
 //! Builds a submission with its own build system, such as Make or Cargo.
 
+mod inputs;
+mod log;
+mod root;
+mod sources;
+
+pub use root::root_of;
+
 use super::compiler::Compiler;
+use super::native::blame;
 use super::provide::Laid;
-use super::{Build, Builder};
+use super::{Build, Builder, Product};
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::{extension, file_name, folder_of};
-use crate::submission::{Program, Submission};
+use crate::paths::{extension, file_name};
+use crate::submission::Program;
 use crate::suite::Project;
+use crate::text::pattern;
 
 const BUILD_FILES: [&str; 7] =
     ["makefile", "gnumakefile", "cargo.toml", "cmakelists.txt", "build.sh", "pom.xml", "go.mod"];
+
+/// Runs a build with compilers that take GCC 12's defaults. A project's own flags come later, and win.
+const AS_GCC_12: &str = r#"
+version=$(gcc -dumpversion) && [ "${version%%.*}" -ge 13 ] && mkdir .grader-bin || exit 1
+for name in gcc cc g++ c++; do
+    case $name in
+    *++) flags='-std=gnu++17 -Wno-template-body -include stdint.h' lax= ;;
+    *) flags=-std=gnu17 lax=-fpermissive ;;
+    esac
+    [ "${version%%.*}" -ge 14 ] || lax=
+    real=$(command -v $name) || continue
+    cat >.grader-bin/$name <<END
+#!/bin/sh
+case " \$* " in *" -pedantic-errors "*) lax= ;; *) lax=$lax ;; esac
+exec '$real' $flags \$lax "\$@"
+END
+    chmod +x .grader-bin/$name
+done
+PATH=$PWD/.grader-bin:$PATH exec "$@"
+"#;
 
 pub fn build(
     builder: &Builder,
     project: &Project,
     root: &str,
-    Laid { submission, .. }: &Laid,
+    program: &Program,
+    laid: &Laid,
 ) -> Result<Build> {
-    let inside = submission.files.iter().filter_map(|file| {
-        Some(File { path: file.path.strip_prefix(root)?.to_owned(), ..file.clone() })
-    });
-    // What an earlier build left must not pass for the result of this one.
-    let files: Vec<File> = inside.filter(|file| !file.bytes.starts_with(b"\x7fELF")).collect();
-
+    let inputs = inputs::Inputs::new(root, laid);
+    let files = &inputs.files;
     let mut compiler = Compiler::new(builder, &project.build, &project.tools)?;
     compiler.runs_own_script = compiler.template.first().is_some_and(|word| !word.starts_with('/'));
     let mut key = compiler.key();
-    key.add(serde_json::json!(project).to_string());
-    key.add_files(&files);
-    let product = builder.cache.remember(key, || {
-        let command = compiler.template.clone();
-        let offline = [("CARGO_NET_OFFLINE", "true")];
-        let mut product = compiler.run(&command, &offline, &files, &is_worth_keeping)?;
+    key.add(serde_json::json!((project, root, &laid.paths, &program.entry().path)).to_string());
+    key.add_files(files);
+    let mut product = builder.cache.remember(key, || {
+        let is_needed = |path: &str| {
+            let is_named = |word: &String| word.trim_start_matches("./") == path;
+            !is_intermediate(path)
+                || project.run.iter().any(is_named)
+                || files.iter().any(|file| file.path == path)
+        };
+        let collect = |path: &str| is_needed(path) || sources::is_list(path);
+        let mut product = run_build(&mut compiler, files, &collect)?;
         let run = project.run[0].as_str();
         let own_program = is_own(run).then(|| run.strip_prefix("./").unwrap_or(run));
-        let lacking = own_program
-            .filter(|path| product.is_built && product.files.iter().all(|file| file.path != *path));
+        let made = own_program.and_then(|path| product.files.iter().find(|it| it.path == path));
+        let compiled = sources::compiled(&inputs, &product, made, program);
+        let objects = sources::objects(&inputs, &product.notes.log);
+        let lacking = own_program.filter(|_| product.is_built && made.is_none());
+
+        let in_submission =
+            |paths: Vec<String>| paths.iter().map(|it| format!("{root}{it}")).collect();
+        let notes = &mut product.notes;
+        (notes.compiled, notes.objects) = (compiled.map(in_submission), in_submission(objects));
+        if product.is_built {
+            notes.log = log::warnings(&notes.log);
+        } else {
+            notes.suspicion = blame::suspect(&notes.log, &inputs.provided);
+            notes.log = log::without_progress(&notes.log);
+        }
         if let Some(path) = lacking {
-            product.notes.log += &format!("The build did not make {path}.\n");
+            notes.log += &format!("The build did not make {path}.\n");
             product.is_built = false;
         }
-        if !product.is_built {
-            product.files.clear();
-        }
+        let is_built = product.is_built;
+        product.files.retain(|file| is_built && is_needed(&file.path));
         Ok(product)
     })?;
+    product.notes.accommodations.extend(inputs.phrases);
 
     // The program runs in a scratch folder, so its own files are named in full.
     let names_file = |word: &str| {
-        let word = word.trim_start_matches("./");
+        let word = word.trim_start_matches("./").trim_end_matches("/*").trim_end_matches('/');
         let folder = format!("{word}/");
         let is_named = |file: &File| file.path == word || file.path.starts_with(&folder);
         word == "." || product.files.iter().any(is_named)
     };
-    let run = project.run.iter().enumerate().map(|(index, word)| {
-        let is_built = if index == 0 { is_own(word) } else { names_file(word) };
-        if is_built { format!("{{folder}}/{word}") } else { word.clone() }
+    let in_full = |word: &str, is_built| {
+        if is_built { format!("{{folder}}/{word}") } else { word.to_owned() }
+    };
+    let run = project.run.iter().enumerate().map(|(index, word)| match index {
+        0 => in_full(word, is_own(word)),
+        _ if ["-cp", "-classpath", "--class-path"].contains(&&*project.run[index - 1]) => {
+            Vec::from_iter(word.split(':').map(|part| in_full(part, names_file(part)))).join(":")
+        }
+        _ => in_full(word, names_file(word)),
     });
     let run: Vec<String> = run.collect();
     builder.finish(product, &run, &[], &project.tools)
+}
+
+fn run_build(
+    compiler: &mut Compiler,
+    files: &[File],
+    collect: &dyn Fn(&str) -> bool,
+) -> Result<Product> {
+    let command = compiler.template.clone();
+    let variables = [("CARGO_NET_OFFLINE", "true"), sources::VARIABLE];
+    let product = compiler.run(&command, &variables, files, collect)?;
+    let has_c_error =
+        pattern!(r"(?i)\.[ch](pp|c|h|xx)?:\d+:\d+: error: ").is_match(&product.notes.log);
+    if product.is_built || product.was_cut_short || !has_c_error {
+        return Ok(product);
+    }
+    let command = [&["/bin/sh", "-c", AS_GCC_12, "sh"].map(String::from)[..], &command].concat();
+    let mut older = compiler.run(&command, &variables, files, collect)?;
+    older.notes.accommodations.push("built with the defaults of older compilers".into());
+    Ok(if older.is_built { older } else { product })
 }
 
 fn is_own(program: &str) -> bool {
     program.contains('/') && !program.starts_with('/')
 }
 
-/// The outermost folder with a build file that holds the program, or else the outermost with any file.
-pub fn root_of<'a>(program: &Program, submission: &'a Submission, _provided: &[File]) -> &'a str {
-    let is_around = |file: &&File| program.entry().path.starts_with(folder_of(&file.path));
-    let is_build_file = |file: &File| BUILD_FILES.contains(&&*file_name(&file.path).to_lowercase());
-    let rank = |file: &&File| (!is_build_file(file), folder_of(&file.path).len());
-    let outermost = submission.files.iter().filter(is_around).min_by_key(rank);
-    outermost.map_or("", |file| folder_of(&file.path))
+fn is_build_file(path: &str) -> bool {
+    BUILD_FILES.contains(&&*file_name(path).to_lowercase())
 }
 
-fn is_worth_keeping(path: &str) -> bool {
-    let is_intermediate =
-        |part: &str| part.starts_with('.') || ["deps", "incremental", "CMakeFiles"].contains(&part);
-    !path.split('/').any(is_intermediate)
-        && !matches!(extension(path), Some("o" | "rlib" | "rmeta" | "gch"))
+/// Whether a file that a build made is of use to the build alone. Its folder is also its home.
+fn is_intermediate(path: &str) -> bool {
+    let scaffolding = pattern!(concat!(
+        r"^\.(cache|cargo|m2|gradle|npm|grader-bin)/|(^|/)CMakeFiles/",
+        r"|(^|/)target/(.+/)?(debug|release)/(deps|incremental|\.fingerprint)/"
+    ));
+    scaffolding.is_match(path)
+        || sources::is_list(path)
+        || matches!(extension(path), Some("o" | "rlib" | "rmeta" | "gch"))
 }

@@ -35,6 +35,11 @@ fn judge(rule: &Rule, program: &BuiltProgram) -> RuleFinding {
     };
     let (verdict, found) =
         match rules::check(rule, outline, program.notes.entry_function.as_deref()) {
+            Finding::Kept if !program.notes.objects.is_empty() => {
+                let objects = crate::text::short_list(&program.notes.objects, 4);
+                let message = format!("The program was built with {objects}, which has no source.");
+                return Judgement::review(Reason::UnreadableSource, message).into();
+            }
             Finding::Kept => return Judgement::passed().into(),
             Finding::Broken(found) => (Verdict::WrongAnswer, found),
             Finding::Doubtful(found) => (Verdict::NeedsReview, found),

@@ -1,5 +1,8 @@
 //! Finds the work for an assignment, and makes it ready to run.
 
+mod compiled;
+mod failure;
+
 use std::path::Path;
 
 use super::Grader;
@@ -110,10 +113,14 @@ fn build_work(
             return Ok(Prepared::stopped(BuildStatus::Missing, Judgement::review(reason, message)));
         }
     };
-    let build::Build { runnable, notes } = builder.source(&program, submission, assignment)?;
+    let build::Build { runnable, mut notes } = builder.source(&program, submission, assignment)?;
+    if runnable.is_none() {
+        failure::explain(builder, grader.suite, assignment, submission, &program, &mut notes)?;
+    }
+    let judged = compiled::judged(&program, submission, assignment, &notes);
     let mut prepared = match runnable {
         Some(runnable) => {
-            Prepared::ready(runnable, Some(&program.language), notes.clone(), program.outline())
+            Prepared::ready(runnable, Some(&program.language), notes.clone(), judged.outline())
         }
         None => Prepared::stopped(
             BuildStatus::Failed,
@@ -122,7 +129,7 @@ fn build_work(
     };
     prepared.build = BuildReport {
         log: notes.log,
-        files: program.files.iter().map(|file| file.path.clone()).collect(),
+        files: judged.paths,
         language: Some(program.language),
         accommodations: notes.accommodations,
         ..prepared.build

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::command::suites_flags;
 use super::edits::Edits;
 use super::library::header_of;
+use super::supplied::Supplied;
+use super::unoptimised::Unoptimised;
 use crate::language::Language;
-use crate::paths::file_name;
+use crate::paths::{file_name, is_header};
 use crate::submission::{Program, SourceFile};
 use crate::syntax;
 use crate::text::{list, pattern};
@@ -22,7 +25,18 @@ pub struct Fixes {
     pub microsoft_library: bool,
     pub microsoft_exception: bool,
     pub permissive: bool,
+    /// The flag that makes a newer compiler accept what GCC 12 did.
+    pub older_rules: Option<&'static str>,
     pub spare_files: bool,
+    /// Without the flags that we add to the suite's.
+    pub is_plain: bool,
+    pub unoptimised: Unoptimised,
+    /// A provided object has the `main`.
+    pub main_is_linked: bool,
+    /// The instructor's headers of C are read as `extern "C"`.
+    pub c_linkage: bool,
+    /// The instructor's `main` is compiled after the student's headers.
+    pub shows_headers: bool,
     /// An index into the language's standards.
     pub standard: usize,
 }
@@ -68,12 +82,19 @@ impl Fixes {
     }
 
     pub fn is_usual_dialect(&self) -> bool {
-        self.standard == 0 && !self.spare_files
+        self.standard == 0 && !self.spare_files && !self.c_linkage && !self.shows_headers
     }
 
     /// Adds what a failed build's log calls for. False if there is nothing more to try.
     pub fn learn(&mut self, log: &str, program: &Program, language: &Language) -> bool {
         let before = self.clone();
+        if self.older_rules.is_none() {
+            self.older_rules = older_rules(log, language);
+            // Nothing else is guessed yet, since GCC 12 may have needed nothing else.
+            if self.older_rules.is_some() {
+                return true;
+            }
+        }
         self.spare_files |= log.contains("undefined reference") && !program.spare.is_empty();
         if self.is_allowed {
             self.learn_names(log, program, language.is_cpp());
@@ -82,7 +103,8 @@ impl Fixes {
             // Other errors come first, as they often bring this kind in their wake.
             self.permissive |= *self == before && is_only_lax && log.contains("[-fpermissive]");
         }
-        let has_choice = language.build.iter().flatten().any(|word| word.contains("{standard}"));
+        let has_choice = language.build.iter().flatten().any(|word| word.contains("{standard}"))
+            && !language.flags.iter().flatten().any(|it| it.starts_with("-std=") || it == "-ansi");
         let slip = pattern!(
             r"\A(?:.*\n)*?.*error: (expected [‘'][;)}]|.*No such file|missing terminating|stray)"
         );
@@ -91,6 +113,21 @@ impl Fixes {
             let last = language.standards.iter().flatten().count().saturating_sub(1);
             self.standard = last.min(self.standard + 1);
         }
+        *self != before
+    }
+
+    /// Like [`Self::learn`], for a program that does not link with the instructor's code.
+    pub fn learn_joining(&mut self, log: &str, program: &Program, supplied: &Supplied) -> bool {
+        let before = self.clone();
+        let is_undefined = log.contains("undefined reference") && !supplied.files.is_empty();
+        if pattern!(r"multiple definition of .main'").is_match(log) {
+            self.main_is_linked = supplied.files.iter().any(|file| file.path.ends_with(".o"));
+        } else if is_undefined && !self.c_linkage && supplied.may_mix_languages() {
+            self.c_linkage = true;
+        } else if is_undefined {
+            self.shows_headers = program.files.iter().all(|file| is_header(&file.path));
+        }
+        self.main_is_linked |= before.main_is_linked;
         *self != before
     }
 
@@ -185,11 +222,28 @@ impl Fixes {
             flags.push("-fpermissive".into());
             phrases.push("built with -fpermissive".into());
         }
+        if let Some(flag) = self.older_rules {
+            flags.push(flag.into());
+            phrases.push(format!("built with {flag}, as older compilers accept this code"));
+        }
         if self.is_allowed && mend_main(edits) {
             phrases.push("`void main`".into());
         }
         phrases
     }
+}
+
+/// GCC 14 and 15 turned these into errors. The flag leaves them to any `-Werror` of the suite's.
+fn older_rules(log: &str, language: &Language) -> Option<&'static str> {
+    let lax_c = pattern!(concat!(
+        r"error: .*\[-W(implicit-int|implicit-function-declaration|int-conversion",
+        r"|incompatible-pointer-types|return-mismatch|declaration-missing-parameter-type)\]"
+    ));
+    if pattern!(r"error: .*\[-Wtemplate-body\]").is_match(log) {
+        return Some("-Wno-template-body");
+    }
+    let is_forbidden = suites_flags(language).any(|flag| flag == "-pedantic-errors");
+    (lax_c.is_match(log) && !is_forbidden).then_some("-fpermissive")
 }
 
 fn is_own(name: &str, program: &Program) -> bool {

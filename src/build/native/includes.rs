@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use include_dir::{Dir, include_dir};
 
+use super::copies::is_version;
 use super::edits::Edits;
 use super::joining::HARNESS_FOLDER;
+use super::supplied::{Supplied, is_harness};
 use super::{Job, OWN_FOLDER};
 use crate::files::File;
 use crate::paths::{file_name, folder_of};
-use crate::suite::Harness;
 
 static STAND_INS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/build/standins");
 
@@ -26,7 +27,7 @@ pub fn stand_in_files() -> impl Iterator<Item = File> {
 pub fn redirect(
     edits: &mut Edits,
     Job { submission, language, .. }: &Job,
-    harness: Option<&Harness>,
+    supplied: &Supplied,
     may_stand_in: bool,
     flags: &mut Vec<String>,
 ) -> BTreeSet<String> {
@@ -40,15 +41,28 @@ pub fn redirect(
             let span = start - 1..start + spelt.len() + 1;
             let is_quoted = source.text[span.clone()].starts_with('"');
             let has_name = |path: &str| file_name(path).eq_ignore_ascii_case(file_name(spelt));
-            let own =
-                edits.sources.iter().map(|file| file.path.as_str()).find(|path| has_name(path));
-            let supplied =
-                harness.into_iter().flat_map(Harness::files).find(|file| has_name(&file.path));
+            let own = edits.sources.iter().find(|file| has_name(&file.path));
+            let original = supplied.code.iter().find(|file| has_name(&file.path));
+            // The harness's name for a header leads to the one version that the program has.
+            let original = original.filter(|original| {
+                own.is_none_or(|own| is_harness(&original.path) && is_version(own, original))
+            });
+            let own = own.map(|file| file.path.as_str());
             let is_beside =
                 submission.files.iter().any(|file| file.path == format!("{home}{spelt}"));
 
-            let target = match (own, supplied) {
-                (None, Some(file)) => format!("<{}/{}>", file_name(HARNESS_FOLDER), file.path),
+            let target = match (own, original) {
+                (_, Some(file)) if is_harness(&file.path) => {
+                    format!("<{}>", &file.path[OWN_FOLDER.len() + 1..])
+                }
+                (_, Some(file)) if is_quoted => {
+                    let has_path = supplied
+                        .code
+                        .iter()
+                        .find(|it| it.path.ends_with(spelt) && has_name(&it.path));
+                    format!("\"{}\"", relative(home, &has_path.unwrap_or(file).path))
+                }
+                (_, Some(_)) => continue,
                 _ if is_quoted && is_beside => continue,
                 (Some(path), _) if is_quoted => format!("\"{}\"", relative(home, path)),
                 // In angle brackets the system's header of that name comes first.
@@ -74,6 +88,20 @@ pub fn redirect(
     }
     flags.extend(search_folders.into_iter().flat_map(|folder| ["-idirafter".to_owned(), folder]));
     named
+}
+
+pub fn harness_include(path: &str) -> String {
+    format!("#include <{}/{path}>\n", file_name(HARNESS_FOLDER))
+}
+
+/// A file at `path` that only includes `target`.
+pub fn forwarder(path: &str, target: &str) -> File {
+    let target = relative(folder_of(path), target);
+    // The path is in the text, as GCC takes files that are alike for one under `#pragma once`.
+    File::new(
+        path,
+        format!("#pragma once\n/* {} */\n#include \"{target}\"\n", path.replace('*', "")),
+    )
 }
 
 fn relative(from_folder: &str, to: &str) -> String {

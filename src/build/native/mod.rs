@@ -1,63 +1,131 @@
 //! Builds C and C++. Source is tried nearly as it is, and is mended only where it does not build.
 
+pub(super) mod blame;
+mod command;
+mod copies;
+pub(super) mod dependencies;
 mod edits;
 mod fixes;
 mod includes;
 mod joining;
 mod library;
 mod precompiled;
+mod provided;
+mod supplied;
+mod units;
+mod unoptimised;
 
-use super::compiler::{OUTPUT, fill, is_output, put, within};
+use super::compiler::{OUTPUT, is_output, put};
 use super::{Job, Notes, Product};
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::files::File;
-use crate::language::Language;
-use crate::paths::{as_argument, extension, file_name, is_header};
+use crate::paths::file_name;
 use crate::submission::SourceFile;
+use copies::Sorted;
 use edits::Edits;
 use fixes::Fixes;
-use joining::{Form, HARNESS_FOLDER};
+use joining::Form;
+use supplied::Supplied;
+use units::Units;
 
 /// Our own files, on the include path. Nothing of a student's has a name that starts with a dot.
 const OWN_FOLDER: &str = ".grader";
 const FORCED_HEADER: &str = ".grader/forced.h";
-const DEPENDENCIES: &str = ".grader/dependencies";
+/// The part of the forced header that mends the student's code.
+const FIXES_HEADER: &str = ".grader/fixes.h";
 
 pub fn build(mut job: Job) -> Result<Product> {
-    let forms = Form::candidates(job.program, job.harness);
     let mut first_failure = None;
-    for &form in &forms {
-        let product = job.build_with_fixes(form)?;
+    for sorted in copies::sort(&job) {
+        let product = Native::new(&mut job, &sorted)?.build()?;
         if product.is_built || product.was_cut_short {
             return Ok(product);
         }
         first_failure.get_or_insert(product);
     }
-    // Valid code always builds, whatever was predicted or decoded.
-    if forms.contains(&Form::Alone) && job.was_altered() {
-        let product = job.attempt(Form::Alone, &Fixes::untouched())?;
-        if product.is_built {
-            return Ok(product);
-        }
-    }
-    Ok(first_failure.unwrap_or_default())
+    let nothing = "There is no code here but the files that the assignment handed out.";
+    Ok(first_failure.unwrap_or_else(|| Product::failed(nothing.into())))
 }
 
-impl Job<'_, '_> {
-    fn build_with_fixes(&mut self, form: Form) -> Result<Product> {
-        let mut fixes = Fixes::predicted(self.program, self.language);
-        let mut best: Option<Product> = None;
+/// The build of one choice of files.
+struct Native<'n, 'a, 'b> {
+    job: &'n mut Job<'a, 'b>,
+    sorted: &'n Sorted,
+    supplied: Supplied,
+}
+
+impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
+    fn new(job: &'n mut Job<'a, 'b>, sorted: &'n Sorted) -> Result<Self> {
+        Ok(Self { supplied: Supplied::new(job, &sorted.program)?, job, sorted })
+    }
+
+    fn build(&mut self) -> Result<Product> {
+        let forms = Form::candidates(&self.sorted.program, self.job.harness);
+        let mut first_failure = None;
+        for &form in &forms {
+            let product = self.build_form(form)?;
+            if product.is_built || product.was_cut_short {
+                return Ok(product);
+            }
+            first_failure.get_or_insert(product);
+        }
+        // Valid code always builds, whatever was predicted or decoded.
+        if forms.contains(&Form::Alone) && !self.supplied.has_main && self.was_altered() {
+            let product = self.attempt(Form::Alone, &Fixes::untouched())?;
+            if product.is_built {
+                return Ok(product);
+            }
+        }
+        Ok(first_failure.unwrap_or_default())
+    }
+
+    fn build_form(&mut self, form: Form) -> Result<Product> {
+        let predicted = Fixes::predicted(&self.sorted.program, self.job.language);
+        let (mut product, mut fixes) = self.build_with_fixes(form, predicted.clone())?;
+        if !product.is_built && self.job.has_additions() {
+            // With warnings as errors, ours may have hidden what else the source needs.
+            let is_by_warning = product.notes.log.contains("[-Werror");
+            let (plain, plain_fixes) = if is_by_warning {
+                self.build_with_fixes(form, Fixes { is_plain: true, ..predicted })?
+            } else {
+                let fixes = Fixes { is_plain: true, ..fixes.clone() };
+                (self.attempt(form, &fixes)?, fixes)
+            };
+            if plain.is_built || is_by_warning {
+                (product, fixes) = (plain, plain_fixes);
+            }
+        }
+        if product.is_built && !self.job.is_optimised_by_suite() {
+            for unoptimised in unoptimised::choices(&product.notes.log) {
+                let safer = self.attempt(form, &Fixes { unoptimised, ..fixes.clone() })?;
+                if safer.is_built {
+                    // The first log quotes the source without our changes.
+                    let notes = Notes { log: product.notes.log, ..safer.notes };
+                    return Ok(Product { notes, ..safer });
+                }
+            }
+        }
+        Ok(product)
+    }
+
+    fn build_with_fixes(&mut self, form: Form, mut fixes: Fixes) -> Result<(Product, Fixes)> {
+        let mut best: Option<(Product, Fixes)> = None;
         let errors = |product: &Product| product.notes.log.matches("error").count();
         loop {
             let product = self.attempt(form, &fixes)?;
             if product.is_built || product.was_cut_short {
-                return Ok(product);
+                return Ok((product, fixes));
             }
-            let is_usual = fixes.is_usual_dialect();
-            let has_more_to_try = fixes.learn(&product.notes.log, self.program, self.language);
+            let (tried, log) = (fixes.clone(), &product.notes.log);
+            let program = &self.sorted.program;
+            let has_more_to_try = fixes.learn(log, program, self.job.language)
+                || fixes.learn_joining(log, program, &self.supplied);
             // The student is shown the errors that no fix cured, and none that one caused.
-            if best.as_ref().is_none_or(|best| is_usual && errors(&product) <= errors(best)) {
-                best = Some(product);
+            let is_better = |(best, _): &(Product, Fixes)| {
+                tried.is_usual_dialect() && errors(&product) <= errors(best)
+            };
+            if best.as_ref().is_none_or(is_better) {
+                best = Some((product, tried));
             }
             if !has_more_to_try {
                 return Ok(best.unwrap_or_default());
@@ -66,154 +134,140 @@ impl Job<'_, '_> {
     }
 
     fn was_altered(&self) -> bool {
+        let program = &self.sorted.program;
         let is_recoded = |file: &File| {
-            self.program.files.iter().any(|source| source.path == file.path)
+            program.files.iter().any(|source| source.path == file.path)
                 && str::from_utf8(&file.bytes).is_err()
         };
-        Fixes::predicted(self.program, self.language).forces_headers()
-            || self.submission.files.iter().any(is_recoded)
+        Fixes::predicted(program, self.job.language).forces_headers()
+            || self.job.submission.files.iter().any(is_recoded)
     }
 
     fn attempt(&mut self, form: Form, fixes: &Fixes) -> Result<Product> {
-        let spare = self.program.spare.iter().filter(|_| fixes.spare_files);
+        let Sorted { program, forwarders, phrases, .. } = self.sorted;
+        let spare = program.spare.iter().filter(|_| fixes.spare_files);
         let sources: Vec<&SourceFile> =
-            self.program.files.iter().chain(spare).map(|file| &**file).collect();
-        let harness = self.harness.filter(|_| form != Form::Alone);
+            program.files.iter().chain(spare).map(|file| &**file).collect();
+        let harness = self.job.harness.filter(|_| form != Form::Alone);
+        let supplied = self.supplied.for_attempt(form, fixes);
 
         let mut edits = Edits::new(&sources);
         let mut flags = vec!["-isystem".to_owned(), OWN_FOLDER.to_owned()];
+        flags.extend(supplied.search_flags());
+        let mut accommodations = phrases.clone();
+        let mut link_flags = Vec::new();
+        let units = Units::new(&sources, &supplied, harness, fixes, self.job.language);
         let mut forced = String::new();
-        let mut files = self.submission.files.clone();
-        let mut objects = Vec::new();
         if let Some(harness) = harness {
-            forced += &joining::join(harness, form, &mut edits, &mut flags);
-            let supplied = Vec::from_iter(harness.files().map(|file| within(HARNESS_FOLDER, file)));
-            let compiled = self.compile_harness(&supplied, fixes)?;
-            objects.extend(compiled.iter().map(|object| object.path.clone()));
-            files.extend(supplied.into_iter().chain(compiled));
+            forced += &joining::join(harness, form, &units, &mut edits, &mut link_flags);
         }
-        let stand_ins = includes::redirect(&mut edits, self, harness, fixes.is_allowed, &mut flags);
-        let mut accommodations = fixes.apply(&mut edits, &mut forced, &mut flags);
-        if !forced.is_empty() {
-            flags.extend(["-include", FORCED_HEADER].map(String::from));
+        if (supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits) {
+            accommodations.push(joining::MAIN_LEFT_OUT.into());
         }
+        if !supplied.files.is_empty() || self.job.renames_main() {
+            joining::end_main(&mut edits);
+        }
+        let stand_ins =
+            includes::redirect(&mut edits, self.job, &supplied, fixes.is_allowed, &mut flags);
+        let mut mending = String::new();
+        match fixes.unoptimised.apply(&mut edits, &mut mending) {
+            Some(phrase) => accommodations.extend(phrase),
+            None => return Ok(Product::default()),
+        }
+        accommodations.extend(fixes.apply(&mut edits, &mut mending, &mut flags));
+        forced += &mending;
+
+        let mut files = self.job.submission.files.clone();
         // Even when empty: it makes the folder in which the compiler lists the dependencies.
-        files.push(File::new(FORCED_HEADER, forced));
+        files.extend([File::new(FORCED_HEADER, forced.clone()), File::new(FIXES_HEADER, mending)]);
         if !stand_ins.is_empty() || fixes.forces_headers() {
             files.extend(includes::stand_in_files());
         }
         if !fixes.is_untouched {
             edits.finish().for_each(|file| put(&mut files, file));
         }
+        let ours = supplied.files.iter().chain(forwarders).chain(&units.wrapper);
+        ours.for_each(|file| put(&mut files, file.clone()));
 
-        let units = translation_units(&sources, self.language);
-        let mut compiled =
-            sources.iter().filter(|source| units.contains(&as_argument(&source.path)));
-        let reads_iostream =
-            fixes.headers.contains("iostream") || compiled.all(|source| precompiled::suits(source));
-        if self.language.is_cpp() && reads_iostream && fixes.is_allowed && fixes.standard == 0 {
-            let inputs = ["-c", "-xc++-header", precompiled::HEADER].map(String::from);
-            let command = self.command(fixes, Vec::new(), &inputs, precompiled::OUTPUT);
-            files.extend(precompiled::files(self.compiler, &command)?);
-            flags.splice(..0, ["-include", precompiled::HEADER].map(String::from));
+        let mut product = self.compile_supplied(&supplied, fixes, &units, &flags, &files)?;
+        if product.is_built {
+            if !forced.is_empty() {
+                flags.extend(["-include", FORCED_HEADER].map(String::from));
+            }
+            let reads_iostream = fixes.headers.contains("iostream")
+                || units.sources.iter().all(|source| precompiled::suits(source));
+            let is_usual = fixes.is_allowed && fixes.standard == 0 && !fixes.is_plain;
+            if self.job.language.is_cpp() && reads_iostream && is_usual && units.has_own() {
+                let inputs = ["-c", "-xc++-header", precompiled::HEADER].map(String::from);
+                let command = self.job.command(fixes, Vec::new(), &inputs, precompiled::OUTPUT);
+                files.extend(precompiled::files(self.job.compiler, &command)?);
+                flags.splice(..0, ["-include", precompiled::HEADER].map(String::from));
+            }
+            flags.extend(link_flags);
+            product = self.link(product, &supplied, fixes, &units, flags, files)?;
         }
-        let command = self.command(fixes, flags, &[units, objects].concat(), OUTPUT);
-        let collect = |path: &str| is_output(path) || path == DEPENDENCIES;
-        let variables = [("SUNPRO_DEPENDENCIES", DEPENDENCIES)];
-        let mut product = self.compiler.run(&command, &variables, &files, &collect)?;
 
         // A header that is named only under `#ifdef _WIN32` was not needed.
-        let read = product.files.extract_if(.., |file| file.path == DEPENDENCIES).next();
-        let read = read.map(|file| String::from_utf8_lossy(&file.bytes).into_owned());
-        let was_read = |path: &&String| read.as_ref().is_none_or(|read| read.contains(*path));
-        let used = stand_ins.iter().filter(was_read);
+        let read = dependencies::take(&mut product.files);
+        let was_read = |path: &str| read.as_ref().is_none_or(|read| read.contains(path));
+        let used = stand_ins.iter().filter(|path| was_read(&format!("{OWN_FOLDER}/{path}")));
         accommodations.extend(used.map(|path| format!("a stand-in for {}", file_name(path))));
-        accommodations.extend(form.accommodations(self.program, harness));
-        if fixes.standard > 0 {
-            accommodations.push(format!("built with {}", self.standard(fixes)));
-        }
+        accommodations.extend(form.accommodations(program, harness));
+        accommodations.extend(self.job.phrases(fixes));
+        let own = self.job.submission.files.iter().map(|file| &file.path);
+        let own = own.filter(|path| !self.sorted.set_aside.contains(*path));
+        let was_compiled = |path: &&String| match &read {
+            Some(read) => read.contains(*path) || units.sources.iter().any(|it| it.path == **path),
+            None => sources.iter().any(|source| source.path == **path),
+        };
         let entry = harness.filter(|_| form.replaces_main());
+        let log = &product.notes.log;
         product.notes = Notes {
-            log: clean_log(&product.notes.log),
+            log: clean_log(&blame::without_harness_source(log)),
+            suspicion: blame::suspect(log, &supplied.files).filter(|_| !product.is_built),
+            compiled: Some(own.filter(was_compiled).cloned().collect()),
             accommodations,
             entry_function: entry.map(|harness| harness.function.clone()),
             has_harness: harness.is_some(),
+            ..Notes::default()
         };
         Ok(product)
     }
 
-    fn standard(&self, fixes: &Fixes) -> &str {
-        self.language.standards.iter().flatten().nth(fixes.standard).map_or("", String::as_str)
-    }
-
-    fn command(
-        &self,
+    /// Compiles the student's units, and links them with the instructor's `objects`.
+    fn link(
+        &mut self,
+        mut objects: Product,
+        supplied: &Supplied,
         fixes: &Fixes,
-        mut flags: Vec<String>,
-        inputs: &[String],
-        output: &str,
-    ) -> Vec<String> {
-        flags.extend(self.language.flags.iter().flatten().cloned());
-        let template = &self.compiler.template;
-        // A suite's own command may have left no place for the flags that a harness needs.
-        let has_place = template.iter().any(|word| word == "{flags}");
-        let inputs = if has_place { inputs.to_vec() } else { [&flags, inputs].concat() };
-        let libraries = self.language.libraries.as_deref().unwrap_or_default();
-        let values = [("{standard}", self.standard(fixes)), ("{output}", output)];
-        let lists = [("{flags}", &flags[..]), ("{sources}", &inputs), ("{libraries}", libraries)];
-        fill(template, &values, &lists).into_iter().filter(|word| !word.is_empty()).collect()
-    }
-
-    /// Compiles the harness's sources, once for all submissions.
-    fn compile_harness(&mut self, supplied: &[File], fixes: &Fixes) -> Result<Vec<File>> {
-        let fixes = Fixes { standard: 0, ..fixes.clone() };
-        let mut objects = Vec::new();
-        for source in supplied.iter().filter(|file| !is_header(&file.path)) {
-            let object = format!("{}.o", source.path);
-            let flags = ["-c", "-ffunction-sections"].map(String::from).to_vec();
-            let command = self.command(&fixes, flags, std::slice::from_ref(&source.path), &object);
-            let mut key = self.compiler.key();
-            key.add(command.join("\0"));
-            key.add_files(supplied);
-            let builder = self.compiler.builder;
-            let product = builder.cache.share(key, || {
-                let attempt = self.compiler.run(&command, &[], supplied, &|path| path == object)?;
-                if !attempt.is_built {
-                    let log = clean_log(&attempt.notes.log);
-                    bail!(Suite, "the suite's harness does not build:\n{log}");
-                }
-                Ok(Product { is_built: true, files: attempt.files, ..Product::default() })
-            })?;
-            objects.extend(product.files);
+        units: &Units,
+        flags: Vec<String>,
+        mut files: Vec<File>,
+    ) -> Result<Product> {
+        let lists =
+            Vec::from_iter(objects.files.extract_if(.., |it| dependencies::is_list(&it.path)));
+        let mut inputs = units.words.clone();
+        inputs.extend(objects.files.iter().map(|object| object.path.clone()));
+        inputs.extend(supplied.link_words());
+        files.extend(objects.files);
+        let command = self.job.command(fixes, flags, &inputs, OUTPUT);
+        let collect = |path: &str| is_output(path) || dependencies::is_list(path);
+        let mut product =
+            self.job.compiler.run(&command, &dependencies::VARIABLES, &files, &collect)?;
+        product.notes.log.insert_str(0, &objects.notes.log);
+        product.files.extend(lists);
+        if product.is_built {
+            product.files.extend(supplied.shared_libraries().cloned());
         }
-        Ok(objects)
+        Ok(product)
     }
-}
-
-/// The files to name to the compiler: not those that another includes.
-fn translation_units(sources: &[&SourceFile], language: &Language) -> Vec<String> {
-    let mut words = Vec::new();
-    for (index, source) in sources.iter().enumerate() {
-        let includes_it =
-            |other: &&SourceFile| other.path != source.path && other.includes_file(&source.path);
-        if index > 0 && (is_header(&source.path) || sources.iter().any(includes_it)) {
-            continue;
-        }
-        let path = as_argument(&source.path);
-        let is_known = matches!(extension(&path), Some("c" | "cc" | "cpp" | "cxx" | "c++"));
-        if is_known || language.grammar.is_none() {
-            words.push(path);
-        } else {
-            let kind = if language.is_cpp() { "-xc++" } else { "-xc" };
-            words.extend([kind.to_owned(), path, "-xnone".to_owned()]);
-        }
-    }
-    words
 }
 
 /// Leaves out the names that only the build knows.
 fn clean_log(log: &str) -> String {
-    let log = log.replace(&format!("./{OWN_FOLDER}/"), "").replace(&format!("{OWN_FOLDER}/"), "");
+    let pattern =
+        crate::text::pattern!(r"(\./)?\.grader/((harness|theirs)/[\w/]*?(\.\./)+|\.\./)?");
+    let log = pattern.replace_all(log, "");
     let log = log.replace(fixes::RENAMED_MAIN, "main").replace(joining::WRAPPED, "");
     crate::text::pattern!(r"\S*/cc\w{6}\.o:").replace_all(&log, "").into_owned()
 }

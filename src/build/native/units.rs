@@ -1,0 +1,82 @@
+//! Chooses the student's files to name to the compiler.
+
+use super::fixes::Fixes;
+use super::includes::harness_include;
+use super::supplied::Supplied;
+use crate::files::File;
+use crate::language::Language;
+use crate::paths::{as_argument, extension, is_header};
+use crate::submission::SourceFile;
+use crate::suite::Harness;
+
+const WRAPPER: &str = ".grader/answer";
+
+#[derive(Default)]
+pub struct Units<'a> {
+    pub sources: Vec<&'a SourceFile>,
+    /// Includes an answer that is all in headers, and then the harness's epilogue.
+    pub wrapper: Option<File>,
+    /// Such headers, if the instructor's `main` must see them, as for a template.
+    pub shown: Vec<String>,
+    /// The sources and the wrapper, as a command has them.
+    pub words: Vec<String>,
+}
+
+impl<'a> Units<'a> {
+    pub fn new(
+        all: &[&'a SourceFile],
+        supplied: &Supplied,
+        harness: Option<&Harness>,
+        fixes: &Fixes,
+        language: &Language,
+    ) -> Self {
+        let is_included = |source: &SourceFile| {
+            all.iter().any(|other| other.path != source.path && other.includes_file(&source.path))
+        };
+        let mut units = Self::default();
+        for (index, &source) in all.iter().enumerate() {
+            let is_start = index == 0 && (source.declares_start() || supplied.files.is_empty());
+            let is_unit = is_start || !(is_header(&source.path) || is_included(source));
+            if is_unit && !supplied.includes(&source.path) {
+                units.sources.push(source);
+                units.name(&source.path, language);
+            }
+        }
+        let epilogue = harness.and_then(|harness| harness.epilogue.as_ref());
+        let is_unseen = |it: &&&SourceFile| epilogue.is_some() || !supplied.includes(&it.path);
+        let mut outermost = Vec::from_iter(all.iter().filter(|it| !is_included(it)));
+        if outermost.is_empty() {
+            // A template's header and its source may include each other.
+            outermost.extend(all.iter().find(|it| is_header(&it.path)));
+        }
+        let headers =
+            Vec::from_iter(outermost.into_iter().filter(is_unseen).map(|it| it.path.clone()));
+        if !units.sources.is_empty() || headers.is_empty() {
+            return units;
+        }
+        if fixes.shows_headers && epilogue.is_none() {
+            units.shown = headers;
+        } else {
+            let mut text =
+                String::from_iter(headers.iter().map(|it| format!("#include \"../{it}\"\n")));
+            text.extend(epilogue.map(|file| harness_include(&file.path)));
+            units.wrapper = Some(File::new(WRAPPER, text));
+            units.name(WRAPPER, language);
+        }
+        units
+    }
+
+    pub fn has_own(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    fn name(&mut self, path: &str, language: &Language) {
+        let path = as_argument(path);
+        if matches!(extension(&path), Some("c" | "cc" | "cpp" | "cxx" | "c++")) {
+            self.words.push(path);
+        } else {
+            let kind = if language.is_cpp() { "-xc++" } else { "-xc" };
+            self.words.extend([kind.to_owned(), path, "-xnone".to_owned()]);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds out which of a student's files a project's build made the program of.
+
+use std::collections::BTreeSet;
+
+use memchr::memmem;
+
+use super::super::Product;
+use super::super::native::dependencies::{resolve, rules};
+use super::inputs::{Inputs, is_object, is_source};
+use super::is_build_file;
+use crate::files::File;
+use crate::paths::{extension, file_name, file_stem, folder_of};
+use crate::submission::Program;
+use crate::syntax::{self, Grammar};
+use crate::text::{self, pattern};
+
+/// GCC adds a rule to this file, in the folder where it runs, unless it is told to keep a `.d` file.
+pub const VARIABLE: (&str, &str) = ("DEPENDENCIES_OUTPUT", ".grader-dependencies");
+
+pub fn is_list(path: &str) -> bool {
+    file_name(path) == VARIABLE.1 || extension(path) == Some("d")
+}
+
+/// `made` is the file that is run. `None` for a language whose builds leave no evidence.
+pub fn compiled(
+    inputs: &Inputs,
+    product: &Product,
+    made: Option<&File>,
+    program: &Program,
+) -> Option<Vec<String>> {
+    let grammar = program.entry().grammar.filter(|it| it.is_c_family() || *it == Grammar::Rust)?;
+    let is_new = |list: &&File| is_list(&list.path) && !inputs.files.contains(list);
+    // Each is a file that a compiler started at, and then those that it included.
+    let mut units: Vec<Vec<String>> = Vec::new();
+    for list in product.files.iter().filter(is_new) {
+        let found = |rule: &Vec<String>| {
+            let found = |path: &String| find(inputs, folder_of(&list.path), path);
+            rule.iter().map(|path| found(path).unwrap_or(path).to_owned()).collect()
+        };
+        units.extend(rules(&list.bytes).iter().filter(|rule| !rule.is_empty()).map(found));
+    }
+    if grammar == Grammar::Rust {
+        units
+            .iter_mut()
+            .for_each(|unit| unit.retain(|path| path.ends_with(".rs") && path != "build.rs"));
+    } else if let Some(made) = made {
+        // A program names its sources, unless it is stripped. Others are tests or tools.
+        let is_named = |path: &str| {
+            memmem::find(&made.bytes, format!("{}\0", file_name(path)).as_bytes()).is_some()
+        };
+        let unlisted = inputs.own().filter(|file| {
+            let is_listed = |unit: &Vec<String>| file_name(&unit[0]) == file_name(&file.path);
+            let name = format!("\0{}\0", file_name(&file.path));
+            is_source(&file.path)
+                && !units.iter().any(is_listed)
+                && memmem::find(&made.bytes, name.as_bytes()).is_some()
+        });
+        let unlisted = Vec::from_iter(unlisted.map(|file| with_includes(inputs, file)));
+        units.extend(unlisted);
+        if units.iter().any(|unit| is_named(&unit[0])) {
+            units.retain(|unit| is_named(&unit[0]));
+        }
+    }
+    let read = BTreeSet::from_iter(units.iter().flatten());
+    let own = inputs.own().filter(|file| read.contains(&file.path));
+    let own = Vec::from_iter(own.map(|file| file.path.clone()));
+    (!own.is_empty()).then_some(own)
+}
+
+/// The input that a list in `folder` means. The compiler may have run in any folder around that.
+fn find<'a>(inputs: &'a Inputs, folder: &str, path: &str) -> Option<&'a str> {
+    let paths = || inputs.files.iter().map(|file| file.path.as_str());
+    let whole = resolve(path);
+    if path.starts_with('/') {
+        let is_end = |own: &&str| whole.strip_suffix(own).is_some_and(|it| it.ends_with('/'));
+        return paths()
+            .filter(is_end)
+            .max_by_key(|own| own.len())
+            .filter(|_| !path.starts_with("/usr/"));
+    }
+    let ends = folder.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+    let mut meanings = ends.map(|end| resolve(&format!("{}{path}", &folder[..end])));
+    meanings.find_map(|meant| paths().find(|own| *own == meant))
+}
+
+/// A source and what it includes, going by names, for a compiler that kept no list.
+fn with_includes(inputs: &Inputs, source: &File) -> Vec<String> {
+    let (mut found, mut next) = (vec![source], 0);
+    while let Some(file) = found.get(next) {
+        let text = text::decode(&file.bytes);
+        for include in pattern!(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#).captures_iter(&text) {
+            let named = inputs.own().find(|it| file_name(&it.path) == file_name(&include[1]));
+            found.extend(named.filter(|it| found.iter().all(|known| known.path != it.path)));
+        }
+        next += 1;
+    }
+    found.iter().map(|file| file.path.clone()).collect()
+}
+
+/// The student's objects and libraries that a build file or a command names.
+pub fn objects(inputs: &Inputs, log: &str) -> Vec<String> {
+    let build_files = inputs.files.iter().filter(|file| is_build_file(&file.path));
+    let text = String::from_iter(build_files.map(|file| text::decode(&file.bytes) + "\n")) + log;
+    let is_named = |file: &&File| {
+        let flag = file_stem(&file.path).replacen("lib", "l", 1);
+        text.contains(file_name(&file.path))
+            || (extension(&file.path) != Some("o") && syntax::words(&text).any(|it| it == flag))
+    };
+    inputs.own().filter(|it| is_object(it)).filter(is_named).map(|it| it.path.clone()).collect()
+}

@@ -1,0 +1,65 @@
+//! Finds out whether the instructor's files are why a build failed.
+
+use super::instructors_source;
+use crate::build::{Builder, Notes};
+use crate::error::{Result, bail};
+use crate::files::File;
+use crate::paths::file_name;
+use crate::submission::{Program, Submission, Work, find_work};
+use crate::suite::{Assignment, Reference, Suite};
+use crate::text::{list, normalise};
+
+/// An error if the suite is at fault. Adds to the log if a provided file undid the student's changes.
+pub fn explain(
+    builder: &Builder,
+    suite: &Suite,
+    assignment: &Assignment,
+    submission: &Submission,
+    program: &Program,
+    notes: &mut Notes,
+) -> Result<()> {
+    if let Some(suspicion) = &notes.suspicion {
+        let builds = reference_builds(builder, suite, assignment, &program.language)?;
+        if builds.map_or(suspicion.is_strong, |builds| !builds) {
+            let place = &suspicion.place;
+            bail!(Suite, "the suite's own code does not build: there is an error at {place}");
+        }
+    }
+    let (mut with_own, mut changed) = (assignment.clone(), Vec::new());
+    for file in &mut with_own.provided {
+        let is_copy =
+            |own: &&File| file_name(&own.path).eq_ignore_ascii_case(file_name(&file.path));
+        let own = submission.files.iter().find(is_copy);
+        if let Some(own) = own.filter(|own| normalise(&own.bytes) != normalise(&file.bytes)) {
+            file.bytes = own.bytes.clone();
+            changed.push(own.path.as_str());
+        }
+    }
+    let builds = || builder.source(program, submission, &with_own);
+    if !changed.is_empty() && builds().is_ok_and(|build| build.runnable.is_some()) {
+        let advice = format!(
+            "Your work builds with your own {}, but the assignment's copy takes its place. \
+             Make your work fit the files as they were handed out.\n\n",
+            list(changed)
+        );
+        notes.log.insert_str(0, &advice);
+    }
+    Ok(())
+}
+
+/// `None` if there is no reference in this language.
+fn reference_builds(
+    builder: &Builder,
+    suite: &Suite,
+    assignment: &Assignment,
+    language: &str,
+) -> Result<Option<bool>> {
+    let Some(Reference::Path(path)) = &assignment.reference else { return Ok(None) };
+    let source = instructors_source(path)?;
+    match find_work(&source, assignment, suite) {
+        Work::Source(program) if program.language == language => {
+            Ok(Some(builder.source(&program, &source, assignment)?.runnable.is_some()))
+        }
+        _ => Ok(None),
+    }
+}
