@@ -4,6 +4,7 @@ mod cache;
 mod command;
 mod compiler;
 mod java;
+mod judged;
 mod native;
 mod plain;
 mod project;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
+pub use judged::judged;
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
