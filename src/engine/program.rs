@@ -1,6 +1,5 @@
 //! Finds the work for an assignment, and makes it ready to run.
 
-mod compiled;
 mod failure;
 
 use std::path::Path;
@@ -117,7 +116,7 @@ fn build_work(
     if runnable.is_none() {
         failure::explain(builder, grader.suite, assignment, submission, &program, &mut notes)?;
     }
-    let judged = compiled::judged(&program, submission, assignment, &notes);
+    let judged = build::judged(&program, submission, assignment, &notes);
     let mut prepared = match runnable {
         Some(runnable) => {
             Prepared::ready(runnable, Some(&program.language), notes.clone(), judged.outline())

@@ -205,6 +205,16 @@ fn a_copy_of_the_prelude_may_be_reformatted_older_or_edited() {
 }
 
 #[test]
+fn an_old_copy_of_the_driver_is_not_taken_for_the_work() {
+    let driver = "#include <stdio.h>\nint run(void);\nint main(void) { printf(\"%d\", run()); }";
+    let harness = "harness.c = { function = 'add', optional = true, sources = ['main.c'], epilogue = 'end.h' }";
+    let old = format!("int old_count;\n{driver}");
+    let end = "int run(void) { return add(2, 3); }";
+    let files = [("main.c", driver), ("end.h", end), ("w/main.c", &old), ("w/mine.c", ADD)];
+    grade(&course(&format!("{harness}\n{NO_GLOBALS}"), &files)).exits(0);
+}
+
+#[test]
 fn an_answer_may_be_all_in_a_header() {
     let declares =
         "#include <cstdio>\nint add(int, int);\nint main() { std::printf(\"%d\", add(2, 3)); }";
@@ -214,7 +224,10 @@ fn an_answer_may_be_all_in_a_header() {
         [(declares, ADD), (declares, &inline), (CALLS_ADD, ADD), (CALLS_ADD, template)]
     {
         let settings = "language.cpp.flags = ['-Werror']\nharness.cpp = { function = 'add', sources = ['h.cpp'] }";
-        grade(&course(settings, &[("h.cpp", driver), ("w/add.h", header)])).exits(0);
+        let folder = course(settings, &[("h.cpp", driver), ("w/add.h", header)]);
+        grade(&folder).exits(0);
+        folder.write("w/try.cpp", "#include \"add.h\"\nint main() { return add(1, 1); }");
+        grade(&folder).exits(0);
     }
     let whole =
         "struct Box { int all = 0; void put(int n) { all += n; } int sum() { return all; } };";
@@ -271,7 +284,7 @@ fn rules_judge_what_a_makefile_compiled() {
     if !has(&["make"]) {
         return;
     }
-    for flags in ["", "-MMD", "-s"] {
+    for flags in ["", "-MMD", "-s", "-s -MMD"] {
         let makefile =
             format!("all: sum\nsum:\n\t@cd src && gcc {flags} main.c add.c extra.c -o ../sum");
         let folder = course(
@@ -340,6 +353,25 @@ fn a_project_keeps_what_it_needs_to_run() {
             &[("w/Makefile", makefile), ("w/run.sh", script), ("w/a.c", "int main() {}")],
         ))
         .exits(0);
+    }
+}
+
+#[test]
+fn a_project_keeps_a_jar_that_has_no_source() {
+    if has(&["make", "javac", "jar"]) {
+        let folder = course(
+            "build = { command = 'make', run = 'java -cp out:five.jar Main', tools = ['javac'] }",
+            &[
+                ("Five.java", "class Five { static int get() { return 5; } }"),
+                (
+                    "w/Main.java",
+                    "class Main { public static void main(String[] a) { System.out.println(Five.get()); } }",
+                ),
+                ("w/Makefile", "all:\n\tjavac -cp five.jar -d out Main.java"),
+            ],
+        );
+        shell(&folder, "javac Five.java; jar cf w/five.jar Five.class");
+        grade(&folder).exits(0);
     }
 }
 

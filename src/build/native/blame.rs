@@ -48,13 +48,13 @@ pub fn suspect(log: &str, files: &[File]) -> Option<Suspicion> {
     Some(Suspicion { place: place(log), is_strong })
 }
 
-/// Keeps the messages about a harness's files, without the lines that they quote.
+/// Keeps the errors in a harness's files, without the lines that they quote.
 pub fn without_harness_source(log: &str) -> String {
     let mut is_in_harness = false;
     let kept = log.split_inclusive('\n').filter(|line| {
         if let Some(found) = pattern!(r"^[\s•*]*([^|]+?):\d+:").captures(line) {
             is_in_harness = resolve(&found[1]).starts_with(HARNESS_FOLDER);
-            return true;
+            return !(is_in_harness && line.contains(": warning: "));
         }
         !(is_in_harness && pattern!(r"^\s*[\d+]*\s*\|").is_match(line))
     });

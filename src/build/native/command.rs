@@ -35,6 +35,7 @@ impl Job<'_, '_> {
 
     pub(super) fn renames_main(&self) -> bool {
         suites_flags(self.language).any(|flag| flag.trim_start_matches("-D").starts_with("main="))
+            || self.harness.is_some_and(|harness| harness.function == "main")
     }
 
     fn standard(&self, fixes: &Fixes) -> &str {

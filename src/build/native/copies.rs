@@ -7,6 +7,7 @@ use super::super::Job;
 use super::includes::forwarder;
 use super::joining::HARNESS_FOLDER;
 use super::provided::is_code;
+use super::units::is_only_main;
 use crate::files::File;
 use crate::paths::{file_name, folder_of, is_header};
 use crate::submission::{Program, SourceFile};
@@ -70,6 +71,24 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
         }
     }
 
+    // A copy of the driver has a `main`, and so may have been taken for the work beside it.
+    let is_copy =
+        |path: &str| set_aside.contains(path) || edited.iter().any(|it| it.0.path == path);
+    let mut own = own.clone();
+    if let Some(harness) = job.harness
+        && is_copy(&job.program.entry().path)
+        && !job.program.defines(&harness.function)
+    {
+        let others =
+            job.submission.files.iter().filter(|it| is_code(&it.path) && !is_copy(&it.path));
+        let answers = others.map(read).filter(|file| file.defines(&harness.function));
+        if let Ok([answer]) = <[SourceFile; 1]>::try_from(Vec::from_iter(answers)) {
+            used.insert(answer.path.clone());
+            own.retain(|file| file.path != answer.path);
+            own.insert(0, Arc::new(answer));
+        }
+    }
+
     let choose = |keeps_edited: bool| {
         let (mut set_aside, mut forwarders) = (set_aside.clone(), forwarders.clone());
         let mut phrases = phrases.clone();
@@ -97,6 +116,10 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
                     set_aside.insert(file.path.clone());
                 }
             }
+            // An edited driver is tried only if something is lacking without it.
+            for (file, _) in edited.iter().filter(|it| !is_header(&it.0.path) && !has_work(it.0)) {
+                used.remove(&file.path);
+            }
         } else {
             let replaced = Vec::from_iter(edited.iter().filter(|(file, _)| !has_work(file)));
             let paths = Vec::from_iter(replaced.iter().map(|(file, _)| file.path.clone()));
@@ -112,9 +135,13 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
         }
         let kept = own.iter().filter(|file| !set_aside.contains(&file.path)).cloned();
         let (mut files, mut spare): (Vec<_>, Vec<_>) = kept.partition(|it| used.contains(&it.path));
-        spare.retain(|file| !file.declares_start());
+        spare.retain(|file| !file.declares_start() || edited_paths.contains(&file.path));
         if files.is_empty() {
             files.append(&mut spare);
+        }
+        // Work that was all in the replaced files has not been built at all.
+        if !keeps_edited && files.iter().all(|it| it.definitions.is_empty() || is_only_main(it)) {
+            return None;
         }
         if files.first()?.path != job.program.entry().path {
             files.sort_by_key(|file| is_header(&file.path));

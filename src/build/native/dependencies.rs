@@ -20,6 +20,19 @@ pub fn take(files: &mut Vec<File>) -> Option<BTreeSet<String>> {
     (!lists.is_empty()).then(|| paths.map(|path| resolve(&path)).collect())
 }
 
+/// Whether a file in the build's folder was read. A compiler may give its path in full.
+pub fn has(read: &BTreeSet<String>, path: &str) -> bool {
+    read.contains(path) || read.iter().any(|whole| is_path_of(whole, path))
+}
+
+/// Whether an absolute path is that of this file, and not of a system header with its name.
+pub fn is_path_of(whole: &str, path: &str) -> bool {
+    let is_ours = |folder: &str| {
+        folder.ends_with('/') && !folder.starts_with("/usr/") && !folder.contains("/include/")
+    };
+    whole.starts_with('/') && whole.strip_suffix(path).is_some_and(is_ours)
+}
+
 /// The files that each rule depends on.
 pub fn rules(list: &[u8]) -> Vec<Vec<String>> {
     let text = String::from_utf8_lossy(list).replace("\\\n", " ");

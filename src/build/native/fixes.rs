@@ -6,6 +6,7 @@ use super::command::suites_flags;
 use super::edits::Edits;
 use super::library::header_of;
 use super::supplied::Supplied;
+use super::units::is_only_main;
 use super::unoptimised::Unoptimised;
 use crate::language::Language;
 use crate::paths::{file_name, is_header};
@@ -35,6 +36,8 @@ pub struct Fixes {
     pub main_is_linked: bool,
     /// The instructor's headers of C are read as `extern "C"`.
     pub c_linkage: bool,
+    /// The files that have only a `main` are left out.
+    pub without_tests: bool,
     /// The instructor's `main` is compiled after the student's headers.
     pub shows_headers: bool,
     /// An index into the language's standards.
@@ -82,7 +85,11 @@ impl Fixes {
     }
 
     pub fn is_usual_dialect(&self) -> bool {
-        self.standard == 0 && !self.spare_files && !self.c_linkage && !self.shows_headers
+        self.standard == 0
+            && !self.spare_files
+            && !self.c_linkage
+            && !self.without_tests
+            && !self.shows_headers
     }
 
     /// Adds what a failed build's log calls for. False if there is nothing more to try.
@@ -118,16 +125,24 @@ impl Fixes {
 
     /// Like [`Self::learn`], for a program that does not link with the instructor's code.
     pub fn learn_joining(&mut self, log: &str, program: &Program, supplied: &Supplied) -> bool {
+        if supplied.files.is_empty() {
+            return false;
+        }
         let before = self.clone();
-        let is_undefined = log.contains("undefined reference") && !supplied.files.is_empty();
+        let is_undefined = log.contains("undefined reference");
+        let (tests, others): (Vec<_>, Vec<_>) =
+            program.files.iter().partition(|it| is_only_main(it));
+        let is_in_headers = !others.is_empty() && others.iter().all(|file| is_header(&file.path));
+        let may_drop_tests = is_in_headers && !tests.is_empty() && !self.without_tests;
         if pattern!(r"multiple definition of .main'").is_match(log) {
-            self.main_is_linked = supplied.files.iter().any(|file| file.path.ends_with(".o"));
+            self.main_is_linked |= supplied.files.iter().any(|file| file.path.ends_with(".o"));
         } else if is_undefined && !self.c_linkage && supplied.may_mix_languages() {
             self.c_linkage = true;
-        } else if is_undefined {
-            self.shows_headers = program.files.iter().all(|file| is_header(&file.path));
+        } else if may_drop_tests && (is_undefined || log.contains("multiple definition")) {
+            self.without_tests = true;
+        } else {
+            self.shows_headers |= is_undefined && is_in_headers;
         }
-        self.main_is_linked |= before.main_is_linked;
         *self != before
     }
 

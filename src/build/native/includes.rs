@@ -26,7 +26,7 @@ pub fn stand_in_files() -> impl Iterator<Item = File> {
 /// Returns the stand-ins that are now named, by their paths in our folder.
 pub fn redirect(
     edits: &mut Edits,
-    Job { submission, language, .. }: &Job,
+    Job { submission, language, harness, .. }: &Job,
     supplied: &Supplied,
     may_stand_in: bool,
     flags: &mut Vec<String>,
@@ -43,9 +43,11 @@ pub fn redirect(
             let has_name = |path: &str| file_name(path).eq_ignore_ascii_case(file_name(spelt));
             let own = edits.sources.iter().find(|file| has_name(&file.path));
             let original = supplied.code.iter().find(|file| has_name(&file.path));
-            // The harness's name for a header leads to the one version that the program has.
+            // The prelude was read already, be it the harness's version or the student's.
             let original = original.filter(|original| {
-                own.is_none_or(|own| is_harness(&original.path) && is_version(own, original))
+                let prelude = harness.and_then(|harness| harness.prelude.as_ref());
+                let is_prelude = prelude.is_some_and(|prelude| has_name(&prelude.path));
+                own.is_none_or(|own| is_prelude && is_version(own, original))
             });
             let own = own.map(|file| file.path.as_str());
             let is_beside =

@@ -35,13 +35,21 @@ const FORCED_HEADER: &str = ".grader/forced.h";
 const FIXES_HEADER: &str = ".grader/fixes.h";
 
 pub fn build(mut job: Job) -> Result<Product> {
-    let mut first_failure = None;
+    let mut first_failure: Option<Product> = None;
     for sorted in copies::sort(&job) {
         let product = Native::new(&mut job, &sorted)?.build()?;
         if product.is_built || product.was_cut_short {
             return Ok(product);
         }
-        first_failure.get_or_insert(product);
+        match &mut first_failure {
+            // The student's copy may only be old, and then their own errors are in the second log.
+            Some(Product { notes, .. }) if notes.suspicion.is_some() => {
+                notes.log += &format!("\nWith the assignment's own files:\n{}", product.notes.log);
+                notes.suspicion = product.notes.suspicion;
+            }
+            Some(_) => {}
+            None => first_failure = Some(product),
+        }
     }
     let nothing = "There is no code here but the files that the assignment handed out.";
     Ok(first_failure.unwrap_or_else(|| Product::failed(nothing.into())))
@@ -146,8 +154,11 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
     fn attempt(&mut self, form: Form, fixes: &Fixes) -> Result<Product> {
         let Sorted { program, forwarders, phrases, .. } = self.sorted;
         let spare = program.spare.iter().filter(|_| fixes.spare_files);
-        let sources: Vec<&SourceFile> =
+        let mut sources: Vec<&SourceFile> =
             program.files.iter().chain(spare).map(|file| &**file).collect();
+        if fixes.without_tests && (form.replaces_main() || self.supplied.has_main) {
+            sources.retain(|source| !units::is_only_main(source));
+        }
         let harness = self.job.harness.filter(|_| form != Form::Alone);
         let supplied = self.supplied.for_attempt(form, fixes);
 
@@ -164,7 +175,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         if (supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits) {
             accommodations.push(joining::MAIN_LEFT_OUT.into());
         }
-        if !supplied.files.is_empty() || self.job.renames_main() {
+        if self.job.renames_main() || supplied.renames_main() {
             joining::end_main(&mut edits);
         }
         let stand_ins =
@@ -209,7 +220,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
 
         // A header that is named only under `#ifdef _WIN32` was not needed.
         let read = dependencies::take(&mut product.files);
-        let was_read = |path: &str| read.as_ref().is_none_or(|read| read.contains(path));
+        let was_read = |path: &str| read.as_ref().is_none_or(|read| dependencies::has(read, path));
         let used = stand_ins.iter().filter(|path| was_read(&format!("{OWN_FOLDER}/{path}")));
         accommodations.extend(used.map(|path| format!("a stand-in for {}", file_name(path))));
         accommodations.extend(form.accommodations(program, harness));
@@ -217,7 +228,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let own = self.job.submission.files.iter().map(|file| &file.path);
         let own = own.filter(|path| !self.sorted.set_aside.contains(*path));
         let was_compiled = |path: &&String| match &read {
-            Some(read) => read.contains(*path) || units.sources.iter().any(|it| it.path == **path),
+            Some(_) => was_read(path) || units.sources.iter().any(|it| it.path == **path),
             None => sources.iter().any(|source| source.path == **path),
         };
         let entry = harness.filter(|_| form.replaces_main());
@@ -269,5 +280,5 @@ fn clean_log(log: &str) -> String {
         crate::text::pattern!(r"(\./)?\.grader/((harness|theirs)/[\w/]*?(\.\./)+|\.\./)?");
     let log = pattern.replace_all(log, "");
     let log = log.replace(fixes::RENAMED_MAIN, "main").replace(joining::WRAPPED, "");
-    crate::text::pattern!(r"\S*/cc\w{6}\.o:").replace_all(&log, "").into_owned()
+    crate::text::pattern!(r"\S*/cc\w{6}\.o:|\B \d+\.o:").replace_all(&log, "").into_owned()
 }

@@ -12,12 +12,12 @@ use super::includes::forwarder;
 use super::joining::{Form, HARNESS_FOLDER};
 use super::provided::{is_c, is_code, is_shared_library, is_source, with_c_linkage};
 use super::units::Units;
-use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, dependencies};
+use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, dependencies, unoptimised};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::paths::{as_argument, extension, file_name, file_stem, folder_of, is_header};
 use crate::submission::{Program, SourceFile};
-use crate::text::list;
+use crate::text::{list, pattern};
 
 /// Holds a forwarder to each file of the student's that the instructor's code includes.
 const THEIR_FOLDER: &str = ".grader/theirs";
@@ -49,14 +49,16 @@ impl Supplied {
         let code = Vec::from_iter(code.map(|file| Arc::new(SourceFile::new(file, job.language))));
         let is_unit = |file: &&Arc<SourceFile>| {
             let mut others = code.iter().chain(&program.files).filter(|it| it.path != file.path);
-            let is_in_harness = |it: &Arc<SourceFile>| {
-                is_harness(&it.path) && c_text(it) == c_text(file) && !is_harness(&file.path)
-            };
+
             let is_compiled =
                 if is_harness(&file.path) { !is_header(&file.path) } else { is_source(&file.path) };
-            is_compiled && !others.any(|it| it.includes_file(&file.path) || is_in_harness(it))
+            is_compiled && !others.any(|it| it.includes_file(&file.path))
         };
         let mut units = Vec::from_iter(code.iter().filter(is_unit).cloned());
+
+        // One source may be provided in several places.
+        let mut seen = BTreeSet::new();
+        units.retain(|unit| seen.insert((file_name(&unit.path).to_owned(), unit.text.clone())));
 
         let is_start = |it: &Arc<SourceFile>| !is_harness(&it.path) && it.declares_start();
         let starts =
@@ -93,6 +95,10 @@ impl Supplied {
             matches!(extension(&file.path), Some("o" | "a")) || is_shared_library(file)
         };
         self.is_cpp && self.files.iter().any(|file| is_c(&file.path) || is_binary(file))
+    }
+
+    pub fn renames_main(&self) -> bool {
+        self.code.iter().any(|file| pattern!(r"#\s*define\s+main\b").is_match(&file.code))
     }
 
     pub fn search_flags(&self) -> Vec<String> {
@@ -157,10 +163,6 @@ impl Supplied {
         let names = self.names_included_by(self.units.iter().map(|it| &**it).collect());
         names.iter().any(|spelt| is_same_name(spelt, path))
     }
-}
-
-fn c_text(file: &SourceFile) -> (&str, &str) {
-    (file_name(&file.path), &file.text)
 }
 
 impl Native<'_, '_, '_> {
@@ -241,6 +243,7 @@ impl Native<'_, '_, '_> {
             self.object_command(supplied, unit, &Fixes::default(), flags, object),
         ];
         let files = [&supplied.files[..], &[File::new(FIXES_HEADER, "")]].concat();
+        let may_optimise = self.job.is_optimised_by_suite() || !self.job.has_additions();
         let compiler = &mut *self.job.compiler;
         let mut key = compiler.key();
         key.add(commands[0].join("\0"));
@@ -250,7 +253,10 @@ impl Native<'_, '_, '_> {
             let mut first_log = None;
             for command in &commands {
                 let attempt = compiler.run(command, &[], &files, &|path| path == object)?;
-                if attempt.is_built {
+                let is_safe = may_optimise
+                    || first_log.is_some()
+                    || unoptimised::choices(&attempt.notes.log).is_empty();
+                if attempt.is_built && is_safe {
                     return Ok(Product {
                         is_built: true,
                         files: attempt.files,

@@ -11,6 +11,11 @@ use crate::suite::Harness;
 
 const WRAPPER: &str = ".grader/answer";
 
+/// Whether it is likely a student's test of an answer that lies elsewhere.
+pub fn is_only_main(source: &SourceFile) -> bool {
+    source.main().is_some() && source.definitions.len() == 1
+}
+
 #[derive(Default)]
 pub struct Units<'a> {
     pub sources: Vec<&'a SourceFile>,

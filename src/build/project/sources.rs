@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use memchr::memmem;
 
 use super::super::Product;
-use super::super::native::dependencies::{resolve, rules};
+use super::super::native::dependencies::{is_path_of, resolve, rules};
 use super::inputs::{Inputs, is_object, is_source};
 use super::is_build_file;
 use crate::files::File;
@@ -61,26 +61,51 @@ pub fn compiled(
             units.retain(|unit| is_named(&unit[0]));
         }
     }
+    // Evidence with no `main` has gaps. The names in the commands fill them, or else our own guess.
+    let lacks_main = |units: &[Vec<String>]| {
+        let mut read =
+            inputs.files.iter().filter(|it| units.iter().any(|unit| unit.contains(&it.path)));
+        grammar.is_c_family()
+            && !read.any(|it| pattern!(r"\bmain\s*\(").is_match(&text::decode(&it.bytes)))
+    };
+    let sources = || inputs.own().filter(|file| is_source(&file.path));
+    if lacks_main(&units) {
+        let text = commands(inputs, &product.notes.log);
+        let names =
+            BTreeSet::from_iter(pattern!(r"[\w.+-]+").find_iter(&text).map(|it| it.as_str()));
+        let is_named = |file: &&File| {
+            names.contains(file_name(&file.path))
+                || names.contains(&*format!("{}.o", file_stem(&file.path)))
+        };
+        units.extend(sources().filter(is_named).map(|file| with_includes(inputs, file)));
+    }
+    if lacks_main(&units) {
+        let is_guessed = |file: &&File| {
+            program
+                .files
+                .iter()
+                .any(|it| format!("/{}", it.path).ends_with(&format!("/{}", file.path)))
+        };
+        units.extend(sources().filter(is_guessed).map(|file| with_includes(inputs, file)));
+    }
     let read = BTreeSet::from_iter(units.iter().flatten());
     let own = inputs.own().filter(|file| read.contains(&file.path));
     let own = Vec::from_iter(own.map(|file| file.path.clone()));
     (!own.is_empty()).then_some(own)
 }
 
-/// The input that a list in `folder` means. The compiler may have run in any folder around that.
+/// The input that a list in `folder` means. The compiler may have run in another folder.
 fn find<'a>(inputs: &'a Inputs, folder: &str, path: &str) -> Option<&'a str> {
     let paths = || inputs.files.iter().map(|file| file.path.as_str());
     let whole = resolve(path);
     if path.starts_with('/') {
-        let is_end = |own: &&str| whole.strip_suffix(own).is_some_and(|it| it.ends_with('/'));
-        return paths()
-            .filter(is_end)
-            .max_by_key(|own| own.len())
-            .filter(|_| !path.starts_with("/usr/"));
+        return paths().filter(|own| is_path_of(&whole, own)).max_by_key(|own| own.len());
     }
     let ends = folder.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
     let mut meanings = ends.map(|end| resolve(&format!("{}{path}", &folder[..end])));
-    meanings.find_map(|meant| paths().find(|own| *own == meant))
+    let ending = format!("/{}", whole.trim_start_matches("../"));
+    let inside = || paths().filter(|own| own.ends_with(&ending)).min_by_key(|own| own.len());
+    meanings.find_map(|meant| paths().find(|own| *own == meant)).or_else(inside)
 }
 
 /// A source and what it includes, going by names, for a compiler that kept no list.
@@ -97,10 +122,16 @@ fn with_includes(inputs: &Inputs, source: &File) -> Vec<String> {
     found.iter().map(|file| file.path.clone()).collect()
 }
 
+/// The build files without their comments, and the log.
+fn commands(inputs: &Inputs, log: &str) -> String {
+    let build_files = inputs.files.iter().filter(|file| is_build_file(&file.path));
+    let text = String::from_iter(build_files.map(|file| text::decode(&file.bytes) + "\n"));
+    pattern!(r"#.*").replace_all(&text, "").into_owned() + log
+}
+
 /// The student's objects and libraries that a build file or a command names.
 pub fn objects(inputs: &Inputs, log: &str) -> Vec<String> {
-    let build_files = inputs.files.iter().filter(|file| is_build_file(&file.path));
-    let text = String::from_iter(build_files.map(|file| text::decode(&file.bytes) + "\n")) + log;
+    let text = commands(inputs, log);
     let is_named = |file: &&File| {
         let flag = file_stem(&file.path).replacen("lib", "l", 1);
         text.contains(file_name(&file.path))

@@ -19,8 +19,8 @@ pub fn explain(
     notes: &mut Notes,
 ) -> Result<()> {
     if let Some(suspicion) = &notes.suspicion {
-        let builds = reference_builds(builder, suite, assignment, &program.language)?;
-        if builds.map_or(suspicion.is_strong, |builds| !builds) {
+        let fails = reference_fails(builder, suite, assignment, submission, &program.language)?;
+        if fails.unwrap_or(suspicion.is_strong) {
             let place = &suspicion.place;
             bail!(Suite, "the suite's own code does not build: there is an error at {place}");
         }
@@ -47,18 +47,26 @@ pub fn explain(
     Ok(())
 }
 
-/// `None` if there is no reference in this language.
-fn reference_builds(
+/// Whether the reference fails there too. `None` if there is none that can tell.
+fn reference_fails(
     builder: &Builder,
     suite: &Suite,
     assignment: &Assignment,
+    submission: &Submission,
     language: &str,
 ) -> Result<Option<bool>> {
     let Some(Reference::Path(path)) = &assignment.reference else { return Ok(None) };
     let source = instructors_source(path)?;
     match find_work(&source, assignment, suite) {
-        Work::Source(program) if program.language == language => {
-            Ok(Some(builder.source(&program, &source, assignment)?.runnable.is_some()))
+        Work::Source(program)
+            if program.language == language && source.files != submission.files =>
+        {
+            let build = builder.source(&program, &source, assignment)?;
+            Ok(if build.runnable.is_some() {
+                Some(false)
+            } else {
+                build.notes.suspicion.map(|_| true)
+            })
         }
         _ => Ok(None),
     }

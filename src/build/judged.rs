@@ -1,6 +1,8 @@
 //! The source that the rules judge: all that the build used of the student's, and nothing else.
 
-use crate::build::Notes;
+use super::Notes;
+use crate::files::File;
+use crate::language::Language;
 use crate::paths::{file_name, is_header};
 use crate::submission::{Program, SourceFile, Submission};
 use crate::suite::Assignment;
@@ -27,13 +29,25 @@ pub fn judged(
         let used = submission.files.iter().filter(|file| compiled.contains(&file.path));
         let used = used.filter(|file| files.iter().all(|known| known.path != file.path));
         others.extend(used.map(|file| SourceFile::new(file, language)));
+    } else {
+        let is_provided = |path: &str| {
+            assignment
+                .provided
+                .iter()
+                .any(|it| format!("/{path}").ends_with(&format!("/{}", it.path)))
+        };
+        files.retain(|file| file.path == program.entry().path || !is_provided(&file.path));
     }
+    // A project in C may have parts in C++.
+    let mut grammars =
+        others.iter().filter_map(|file| assignment.languages.of(&file.path)?.1.grammar);
+    let grammar = grammars.find(|it| *it == Grammar::Cpp).or(program.entry().grammar);
     let paths = files.iter().chain(&others).map(|file| file.path.clone()).collect();
     others.retain(|other| !files.iter_mut().fold(false, |is, file| splice(file, other) | is));
     // An included file comes first, as its macros are needed.
     let is_included = |other: &SourceFile| files.iter().any(|it| it.includes_file(&other.path));
     let (included, rest): (Vec<_>, Vec<_>) = others.into_iter().partition(is_included);
-    Judged { paths, files: [included, files, rest].concat(), grammar: program.entry().grammar }
+    Judged { paths, files: [included, files, rest].concat(), grammar }
 }
 
 impl Judged {
@@ -65,8 +79,8 @@ fn splice(file: &mut SourceFile, fragment: &SourceFile) -> bool {
     });
     let text = Vec::from_iter(lines).join("\n");
     if is_spliced {
-        let language = crate::language::Language { grammar: file.grammar, ..Default::default() };
-        *file = SourceFile::new(&crate::files::File::new(&file.path, text), &language);
+        let language = Language { grammar: file.grammar, ..Default::default() };
+        *file = SourceFile::new(&File::new(&file.path, text), &language);
     }
     is_spliced
 }
