@@ -5,6 +5,7 @@ mod command;
 mod compiler;
 mod environment;
 mod java;
+mod judged;
 mod native;
 mod packages;
 mod plain;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
 pub use environment::instructors_files;
+pub use judged::judged;
 pub use packages::{Installer, local_packages};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
@@ -52,6 +54,19 @@ pub struct Notes {
     pub entry_function: Option<String>,
     /// A harness is part of the program, and may report on its channel.
     pub has_harness: bool,
+    /// The student's files that went into the program, where the build can tell.
+    pub compiled: Option<Vec<String>>,
+    /// The student's objects and libraries that went into it, and that have no source.
+    pub objects: Vec<String>,
+    pub suspicion: Option<Suspicion>,
+}
+
+/// A build failed in the instructor's files, which a student's code may or may not have caused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Suspicion {
+    pub place: String,
+    /// The error is of a kind that a student's code seldom causes there.
+    pub is_strong: bool,
 }
 
 /// One try at building, or a whole build as it is cached.
@@ -120,7 +135,7 @@ impl Builder {
         };
         let laid = provide::lay(&assignment.provided, root, submission);
         let mut build = match &assignment.project {
-            Some(project) => project::build(self, project, root, &laid)?,
+            Some(project) => project::build(self, project, root, program, &laid)?,
             None => self.by_language(program, &laid, assignment)?,
         };
         build.notes.accommodations.extend(laid.replaced);

@@ -37,8 +37,8 @@ impl Runnable {
         let above = folder.parent().unwrap_or(&folder);
         let link = builder.host.equip(&mut tools, files, above).map_err(cannot_write)?;
         let place = folder.to_string_lossy();
-        let command = command.iter().map(|word| word.replacen("{folder}", &place, 1)).collect();
         let exposed = tools.exposed().into_iter().chain(link).chain([folder]).collect();
+        let command = command.iter().map(|word| word.replace("{folder}", &place)).collect();
         let view = View { exposed, masked: builder.masked.clone() };
         Ok(Self { command, environment: tools.environment(), view, _folder: Some(temporary) })
     }
