@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::{Ending, Limits, Resource, signals};
+use super::{Ending, Limits, Refusal, Resource, signals};
 
 /// What a process tree has used so far. Sizes and counts are peaks.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -45,6 +45,7 @@ pub struct Exit {
     pub usage: Usage,
     /// How many processes and threads a failed run had in all, where that is known.
     pub tasks_started: Option<u32>,
+    pub refusals: Vec<Refusal>,
 }
 
 /// The main thread's stack. It leaves room for the rest, so that an overflow is not a memory limit.

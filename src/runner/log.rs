@@ -26,5 +26,12 @@ fn outcome(result: &RunResult) -> String {
     let (ending, wall) = (result.ending, show_duration(result.wall));
     let ran_out = result.exhausted.map(|it| format!(", ran out of {it:?}")).unwrap_or_default();
     let busy = if result.starved { ", the machine was busy" } else { "" };
-    format!("used: cpu {cpu}, wall {wall}, memory {memory} | ending {ending:?}{ran_out}{busy}")
+    let refused = if result.refusals.is_empty() {
+        String::new()
+    } else {
+        format!(", was refused {}", result.refused_calls())
+    };
+    format!(
+        "used: cpu {cpu}, wall {wall}, memory {memory} | ending {ending:?}{ran_out}{busy}{refused}"
+    )
 }

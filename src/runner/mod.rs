@@ -34,8 +34,8 @@ pub use clock::VirtualClock;
 pub use request::{
     Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
 };
-pub use result::{Ending, Excerpt, Resource, RunError, RunResult};
-pub use signals::{SIGABRT, describe_signal};
+pub use result::{Ending, Excerpt, Refusal, Resource, RunError, RunResult};
+pub use signals::{SIGABRT, SIGSYS, describe_signal};
 
 /// How strongly programs are kept apart from the host, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -29,7 +29,7 @@ pub struct Limits {
     pub output: u64,
     /// Processes and threads at one time.
     pub processes: u32,
-    /// Bytes written to the scratch folder.
+    /// Bytes written to the scratch folder and the temporary folders.
     pub disk: u64,
 }
 

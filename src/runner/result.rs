@@ -27,7 +27,25 @@ pub struct RunResult {
     pub starved: bool,
     /// The virtual clock took a loop for a delay and sped up, which may explain a failure.
     pub hurried: bool,
+    /// What the sandbox refused, each call once, which may explain a failure.
+    pub refusals: Vec<Refusal>,
     pub ended_at: Instant,
+}
+
+/// Something that a program asked for, and that the sandbox refused or gave only in part.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Refusal {
+    /// Such as `memfd_create`, or `mkdir in /tmp`. It holds no text of the program's.
+    pub call: String,
+    /// The `namespaces` level would have allowed it.
+    pub needs_namespaces: bool,
+}
+
+impl RunResult {
+    /// The refused calls, for a message.
+    pub fn refused_calls(&self) -> String {
+        Vec::from_iter(self.refusals.iter().map(|it| format!("`{}`", it.call))).join(", ")
+    }
 }
 
 /// How a run ended. A limit that was passed comes before the signal or status that followed.

@@ -6,6 +6,8 @@ use std::process::ExitStatus;
 /// Also how an uncaught exception ends a C++ program.
 pub const SIGABRT: i32 = 6;
 pub const SIGSEGV: i32 = 11;
+/// As Linux numbers it.
+pub const SIGSYS: i32 = 31;
 /// SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM.
 pub const SENT_BY_OTHERS: [i32; 5] = [1, 2, 3, 9, 15];
 

@@ -123,6 +123,7 @@ pub fn watch(
             .or_else(|| filled().then_some(Resource::Disk)),
         hurried: request.virtual_clock.is_some() && super::clock::has_hurried(folder.path),
         starved: ending == Ending::WallLimit && starved,
+        refusals: exit.refusals,
         ended_at,
     })
 }

@@ -10,13 +10,13 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal};
 
 use super::identity::{self, SandboxUser};
 use super::ports::Connection;
 use super::procfs::Procfs;
 use super::program::{Parent, Program};
-use super::tree::{Members, Tree};
+use super::tree::{Members, Tree, kill_session};
 use super::wire::{self, Context, Instruction, Isolation, Job, Reply, Setup, Wire};
 use crate::runner::ending::Exit;
 use crate::runner::rlimits::Rlimits;
@@ -138,31 +138,36 @@ impl Helper {
         let launched = Instant::now();
         self.wire.send(&Instruction::Run(job), &borrowed)?;
 
-        let mut supervisor = Supervisor { helper: self, group: None };
-        let mut mounts = loop {
+        let mut supervisor = Supervisor { helper: self, session: None };
+        let shown = loop {
             match self.reply()? {
                 (Reply::Mounted, scratch) if scratch.len() == 1 => {
                     scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
                     self.wire.send(&Instruction::Proceed, &[])?;
                 }
-                (Reply::Leads { group }, _) => supervisor.group = Pid::from_raw(group),
-                (Reply::Started, mounts) => break mounts,
+                (Reply::Leads { session }, _) => supervisor.session = Pid::from_raw(session),
+                (Reply::Started, shown) => break shown,
                 (Reply::NotExecutable { errno }, _) => {
-                    supervisor.group = None;
+                    supervisor.session = None;
                     return Err(request.cannot_start(&io::Error::from_raw_os_error(errno)));
                 }
                 (other, _) => return Err(unexpected(&other).into()),
             }
         };
-        let folder = folder.or_else(|| (mounts.len() == 2).then(|| path_to(&mounts[0])));
+        let mut shown = shown.into_iter();
+        let (mount, procfs) = (shown.next(), shown.next());
+        let folder = folder.or_else(|| mount.as_ref().map(path_to));
         let folder = folder.ok_or_else(|| unexpected(&Reply::Started))?;
-        let tree = match (mounts.pop(), supervisor.group) {
+        let mut tree = match (procfs, supervisor.session) {
             (Some(procfs), _) => Tree::new(Procfs(procfs), Members::AllButInit),
-            (None, Some(group)) => Tree::new(Procfs::open()?, Members::Session(group.as_raw_pid())),
+            (None, Some(session)) => {
+                Tree::new(Procfs::open()?, Members::Session(session.as_raw_pid()))
+            }
             (None, None) => return Err(unexpected(&Reply::Started).into()),
         };
+        tree.ipc_tables = shown.map(std::fs::File::from).collect();
         let mut program = Program::new(supervisor, ports, tree, self.owner);
-        let mount = mounts.pop().map(std::fs::File::from);
+        let mount = mount.map(std::fs::File::from);
         let folder = Folder { path: &folder, mount: mount.as_ref() };
         Ok(watch(&mut program, request, partner, &folder, launched)?)
     }
@@ -205,8 +210,8 @@ impl Drop for Helper {
 /// The helper, while it looks after one program.
 struct Supervisor<'a> {
     helper: &'a Helper,
-    /// The program's process group, where no pid namespace would end it if the helper died.
-    group: Option<Pid>,
+    /// The program's session, where no pid namespace would end it if the helper died.
+    session: Option<Pid>,
 }
 
 impl Parent for Supervisor<'_> {
@@ -219,9 +224,9 @@ impl Parent for Supervisor<'_> {
             self.helper.wire.send(&Instruction::Kill, &[]).to("reach the helper process")?;
         }
         match self.helper.reply()?.0 {
-            Reply::Finished { status, usage, tasks_started } => {
-                self.group = None;
-                Ok(Exit { status: ExitStatus::from_raw(status), usage, tasks_started })
+            Reply::Finished { status, usage, tasks_started, refusals } => {
+                self.session = None;
+                Ok(Exit { status: ExitStatus::from_raw(status), usage, tasks_started, refusals })
             }
             other => Err(unexpected(&other)),
         }
@@ -230,8 +235,8 @@ impl Parent for Supervisor<'_> {
 
 impl Drop for Supervisor<'_> {
     fn drop(&mut self) {
-        if let Some(group) = self.group {
-            let _ = kill_process_group(group, Signal::KILL);
+        if let Some(session) = self.session {
+            kill_session(session);
         }
     }
 }

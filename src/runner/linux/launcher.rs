@@ -114,7 +114,12 @@ impl Parent for DirectParent {
     fn finish(&mut self) -> io::Result<Exit> {
         drop(self.group.take());
         let usage = self.totals.recv_timeout(plain::KILL_TIMEOUT).unwrap_or_default();
-        Ok(Exit { status: plain::reap(&mut self.child)?, usage, tasks_started: None })
+        Ok(Exit {
+            status: plain::reap(&mut self.child)?,
+            usage,
+            tasks_started: None,
+            refusals: Vec::new(),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod confined;
 mod helper;
 mod identity;
+mod ipc;
 mod launcher;
 mod ports;
 mod probe;

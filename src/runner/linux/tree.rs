@@ -4,6 +4,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, getpgid, kill_process_group};
+
+use super::ipc;
 use super::procfs::{Procfs, Status};
 use crate::runner::ending::Usage;
 
@@ -25,6 +28,8 @@ pub struct Thread {
 
 pub struct Tree {
     pub procfs: Procfs,
+    /// Those of the run's own IPC namespace, if it has one.
+    pub ipc_tables: Vec<std::fs::File>,
     members: Members,
     usage: Usage,
     /// The CPU time of each process when it was last seen.
@@ -38,6 +43,7 @@ impl Tree {
     pub fn new(procfs: Procfs, members: Members) -> Self {
         Self {
             procfs,
+            ipc_tables: Vec::new(),
             members,
             usage: Usage::default(),
             cpu_seen: HashMap::new(),
@@ -51,8 +57,7 @@ impl Tree {
     pub fn threads(&self) -> Vec<Thread> {
         let belongs = |&process: &i32| match self.members {
             Members::AllButInit => process != 1,
-            // SAFETY: it takes a number only. The safe wrapper panics on a kernel thread.
-            Members::Session(session) => session == unsafe { libc::getsid(process) },
+            Members::Session(session) => session_of(process) == Some(session),
         };
         let mut threads = Vec::new();
         for process in self.procfs.ids(".").into_iter().filter(belongs) {
@@ -105,7 +110,9 @@ impl Tree {
         let sum: u64 = sizes().sum();
         // Far from the limit, as with a compiler under its small driver, the largest is near enough.
         let is_near_enough = sum <= limit / 2 && sum - largest <= largest / 4;
-        if processes.len() < 2 || is_near_enough || Some(sum) <= self.usage.memory {
+        let in_ipc = ipc::memory(&self.ipc_tables);
+        if in_ipc == 0 && (processes.len() < 2 || is_near_enough || Some(sum) <= self.usage.memory)
+        {
             self.last_shared_memory = 0;
             return largest;
         }
@@ -113,9 +120,11 @@ impl Tree {
         let share = |process: &&Thread| {
             let kibibytes = self.procfs.figure(&format!("{}/smaps_rollup", process.path), "Pss:");
             let resident = || Some(self.procfs.status(&process.path)?.resident);
-            kibibytes.map(|size| size << 10).or_else(resident).unwrap_or(0)
+            let size = kibibytes.map(|size| size << 10).or_else(resident).unwrap_or(0);
+            let maps = (in_ipc > 0).then(|| self.procfs.text(&format!("{}/smaps", process.path)));
+            size.saturating_sub(maps.flatten().map_or(0, |maps| ipc::attached(&maps)))
         };
-        let total = processes.iter().map(share).sum();
+        let total = in_ipc + processes.iter().map(share).sum::<u64>();
         // A child between vfork and exec shows its parent's memory, so a total must be seen twice.
         largest.max(std::mem::replace(&mut self.last_shared_memory, total).min(total))
     }
@@ -129,5 +138,21 @@ impl Tree {
         let earlier = |id| before.get(id).copied().unwrap_or_default();
         let waits = self.queued_seen.iter().map(|(id, now)| now.saturating_sub(earlier(id)));
         waits.max().unwrap_or_default()
+    }
+}
+
+/// `None` if there is no such process or thread.
+pub fn session_of(task: i32) -> Option<i32> {
+    // SAFETY: it takes a number only. The safe wrapper panics on a kernel thread.
+    Some(unsafe { libc::getsid(task) }).filter(|&session| session >= 0)
+}
+
+/// Kills each of a session's process groups whole, so that no fork slips through.
+pub fn kill_session(session: Pid) {
+    let processes = Procfs::open().map(|procfs| procfs.ids(".")).unwrap_or_default();
+    let belongs = |&process: &i32| session_of(process) == Some(session.as_raw_pid());
+    let members = processes.into_iter().filter(belongs).filter_map(Pid::from_raw);
+    for group in members.flat_map(|member| getpgid(Some(member))).chain([session]) {
+        let _ = kill_process_group(group, Signal::KILL);
     }
 }

@@ -14,16 +14,17 @@ use rustix::net::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::identity::SandboxUser;
+use crate::runner::Refusal;
 use crate::runner::ending::Usage;
 use crate::runner::rlimits::Rlimits;
 
 /// The only argument of a helper.
 pub const HELPER_FLAG: &str = "--sandbox-helper";
 // Where things are at the `namespaces` level, under names that no host folder is likely to have.
-pub const SCRATCH: &str = "/grader-scratch";
+pub const SCRATCH: &str = "/tmp/grader-scratch";
 pub const CLOCK_FOLDER: &str = "/grader-clock";
 
-const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(4));
+const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(5));
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -69,9 +70,9 @@ pub enum Reply {
     Mounted,
     /// At the `landlock` level, from the program's own process before it executes anything.
     Leads {
-        group: i32,
+        session: i32,
     },
-    /// At the `namespaces` level, comes with the scratch folder and the new `/proc`.
+    /// At the `namespaces` level, comes with the scratch folder, the new `/proc` and the IPC tables.
     Started,
     NotExecutable {
         errno: i32,
@@ -80,6 +81,7 @@ pub enum Reply {
         status: i32,
         usage: Usage,
         tasks_started: Option<u32>,
+        refusals: Vec<Refusal>,
     },
     Failed(String),
 }

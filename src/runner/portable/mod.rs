@@ -191,7 +191,7 @@ impl Running for Program {
         {
             deliver(output, &bytes, capture);
         }
-        Ok(Exit { status, usage: Usage::default(), tasks_started: None })
+        Ok(Exit { status, usage: Usage::default(), tasks_started: None, refusals: Vec::new() })
     }
 }
 

@@ -114,18 +114,11 @@ int main(int count, char** words) {
 }
 
 #[test]
-fn a_pool_of_python_processes_works_or_goes_to_review() {
-    let source = "import multiprocessing\nif __name__ == '__main__':\n    print(*multiprocessing.Pool(2).map(str, ['ok']))";
+fn a_pool_of_python_processes_works() {
+    let source = "import multiprocessing\nif __name__ == '__main__':\n    print(*multiprocessing.get_context('fork').Pool(2).map(str, ['ok']))";
     if has(&["python3"]) {
         at_both_levels(User::current(), |stage| {
-            let verdict = if stage.level == "landlock" { "needs-review" } else { "passed" };
-            expect(
-                stage,
-                "",
-                "main.py",
-                source,
-                &[case("").limits("memory = '256MiB'").gets(verdict)],
-            );
+            expect(stage, "", "main.py", source, &[case("").limits("memory = '256MiB'")]);
         });
     }
 }

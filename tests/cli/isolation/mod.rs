@@ -8,6 +8,7 @@ mod limits;
 mod load;
 mod processes;
 mod reach;
+mod refusals;
 mod results;
 mod streams;
 

@@ -14,7 +14,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/syscall.h>
+#include <sys/user.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define LANDLOCK_CREATE_RULESET 444
@@ -25,20 +28,69 @@ static void must(int holds, const char* what) {
     exit(100);
 }
 
-// With `flags`, only the calls whose first argument has one of them fail.
-static void refuse(int call, unsigned flags, int error) {
+// With `flags`, only the calls whose first argument has one of them get the answer.
+static int filter(int call, unsigned flags, unsigned answer, unsigned options) {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
         BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, flags, 0, flags ? 1 : 0),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
+        BPF_STMT(BPF_RET | BPF_K, answer),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+    struct sock_fprog program = {sizeof steps / sizeof *steps, steps};
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "no_new_privs");
-    must(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0, "seccomp");
+    int result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, options, &program);
+    must(result >= 0, "seccomp");
+    return result;
 }
+
+static void refuse(int call, unsigned flags, int error) {
+    filter(call, flags, SECCOMP_RET_ERRNO | error, 0);
+}
+
+// As a container manager may. A child holds it until this process ends.
+static void take_listener(void) {
+    int listener = filter(SYS_acct, 0, SECCOMP_RET_USER_NOTIF, SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    if (fork()) {
+        close(listener);
+        return;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sleep(300);
+    _exit(0);
+}
+
+#ifdef __x86_64__
+// Returns in a child, which is told that Landlock's version is 1. The kernel treats the rules that
+// it then makes just as Linux 5.13 would.
+static void imitate_first_landlock(void) {
+    int status;
+    pid_t command = fork();
+    if (!command) {
+        must(prctl(PR_SET_DUMPABLE, 1) == 0 && ptrace(PTRACE_TRACEME, 0, 0, 0) == 0, "trace");
+        raise(SIGSTOP);
+        filter(LANDLOCK_CREATE_RULESET, 0, SECCOMP_RET_TRACE, 0);
+        return;
+    }
+    long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                   PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    for (pid_t task; (task = waitpid(-1, &status, __WALL)) > 0;) {
+        if (task == command && !WIFSTOPPED(status)) exit(WEXITSTATUS(status));
+        struct user_regs_struct registers;
+        ptrace(PTRACE_SETOPTIONS, task, 0, options);
+        if (status >> 16 == PTRACE_EVENT_SECCOMP && !ptrace(PTRACE_GETREGS, task, 0, &registers) &&
+            (int)registers.rdx == 1) {
+            registers.orig_rax = -1;
+            registers.rax = 1;
+            ptrace(PTRACE_SETREGS, task, 0, &registers);
+        }
+        int is_ours = status >> 16 || WSTOPSIG(status) == SIGSTOP;
+        ptrace(PTRACE_CONT, task, 0, is_ours ? 0L : WSTOPSIG(status));
+    }
+    must(0, "wait");
+}
+#endif
 
 static void apply(const char* option) {
     int id;
@@ -51,6 +103,12 @@ static void apply(const char* option) {
         refuse(SYS_clone3, 0, ENOSYS);
     } else if (!strcmp(option, "--refuse-landlock")) {
         refuse(LANDLOCK_CREATE_RULESET, 0, ENOSYS);
+    } else if (!strcmp(option, "--take-listener")) {
+        take_listener();
+#ifdef __x86_64__
+    } else if (!strcmp(option, "--first-landlock")) {
+        imitate_first_landlock();
+#endif
     } else if (!strcmp(option, "--one-processor")) {
         cpu_set_t one;
         CPU_ZERO(&one);

@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 /// What compilers and runtimes need of the system. A final `*` stands for any ending.
 const SYSTEM: &[(&str, &[&str])] = &[
-    ("/", &["bin", "lib", "lib64"]),
-    ("/usr", &["bin", "include", "lib", "lib64", "libexec"]),
+    ("/", &["bin", "lib", "lib32", "lib64"]),
+    ("/usr", &["bin", "include", "lib", "lib32", "lib64", "libexec"]),
     ("/usr/local", &["bin", "include", "lib", "lib64", "libexec"]),
     ("/usr/share", &["cmake*", "java", "javazi*", "node*", "perl*", "terminfo", "zoneinfo"]),
     ("/etc", &["alternatives", "crypto-policies", "java*", "ld.so.cache", "ld-musl*", "terminfo"]),

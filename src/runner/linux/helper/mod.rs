@@ -3,22 +3,32 @@
 //! Every step that confines a program is called, in order, from this file.
 #![allow(unsafe_code)]
 
-mod chmod;
+mod broker;
+mod call;
+mod files;
 mod layout;
 mod namespaces;
+mod policy;
+mod queues;
+mod renewable;
 mod ruleset;
 mod seccomp;
 mod spawn;
 mod supervise;
+mod temporary;
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use rustix::process::{self, DumpableBehavior, Signal};
 
-use self::chmod::ChmodBroker;
+use self::broker::Broker;
+use self::files::Files;
 use self::layout::Layout;
+use self::policy::Policy;
+use self::renewable::Network;
 use self::ruleset::Ruleset;
 use self::seccomp::Filter;
 use self::spawn::{Stack, Started};
@@ -70,20 +80,25 @@ struct Helper<'a> {
 
 impl Helper<'_> {
     fn serve_in_namespaces(&self, layout: &Layout) -> io::Result<()> {
-        // Once: no network, a read-only root that holds only the layout, and fewer system calls.
+        // Once: a loopback network, a read-only root that holds only the layout, and fewer system calls.
         namespaces::unshare_user()?;
         self.wire.send(&Reply::Unshared, &[])?;
         self.wire.receive::<Instruction>()?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         namespaces::unshare_host()?;
-        namespaces::enter_root(layout)?;
-        Filter::for_namespaces().install().to("install a seccomp filter")?;
+        let (mut network, mut ipc_tables) = (Network::enter()?, renewable::enter_ipc()?);
+        let temporary = namespaces::enter_root(layout)?;
+        // From here on, the helper itself must make no call that the policy names.
+        let policy = Policy::for_namespaces();
+        let listener = Filter::new(&policy).install().to("install a seccomp filter")?;
 
         // For each run: new pid and mount namespaces, under an init whose end is the end of all.
         let (mut init_stack, mut stack) = (Stack::new(), Stack::new());
         self.for_each_job(|job, descriptors| {
+            let mut broker = Broker::new(listener.as_ref().map(AsFd::as_fd), &policy, None);
             spawn::as_init(&mut init_stack, || {
-                let [scratch, procfs] = namespaces::mount_for_run(job.capacity, self.run_as)?;
+                temporary.mount(job.capacity, self.owner()).to("mount a scratch folder")?;
+                let [scratch, procfs] = namespaces::enter_scratch()?;
                 if job.awaits_files {
                     self.wire.send(&Reply::Mounted, &[scratch.as_fd()])?;
                     self.wire.receive::<Instruction>()?;
@@ -97,8 +112,18 @@ impl Helper<'_> {
                     }
                     Ok(())
                 })?;
-                self.supervise(started, Scope::Namespace, &[scratch.as_fd(), procfs.as_fd()], None)
-            })
+                let shown = Vec::from_iter(
+                    [&scratch, &procfs].into_iter().chain(&ipc_tables).map(AsFd::as_fd),
+                );
+                self.supervise(started, Scope::Namespace(&mut network), &shown, &mut broker)
+            })?;
+            if broker.may_have_used_ipc {
+                ipc_tables = renewable::enter_ipc()?;
+            }
+            if network.was_used() {
+                network = Network::enter()?;
+            }
+            Ok(())
         })
     }
 
@@ -108,11 +133,15 @@ impl Helper<'_> {
         process::set_child_subreaper(Some(process::getpid()))?;
         process::chdir(&scratch)?;
         let mut ruleset = Ruleset::new(layout, &scratch)?;
-        // Landlock does not govern chmod, which matters if the program owns files outside.
-        let broker = self.run_as.is_none().then(|| ChmodBroker::new(scratch)).transpose()?;
-        let filter = Filter::for_landlock(broker.is_some());
+        let landlock_version = ruleset::kernels_version();
+        let policy = Policy::for_landlock(self.run_as.is_none(), landlock_version);
+        let filter = Filter::new(&policy);
+        // A new program's process hands its filter's listener back through these.
+        let (outbox, inbox) = UnixStream::pair()?;
+        inbox.set_nonblocking(true)?;
+        let (outbox, inbox) = (Wire(outbox), Wire(inbox));
 
-        // For each run: a Landlock domain of its own, and a process group that it cannot leave.
+        // For each run: a Landlock domain of its own, and a session that it cannot leave.
         let mut stack = Stack::new();
         self.for_each_job(|job, descriptors| {
             if let Some(terminal) = descriptors.first().filter(|_| job.on_terminal) {
@@ -120,19 +149,23 @@ impl Helper<'_> {
             }
             let started = self.start(&mut stack, job, descriptors, || {
                 // Whenever the helper dies, the grader must already know what to kill.
-                let group = process::setsid()?.as_raw_pid();
+                let session = process::setsid()?.as_raw_pid();
                 process::set_parent_process_death_signal(Some(Signal::KILL))?;
-                self.wire.send(&Reply::Leads { group }, &[])?;
+                self.wire.send(&Reply::Leads { session }, &[])?;
                 ruleset.enforce()?;
-                match &broker {
-                    Some(broker) => broker.install(&filter),
-                    None => filter.install(),
-                }
-                .to("install a seccomp filter")
+                let listener = filter.install().to("install a seccomp filter")?;
+                listener.map_or(Ok(()), |listener| outbox.send(&(), &[listener.as_fd()]))
             })?;
-            let requests = broker.as_ref().and_then(ChmodBroker::requests);
-            self.supervise(started, Scope::Group, &[], requests)
+            let listener = inbox.receive().ok().and_then(|((), mut received)| received.pop());
+            let (owner, largest_file) = (self.owner(), job.capacity);
+            let files = Files { scratch: &scratch, layout, owner, largest_file, landlock_version };
+            let mut broker = Broker::new(listener.as_ref().map(AsFd::as_fd), &policy, Some(files));
+            self.supervise(started, Scope::Session, &[], &mut broker)
         })
+    }
+
+    fn owner(&self) -> Option<u32> {
+        self.run_as.map(|user| user.id)
     }
 
     /// The last steps, which the program's own process takes.

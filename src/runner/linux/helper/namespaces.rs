@@ -1,6 +1,5 @@
 //! The namespaces and mounts of the `namespaces` level.
 
-use std::ffi::CString;
 use std::fs;
 use std::io;
 use std::os::unix::fs::symlink;
@@ -10,10 +9,11 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::layout::{DEVICES, Layout, Visibility};
+use super::queues;
+use super::temporary::Temporary;
 use crate::files::set_mode;
-use crate::runner::linux::identity::SandboxUser;
+use crate::runner::clock;
 use crate::runner::linux::wire::{CLOCK_FOLDER, Context, SCRATCH};
-use crate::runner::{clock, scratch};
 
 /// Where the host's files are while the new root is put together.
 const HOST: &str = "/grader-host";
@@ -21,7 +21,12 @@ const HOST: &str = "/grader-host";
 const BLANK: &str = "/grader-blank";
 /// Before this version the kernel counts a user's processes across namespaces.
 const OLDEST_KERNEL: [u32; 2] = [5, 14];
-const SAFE: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+pub const SAFE: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+/// What lets a program find its own machine by name.
+const NAME_FILES: [(&str, &str); 2] = [
+    ("/etc/hosts", "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n"),
+    ("/etc/nsswitch.conf", "hosts: files\n"),
+];
 
 pub fn unshare_user() -> io::Result<()> {
     let system = rustix::system::uname();
@@ -35,19 +40,24 @@ pub fn unshare_user() -> io::Result<()> {
 }
 
 pub fn unshare_host() -> io::Result<()> {
-    let flags =
-        UnshareFlags::NEWNS | UnshareFlags::NEWNET | UnshareFlags::NEWIPC | UnshareFlags::NEWUTS;
+    let flags = UnshareFlags::NEWNS | UnshareFlags::NEWUTS;
     // SAFETY: the descriptor table is not among the things unshared.
-    unsafe { unshare_unsafe(flags) }.to("make mount and network namespaces")?;
+    unsafe { unshare_unsafe(flags) }.to("make a mount namespace")?;
     rustix::system::sethostname(b"sandbox").to("use the new namespaces")
 }
 
 /// Replaces the root with a read-only one that holds the layout and little else.
-pub fn enter_root(layout: &Layout) -> io::Result<()> {
+pub fn enter_root(layout: &Layout) -> io::Result<Temporary> {
     move_to_empty_root().to("mount a new root")?;
     clock::install(Path::new(CLOCK_FOLDER))?;
     fs::write(BLANK, [])?;
     set_mode(Path::new(BLANK), 0)?;
+    fs::create_dir("/etc")?;
+    for (path, text) in NAME_FILES {
+        if layout.visibility_of(Path::new(path)) == Visibility::Hidden {
+            fs::write(path, text)?;
+        }
+    }
     for (path, visibility) in &layout.borders {
         match visibility {
             Visibility::Shown => show(path).to(format_args!("expose {}", path.display()))?,
@@ -68,14 +78,15 @@ pub fn enter_root(layout: &Layout) -> io::Result<()> {
         ("/dev/stdin", "/proc/self/fd/0"),
         ("/dev/stdout", "/proc/self/fd/1"),
         ("/dev/stderr", "/proc/self/fd/2"),
-        ("/dev/shm", SCRATCH),
     ] {
         make_link(Path::new(link), Path::new(target))?;
     }
-    fs::create_dir(SCRATCH)?;
+    fs::create_dir_all(queues::FOLDER)?;
+    let temporary = Temporary::prepare().to("prepare the temporary folders")?;
     mount::unmount(HOST, UnmountFlags::DETACH).to("detach the host's files")?;
     fs::remove_dir(HOST)?;
-    make_all_read_only().to("make the root read-only")
+    make_all_read_only().to("make the root read-only")?;
+    Ok(temporary)
 }
 
 fn move_to_empty_root() -> io::Result<()> {
@@ -111,7 +122,7 @@ fn hide(path: &Path) -> io::Result<()> {
     }
 }
 
-fn make_link(link: &Path, target: &Path) -> io::Result<()> {
+pub fn make_link(link: &Path, target: &Path) -> io::Result<()> {
     if link.symlink_metadata().is_ok() {
         return Ok(());
     }
@@ -134,12 +145,8 @@ fn make_all_read_only() -> io::Result<()> {
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Mounts and opens a run's own scratch folder and `/proc`, and moves into the first.
-pub fn mount_for_run(capacity: u64, run_as: Option<SandboxUser>) -> io::Result<[fs::File; 2]> {
-    let files = capacity / scratch::BLOCK + 16;
-    let owner = run_as.map(|user| format!(",uid={0},gid={0}", user.id)).unwrap_or_default();
-    let options = CString::new(format!("size={capacity},nr_inodes={files},mode=700{owner}"))?;
-    mount::mount("tmpfs", SCRATCH, "tmpfs", SAFE, &*options).to("mount a scratch folder")?;
+/// Mounts a run's own `/proc`, and moves into its scratch folder. Returns both, the folder first.
+pub fn enter_scratch() -> io::Result<[fs::File; 2]> {
     let flags = SAFE | MountFlags::NOEXEC | MountFlags::RDONLY;
     mount::mount("proc", "/proc", "proc", flags, None).to("mount /proc")?;
     std::env::set_current_dir(SCRATCH)?;

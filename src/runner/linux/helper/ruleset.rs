@@ -80,6 +80,15 @@ impl Ruleset {
     }
 }
 
+/// The version of Landlock that this kernel offers, or 0.
+pub fn kernels_version() -> u32 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag and no attributes, the call only returns a number.
+    let version =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_VERSION) };
+    u32::try_from(version).unwrap_or(0)
+}
+
 fn device_rights() -> BitFlags<AccessFs> {
     AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev
 }

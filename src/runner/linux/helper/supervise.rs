@@ -8,18 +8,20 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Helper;
-use super::chmod::Requests;
+use super::broker::Broker;
+use super::queues;
+use super::renewable::Network;
 use super::spawn::Started;
 use crate::runner::ending::Usage;
 use crate::runner::linux::program::{cpu_time, peak_memory};
+use crate::runner::linux::tree::kill_session;
 use crate::runner::linux::wire::Reply;
 
 /// What holds all of a program's processes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
-    /// The pid namespace whose init this is.
-    Namespace,
-    Group,
+pub enum Scope<'a> {
+    /// The pid namespace whose init this is, with its network.
+    Namespace(&'a mut Network),
+    Session,
 }
 
 /// A descriptor that is readable when a child has ended.
@@ -41,8 +43,8 @@ impl Helper<'_> {
         &self,
         started: Started,
         scope: Scope,
-        mounts: &[BorrowedFd],
-        requests: Option<Requests>,
+        shown: &[BorrowedFd],
+        broker: &mut Broker,
     ) -> io::Result<()> {
         let main = match started {
             Started::Running(main) => main,
@@ -51,43 +53,58 @@ impl Helper<'_> {
             }
         };
         let mut totals = Totals { main, status: None, reaped: 0, usage: Usage::default() };
-        let waited = (self.wire.send(&Reply::Started, mounts))
-            .and_then(|()| self.await_end(&mut totals, requests));
+        let waited = (self.wire.send(&Reply::Started, shown))
+            .and_then(|()| self.await_end(&mut totals, broker));
         match scope {
             // SAFETY: it takes numbers only. From an init, -1 means the rest of its namespace.
-            Scope::Namespace => drop(unsafe { libc::kill(-1, libc::SIGKILL) }),
-            Scope::Group => drop(kill_process_group(main, Signal::KILL)),
+            Scope::Namespace(_) => drop(unsafe { libc::kill(-1, libc::SIGKILL) }),
+            // No process changes its group now, for the broker has stopped answering.
+            Scope::Session if broker.made_group => loop {
+                kill_session(main);
+                if !totals.reap(libc::WNOHANG) {
+                    break;
+                }
+            },
+            Scope::Session => drop(kill_process_group(main, Signal::KILL)),
         }
         totals.reap(0);
         waited?;
         let status = totals.status.ok_or_else(|| io::Error::other("the program was lost"))?;
         let tasks_started = match scope {
-            _ if status == 0 => None,
-            Scope::Namespace => tasks_started(),
-            Scope::Group => Some(totals.reaped),
+            Scope::Namespace(network) => {
+                if network.lacked_route() {
+                    broker.note("connect to another host", false);
+                }
+                if broker.may_have_used_ipc {
+                    queues::remove_all();
+                }
+                (status != 0).then(tasks_started).flatten()
+            }
+            Scope::Session => (status != 0).then_some(totals.reaped),
         };
-        self.wire.send(&Reply::Finished { status, usage: totals.usage, tasks_started }, &[])
+        let (usage, refusals) = (totals.usage, std::mem::take(&mut broker.refusals));
+        self.wire.send(&Reply::Finished { status, usage, tasks_started, refusals }, &[])
     }
 
     /// Returns when the main process has ended, or the grader has spoken or gone.
-    fn await_end(&self, totals: &mut Totals, requests: Option<Requests>) -> io::Result<()> {
+    fn await_end(&self, totals: &mut Totals, broker: &mut Broker) -> io::Result<()> {
         while totals.status.is_none() {
             let mut watched = vec![
                 PollFd::new(&self.wire.0, PollFlags::IN),
                 PollFd::new(&self.child_signals, PollFlags::IN),
             ];
-            watched.extend(requests.iter().map(|from| PollFd::new(&from.listener, PollFlags::IN)));
+            watched.extend(broker.listener.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)));
             rustix::io::retry_on_intr(|| poll(&mut watched, None))?;
             if !watched[0].revents().is_empty() {
                 break;
             }
-            if let Some(requests) = &requests
-                && watched[2].revents().contains(PollFlags::IN)
-            {
-                requests.serve_one();
+            if watched.get(2).is_some_and(|calls| calls.revents().contains(PollFlags::IN)) {
+                broker.serve_one(totals.main);
             }
-            let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
-            totals.reap(libc::WNOHANG);
+            if !watched[1].revents().is_empty() {
+                let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
+                totals.reap(libc::WNOHANG);
+            }
         }
         Ok(())
     }
@@ -101,7 +118,8 @@ struct Totals {
 }
 
 impl Totals {
-    fn reap(&mut self, flags: i32) {
+    /// Returns whether any child is left.
+    fn reap(&mut self, flags: i32) -> bool {
         loop {
             let mut status = 0;
             // SAFETY: all zeros is a valid `rusage`, and the call only fills in the two values.
@@ -110,7 +128,7 @@ impl Totals {
                 (libc::wait4(-1, &mut status, flags | libc::__WALL, &mut used), used)
             };
             if child <= 0 {
-                return;
+                return child == 0;
             }
             // A child that asks to be traced reports its stops as well.
             if libc::WIFSTOPPED(status) {
