@@ -94,6 +94,12 @@ impl<'a> Compiler<'a> {
         if !is_built && result.exhausted.is_none() && log.contains("No space left on device") {
             bail!(Host, "the disk is full");
         }
+        // Tools also try calls that they can do without, so the log must bear the refusal out.
+        let complaint =
+            text::pattern!(r"Permission denied|(Operation|Function) not |Network is unreachable");
+        if !is_built && !result.refusals.is_empty() && complaint.is_match(&log) {
+            bail!(Host, "the build failed after the sandbox refused {}", result.refused_calls());
+        }
         let ending = result.ending.outside_signal().map_or(result.ending, Ending::Signalled);
         let stopped_by = match ending {
             Ending::Exited(_) | Ending::Stopped => None,
