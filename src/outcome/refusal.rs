@@ -3,6 +3,7 @@
 use super::Judgement;
 use crate::reason::Reason;
 use crate::runner::{Ending, Level, RunResult, SIGSYS};
+use crate::text::pattern;
 
 /// The review to ask for, if a program that failed had been refused something.
 pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
@@ -10,8 +11,21 @@ pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
         (run.refused_calls(), run.refusals.iter().all(|refusal| refusal.needs_namespaces))
     } else if level != Level::None && run.ending == Ending::Signalled(SIGSYS) {
         ("a system call of another kind of processor".into(), false)
-    } else if level == Level::Landlock && lacks_temporary_folder(run) {
+    } else if level == Level::Landlock
+        && says(
+            run,
+            pattern!(
+                r"(SemLock|sem_open|shm_open|/dev/shm|tmpfile|mkstemp)(.*\n){0,6}.*Permission denied"
+            ),
+        )
+    {
+        // Some hosts let nobody watch a program's calls.
         ("a temporary folder or shared memory".into(), true)
+    } else if level == Level::Landlock
+        && says(run, pattern!(r"(?i)(open|mkdir|link|rename|setpgid).*Interrupted system call"))
+    {
+        // A signal can end a call that waits for the broker, which then never hears of it.
+        ("a call that a signal then interrupted".into(), true)
     } else {
         return None;
     };
@@ -25,12 +39,8 @@ pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
     })
 }
 
-/// What a program says is all that there is to go by where the host lets nobody watch its calls.
-/// It can forge this, and gains only a review.
-fn lacks_temporary_folder(run: &RunResult) -> bool {
-    let complaint = crate::text::pattern!(
-        r"(SemLock|sem_open|shm_open|/dev/shm|tmpfile|mkstemp)(.*\n){0,6}.*Permission denied"
-    );
+/// A program can forge a complaint, and gains only a review.
+fn says(run: &RunResult, complaint: &regex::Regex) -> bool {
     let said = [&run.stderr.head, &run.stderr.tail];
     said.iter().any(|said| complaint.is_match(&String::from_utf8_lossy(said)))
 }

@@ -90,8 +90,9 @@ fn a_sandbox_that_dies_just_as_a_program_starts_leaves_no_process() {
     for user in users().into_iter().filter(|&user| offers("landlock", user)) {
         let stage = Stage::new("landlock", user);
         let (first, second) = (Tag::new(), Tag::new());
+        // A daemon would wait for its helper, in `setsid`.
         let cases = [&first, &second]
-            .map(|tag| case(format!("daemon-then-wait 0 0 {}", tag.0)).limits("wall = '90s'"));
+            .map(|tag| case(format!("child-then-wait 0 0 {}", tag.0)).limits("wall = '90s'"));
         stage.prepare("behave", "", &cases);
         let grader = stage.start("", "-j1 behave");
 

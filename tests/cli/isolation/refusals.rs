@@ -47,6 +47,7 @@ fn temporary_folders_are_private_and_fresh() {
         let name = Tag::new().0.clone();
         let mut cases =
             vec![needs_namespaces(stage, &format!("make-folder /tmp/{name}"), "in /tmp")];
+        cases.push(needs_namespaces(stage, &format!("make-fifo /tmp/{name}"), "in /tmp"));
         for folder in ["/tmp", "/var/tmp", "/dev/shm"] {
             let reads = needs_namespaces(stage, &format!("read-back {folder}/{name}"), folder);
             cases.extend([case(format!("mkstemp {folder}")), reads.clone(), reads]);

@@ -115,6 +115,7 @@ static int succeeds(const char* action, const char* target) {
     ON("mkstemp") return uses_template(target);
     ON("read-back") return reads_back(target);
     ON("make-folder") return mkdir(target, 0700) == 0;
+    ON("make-fifo") return mkfifo(target, 0600) == 0;
     ON("pin") return pins_thread();
     ON("semaphore") return sem_open(target, O_CREAT | O_EXCL, 0600, 1) && !sem_wait(sem_open(target, 0));
     ON("shared") return shm_open(target, O_CREAT | O_EXCL | O_RDWR, 0600) >= 0 && shm_open(target, O_RDONLY, 0) >= 0;

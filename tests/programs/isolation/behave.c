@@ -172,6 +172,7 @@ static void act(const char* action, long first, long second) {
     ON("descriptors") for (int number = 3; number < 256; number++) must(fcntl(number, F_GETFD) < 0);
     ON("daemon") leave_daemon();
     ON("daemon-then-wait") leave_daemon(), await_signal("waiter", 0, 1000);
+    ON("child-then-wait") in_children(1) ? rest() : await_signal("waiter", 0, 1000);
     ON("wait") await_signal("waiter", first, second);
     ON("wait-in-child") await_signal_in_child(first, second);
     ON("hog") await_signal("hog", 1000, 0);

@@ -33,7 +33,9 @@ static int can_read_of(int process, const char* file) {
 
 static int sends(int type, const void* address, socklen_t size) {
     int end = socket(((const struct sockaddr*)address)->sa_family, type, 0);
-    return connect(end, address, size) == 0 && write(end, "x", 1) == 1;
+    // Only a second datagram shows that nobody took the first.
+    return connect(end, address, size) == 0 && write(end, "x", 1) == 1 && usleep(20000) == 0 &&
+           write(end, "x", 1) == 1;
 }
 
 static int sends_to_port(int type, const char* port) {

@@ -19,8 +19,9 @@ const SHARED_MEMORY: &str = "/dev/shm";
 /// Each temporary folder, and how the names of its files start in the scratch folder.
 const TEMPORARY: [(&str, &str); 3] =
     [("/tmp", ".grader-tmp-"), ("/var/tmp", ".grader-var-"), (SHARED_MEMORY, ".grader-shm-")];
+const SEMAPHORE: &[u8] = b".grader-shm-sem.";
 /// Every Java machine tries to keep its statistics in a folder whose name starts so.
-const JAVA_STATISTICS: &[u8] = b"hsperfdata_";
+const JAVA_STATISTICS: &[u8] = b"/tmp/hsperfdata_";
 const WORKING_FOLDER: u64 = libc::AT_FDCWD as u64;
 
 pub struct Files<'a> {
@@ -68,8 +69,10 @@ impl Files<'_> {
             "renameat2" => self.join(at(a, b), at(c, d), Some(e as u32)),
             "unlink" => self.unlink(here(a)),
             "unlinkat" if c as c_int == 0 => self.unlink(at(a, b)),
-            "mkdir" => Ok(leave_to_landlock(here(a))),
-            "mkdirat" => Ok(leave_to_landlock(at(a, b))),
+            "mkdir" | "mknod" => Ok(leave_to_landlock(here(a))),
+            "mkdirat" | "mknodat" => Ok(leave_to_landlock(at(a, b))),
+            "symlink" => Ok(leave_to_landlock(here(b))),
+            "symlinkat" => Ok(leave_to_landlock(at(b, c))),
             _ => Ok(leave_to_landlock(None)),
         };
         served.unwrap_or_else(|error| (Answer::failure(error), None))
@@ -80,17 +83,11 @@ impl Files<'_> {
         let (folder, path) = (descriptor(call, folder), call.path(address).ok()?);
         let full =
             if path.is_absolute() { path.clone() } else { folder.read_link().ok()?.join(&path) };
-        let is_real =
-            full.starts_with(self.scratch) || self.layout.visibility_of(&full) == Visibility::Shown;
-        for (temporary, prefix) in TEMPORARY.into_iter().filter(|_| !is_real) {
+        for (temporary, prefix) in TEMPORARY {
             let Ok(rest) = full.strip_prefix(temporary) else { continue };
             return Some(match Vec::from_iter(rest.components())[..] {
                 [] => Target::TemporaryFolder,
-                [first, ..]
-                    if first.as_os_str().as_encoded_bytes().starts_with(JAVA_STATISTICS) =>
-                {
-                    break;
-                }
+                [first, ..] if self.is_taken(&Path::new(temporary).join(first)) => break,
                 [Component::Normal(name)] => {
                     Target::TemporaryFile(temporary, OsString::from_iter([prefix.as_ref(), name]))
                 }
@@ -100,6 +97,14 @@ impl Files<'_> {
         // The C library names a descriptor this way, and means the caller's.
         let own = path.strip_prefix("/proc/self").map(|rest| call.entry("").join(rest));
         Some(Target::Plain(own.unwrap_or_else(|_| folder.join(path))))
+    }
+
+    /// Whether an entry of a temporary folder is no temporary file of the program's.
+    fn is_taken(&self, entry: &Path) -> bool {
+        let mut shown = self.layout.borders.iter().filter(|(_, it)| **it == Visibility::Shown);
+        self.scratch.starts_with(entry)
+            || shown.any(|(path, _)| path.starts_with(entry))
+            || entry.as_os_str().as_encoded_bytes().starts_with(JAVA_STATISTICS)
     }
 
     fn path_of(&self, target: Option<Target>) -> io::Result<PathBuf> {
@@ -143,8 +148,9 @@ impl Files<'_> {
             // `sem_open` and `shm_open` make no call that is not served here. Other code may go on
             // to read or `stat` the name, and not find it.
             Some(Target::TemporaryFile(folder, name)) => {
+                let is_semaphore = name.as_encoded_bytes().starts_with(SEMAPHORE);
                 let is_enough =
-                    folder == SHARED_MEMORY && flags.intersects(OFlags::NOFOLLOW | OFlags::EXCL);
+                    folder == SHARED_MEMORY && (is_semaphore || flags.contains(OFlags::NOFOLLOW));
                 (self.scratch.join(name), (!is_enough).then_some(folder))
             }
             other => return Ok(leave_to_landlock(other)),

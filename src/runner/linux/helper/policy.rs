@@ -18,6 +18,8 @@ const NOT_STREAM: c_int = 0xE;
 const NEW_SOCKET: [u32; 2] = [1, 8];
 const PRETEND: c_int = 0;
 
+/// Allowed before any rule is tried, for speed.
+pub const BUSIEST_CALLS: &str = "read write futex";
 const NEW_IPC: &str = "shmget semget msgget mq_open ipc";
 const OTHER_IPC: &str =
     "shmat shmctl semop semtimedop semtimedop_time64 semctl msgsnd msgrcv msgctl mq_unlink";
@@ -90,7 +92,7 @@ impl Policy {
         policy.rule("ioctl", &[Is(1, TIOCSETD as u32)], Refuse(EPERM));
         // A program that starves itself would look like the victim of a busy machine.
         policy.rule("sched_setscheduler sched_setattr", &[], Refuse(EPERM));
-        policy.rule("setpriority ioprio_set", &[], Deny(PRETEND));
+        policy.rule("setpriority ioprio_set", &[], Refuse(PRETEND));
         policy
     }
 
@@ -126,7 +128,8 @@ impl Policy {
         let writes = O_ACCMODE | O_CREAT | O_NOFOLLOW;
         policy.rule("open", &[Has(1, writes)], Redirect);
         policy.rule("openat", &[Has(2, writes)], Redirect);
-        policy.rule("creat link linkat unlink unlinkat mkdir mkdirat", &[], Redirect);
+        policy.rule("creat mkdir mkdirat mknod mknodat symlink symlinkat", &[], Redirect);
+        policy.rule("link linkat rename renameat renameat2 unlink unlinkat", &[], Redirect);
         policy
     }
 
@@ -163,17 +166,13 @@ impl Policy {
             self.rule(call, &[Has(flags, O_WRONLY), Has(flags, O_RDWR)], Refuse(EACCES));
         }
         self.rule("openat2", &[], NeedNamespaces(ENOSYS));
-        // Some modes take disk space without making a file any longer.
-        self.rule("fallocate", &[IsNot(1, 0)], NeedNamespaces(EOPNOTSUPP));
+        // It takes disk space faster than that can be sampled.
+        self.rule("fallocate", &[], NeedNamespaces(EOPNOTSUPP));
         if shares_user {
             self.rule("chmod fchmod fchmodat", &[], Perform);
         }
         if landlock_version < 3 {
             self.rule("truncate truncate64", &[], Perform);
-        }
-        // This version refuses every move between folders.
-        if landlock_version < 2 {
-            self.rule("rename renameat renameat2", &[], Redirect);
         }
     }
 

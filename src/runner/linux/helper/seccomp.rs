@@ -9,8 +9,8 @@ use std::os::fd::{FromRawFd, OwnedFd};
 use libc::*;
 use syscalls::{aarch64, x86, x86_64};
 
-use super::policy::Test::{Has, Is, IsNot, Lacks};
-use super::policy::{Action, Policy, Rule};
+use super::policy::Test::{self, Has, Is, IsNot, Lacks};
+use super::policy::{Action, BUSIEST_CALLS, Policy};
 
 /// `fchmodat2`, from Linux 6.6. It and all later calls are answered as an older kernel would.
 const FIRST_UNKNOWN_CALL: u32 = 452;
@@ -95,28 +95,40 @@ fn install(steps: &[sock_filter], flags: c_ulong) -> io::Result<c_int> {
     }
 }
 
+/// At `landlock` every run pays for the filter's length, so all ABIs share one copy of the rules.
 fn assemble(policy: &Policy, encode: impl Fn(Action) -> u32) -> Vec<sock_filter> {
-    let mut steps = vec![load(ABI_OFFSET)];
-    for &abi in Abi::ALLOWED {
-        let mut section =
-            vec![load(CALL_OFFSET), jump(BPF_JGE, FIRST_UNKNOWN_CALL, 0, 1), answer(fail(ENOSYS))];
-        for rule in &policy.0 {
-            section.extend(assemble_rule(rule, abi, encode(rule.action)));
-        }
-        section.push(answer(SECCOMP_RET_ALLOW));
-        steps.extend([jump(BPF_JEQ, abi as u32, 1, 0), jump(BPF_JA, section.len() as u32, 0, 0)]);
-        steps.extend(section);
+    let mut steps =
+        vec![load(CALL_OFFSET), jump(BPF_JGE, FIRST_UNKNOWN_CALL, 0, 1), answer(fail(ENOSYS))];
+    // Each ABI's numbers are moved to a range of their own.
+    steps.extend([step(BPF_MISC | BPF_TAX, 0), load(ABI_OFFSET)]);
+    for (index, &abi) in Abi::ALLOWED.iter().enumerate() {
+        let later = (Abi::ALLOWED.len() - index - 1) as u32;
+        steps.push(jump(BPF_JEQ, abi as u32, 0, 2));
+        steps.extend([
+            step(BPF_LD | BPF_IMM, range_start(index)),
+            jump(BPF_JA, 3 * later + 1, 0, 0),
+        ]);
     }
     steps.push(answer(SECCOMP_RET_KILL_PROCESS));
+    steps.extend([step(BPF_ALU | BPF_ADD | BPF_X, 0), step(BPF_MISC | BPF_TAX, 0)]);
+    steps.extend(assemble_rule(BUSIEST_CALLS, &[], SECCOMP_RET_ALLOW));
+    for rule in &policy.0 {
+        steps.extend(assemble_rule(rule.calls, &rule.tests, encode(rule.action)));
+    }
+    steps.push(answer(SECCOMP_RET_ALLOW));
     steps
 }
 
-/// The steps start, and fall through, with the call's number loaded.
-fn assemble_rule(rule: &Rule, abi: Abi, action: u32) -> Vec<sock_filter> {
+fn range_start(abi_index: usize) -> u32 {
+    abi_index as u32 * FIRST_UNKNOWN_CALL
+}
+
+/// The steps start, and fall through, with the call's moved number in both registers.
+fn assemble_rule(calls: &str, tests: &[Test], action: u32) -> Vec<sock_filter> {
     // Written from the end, so that each jump knows how much it skips.
-    let reload = rule.tests.first().map(|_| load(CALL_OFFSET));
+    let reload = tests.first().map(|_| step(BPF_MISC | BPF_TXA, 0));
     let mut steps = Vec::from_iter(reload.into_iter().chain([answer(action)]));
-    for &test in &rule.tests {
+    for &test in tests {
         let to_reload = steps.len() as u8 - 1;
         let (index, check) = match test {
             Is(index, value) => (index, jump(BPF_JEQ, value, 0, to_reload)),
@@ -127,7 +139,10 @@ fn assemble_rule(rule: &Rule, abi: Abi, action: u32) -> Vec<sock_filter> {
         steps.extend([check, load(ARGUMENTS_OFFSET + 8 * index)]);
     }
     let body = steps.len();
-    for (to_body, number) in (0..).zip(rule.calls.split(' ').filter_map(|name| abi.number(name))) {
+    let numbers = Abi::ALLOWED.iter().enumerate().flat_map(|(index, abi)| {
+        calls.split(' ').filter_map(move |name| Some(range_start(index) + abi.number(name)?))
+    });
+    for (to_body, number) in (0..).zip(numbers) {
         steps.push(jump(BPF_JEQ, number, to_body, if to_body == 0 { body as u8 } else { 0 }));
     }
     if steps.len() == body {
@@ -146,8 +161,12 @@ const CALL_OFFSET: u32 = 0;
 const ABI_OFFSET: u32 = 4;
 const ARGUMENTS_OFFSET: u32 = 16;
 
+fn step(code: u32, value: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k: value }
+}
+
 fn load(offset: u32) -> sock_filter {
-    sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: offset }
+    step(BPF_LD | BPF_W | BPF_ABS, offset)
 }
 
 fn jump(comparison: u32, value: u32, if_true: u8, if_false: u8) -> sock_filter {
@@ -155,5 +174,5 @@ fn jump(comparison: u32, value: u32, if_true: u8, if_false: u8) -> sock_filter {
 }
 
 fn answer(action: u32) -> sock_filter {
-    sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: action }
+    step(BPF_RET | BPF_K, action)
 }

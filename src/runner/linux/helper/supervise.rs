@@ -98,8 +98,11 @@ impl Helper<'_> {
             if !watched[0].revents().is_empty() {
                 break;
             }
-            if watched.get(2).is_some_and(|calls| calls.revents().contains(PollFlags::IN)) {
-                broker.serve_one(totals.main);
+            match watched.get(2).map(PollFd::revents) {
+                Some(events) if events.contains(PollFlags::IN) => broker.serve_one(totals.main),
+                // The last process is on its way out, and `poll` would not wait for it.
+                Some(events) if events.contains(PollFlags::HUP) => broker.listener = None,
+                _ => {}
             }
             if !watched[1].revents().is_empty() {
                 let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
