@@ -78,7 +78,11 @@ fn with_work<'a>(run: &ClassRun, team: &Team<'a>) -> Vec<&'a Entry> {
     }
     let has_work = |entry: &&Entry| {
         let submission = run.download.submission(entry, None);
-        run.grader.assignments().any(|assignment| run.grader.finds_work(&submission, assignment))
+        !submission.is_only_documents()
+            && run
+                .grader
+                .assignments()
+                .any(|assignment| run.grader.finds_work(&submission, assignment))
     };
     let found: Vec<&Entry> = team.work.iter().copied().filter(has_work).collect();
     if found.is_empty() { team.work.clone() } else { found }
@@ -110,6 +114,9 @@ fn attempt(
     });
     let mut submission =
         entry.map(|entry| run.download.submission(entry, as_of)).unwrap_or_default();
+    if let Some(entry) = entry {
+        submission.complete_from(run.download.earlier(entry), run.grader.suite);
+    }
     submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
     for name in assignments().map(|assignment| &assignment.name) {
         for each in run.decisions.for_team(ids, name) {

@@ -16,7 +16,7 @@ pub struct Upload {
     pub attempt: String,
     pub time: Option<Time>,
     pub is_late: bool,
-    /// A receipt has none.
+    /// A receipt has none, unless the student typed something into it.
     pub part: Option<Part>,
     /// It is text or a link that was typed into the LMS.
     pub is_typed: bool,
@@ -60,17 +60,14 @@ fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
     let (latest, earlier): (Vec<_>, Vec<_>) =
         uploads.into_iter().partition(|upload| upload.time == time);
 
-    let paths = |uploads: &[Upload]| -> BTreeSet<String> {
-        uploads.iter().filter_map(|upload| Some(upload.part.as_ref()?.path.clone())).collect()
-    };
-    let left_behind = &paths(&earlier) - &paths(&latest);
-    let left_behind = list(left_behind.iter().filter(|path| !path.is_empty()).take(8));
-    if !left_behind.is_empty() {
-        let warning = format!("only the latest attempt is graded, and it lacks {left_behind}");
-        entry.warnings.push(warning);
+    let mut by_time: BTreeMap<Option<Time>, Vec<Part>> = BTreeMap::new();
+    for upload in earlier.into_iter().filter(|upload| !upload.is_typed) {
+        by_time.entry(upload.time).or_default().extend(upload.part);
     }
+    entry.earlier.extend(by_time.into_values().rev().filter(|parts| !parts.is_empty()));
     if latest.iter().all(|upload| upload.is_typed || upload.part.is_none()) {
-        let warning = "no file was uploaded, and text or a link typed into the LMS is not graded";
+        let warning =
+            "no file was uploaded, and a person must read any text or link typed into the LMS";
         entry.warnings.push(warning.into());
     }
     if latest.windows(2).any(|pair| pair[0].person.name != pair[1].person.name) {

@@ -1,6 +1,6 @@
 //! Blackboard: `Title_username_attempt_stamp_file`, and a receipt for each attempt.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::civil::DateTime;
 
@@ -11,6 +11,8 @@ use crate::paths::file_name;
 use crate::text::{decode, pattern};
 
 const LONGEST_RECEIPT: u64 = 1 << 20;
+/// The name that a receipt has in a submission.
+const TYPED_TEXT: &str = "typed-into-blackboard.txt";
 
 struct Name<'a> {
     /// The title and the username. Either may hold `_`, which is also all that parts them.
@@ -23,6 +25,7 @@ struct Name<'a> {
 pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
     let names: Vec<Option<Name>> = nodes.iter().map(|node| Name::parse(node.name())).collect();
     let (mut people, mut originals) = (HashMap::new(), HashMap::new());
+    let mut typed = HashSet::new();
     for (node, name) in nodes.iter().zip(&names) {
         // The names alone are enough to go on with, should a receipt be unreadable.
         if let Some(Name { owner, stamp, file: None }) = name
@@ -30,6 +33,7 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
         {
             let receipt = decode(&receipt);
             people.extend(person(&receipt, owner).map(|person| (*owner, person)));
+            typed.extend(has_typed_text(&receipt).then_some(node.name()));
             // A receipt quotes its student, so it may speak for the files of its own attempt only.
             for (stored, original) in uploaded_files(&receipt) {
                 originals
@@ -51,7 +55,10 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
             Person { id: id.unwrap_or(owner).into(), ..Person::default() }
         });
         let original = originals.get(&(owner, stamp, node.name().to_owned()));
+        let is_typed = typed.contains(node.name());
+        let file = file.or(is_typed.then_some(TYPED_TEXT));
         Some(Upload {
+            is_typed,
             assignment: owner.into(),
             person,
             attempt: stamp.into(),
@@ -79,6 +86,21 @@ fn person(receipt: &str, owner: &str) -> Option<Person> {
     let found = pattern!(r"^[^:：]*[:：](.*)\(([^()]+)\)\s*$").captures(line)?;
     let person = Person { id: found[2].into(), name: found[1].into(), aliases: Vec::new() };
     owner.ends_with(&format!("_{}", person.id)).then_some(person)
+}
+
+/// Whether the text box, or the comments of an attempt with no files, may hold the work.
+fn has_typed_text(receipt: &str) -> bool {
+    let has_files = uploaded_files(receipt).next().is_some();
+    let boxes = pattern!(r"(?ms)^Submission(?: Field)?:(.*?)^Comments:(.*?)(?:^Files:|\z)");
+    let Some(boxes) = boxes.captures(receipt) else {
+        // In another language, only the labels' shape is known. With no file, something was typed.
+        return !has_files && pattern!(r"(?m)^[^:：\n]+[:：][ \t]*$").is_match(receipt);
+    };
+    let is_filled = |text: &str| {
+        let nothing = pattern!(r"There (is|are) no student [a-z ]+\.|</?(p|br|div)\s*/?>|&nbsp;");
+        !nothing.replace_all(text, "").trim().is_empty()
+    };
+    is_filled(&boxes[1]) || (!has_files && is_filled(&boxes[2]))
 }
 
 /// Each file's name in the download, and the name that it was uploaded by on the line before.

@@ -50,6 +50,8 @@ pub struct Entry {
     pub flagged_late: bool,
     pub attempts: usize,
     parts: Vec<Part>,
+    /// The attempts before it, newest first.
+    earlier: Vec<Vec<Part>>,
     warnings: Vec<String>,
     refusal: Option<String>,
 }
@@ -132,6 +134,14 @@ impl Download {
         let mut submission = intake.finish(entry.id.clone(), result);
         originals::restore_names(&mut submission);
         submission
+    }
+
+    /// Reads the attempts before the latest as they are asked for, newest first.
+    pub fn earlier(&self, entry: &Entry) -> impl Iterator<Item = Submission> {
+        entry
+            .earlier
+            .iter()
+            .map(|parts| self.submission(&Entry { parts: parts.clone(), ..Entry::default() }, None))
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::store::Node;
 use super::{Entry, Listing, Part};
-use crate::submission::is_zip;
 use crate::text::{composed, list as in_words, pattern};
 
 pub const LAYOUT: &str = "folder";
@@ -56,6 +55,10 @@ pub fn is_staff_file(node: &Node) -> bool {
     }
 }
 
+fn is_archive(node: &Node) -> bool {
+    pattern!(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$").is_match(node.name())
+}
+
 /// Such a file says nothing of the layout around it.
 pub fn is_document(node: &Node) -> bool {
     let document = pattern!(r"(?i)\.(md|txt|pdf|docx?|odt|rtf|html?|png|jpe?g)$");
@@ -75,7 +78,7 @@ pub fn is_class(folder: &Node, contents: &[Node], is_repository: bool) -> bool {
     }
     let students = contents.iter().filter(|node| !is_document(node));
     let folders_and_zips =
-        students.clone().filter(|node| node.is_folder() || is_zip(node.name())).count();
+        students.clone().filter(|node| node.is_folder() || is_archive(node)).count();
     let students = students.count();
     // A zip is most often made of a folder, and a folder is most often named by itself.
     let smallest_class = if folder.on_disk().is_some() { SMALLEST_CLASS } else { 2 };

@@ -254,10 +254,14 @@ impl Store {
 
     /// Adds a file as `path`, or a folder's files under it.
     pub fn add(&self, node: &Node, path: &str, intake: &mut Intake) -> Result<()> {
-        let is_litter_file = !node.is_folder() && is_litter(file_name(path));
-        let litter = is_litter_file.then_some("is not source code, and was passed over");
-        if let Some(skip_reason) = node.kind.skip_reason().or(litter) {
+        if let Some(skip_reason) = node.kind.skip_reason() {
             intake.warn(format!("{path} {skip_reason}"));
+            return Ok(());
+        }
+        if !node.is_folder() && is_litter(file_name(path)) {
+            intake.warn(format!("{path} is not source code, and was passed over"));
+        }
+        if !node.is_folder() && !intake.wants(path) {
             return Ok(());
         }
         let prefix = as_prefix(path);
@@ -273,8 +277,12 @@ impl Store {
                     if inner.split('/').any(|part| part == "..") {
                         bail!(Student, "it has an entry, {inner}, that leads out of it");
                     }
-                    if member.kind != Kind::Folder && !is_litter(inner) {
-                        self.add_member(member, &format!("{prefix}{inner}"), intake)?;
+                    let path = format!("{prefix}{inner}");
+                    if path.contains('\0') {
+                        bail!(Student, "it has an entry, {path:?}, that no file could be named");
+                    }
+                    if intake.wants(&path) && member.kind != Kind::Folder {
+                        self.add_member(member, &path, intake)?;
                     }
                 }
                 Ok(())
@@ -284,11 +292,8 @@ impl Store {
 
     fn add_member(&self, member: &Member, path: &str, intake: &mut Intake) -> Result<()> {
         if let Some(skip_reason) = member.kind.skip_reason() {
-            intake.warn(format!("{path} {skip_reason}"));
+            intake.skip(path, skip_reason);
             return Ok(());
-        }
-        if path.contains('\0') {
-            bail!(Student, "it has an entry, {path:?}, that no file could be named");
         }
         self.unzip(member, |file, executable| intake.add(path, file, executable))
             .map_err(|error| error!(Student, "{path} cannot be read").caused_by(error))?

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::SourceFile;
+use super::claims::is_named;
+use super::pool::Pool;
 use crate::files::File;
 use crate::language::Language;
 use crate::paths::{file_name, file_stem, folder_of, is_header};
-use crate::suite::Assignment;
-use crate::syntax::{DefinitionKind, Grammar, Outline};
+use crate::suite::{Assignment, accepts};
+use crate::syntax::Outline;
 use crate::text::{self, pattern};
 
 /// More than any course's assignment has. Sorting takes time that grows with the square of this.
@@ -52,13 +54,23 @@ impl Program {
         texts(self) == texts(other)
     }
 
+    /// Whether it could be graded as it is, and is not only a module.
+    pub fn is_whole(&self, assignment: &Assignment) -> bool {
+        let harness = assignment.harnesses.get(&self.language);
+        self.entry().does_something() || harness.is_some_and(|it| self.defines(&it.function))
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.path == path)
+    }
+
     /// Whether its name marks it as a test, a backup or a tool.
     pub fn is_auxiliary(&self) -> bool {
         is_auxiliary(&self.entry().path)
     }
 }
 
-fn is_auxiliary(path: &str) -> bool {
+pub fn is_auxiliary(path: &str) -> bool {
     let marks = pattern!(concat!(
         r"(?i:(^|[^a-z])(tests?|tester|testing|spec|old|backup|bak|copy|draft|scratch|te?mp|starter",
         r"|template|examples?|demo|conftest|setup|config|bench(mark)?)([^a-z]|$))|Test(s|er)?[A-Z.]|^build\.rs$"
@@ -68,139 +80,124 @@ fn is_auxiliary(path: &str) -> bool {
 
 /// `functions` are those that a harness may call, so a file with one needs no `main`.
 pub fn programs(files: &[File], assignment: &Assignment, functions: &[&str]) -> Vec<Program> {
-    let is_harness_copy = |file: &File| {
-        let mut supplied = assignment.harnesses.values().flat_map(|harness| harness.files());
-        supplied.any(|own| *own.bytes == *text::normalise(&file.bytes))
-    };
+    let (mut programs, _) = programs_and_modules(files, assignment, functions);
+    join_required(&mut programs, assignment);
+    programs
+}
+
+/// The programs, and then those that could start but are a part of another.
+pub fn programs_and_modules(
+    files: &[File],
+    assignment: &Assignment,
+    functions: &[&str],
+) -> (Vec<Program>, Vec<Program>) {
+    let files: Vec<&File> = files.iter().filter(|file| !is_handed_out(file, assignment)).collect();
+    let language_of = |file: &File| assignment.languages.of(&file.path).map(|(name, _)| name);
+    let is_all_headers = files.iter().all(|file| language_of(file).is_none());
+    let for_headers = language_of_headers(assignment);
     let mut found = Vec::new();
     for (name, language) in &assignment.languages.0 {
-        let is_in_language =
-            |file: &&File| assignment.languages.of(&file.path).is_some_and(|of| of.0 == name);
-        let is_cpp_header = |file: &File| name == "cpp" && is_header(&file.path);
-        if !files.iter().any(|file| is_in_language(&file) || is_cpp_header(file)) {
+        let is_in_language = |file: &File| language_of(file) == Some(name);
+        let takes_headers = for_headers == Some(name);
+        if !files.iter().any(|it| is_in_language(it) || (takes_headers && is_header(&it.path))) {
             continue;
         }
         // A C++ program may have parts in C, and both have headers.
-        let is_part = |file: &&File| {
-            let is_c = || assignment.languages.of(&file.path).is_some_and(|of| of.0 == "c");
-            language.is_c_family() && (is_header(&file.path) || is_c())
+        let is_part = |file: &File| {
+            language.is_c_family() && (is_header(&file.path) || language_of(file) == Some("c"))
         };
         let wanted = files.iter().filter(|file| is_in_language(file) || is_part(file));
-        let (sources, may_start): (Vec<_>, Vec<_>) = wanted
-            .filter(|file| !is_harness_copy(file))
-            .map(|file| (Arc::new(SourceFile::new(file, language)), is_in_language(&file)))
+        let (mut sources, may_start): (Vec<_>, Vec<_>) = wanted
+            .map(|file| (Arc::new(SourceFile::new(file, language)), is_in_language(file)))
             .unzip();
-        found.extend(Pool { name, language, sources, may_start }.programs(functions));
+        let drivers = assignment.provided.iter().filter(|file| is_in_language(file));
+        let drivers = drivers.filter(|file| may_drive(file, language));
+        sources.extend(drivers.map(|file| Arc::new(SourceFile::new(file, language))));
+        let pool = Pool { name, language, assignment, sources, may_start, takes_headers };
+        found.extend(pool.programs(functions, is_all_headers));
     }
-    found
+    let (modules, programs): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| found.1);
+    let bare = |found: Vec<(Program, bool)>| found.into_iter().map(|found| found.0).collect();
+    (bare(programs), bare(modules))
 }
 
-/// The files that programs in one language may draw on.
-struct Pool<'a> {
-    name: &'a str,
-    language: &'a Language,
-    sources: Vec<Arc<SourceFile>>,
-    may_start: Vec<bool>,
+/// Whether a provided file will take its place.
+pub fn is_provided(file: &File, assignment: &Assignment) -> bool {
+    let has_name = |own: &File| {
+        let around = folder_of(&file.path).strip_suffix(folder_of(&own.path));
+        let is_beside = around.is_some_and(|around| around.is_empty() || around.ends_with('/'));
+        is_beside && file_name(&file.path) == file_name(&own.path)
+    };
+    assignment.provided.iter().any(has_name)
 }
 
-impl Pool<'_> {
-    fn programs(&self, functions: &[&str]) -> Vec<Program> {
-        let all = || 0..self.sources.len();
-        let mut groups: Vec<Vec<usize>> =
-            all().filter(|&index| self.is_start(index)).map(|start| self.gather(start)).collect();
-        for index in all() {
-            let source = &self.sources[index];
-            let has_function = functions.iter().any(|function| source.defines(function));
-            let is_taken = groups.iter().any(|group| group.contains(&index));
-            if has_function && !is_taken && (self.may_start[index] || self.name == "cpp") {
-                groups.push(self.gather(index));
-            }
-        }
-        // With no start at all, the compiler is the best one to say what is wrong.
-        if groups.is_empty() {
-            let starts = all().filter(|&index| self.may_start[index]);
-            let largest = starts.max_by_key(|&index| self.sources[index].text.len());
-            groups.extend(largest.map(|start| self.gather(start)));
-        }
-        // A module with a test of its own at the bottom is still a module.
-        let is_module = |group: &Vec<usize>| {
-            let mut users =
-                groups.iter().filter(|it| it.len() > group.len() && it.contains(&group[0]));
-            users.any(|user| !is_auxiliary(&self.sources[user[0]].path))
+/// Whether it is a student's copy of a provided file or of a harness's.
+pub fn is_handed_out(file: &File, assignment: &Assignment) -> bool {
+    let is_copy = |own: &File| {
+        let language = assignment.languages.of(&own.path).map(|(_, language)| language);
+        let language =
+            language.or(assignment.languages.0.get("cpp").filter(|_| is_header(&own.path)));
+        let says_the_same = |language| {
+            SourceFile::new(own, language).tokens() == SourceFile::new(file, language).tokens()
         };
-        let file = |index: usize| self.sources[index].clone();
-        let is_spare = |index: &usize| groups.iter().all(|group| !group.contains(index));
-        let programs = groups.iter().filter(|group| !is_module(group)).map(|group| Program {
-            language: self.name.to_owned(),
-            files: group.iter().copied().map(file).collect(),
-            spare: all().filter(is_spare).map(file).collect(),
-        });
-        programs.collect()
-    }
+        language.is_some()
+            && (*own.bytes == *text::normalise(&file.bytes)
+                || (is_named(&file.path, &own.path) && language.is_some_and(says_the_same)))
+    };
+    let is_source = assignment.languages.of(&file.path).is_some() || is_header(&file.path);
+    let mut of_harness = assignment.harnesses.values().flat_map(|harness| harness.files());
+    is_provided(file, assignment) || (is_source && of_harness.any(is_copy))
+}
 
-    fn is_start(&self, index: usize) -> bool {
-        let source = &self.sources[index];
-        let is_script = self.language.grammar.is_none_or(Grammar::is_script);
-        let has_code = !source.code.trim().is_empty() && file_stem(&source.path) != "__init__";
-        self.may_start[index] && (source.declares_start() || (is_script && has_code))
-    }
+/// The language of an answer that is all in headers: that of the code which will call it.
+fn language_of_headers(assignment: &Assignment) -> Option<&'static str> {
+    let is_provided = |name: &str| {
+        let mut languages = assignment.provided.iter().map(|it| assignment.languages.of(&it.path));
+        languages.any(|language| language.is_some_and(|language| language.0 == name))
+    };
+    let accepted =
+        ["cpp", "c"].into_iter().filter(|it| accepts(&assignment.accepted_languages, it));
+    accepted.min_by_key(|name| (!assignment.harnesses.contains_key(*name), !is_provided(name)))
+}
 
-    /// The file at `start` and all that it needs. Of two files that offer the same, the nearer wins.
-    fn gather(&self, start: usize) -> Vec<usize> {
-        let home = folder_of(&self.sources[start].path);
-        let mut others: Vec<usize> =
-            (0..self.sources.len()).filter(|&index| index != start).collect();
-        others.sort_by_key(|&index| {
-            let path = &self.sources[index].path;
-            let shared = path.bytes().zip(home.bytes()).take_while(|(a, b)| a == b).count();
-            (usize::MAX - shared, is_auxiliary(path), path.len())
-        });
-        let mut group = vec![start];
-        let mut next = 0;
-        while let Some(&user) = group.get(next) {
-            for other in std::mem::take(&mut others) {
-                let is_needed =
-                    self.needs(user, other, &group) && !self.is_other_version(other, &group);
-                if is_needed { group.push(other) } else { others.push(other) }
-            }
-            next += 1;
-        }
-        group
-    }
+/// Spares the parsing of a large library.
+fn may_drive(file: &File, language: &Language) -> bool {
+    language.grammar.is_some_and(|grammar| {
+        grammar.is_script()
+            || pattern!(r"main\s*\(").is_match(&String::from_utf8_lossy(&file.bytes))
+    })
+}
 
-    fn needs(&self, user: usize, other: usize, group: &[usize]) -> bool {
-        let (user, other) = (&self.sources[user], &self.sources[other]);
-        if user.uses(other) {
-            return true;
-        }
-        if !self.language.is_c_family() || is_header(&other.path) || other.declares_start() {
-            return false;
-        }
-        let defined = || group.iter().flat_map(|&index| self.sources[index].functions());
-        let mut offers =
-            other.definitions.iter().filter(|offer| offer.kind != DefinitionKind::Type);
-        (is_header(&user.path)
-            && file_stem(&user.path).eq_ignore_ascii_case(file_stem(&other.path)))
-            || offers.any(|offer| {
-                user.words.contains(&offer.name) && defined().all(|own| own.name != offer.name)
-            })
-    }
-
-    /// Whether the group has another version of this file already.
-    fn is_other_version(&self, other: usize, group: &[usize]) -> bool {
-        let other = &self.sources[other];
-        let grammar = self.language.grammar;
-        let is_packaged =
-            matches!(grammar, Some(Grammar::Python | Grammar::JavaScript | Grammar::Rust));
-        let names = |file: &SourceFile| -> HashSet<String> {
-            let types = file.types().filter(|_| file.grammar == Some(Grammar::Java));
-            let defined = file.definitions.iter().map(|definition| definition.name.as_str());
-            defined.chain(types).map(String::from).collect()
+/// Nothing shows how files with no grammar belong together, except that they are all required.
+fn join_required(programs: &mut Vec<Program>, assignment: &Assignment) {
+    let place = |program: &Program| {
+        let place = assignment.files.iter().position(|it| is_named(&program.entry().path, it));
+        place.filter(|_| program.entry().grammar.is_none())
+    };
+    let mut parts: Vec<Program> = programs.extract_if(.., |it| place(it).is_some()).collect();
+    parts.sort_by_key(|part| (!starts_by_name(&part.entry().path, assignment), place(part)));
+    // A name that is there twice leaves a choice, so each folder's files are then kept apart.
+    let has_twins = parts.windows(2).any(|pair| place(&pair[0]) == place(&pair[1]));
+    let mut wholes: Vec<Program> = Vec::new();
+    for part in parts {
+        let takes_it = |whole: &&mut Program| {
+            let is_beside = folder_of(&whole.entry().path) == folder_of(&part.entry().path);
+            whole.language == part.language
+                && (!has_twins || (is_beside && place(whole) != place(&part)))
         };
-        group.iter().map(|&index| &self.sources[index]).any(|own| {
-            let may_be_backup = is_auxiliary(&other.path) && !is_header(&own.path);
-            (file_name(&own.path) == file_name(&other.path) && !is_packaged)
-                || (may_be_backup && !names(own).is_disjoint(&names(other)))
-        })
+        match wholes.iter_mut().find(takes_it) {
+            Some(whole) => {
+                let new =
+                    Vec::from_iter(part.files.into_iter().filter(|it| !whole.has_file(&it.path)));
+                whole.files.extend(new);
+            }
+            None => wholes.push(part),
+        }
     }
+    programs.extend(wholes);
+}
+
+/// Whether its name says that the work starts here.
+pub fn starts_by_name(path: &str, assignment: &Assignment) -> bool {
+    ["main", "solution", &assignment.name].iter().any(|it| it.eq_ignore_ascii_case(file_stem(path)))
 }

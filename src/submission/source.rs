@@ -11,6 +11,8 @@ use crate::suite::Harness;
 use crate::syntax::{self, Definition, DefinitionKind, Grammar};
 use crate::text::{self, pattern};
 
+const LONGEST_PARAMETERS: usize = 2000;
+
 #[derive(Clone, Debug)]
 pub struct SourceFile {
     pub path: String,
@@ -90,9 +92,64 @@ impl SourceFile {
 
     pub fn defines(&self, function: &str) -> bool {
         match self.grammar {
-            Some(Grammar::C | Grammar::Cpp) => self.functions().any(|own| own.name == function),
+            Some(Grammar::C | Grammar::Cpp) => {
+                self.has_free_function(function) || self.has_body_for(function)
+            }
             _ => self.words.contains(function),
         }
+    }
+
+    pub fn has_free_function(&self, name: &str) -> bool {
+        self.functions().any(|own| own.name == name)
+    }
+
+    /// Finds what `definitions` does not list: a member, or a function in a namespace.
+    fn has_body_for(&self, function: &str) -> bool {
+        let name = function.rsplit("::").next().unwrap_or(function);
+        let is_definition = |at: usize| {
+            let is_whole = !self.code[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
+            let rest = self.code[at + name.len()..].trim_start();
+            let mut depth = 0;
+            let end = rest.bytes().take(LONGEST_PARAMETERS).position(|byte| {
+                depth += i32::from(byte == b'(') - i32::from(byte == b')');
+                depth == 0
+            });
+            let body = pattern!(r"\A\)(\s*(const|noexcept|override|final|&|->[^;{}()]*))*\s*\{");
+            is_whole && rest.starts_with('(') && end.is_some_and(|end| body.is_match(&rest[end..]))
+        };
+        self.words.contains(name) && self.code.match_indices(name).any(|(at, _)| is_definition(at))
+    }
+
+    /// Whether running it would do more than define things.
+    pub fn does_something(&self) -> bool {
+        let statement = match self.grammar {
+            Some(Grammar::Python) => pattern!(
+                r"(?m)^(?:(?:for|while|if|with|try|await)\b|[\w.]+\s*\(|[^\s#].*\b(?:input\s*\(|stdin\b))"
+            ),
+            Some(Grammar::JavaScript) => pattern!(
+                r"(?m)^(?:(?:for|while|if|try|await)\b|[\w.$]*\(|\S.*\b(?:stdin|readFileSync|createInterface)\b)"
+            ),
+            Some(_) => return self.declares_start(),
+            None => return true,
+        };
+        statement.is_match(&self.code)
+    }
+
+    /// Its words, symbols and strings, without its comments, docstrings and spacing.
+    pub fn tokens(&self) -> Vec<String> {
+        let is_python = self.grammar == Some(Grammar::Python);
+        let comments = pattern!(r"(?m)^[ \t]*(?:--|#|//|;|%).*|/\*(?s:.*?)\*/");
+        let said =
+            noise(self.grammar).unwrap_or(comments).replace_all(&self.text, |found: &Captures| {
+                let before = &self.text[..found.get(0).map_or(0, |all| all.start())];
+                let before = before.trim_end_matches([' ', '\t']);
+                let is_long = found[0].starts_with("\"\"\"") || found[0].starts_with("'''");
+                let is_docstring =
+                    is_python && is_long && (before.is_empty() || before.ends_with('\n'));
+                let is_string = found[0].starts_with(['"', '\'']) && !is_docstring;
+                if is_string { found[0].to_owned() } else { " ".to_owned() }
+            });
+        pattern!(r"\w+|\S").find_iter(&said).map(|token| token.as_str().to_owned()).collect()
     }
 
     /// Whether this file uses `other`, going by names.
@@ -131,14 +188,18 @@ impl SourceFile {
 }
 
 fn without_comments_and_strings(text: &str, grammar: Option<Grammar>) -> String {
+    let Some(noise) = noise(grammar) else { return text.to_owned() };
+    noise.replace_all(text, |found: &Captures| text::blank(&found[0])).into_owned()
+}
+
+/// Matches comments and strings.
+fn noise(grammar: Option<Grammar>) -> Option<&'static Regex> {
     const STRING: &str = r#""""(?s:.*?)"""|"(?:[^"\\\n]|\\(?s:.))*""#;
     const QUOTED: &str = r"'(?:[^'\\\n]|\\.)*'";
     const COMMENT: &str = r"//.*|/\*(?s:.*?)\*/";
-    let noise: &Regex = match grammar {
-        Some(Grammar::Python) => pattern!(&format!("#.*|'''(?s:.*?)'''|{STRING}|{QUOTED}")),
-        Some(Grammar::JavaScript) => pattern!(&format!("{COMMENT}|{STRING}|{QUOTED}")),
-        Some(_) => pattern!(&format!(r"{COMMENT}|{STRING}|'(?:[^'\\\n]|\\.[^'\n]*)'")),
-        None => return text.to_owned(),
-    };
-    noise.replace_all(text, |found: &Captures| text::blank(&found[0])).into_owned()
+    Some(match grammar? {
+        Grammar::Python => pattern!(&format!("#.*|'''(?s:.*?)'''|{STRING}|{QUOTED}")),
+        Grammar::JavaScript => pattern!(&format!("{COMMENT}|{STRING}|{QUOTED}")),
+        _ => pattern!(&format!(r"{COMMENT}|{STRING}|'(?:[^'\\\n]|\\.[^'\n]*)'")),
+    })
 }

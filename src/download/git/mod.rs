@@ -122,12 +122,10 @@ fn add_tree(objects: &mut Objects, top: String, prefix: &str, intake: &mut Intak
             }
             let path = format!("{prefix}{inner}");
             match mode & 0o170_000 {
-                0o040_000 if is_litter(&format!("{inner}/")) => {}
+                0o040_000 if !intake.wants(&format!("{path}/")) => {}
                 0o040_000 => trees.push((inner + "/", hash)),
-                _ if is_litter(&inner) => {}
-                0o120_000 => {
-                    intake.warn(format!("{path} is a symbolic link, and was not followed"))
-                }
+                _ if !intake.wants(&path) => {}
+                0o120_000 => intake.skip(&path, "is a symbolic link, and was not followed"),
                 0o160_000 => intake.warn(format!("{path} is a submodule, and was not read")),
                 _ => objects
                     .stream(&hash, "blob", |blob| intake.add(&path, blob, mode & 0o100 != 0))?,

@@ -1,4 +1,4 @@
-use super::{Opened, assert_says, every_way, zip_of};
+use super::{Opened, assert_says, every_way, listed, zip_of};
 use crate::download::Time;
 
 fn local(time: &str) -> Option<Time> {
@@ -95,7 +95,8 @@ fn blackboard_takes_the_latest_attempt_and_believes_the_receipt() {
         assert_eq!((mia.name.as_str(), mia.attempts), ("Mia (Mimi) Example", 2));
         assert_eq!(mia.submitted, local("2026-10-02T21:05:09"));
         assert_eq!(class.files("m_ex"), ["my a+b.py=new"]);
-        assert_says(&class.work("m_ex").warnings, "lacks old.py");
+        let earlier: Vec<_> = class.download.earlier(mia).map(|it| listed(&it)).collect();
+        assert_eq!(earlier, [["old.py=old"]]);
         assert_eq!(class.files("s_li"), ["notes.txt=no receipt"]);
         assert!(class.files("kim").is_empty());
     });

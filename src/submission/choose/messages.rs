@@ -1,8 +1,9 @@
 //! Says why there is no work to grade.
 
 use super::{SELECTION_ADVICE, Search, Work};
+use crate::files::File;
 use crate::reason::Reason;
-use crate::submission::kinds::is_misnamed_source;
+use crate::submission::kinds::language_of_script;
 use crate::suite::accepts;
 use crate::text::{list, short_list};
 
@@ -17,18 +18,21 @@ impl<'a> Search<'a, '_> {
     }
 
     /// The files, with source first, and a word on any that is in a language that is not taken.
-    fn found(&self) -> String {
+    pub(super) fn found(&self) -> String {
         let Self { submission, assignment, .. } = self;
-        let language = |path: &str| assignment.languages.of(path).map(|(name, _)| name);
-        let mut paths: Vec<&str> = submission.files.iter().map(|file| file.path.as_str()).collect();
-        paths.sort_by_key(|path| language(path).is_none());
-        let described = paths.iter().map(|path| match language(path) {
+        let language = |file: &File| {
+            let by_ending = assignment.languages.of(&file.path).map(|(name, _)| name);
+            by_ending.or_else(|| language_of_script(file, assignment))
+        };
+        let mut files: Vec<&File> = submission.files.iter().collect();
+        files.sort_by_key(|file| language(file).is_none());
+        let described = files.iter().map(|&file @ File { path, .. }| match language(file) {
             Some(name) if !accepts(&assignment.accepted_languages, name) => {
                 format!("{path} (in {name}, which is not allowed)")
             }
             _ => path.to_string(),
         });
-        if paths.is_empty() { "no files".to_owned() } else { short_list(described, 5) }
+        if files.is_empty() { "no files".to_owned() } else { short_list(described, 5) }
     }
 
     pub(super) fn not_as_chosen(&self, path: &str) -> Work<'a> {
@@ -41,13 +45,12 @@ impl<'a> Search<'a, '_> {
 
     pub(super) fn missing(&self, wanted: &str) -> Work<'a> {
         let (files, name, found) = (&self.submission.files, &self.assignment.name, self.found());
-        let doubt = match files.iter().find(|file| is_misnamed_source(file, self.assignment)) {
-            Some(file) => Some(format!("{} looks like source with the wrong ending", file.path)),
-            None => self.submission.has_rivals.then(|| "it may be in another upload".to_owned()),
-        };
-        if let Some(doubt) = doubt {
+        if let Some(review) = self.ungraded(wanted) {
+            return review;
+        }
+        if self.submission.has_rivals {
             let message = format!(
-                "No work was found for {name}, but {doubt}: wanted {wanted}, found {found}."
+                "No work was found for {name}, but it may be in another upload: wanted {wanted}, found {found}."
             );
             return Work::Unclear { reason: Reason::AmbiguousSubmission, message };
         }

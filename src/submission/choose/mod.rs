@@ -1,16 +1,19 @@
 //! Decides which part of a submission is the work for an assignment.
 
+mod executable;
 mod messages;
 mod program;
+mod ungraded;
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 
-use super::Submission;
 use super::claims::{Claim, best_claim, is_named};
-use super::kinds::{is_binary, is_other_archive, too_much_source};
-use super::programs::{Program, programs};
+use super::kinds::too_much_source;
+use super::programs::{Program, programs, programs_and_modules};
+use super::starter::Starter;
+use super::{Submission, notebook};
 use crate::files::File;
-use crate::paths::extension;
 use crate::reason::Reason;
 use crate::suite::{Assignment, AssignmentSigns, Source, Suite, accepts};
 use crate::text::{self, list};
@@ -42,12 +45,12 @@ pub fn find_work<'a>(
         Search::unreadable,
         Search::command,
         Search::chosen_by_staff,
+        Search::in_doubt,
         Search::lacks_required_file,
         Search::source,
         Search::executable,
-        Search::unopened_archive,
     ];
-    let search = Search { submission, assignment, suite };
+    let search = Search { submission, assignment, suite, starter: OnceCell::new() };
     match rules.iter().find_map(|rule| rule(&search)) {
         Some(Work::Executable(_) | Work::Command(_)) if assignment.source == Source::Required => {
             let name = &assignment.name;
@@ -61,6 +64,7 @@ struct Search<'a, 's> {
     submission: &'a Submission,
     assignment: &'s Assignment,
     suite: &'s Suite,
+    starter: OnceCell<Starter>,
 }
 
 impl<'a> Search<'a, '_> {
@@ -80,16 +84,30 @@ impl<'a> Search<'a, '_> {
     /// The program that holds the file which staff chose is the work.
     fn chosen_by_staff(&self) -> Option<Work<'a>> {
         let path = self.submission.chosen.get(&self.assignment.name)?.as_str();
-        let proper = path.strip_suffix(".txt").unwrap_or(path);
+        let notebook = path.strip_suffix(".ipynb").map(|stem| format!("{stem}.py"));
+        let proper = notebook.as_deref().or(path.strip_suffix(".txt")).unwrap_or(path);
         // It takes the place of any file that has its proper name, such as the starter.
         let mut files = self.submission.files.clone();
         files.retain(|file| path == proper || file.path != proper);
         let own = files.iter_mut().filter(|file| text::composed(&file.path) == path);
-        own.for_each(|file| file.path = proper.to_owned());
+        own.for_each(|file| {
+            let bytes = notebook::as_script(file).unwrap_or_else(|| file.clone()).bytes;
+            *file = File { path: proper.to_owned(), bytes, ..*file };
+        });
         let place = |program: &Program| program.files.iter().position(|file| file.path == proper);
-        let holders =
-            self.programs_in(&files).into_iter().filter(|program| place(program).is_some());
+        let (mut holders, modules) =
+            programs_and_modules(&files, self.assignment, &self.functions());
+        holders.extend(modules.into_iter().filter(|module| module.is_whole(self.assignment)));
+        holders.retain(|program| self.accepts(&program.language) && place(program).is_some());
+        let holders = holders.into_iter();
         Some(holders.min_by_key(place).map_or_else(|| self.not_as_chosen(path), Work::Source))
+    }
+
+    /// Uploads that may or may not belong together go to review.
+    fn in_doubt(&self) -> Option<Work<'a>> {
+        let message =
+            format!("The submission was not graded, because {}.", self.submission.doubt.as_ref()?);
+        Some(Work::Unclear { reason: Reason::AmbiguousSubmission, message })
     }
 
     /// The work is missing if a file that the assignment asks for by name is absent.
@@ -105,42 +123,51 @@ impl<'a> Search<'a, '_> {
 
     /// The program that the rules in [`program`] leave is the work.
     fn source(&self) -> Option<Work<'a>> {
-        self.only_one(program::choose(self), |program| &program.entry().path, Work::Source)
-    }
-
-    /// A binary, or a script in a language that we do not know, is the work.
-    fn executable(&self) -> Option<Work<'a>> {
-        let is_source = |file: &File| self.assignment.languages.of(&file.path).is_some();
-        let is_runnable = |file: &&File| {
-            let is_library = matches!(extension(&file.path), Some("so" | "dll" | "dylib"));
-            !is_source(file) && !is_library && (is_binary(file) || file.bytes.starts_with(b"#!"))
-        };
-        let claim = |file: &File, signs: &AssignmentSigns| Claim::new(signs, &file.path, false, "");
-        let runnable = self.submission.files.iter().filter(is_runnable).collect();
-        let mut found = self.meant_for_assignment(runnable, |file, signs| Some(claim(file, signs)));
-        found.items.dedup_by(|a, b| a.bytes == b.bytes);
-        // Beside source, a binary of no telling name is what was left from building that source.
-        if self.submission.files.iter().any(is_source) {
-            let signs = &self.suite.signs;
-            found.items.retain(|file| best_claim(signs, |signs| claim(file, signs)).is_some());
+        let programs = self.programs();
+        let mut found = program::choose(self, programs.clone());
+        if let [chosen] = &found.items[..] {
+            if let Some(review) = self.beside_starter(chosen) {
+                return Some(review);
+            }
+            let rivals = program::rivals_of_starter(self, chosen, programs);
+            found.items.extend(rivals);
         }
-        self.only_one(found, |file| &file.path, Work::Executable)
+        self.only_one(found, |program| &program.entry().path, Work::Source)
     }
 
-    /// An archive that we do not open goes to review, as the work may be in it.
-    fn unopened_archive(&self) -> Option<Work<'a>> {
-        let path = &self.submission.files.iter().find(|file| is_other_archive(&file.path))?.path;
-        let message = format!("The work may be in {path}, but only zip archives are opened.");
-        Some(Work::Unclear { reason: Reason::UnreadableSubmission, message })
+    /// Notebooks count only where no other source makes a whole program.
+    fn programs(&self) -> Vec<Program> {
+        let files = &self.submission.files;
+        let programs = self.programs_in(files);
+        let mut notebooks =
+            files.iter().filter(|file| notebook::is_notebook(&file.path)).peekable();
+        let is_work = |it: &Program| it.is_whole(self.assignment) && !self.starter().covers(it);
+        if notebooks.peek().is_none() || programs.iter().any(is_work) {
+            return programs;
+        }
+        let scripts = notebooks.filter_map(notebook::as_script);
+        let scripts = scripts.filter(|script| files.iter().all(|file| file.path != script.path));
+        self.programs_in(&files.iter().cloned().chain(scripts).collect::<Vec<_>>())
     }
 
     /// Those in a language that the assignment takes.
     fn programs_in(&self, files: &[File]) -> Vec<Program> {
-        let functions = self.suite.signs.iter().flat_map(|signs| &signs.functions);
-        let mut programs =
-            programs(files, self.assignment, &Vec::from_iter(functions.map(String::as_str)));
-        programs.retain(|program| accepts(&self.assignment.accepted_languages, &program.language));
+        let mut programs = programs(files, self.assignment, &self.functions());
+        programs.retain(|program| self.accepts(&program.language));
         programs
+    }
+
+    fn functions(&self) -> Vec<&str> {
+        self.suite.signs.iter().flat_map(|signs| &signs.functions).map(String::as_str).collect()
+    }
+
+    fn accepts(&self, language: &str) -> bool {
+        accepts(&self.assignment.accepted_languages, language)
+    }
+
+    /// It is read only when there is a choice to make.
+    fn starter(&self) -> &Starter {
+        self.starter.get_or_init(|| Starter::read(self.assignment))
     }
 
     /// One sure candidate is the work. Several, or one that is not sure, go to review.
@@ -164,7 +191,7 @@ impl<'a> Search<'a, '_> {
         items: Vec<T>,
         claim: impl Fn(&T, &AssignmentSigns) -> Option<Claim>,
     ) -> Candidates<T> {
-        let Self { submission, assignment, suite } = self;
+        let Self { submission, assignment, suite, .. } = self;
         if submission.is_lone || suite.signs.len() == 1 {
             return Candidates { items, is_sure: true };
         }

@@ -2,9 +2,9 @@
 
 use super::{Candidates, Search};
 use crate::paths::file_stem;
-use crate::submission::Submission;
 use crate::submission::claims::{Claim, is_named};
 use crate::submission::programs::Program;
+use crate::submission::testing::{has_framework, is_test_of, may_be_test, reads_input};
 use crate::suite::{AssignmentSigns, accepts};
 use crate::syntax::Grammar;
 
@@ -18,9 +18,11 @@ enum Rule {
 /// Each rule sees what the rules above it left, so an earlier one outweighs a later one.
 const RULES: &[Rule] = &[
     Rule::Prefer(differs_from_starter),
+    Rule::Prefer(tests_no_file_of_another),
     Rule::Prefer(is_not_auxiliary_unless_claimed),
     Rule::MeantForAssignment,
     Rule::Prefer(has_required_file),
+    Rule::Prefer(tests_no_other),
     Rule::Prefer(is_not_auxiliary),
     Rule::Prefer(can_start),
     Rule::Prefer(has_required_function),
@@ -32,23 +34,18 @@ const RULES: &[Rule] = &[
 /// What a rule may look at.
 struct Choice<'a> {
     search: &'a Search<'a, 'a>,
-    starters: &'a [Program],
     /// The programs that earlier rules have left.
     left: &'a [Program],
 }
 
-pub(super) fn choose(search: &Search) -> Candidates<Program> {
-    let items = search.programs_in(&search.submission.files);
-    let starter = search.assignment.starter.as_ref().filter(|_| items.len() > 1);
-    let starter = starter.and_then(|path| Submission::read(path, &[]).ok());
-    let starters = search.programs_in(&starter.unwrap_or_default().files);
+pub(super) fn choose(search: &Search, items: Vec<Program>) -> Candidates<Program> {
     RULES.iter().fold(Candidates { items, is_sure: true }, |mut found, rule| match rule {
         Rule::MeantForAssignment => search.meant_for_assignment(found.items, |program, signs| {
             accepts(&signs.languages, &program.language).then(|| claim(program, signs))
         }),
         Rule::Prefer(_) if found.items.len() < 2 => found,
         Rule::Prefer(passes) => {
-            let choice = Choice { search, starters: &starters, left: &found.items };
+            let choice = Choice { search, left: &found.items };
             let passed =
                 Vec::from_iter(choice.left.iter().filter(|it| passes(&choice, it)).cloned());
             if !passed.is_empty() {
@@ -59,9 +56,47 @@ pub(super) fn choose(search: &Search) -> Candidates<Program> {
     })
 }
 
-/// Work that was done beats the starter as it was handed out.
+/// If the choice is little more than the starter, the other programs that may hold the real work.
+pub(super) fn rivals_of_starter(
+    search: &Search,
+    chosen: &Program,
+    mut others: Vec<Program>,
+) -> Vec<Program> {
+    others.retain(|other| !other.has_same_text(chosen));
+    if others.is_empty() || !search.starter().is_barely_changed_in(chosen) {
+        return Vec::new();
+    }
+    let (starter, assignment) = (search.starter(), search.assignment);
+    let reads = |program: &Program| program.files.iter().any(|file| reads_input(&file.code));
+    let does_the_job = |other: &Program| match assignment.harnesses.get(&other.language) {
+        Some(harness) if other.defines(&harness.function) => true,
+        Some(harness) if !harness.optional => false,
+        _ => other.is_whole(assignment) && (reads(other) || !reads(chosen)),
+    };
+    others.retain(|other| {
+        let is_older = other.is_auxiliary() && starter.added_in(other) <= starter.added_in(chosen);
+        let is_test = has_framework(other.entry()) || is_test_of(other, chosen, assignment);
+        does_the_job(other) && !starter.covers(other) && !is_older && !is_test
+    });
+    choose(search, others).items
+}
+
+/// Work that was done beats the starter, whatever became of its comments and its spacing.
 fn differs_from_starter(choice: &Choice, program: &Program) -> bool {
-    !choice.starters.iter().any(|starter| starter.has_same_text(program))
+    !choice.search.starter().covers(program)
+}
+
+/// The student's test of a program is dropped, even if its name points to this assignment.
+fn tests_no_file_of_another(choice: &Choice, program: &Program) -> bool {
+    let mut near =
+        choice.left.iter().filter(|it| it.files.iter().any(|it| program.has_file(&it.path)));
+    !may_be_test(program) || !near.any(|other| is_test_of(program, other, choice.search.assignment))
+}
+
+/// Of the programs for this assignment, a test loses to one that it could be testing.
+fn tests_no_other(choice: &Choice, program: &Program) -> bool {
+    !may_be_test(program)
+        || !choice.left.iter().any(|other| is_test_of(program, other, choice.search.assignment))
 }
 
 /// A test or a backup is dropped, unless its name or its function points to this assignment.
