@@ -103,6 +103,9 @@ impl Builder {
 
 /// The command on a script's first line, so that its toolchain can be found and exposed.
 fn interpreter(script: &mut File) -> Vec<String> {
+    if crate::submission::is_runnable_jar(script) {
+        return ["java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-jar"].map(String::from).into();
+    }
     if !script.bytes.starts_with(b"#!") {
         return Vec::new();
     }

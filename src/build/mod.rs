@@ -112,7 +112,8 @@ impl Builder {
             Some(_) => project::root_of(program, submission, &assignment.provided),
             None => folder_of(&program.entry().path),
         };
-        let laid = provide::lay(&assignment.provided, root, submission);
+        let whole = assignment.project.as_ref().map(|_| submission.with_support());
+        let laid = provide::lay(&assignment.provided, root, whole.as_ref().unwrap_or(submission));
         let mut build = match &assignment.project {
             Some(project) => project::build(self, project, root, &laid)?,
             None => self.by_language(program, &laid, assignment)?,

@@ -90,6 +90,10 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     } = assignment;
     let Submission {
         files: work,
+        support,
+        passed_over,
+        doubt,
+        is_instructors,
         command,
         is_lone,
         refusal,
@@ -109,7 +113,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         command,
         is_lone,
         refusal,
-        has_rivals,
+        (has_rivals, passed_over, doubt, is_instructors),
         chosen.get(name),
     );
     let built = (name, source, languages, accepted_languages, project, harnesses);
@@ -117,6 +121,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     let run = (level, time_factor, skip_sleeps.then_some(seed));
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
     key.add_files(work);
+    key.add_files(support);
     key
 }
 

@@ -137,5 +137,5 @@ pub fn instructors_source(path: &Path) -> Result<Submission> {
         source.files.extend(Submission::read_for_one(neighbour)?.files);
     }
     source.files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(source)
+    Ok(Submission { is_instructors: true, ..source })
 }
