@@ -26,6 +26,7 @@ pub use claims::claimant;
 pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_runnable_jar, is_zip};
 pub use programs::Program;
 pub use source::SourceFile;
+pub use testing::gives_input;
 
 /// What was handed in.
 #[derive(Clone, Debug, Default)]

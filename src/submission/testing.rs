@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::SourceFile;
 use super::programs::{Program, starts_by_name};
+use crate::case::{Case, Data, Driver};
 use crate::suite::Assignment;
 use crate::syntax::{self, Grammar};
 use crate::text::pattern;
@@ -33,19 +34,41 @@ pub fn is_test_of(program: &Program, other: &Program, assignment: &Assignment) -
     {
         return false;
     }
-    if has_framework(entry) {
-        return true;
+    // An answer may have its own tests at the bottom.
+    let harness = assignment.harnesses.get(&program.language);
+    if harness.is_some_and(|it| parts(entry).iter().any(|(name, _)| *name == it.function)) {
+        return false;
     }
     let mut own = program.files.iter().filter(|file| !other.has_file(&file.path));
     let uses_it = program.has_file(&tested.path);
+    let shares_code = program.files.iter().any(|file| other.has_file(&file.path));
     let takes_input = || other.files.iter().any(|file| reads_input(&file.code));
+    if has_framework(entry) {
+        return shares_code
+            || takes_input()
+            || harness.is_some_and(|it| other.defines(&it.function));
+    }
     // A module that reads as it is imported does so for the program that imports it.
-    let can_be_tested = if uses_it { tested.declares_start() } else { asserts(entry) };
+    let can_be_tested = if uses_it {
+        tested.declares_start()
+            || (asserts(entry) && ["print", "log"].iter().any(|it| tested.words.contains(*it)))
+    } else {
+        asserts(entry) || shares_code
+    };
     let is_the_work = starts_by_name(&entry.path, assignment) && !asserts(entry);
-    can_be_tested && !is_the_work && takes_input() && {
+    can_be_tested && !is_the_work && gives_input(assignment) && takes_input() && {
         let readers = readers(program);
         !own.any(|file| reads_input(&file.code) || readers.iter().any(|it| calls(file, it)))
     }
+}
+
+/// Where no case gives any input, it says nothing of a program that it takes none.
+pub fn gives_input(assignment: &Assignment) -> bool {
+    assignment.cases.iter().any(|Case { input, driver, .. }| {
+        let is_empty = matches!(&input.stdin, Data::Inline(bytes) if bytes.is_empty());
+        let is_given = !is_empty || !input.arguments.is_empty() || input.generated.is_some();
+        is_given || !matches!(driver, Driver::Pipes)
+    })
 }
 
 /// Whether it is written for a test framework, or feeds other code its input, and reads none itself.

@@ -208,10 +208,22 @@ fn tests_are_known_by_what_they_do() {
     ] {
         run("", &[("w/adder.py", &work), ("w/checks.py", test)]).exits(0);
     }
+    let unguarded = format!("{MODULE}print(add(*map(int, input().split())))\n");
+    let test = "import adder\nassert adder.add(1, 1) == 2\nprint('passed')\n";
+    run("", &[("w/adder.py", &unguarded), ("w/checks.py", test)]).exits(0);
+    let trial = "int add(int, int);\nint main(void) { return add(1, 1); }\n";
+    run("", &[("w/go.c", C_MAIN), ("w/add.c", C_ADD), ("w/try.c", trial)]).exits(0);
     let junit = "import org.junit.Test;\npublic class Checks {\n  @Test void a() { Sum.add(1, 1); }\n  \
         public static void main(String[] words) {}\n}\n";
     let trial = "class Try { public static void main(String[] words) { Sum.add(1, 1); } }";
     run("", &[("w/Sum.java", JAVA), ("w/Checks.java", junit), ("w/Try.java", trial)]).exits(0);
+    let files = [
+        ("h/Main.java", "class Main {}"),
+        ("w/Checks.java", junit),
+        ("w/Sum.java", "class Sum { static int add(int a, int b) { return a + b; } }"),
+    ];
+    let harness = "harness.java = { function = 'add', sources = ['h/Main.java'] }";
+    assert_eq!(chosen(harness, &files), serde_json::json!(["Sum.java"]));
 }
 
 #[test]
@@ -226,7 +238,21 @@ fn a_program_that_reads_through_a_module_is_no_test() {
 }
 
 #[test]
+fn an_answer_with_its_own_tests_is_no_test() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let answer = format!("import unittest\n{MODULE}");
+    let files = [("h/run.py", "pass"), ("w/adder.py", &answer), ("w/play.py", WRONG)];
+    let harness = "harness.python = { function = 'add', sources = ['h/run.py'] }";
+    assert_eq!(chosen(harness, &files), serde_json::json!(["adder.py"]));
+}
+
+#[test]
 fn a_package_starts_at_its_main() {
+    if !has(&["python3"]) {
+        return;
+    }
     let files = [
         ("w/pkg/__init__.py", "from .util import add\n"),
         ("w/pkg/__main__.py", "from . import add\n"),
@@ -336,7 +362,7 @@ fn a_later_upload_is_completed_from_earlier_ones() {
         (&[("main.py", RIGHT), ("second.py", WRONG)], "0 graded"),
         (&[("add.c", C_ADD), ("main.c", C_MAIN)], "1 graded"),
         (&[("main.c", C_MAIN), ("add.c", C_ADD)], "1 graded"),
-        (&[("main.py", USER), ("util.py", &with_trial)], " review"),
+        (&[("main.py", USER), ("util.py", &with_trial)], " needs-review"),
     ];
     let folder = folder("", &[]);
     for (id, (uploads, _)) in students.iter().enumerate() {
@@ -360,8 +386,8 @@ fn typed_text_goes_to_review() {
         ("in/HW_ada_attempt_2026-10-02-21-05-09.txt", &*receipt("ada", "<p>print(5)</p>")),
         ("in/HW_bob_attempt_2026-10-02-21-05-09.txt", &receipt("bob", nothing)),
     ];
-    assert_eq!(grades(&folder("", &blackboard)), [" review", "0 missing"]);
+    assert_eq!(grades(&folder("", &blackboard)), [" needs-review", "0 missing"]);
     for name in ["in/mia_4021_text.html", "in/Mia_55_assignsubmission_onlinetext/onlinetext.html"] {
-        assert_eq!(grades(&folder("", &[(name, "<p>print(5)</p>")])), [" review"]);
+        assert_eq!(grades(&folder("", &[(name, "<p>print(5)</p>")])), [" needs-review"]);
     }
 }

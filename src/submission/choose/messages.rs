@@ -48,12 +48,6 @@ impl<'a> Search<'a, '_> {
         if let Some(review) = self.ungraded(wanted) {
             return review;
         }
-        if self.submission.has_rivals {
-            let message = format!(
-                "No work was found for {name}, but it may be in another upload: wanted {wanted}, found {found}."
-            );
-            return Work::Unclear { reason: Reason::AmbiguousSubmission, message };
-        }
         // With no file asked for by name, a program is passed over only for another assignment.
         let has_other_work =
             self.assignment.files.is_empty() && !self.programs_in(files).is_empty();

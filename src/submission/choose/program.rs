@@ -88,8 +88,11 @@ fn differs_from_starter(choice: &Choice, program: &Program) -> bool {
 
 /// The student's test of a program is dropped, even if its name points to this assignment.
 fn tests_no_file_of_another(choice: &Choice, program: &Program) -> bool {
-    let mut near =
-        choice.left.iter().filter(|it| it.files.iter().any(|it| program.has_file(&it.path)));
+    let is_near = |other: &&Program| {
+        let shares = || other.files.iter().any(|file| program.has_file(&file.path));
+        program.has_file(&other.entry().path) || (shares() && has_framework(program.entry()))
+    };
+    let mut near = choice.left.iter().filter(is_near);
     !may_be_test(program) || !near.any(|other| is_test_of(program, other, choice.search.assignment))
 }
 

@@ -9,6 +9,7 @@ use crate::submission::intake::{has_ending, is_runnable_jar, is_source};
 use crate::submission::kinds::{is_binary, is_furniture, is_misnamed_source};
 use crate::submission::programs::{Program, is_handed_out, is_provided};
 use crate::submission::starter::Starter;
+use crate::suite::Assignment;
 use crate::text::{self, pattern, short_list};
 
 impl<'a> Search<'a, '_> {
@@ -20,6 +21,12 @@ impl<'a> Search<'a, '_> {
             let message = format!(
                 "No work was found for {name}, but {} looks like source with the wrong ending: wanted {wanted}, found {found}.",
                 file.path
+            );
+            return Some(Work::Unclear { reason: Reason::AmbiguousSubmission, message });
+        }
+        if self.submission.has_rivals {
+            let message = format!(
+                "No work was found for {name}, but it may be in another upload: wanted {wanted}, found {found}."
             );
             return Some(Work::Unclear { reason: Reason::AmbiguousSubmission, message });
         }
@@ -54,7 +61,12 @@ impl<'a> Search<'a, '_> {
                 && !self.allows(file)
         };
         let is_accounted_for = |file: &File| {
-            is_known(file) || is_furniture(&file.path) || goes_with_source(file) || is_refused(file)
+            let is_of_another = |other: &Assignment| other.languages.of(&file.path).is_some();
+            is_known(file)
+                || suite.assignments.iter().any(is_of_another)
+                || is_furniture(&file.path)
+                || goes_with_source(file)
+                || is_refused(file)
         };
         // Work that was done in a provided file is lost when that is replaced.
         let is_replaced = |file: &File| is_known(file) && is_provided(file, assignment);
