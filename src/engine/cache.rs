@@ -11,7 +11,7 @@ use super::{Grader, Settings, Task};
 use crate::build::own_identity;
 use crate::case::{Case, Driver, Expected, Input};
 use crate::hash::Fingerprint;
-use crate::submission::Submission;
+use crate::submission::{Submission, gives_input};
 use crate::suite::Assignment;
 
 /// Results that this run did not need are kept too, in case a change is undone, up to this many.
@@ -113,7 +113,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         command,
         is_lone,
         refusal,
-        (has_rivals, passed_over, doubt, is_instructors),
+        (has_rivals, passed_over, doubt, is_instructors, gives_input(assignment)),
         chosen.get(name),
     );
     let built = (name, source, languages, accepted_languages, project, harnesses);
