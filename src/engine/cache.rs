@@ -11,7 +11,7 @@ use super::{Grader, Settings, Task};
 use crate::build::own_identity;
 use crate::case::{Case, Driver, Expected, Input};
 use crate::hash::Fingerprint;
-use crate::submission::Submission;
+use crate::submission::{Submission, gives_input};
 use crate::suite::Assignment;
 
 /// Results that this run did not need are kept too, in case a change is undone, up to this many.
@@ -90,6 +90,10 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     } = assignment;
     let Submission {
         files: work,
+        support,
+        passed_over,
+        doubt,
+        is_instructors,
         command,
         is_lone,
         refusal,
@@ -109,7 +113,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         command,
         is_lone,
         refusal,
-        has_rivals,
+        (has_rivals, passed_over, doubt, is_instructors, gives_input(assignment)),
         chosen.get(name),
     );
     let built = (name, source, languages, accepted_languages, project, harnesses);
@@ -118,6 +122,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
     key.add(grader.builder.environment(assignment));
     key.add_files(work);
+    key.add_files(support);
     key
 }
 
