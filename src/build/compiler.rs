@@ -79,6 +79,7 @@ impl<'a> Compiler<'a> {
             environment: &environment,
             limits,
             files,
+            tree: None,
             collect: Some(collect),
             virtual_clock: None,
             channel: false,

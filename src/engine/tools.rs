@@ -101,6 +101,7 @@ fn run(
         environment: &call.variables,
         limits: call.limits,
         files: &call.files,
+        tree: None,
         collect: call.collect.and(Some(&is_wanted)),
         virtual_clock: None,
         channel: false,

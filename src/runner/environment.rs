@@ -16,8 +16,8 @@ pub fn variables(
     let mut variables = BTreeMap::new();
     let mut set = |name: &str, value: OsString| variables.insert(name.into(), value);
     set("PATH", "/usr/local/bin:/usr/bin:/bin".into());
-    set("HOME", scratch.into());
-    set("TMPDIR", scratch.into());
+    set("HOME", request.working_folder(scratch).into());
+    set("TMPDIR", request.working_folder(scratch).into());
     set("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into());
     set("TERM", if on_terminal { "xterm" } else { "dumb" }.into());
     if cfg!(windows) {

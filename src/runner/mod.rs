@@ -32,7 +32,8 @@ use crate::error::Result;
 
 pub use clock::VirtualClock;
 pub use request::{
-    Answer, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS, View,
+    Answer, FolderTree, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS,
+    View,
 };
 pub use result::{Ending, Excerpt, Resource, RunError, RunResult};
 pub use signals::{SIGABRT, describe_signal};

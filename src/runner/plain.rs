@@ -27,9 +27,11 @@ impl Plain {
 
     pub fn run(&mut self, request: &Request, streams: Streams) -> Result<RunResult, RunError> {
         let folder = self.host_folder.reset_scratch(request.files, self.launcher.owner())?;
+        scratch::arrange(&folder, request, self.launcher.owner())?;
+        let start = request.working_folder(&folder);
         let on_terminal = matches!(streams, Streams::Terminal(_));
-        let mut command = Command::new(folder.join(request.program()?));
-        command.args(&request.command[1..]).current_dir(&folder).env_clear();
+        let mut command = Command::new(start.join(request.program()?));
+        command.args(&request.command[1..]).current_dir(&start).env_clear();
         let clock_folder = self.host_folder.clock_folder();
         command.envs(environment::variables(request, &folder, &clock_folder, on_terminal));
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{RunError, VirtualClock};
@@ -35,13 +35,14 @@ pub struct Limits {
 
 /// One run of one program, in a fresh scratch folder.
 pub struct Request<'a> {
-    /// The program, by its absolute path or relative to the scratch folder, and its arguments.
+    /// The program, by its absolute path or relative to the working folder, and its arguments.
     pub command: &'a [OsString],
     /// Set on top of a minimal `PATH`, `HOME`, `TMPDIR`, `LANG` and `TERM`.
     pub environment: &'a [(String, String)],
     pub limits: Limits,
     /// What the scratch folder holds at the start.
     pub files: &'a [File],
+    pub tree: Option<&'a FolderTree>,
     /// Chooses, by path, the regular files to bring back from the scratch folder.
     pub collect: Option<&'a dyn Fn(&str) -> bool>,
     /// Skips sleeps, and makes random numbers repeat.
@@ -50,7 +51,22 @@ pub struct Request<'a> {
     pub channel: bool,
 }
 
+/// What a scratch folder holds besides files. Its paths are relative, and none lies under a link.
+#[derive(Debug, Default)]
+pub struct FolderTree {
+    /// The working folder, with its last `/`. It is one of the `folders`, or empty.
+    pub start: String,
+    pub folders: Vec<String>,
+    /// Symbolic links, and their targets.
+    pub links: Vec<(String, PathBuf)>,
+}
+
 impl Request<'_> {
+    pub(super) fn working_folder(&self, scratch: &Path) -> PathBuf {
+        let start = self.tree.map(|tree| tree.start.trim_end_matches('/'));
+        start.filter(|start| !start.is_empty()).map_or(scratch.into(), |start| scratch.join(start))
+    }
+
     pub(super) fn program(&self) -> Result<&OsString, RunError> {
         self.command.first().ok_or_else(|| RunError::Sandbox("the command is empty".into()))
     }

@@ -16,7 +16,8 @@ pub const BLOCK: u64 = 4096;
 /// What the folder may hold: the files that it starts with, and the disk limit on top.
 pub fn capacity(request: &Request) -> u64 {
     let given: u64 = request.files.iter().map(|file| in_blocks(file.bytes.len() as u64)).sum();
-    in_blocks(request.limits.disk.min(1 << 50)) + given
+    let others = request.tree.map_or(0, |tree| tree.folders.len() + tree.links.len());
+    in_blocks(request.limits.disk.min(1 << 50)) + given + others as u64 * BLOCK
 }
 
 fn in_blocks(bytes: u64) -> u64 {
@@ -44,6 +45,32 @@ pub fn fill(folder: &Path, files: &[File], owner: Option<u32>) -> io::Result<()>
         }
     }
     Ok(())
+}
+
+/// Makes the request's folders and links, once its files are there.
+pub fn arrange(folder: &Path, request: &Request, owner: Option<u32>) -> io::Result<()> {
+    let Some(tree) = request.tree else { return Ok(()) };
+    for path in tree.folders.iter().map(|path| folder.join(path)) {
+        fs::create_dir_all(&path)?;
+        set_access(&path, 0o755, owner)?;
+    }
+    for (path, target) in &tree.links {
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(target, folder.join(path))?;
+        #[cfg(not(unix))]
+        copy_all(&folder.join(path).with_file_name(target), &folder.join(path))?;
+    }
+    Ok(())
+}
+
+/// Windows lets few users make links.
+#[cfg(not(unix))]
+fn copy_all(from: &Path, to: &Path) -> io::Result<()> {
+    if !from.is_dir() {
+        return fs::copy(from, to).map(drop);
+    }
+    fs::create_dir_all(to)?;
+    fs::read_dir(from)?.flatten().try_for_each(|it| copy_all(&it.path(), &to.join(it.file_name())))
 }
 
 /// Reads the wanted regular files, in order of path, as far as they fit in `budget` bytes.

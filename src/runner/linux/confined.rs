@@ -133,6 +133,7 @@ impl Helper {
         let on_host = self.host_folder.as_ref();
         let folder =
             on_host.map(|host| host.reset_scratch(request.files, self.owner)).transpose()?;
+        folder.iter().try_for_each(|folder| scratch::arrange(folder, request, self.owner))?;
         // These stay open until the end, so that a program's exit wakes this thread only once.
         let borrowed: Vec<BorrowedFd> = descriptors.iter().map(AsFd::as_fd).collect();
         let launched = Instant::now();
@@ -143,6 +144,7 @@ impl Helper {
             match self.reply()? {
                 (Reply::Mounted, scratch) if scratch.len() == 1 => {
                     scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
+                    scratch::arrange(&path_to(&scratch[0]), request, self.owner)?;
                     self.wire.send(&Instruction::Proceed, &[])?;
                 }
                 (Reply::Leads { group }, _) => supervisor.group = Pid::from_raw(group),
@@ -188,7 +190,8 @@ impl Helper {
             rlimits: Rlimits::new(request, other_tasks),
             capacity: scratch::capacity(request),
             on_terminal,
-            awaits_files: !request.files.is_empty(),
+            awaits_files: !request.files.is_empty() || request.tree.is_some(),
+            working_folder: CString::new(request.working_folder(&scratch).as_os_str().as_bytes())?,
         })
     }
 }

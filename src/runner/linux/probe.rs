@@ -20,6 +20,7 @@ pub fn probe(level: Level) -> Result<()> {
         environment: &[],
         limits: LIMITS,
         files: &[],
+        tree: None,
         collect: None,
         virtual_clock: None,
         channel: false,

@@ -58,6 +58,7 @@ pub struct Job {
     pub on_terminal: bool,
     /// The grader must fill the new scratch folder before the program starts.
     pub awaits_files: bool,
+    pub working_folder: CString,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -49,6 +49,7 @@ pub fn program(
     prepare: impl FnOnce() -> io::Result<()>,
 ) -> io::Result<Started> {
     let (command, environment) = (pointers(&job.command), pointers(&job.environment));
+    let prepare = || prepare().and_then(|()| Ok(rustix::process::chdir(&*job.working_folder)?));
     let (child, outcome) = vfork(stack, 0, || prepare().map(|()| execute(&command, &environment)))
         .to("start a process")?;
     let Some(failure) = outcome else { return Ok(Started::Running(child)) };
