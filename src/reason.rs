@@ -12,7 +12,7 @@ pub enum Reason {
     Missing, AmbiguousSubmission, UnreadableSubmission, BuildFailed, CannotStart, EarlierTimeouts,
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
-    DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter,
+    DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,
     // What it printed or wrote.
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,

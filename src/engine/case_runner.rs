@@ -104,13 +104,38 @@ impl<'a> CaseRunner<'a> {
         Ok(if unhurried.judgement.verdict.is_timeout() { hurried } else { unhurried })
     }
 
+    /// Where it cannot be told how a program is meant to be run, a pass in any of the ways counts.
     fn try_case(&mut self, case: &Case) -> Result<Outcome> {
+        let mut telling: Option<Outcome> = None;
+        for way in self.own.ways(case) {
+            self.own.way = Some(way);
+            let outcome = self.try_once(case);
+            self.own.way = None;
+            let outcome = outcome?;
+            if outcome.judgement.is_passed() {
+                return Ok(outcome);
+            }
+            let is_final = outcome.judgement.verdict.is_timeout() && !way.is_stopgap;
+            let has_more = |known: &Outcome| outcome.judgement.share() > known.judgement.share();
+            if !way.is_stopgap && telling.as_ref().is_none_or(has_more) {
+                telling = Some(outcome);
+            }
+            if is_final {
+                break;
+            }
+        }
+        telling.map_or_else(|| self.try_once(case), Ok)
+    }
+
+    fn try_once(&mut self, case: &Case) -> Result<Outcome> {
         let (seen, limits) = self.observe(case)?;
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
             if self.own.program.language.is_none() && outcome::lacks_library(&seen.run) {
                 judgement = foreign_executable("it needs a library that is not installed");
             } else if let Some(review) = outcome::refusal(&seen.run, self.grader.settings.level) {
+                judgement = review;
+            } else if let Some(review) = self.own.program.notes.review() {
                 judgement = review;
             }
             case.add_context(&mut judgement, &seen)?;

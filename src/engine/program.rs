@@ -97,7 +97,7 @@ fn build_work(
     let program = match find_work(submission, assignment, grader.suite) {
         Work::Source(program) => program,
         Work::Executable(file) => {
-            return Ok(without_source(builder.executable(file, &submission.files)?));
+            return Ok(without_source(builder.executable(file, submission, assignment)?));
         }
         Work::Command(words) => return Ok(without_source(builder.command(words)?)),
         Work::Missing(message) => {
@@ -117,7 +117,9 @@ fn build_work(
         }
         None => Prepared::stopped(
             BuildStatus::Failed,
-            Judgement::new(Verdict::NotRun, Reason::BuildFailed, "The program does not build."),
+            notes.review().unwrap_or_else(|| {
+                Judgement::new(Verdict::NotRun, Reason::BuildFailed, "The program does not build.")
+            }),
         ),
     };
     prepared.build = BuildReport {

@@ -63,7 +63,7 @@ pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option
 /// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.
 pub fn lacks_library(run: &RunResult) -> bool {
     let complaint = crate::text::pattern!(
-        r"^[^\n]*(error while loading shared libraries|version `[\w.]+' not found)"
+        r"^[^\n]*(error while loading shared libraries|version `[\w.]+' not found|LinkageError occurred|no main manifest attribute)"
     );
     matches!(run.ending, Ending::Exited(1 | 127))
         && complaint.is_match(&String::from_utf8_lossy(&run.stderr.head))

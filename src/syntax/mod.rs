@@ -13,6 +13,7 @@ mod preprocess;
 mod reader;
 mod rust_macros;
 mod streams;
+pub mod top_level;
 
 pub use definitions::{Definition, DefinitionKind, definitions};
 pub use outline::Outline;

@@ -138,6 +138,7 @@ impl Job<'_, '_> {
             accommodations,
             entry_function: entry.map(|harness| harness.function.clone()),
             has_harness: harness.is_some(),
+            ..Notes::default()
         };
         Ok(product)
     }
