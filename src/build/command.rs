@@ -5,25 +5,47 @@ use std::ffi::OsString;
 use std::fs::{self, DirEntry};
 use std::path::Path;
 
-use super::compiler::within;
+use super::compiler::{put, within};
+use super::home::Origin;
 use super::toolchain::{is_system, locate};
-use super::{Builder, Runnable, cannot_write};
+use super::{Builder, Runnable, cannot_write, java, provide};
 use crate::error::Result;
 use crate::files::{self, File};
-use crate::paths::{extension, file_name, file_stem};
+use crate::paths::{extension, file_name, file_stem, folder_of};
 use crate::submission::Submission;
+use crate::suite::Assignment;
 use crate::text;
 
 const LARGEST_MODULE: u64 = 1 << 20;
 
 impl Builder {
-    /// `files` go with it, as it may load them.
-    pub fn executable(&self, file: &File, files: &[File]) -> Result<Runnable> {
+    /// The submission's other files go with it, as it may load them.
+    pub fn executable(
+        &self,
+        file: &File,
+        submission: &Submission,
+        assignment: &Assignment,
+    ) -> Result<Runnable> {
+        let start = folder_of(&file.path);
+        let laid = provide::lay(&assignment.provided, start, submission);
         let mut program = File { executable: true, ..file.clone() };
-        let mut command = interpreter(&mut program);
+        let mut command = match java::is_jar(&file.path) {
+            true => java::jar_runner(&assignment.languages),
+            false => interpreter(&mut program),
+        };
         command.push(format!("{{folder}}/{}", file.path));
-        let others = files.iter().filter(|other| other.path != file.path).cloned();
-        Runnable::stage(self, &others.chain([program]).collect::<Vec<_>>(), command, &[])
+        let mut files = laid.submission.files.clone();
+        put(&mut files, program);
+        let mut runnable = Runnable::stage(self, &files, command, &[])?;
+        runnable.settle(&Origin {
+            files: &files,
+            provided: &laid.paths,
+            is_code: &|other| other.path == file.path,
+            source: None,
+            start,
+            entry_folder: start,
+        })?;
+        Ok(runnable)
     }
 
     /// The files and folders that the command names are copied, and it is given the copies.

@@ -1,33 +1,43 @@
 //! Turns a student's work into something that can be run.
 
+mod blame;
 mod cache;
 mod command;
 mod compiler;
+mod home;
 mod java;
+mod javascript;
 mod native;
 mod plain;
 mod project;
 mod provide;
+mod python;
 mod runnable;
 mod toolchain;
+mod trial;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
+pub use home::{CaseFiles, Way};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
 use crate::error::{Error, Result, error};
 use crate::files::File;
 use crate::language::Language;
-use crate::paths::folder_of;
+use crate::outcome::Judgement;
+use crate::paths::{folder_of, is_header};
+use crate::reason::Reason;
 use crate::runner::Level;
 use crate::submission::{Program, Submission};
 use crate::suite::{Assignment, Harness};
+use crate::syntax::Grammar;
 use cache::Cache;
 use compiler::Compiler;
+use home::Origin;
 use provide::Laid;
 
 /// What came of building.
@@ -48,6 +58,15 @@ pub struct Notes {
     pub entry_function: Option<String>,
     /// A harness is part of the program, and may report on its channel.
     pub has_harness: bool,
+    /// Why a failure to build, or of a case, may not be the student's.
+    pub doubt: Option<(Reason, String)>,
+}
+
+impl Notes {
+    /// What takes the place of a failure that is in doubt.
+    pub fn review(&self) -> Option<Judgement> {
+        self.doubt.clone().map(|(reason, message)| Judgement::review(reason, message))
+    }
 }
 
 /// One try at building, or a whole build as it is cached.
@@ -58,6 +77,7 @@ struct Product {
     /// The values of `{entry}` and `{class}` in the command that runs it.
     entry: String,
     class: String,
+    launch: plain::Launch,
     /// A limit stopped the build, so another try might end otherwise.
     #[serde(skip)]
     was_cut_short: bool,
@@ -108,15 +128,25 @@ impl Builder {
         submission: &Submission,
         assignment: &Assignment,
     ) -> Result<Build> {
+        let packaged = python::in_own_folder(program, submission, assignment);
+        let (program, submission) =
+            packaged.as_ref().map_or((program, submission), |it| (&it.0, &it.1));
         let root = match assignment.project {
             Some(_) => project::root_of(program, submission, &assignment.provided),
-            None => folder_of(&program.entry().path),
+            None => root_of(program, submission),
         };
-        let laid = provide::lay(&assignment.provided, root, submission);
+        let mut laid = provide::lay(&assignment.provided, root, submission);
+        let program = &laid.update(program, assignment);
+        if program.entry().grammar == Some(Grammar::Java) && assignment.project.is_none() {
+            laid.add(java::libraries(&program.language, assignment)?);
+        }
         let mut build = match &assignment.project {
             Some(project) => project::build(self, project, root, &laid)?,
             None => self.by_language(program, &laid, assignment)?,
         };
+        if let Some(runnable) = &mut build.runnable {
+            settle(runnable, program, &laid, root, assignment)?;
+        }
         build.notes.accommodations.extend(laid.replaced);
         Ok(build)
     }
@@ -164,11 +194,59 @@ impl Builder {
     ) -> Result<Build> {
         let runnable = product.is_built.then(|| {
             let values = [("{entry}", product.entry.as_str()), ("{class}", &product.class)];
-            let command = compiler::fill(run, &values, &[("{flags}", flags)]);
-            Runnable::stage(self, &product.files, command, tools)
+            let mut command = compiler::fill(run, &values, &[("{flags}", flags)]);
+            product.launch.amend(&mut command);
+            let mut runnable = Runnable::stage(self, &product.files, command, tools)?;
+            runnable.second_try = product.launch.second_try;
+            Ok::<_, Error>(runnable)
         });
         Ok(Build { runnable: runnable.transpose()?, notes: product.notes })
     }
+}
+
+/// The folder in which the student would start the program: its own, or the one above its package.
+fn root_of<'a>(program: &'a Program, submission: &Submission) -> &'a str {
+    let entry = program.entry();
+    match entry.grammar {
+        Some(Grammar::Python) => python::root_of(entry, &program.files, &submission.files),
+        Some(Grammar::Java) => java::root_of(entry),
+        _ => folder_of(&entry.path),
+    }
+}
+
+fn settle(
+    runnable: &mut Runnable,
+    program: &Program,
+    laid: &Laid,
+    root: &str,
+    assignment: &Assignment,
+) -> Result<()> {
+    // A project is built from the files under its root, and they are named from there.
+    let base = if assignment.project.is_some() { root } else { "" };
+    let inside = |path: &str| path.strip_prefix(base).map(String::from);
+    let files = laid.submission.files.iter();
+    let files = files.filter_map(|file| Some(File { path: inside(&file.path)?, ..file.clone() }));
+    let is_code = |file: &File| {
+        let language = assignment.languages.of(&file.path).map(|language| language.0);
+        language == Some(&program.language) || is_header(&file.path)
+    };
+    let harness = assignment.harnesses.get(&program.language);
+    let others = laid
+        .submission
+        .files
+        .iter()
+        .filter(|file| is_code(file) && laid.paths.contains(&file.path));
+    let others = others.chain(harness.iter().flat_map(|it| it.files()).filter(|it| is_code(it)));
+    let mut source = String::from_iter(others.map(|file| crate::text::decode(&file.bytes)));
+    source.extend(program.files.iter().map(|file| file.text.as_str()));
+    runnable.settle(&Origin {
+        files: &Vec::from_iter(files),
+        provided: &Vec::from_iter(laid.paths.iter().filter_map(|path| inside(path))),
+        is_code: &is_code,
+        source: program.entry().grammar.and(Some(&source)),
+        start: &inside(root).unwrap_or_default(),
+        entry_folder: folder_of(&inside(&program.entry().path).unwrap_or_default()),
+    })
 }
 
 fn cannot_write(cause: std::io::Error) -> Error {

@@ -22,8 +22,19 @@ impl<'a> Sandboxed<'a> {
         request: Request,
         streams: Streams,
     ) -> Result<RunResult, RunError> {
+        self.run_from(None, arguments, request, streams)
+    }
+
+    /// `folder` leads from the working folder to a copy of the program, if that is the one to run.
+    pub fn run_from(
+        &mut self,
+        folder: Option<&str>,
+        arguments: &[String],
+        request: Request,
+        streams: Streams,
+    ) -> Result<RunResult, RunError> {
         let request = Request {
-            command: &self.runnable.command(&request.limits, arguments),
+            command: &self.runnable.command(folder, &request.limits, arguments),
             environment: &[&self.runnable.environment, request.environment].concat(),
             ..request
         };

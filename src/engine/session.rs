@@ -1,8 +1,11 @@
 //! Runs one program as a case asks: with its arguments, its files, its limits and its clock.
 
+use std::collections::BTreeSet;
+
 use super::Grader;
 use super::program::BuiltProgram;
 use super::sandboxed::{Sandboxed, is_disturbed};
+use crate::build::{CaseFiles, Way};
 use crate::case::Case;
 use crate::error::Result;
 use crate::files::File;
@@ -18,6 +21,10 @@ pub struct ProgramRunner<'a> {
     assignment: &'a Assignment,
     pub program: &'a BuiltProgram,
     sandboxed: Sandboxed<'a>,
+    /// The files that any case of the assignment supplies or expects.
+    reserved: BTreeSet<&'a str>,
+    /// How to run the program, if not in the first of its ways.
+    pub way: Option<Way>,
     /// The virtual clock may shorten loops.
     pub may_hurry: bool,
     /// What some run met, since this was last cleared.
@@ -35,12 +42,24 @@ pub struct Incidents {
 impl<'a> ProgramRunner<'a> {
     pub fn new(grader: &'a Grader, assignment: &'a Assignment, program: &'a BuiltProgram) -> Self {
         let sandboxed = Sandboxed::new(&program.runnable, grader.settings.level);
-        Self { grader, assignment, program, sandboxed, may_hurry: true, met: Incidents::default() }
+        let reserved = assignment.cases.iter().flat_map(file_names).collect();
+        let (way, met) = Default::default();
+        Self { grader, assignment, program, sandboxed, reserved, way, may_hurry: true, met }
+    }
+
+    /// The ways to run the program on this case, the likeliest first.
+    pub fn ways(&self, case: &Case) -> Vec<Way> {
+        self.program.runnable.ways(file_names(case).next().is_some())
     }
 
     pub fn session<'s>(&'s mut self, case: &'s Case) -> CaseSession<'s, 'a> {
         CaseSession { runner: self, case }
     }
+}
+
+fn file_names(case: &Case) -> impl Iterator<Item = &str> {
+    let files = case.input.files.iter().chain(&case.input.expected.files);
+    files.map(|(name, _)| name.as_str())
 }
 
 pub struct CaseSession<'s, 'a> {
@@ -68,26 +87,37 @@ impl Session for CaseSession<'_, '_> {
         let input = &self.case.input;
         let files = input.files.iter().map(|(path, data)| Ok(File::new(path, input.read(data)?)));
         let (hook, hook_variable) = self.case.driver.prompt_hook(input).unzip();
-        let is_expected = |path: &str| input.expected.files.iter().any(|(name, _)| name == path);
+        let way = self.runner.way.or_else(|| self.runner.ways(self.case).first().copied());
+        let files = CaseFiles {
+            given: files.chain(hook.map(Ok)).collect::<Result<_>>()?,
+            expected: input.expected.files.iter().map(|(name, _)| name.as_str()).collect(),
+            reserved: &self.runner.reserved,
+        };
+        let place = self.runner.program.runnable.place(way.unwrap_or_default(), files);
+        let is_expected = |path: &str| place.is_expected(path);
+        let ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
         let clock =
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
         let request = Request {
             command: &[],
-            environment: &[hook_variable.as_slice(), &input.environment, variables].concat(),
+            environment: &[&ours, &input.environment, variables].concat(),
             limits: self.limits(),
-            files: &files.chain(hook.map(Ok)).collect::<Result<Vec<_>>>()?,
+            files: &place.files,
+            tree: place.tree.as_ref(),
             collect: if input.expected.files.is_empty() { None } else { Some(&is_expected) },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
             channel: self.has_harness(),
         };
-        let run = self.runner.sandboxed.run(&input.arguments, request, streams);
+        let folder = place.program_folder.as_deref();
+        let run = self.runner.sandboxed.run_from(folder, &input.arguments, request, streams);
         let met = &mut self.runner.met;
         met.was_disturbed |= is_disturbed(&run);
         met.was_hurried |= run.as_ref().is_ok_and(|run| run.hurried);
         if let Err(RunError::Start { cause, .. }) = &run {
             met.cannot_start = Some(cause.clone());
         }
-        Ok(run?)
+        let run = run?;
+        Ok(RunResult { files: place.written(&run.files), ..run })
     }
 
     fn seed(&self, attempt: u32) -> u64 {

@@ -1,0 +1,386 @@
+//! Fills a case's scratch folder, so that a program finds its files as it did where it was written.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::files::File;
+use crate::paths::{file_name, file_stem, folder_of};
+use crate::runner::FolderTree;
+use crate::text::pattern;
+
+/// What is copied for every case, smallest first. The rest is linked, and is read-only.
+const MOST_BYTES_COPIED: usize = 1 << 20;
+const MOST_FILES_COPIED: usize = 64;
+
+/// The work as it was handed in.
+pub struct Origin<'a> {
+    /// With the provided ones among them.
+    pub files: &'a [File],
+    pub provided: &'a [String],
+    pub is_code: &'a dyn Fn(&File) -> bool,
+    /// All the program's text, if we can read it.
+    pub source: Option<&'a str>,
+    /// The working folder.
+    pub start: &'a str,
+    pub entry_folder: &'a str,
+}
+
+/// One way to run a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Way {
+    /// The student's files are there, and not only the case's and the provided ones.
+    pub(super) is_at_home: bool,
+    /// Large files are copies too, so that they can be written to.
+    pub(super) copies_all: bool,
+    pub(super) runs_trial: bool,
+    /// It is tried for what it may pass. Its failure says nothing.
+    pub is_stopgap: bool,
+}
+
+pub struct CaseFiles<'a> {
+    pub given: Vec<File>,
+    pub expected: Vec<&'a str>,
+    /// The names that any case supplies or expects. A student's files of these names are left out.
+    pub reserved: &'a BTreeSet<&'a str>,
+}
+
+/// Where one run takes place.
+#[derive(Default)]
+pub struct Place {
+    pub files: Vec<File>,
+    pub tree: Option<FolderTree>,
+    /// The value of `{folder}`, if the program was copied too.
+    pub program_folder: Option<String>,
+    pub variable: Option<(String, String)>,
+    /// Each path at which an expected file may be written, the best first, and the file's name.
+    pub(super) expected: Vec<(String, String)>,
+}
+
+impl Place {
+    pub fn is_expected(&self, path: &str) -> bool {
+        self.expected.iter().any(|(own, _)| own == path)
+    }
+
+    /// The expected files among these, under the case's names for them.
+    pub fn written(&self, collected: &[File]) -> Vec<File> {
+        let mut found = Vec::from_iter(self.expected.iter().filter_map(|(path, name)| {
+            let file = collected.iter().find(|file| file.path == *path)?;
+            Some((self.files.contains(file), File { path: name.clone(), ..file.clone() }))
+        }));
+        found.sort_by_key(|(is_untouched, _)| *is_untouched);
+        found.into_iter().map(|(_, file)| file).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Home {
+    code: Vec<File>,
+    own_data: Vec<File>,
+    provided: Vec<File>,
+    start: String,
+    /// The folders of the entry's source and of what is run.
+    beside: Vec<String>,
+    habits: Habits,
+}
+
+/// What the source suggests. It decides only which ways are worth a run.
+#[derive(Default)]
+struct Habits {
+    may_look_beside_itself: bool,
+    looks_beside_itself: bool,
+    lists_folders: bool,
+    names_own_data: bool,
+    may_write: bool,
+}
+
+impl Home {
+    pub fn new(origin: &Origin, built: &[File], command: &[String]) -> Self {
+        let says = |signs: &regex::Regex| origin.source.is_none_or(|source| signs.is_match(source));
+        let names = |word: &str| origin.source.is_some_and(|source| source.contains(word));
+        let is_data = |file: &&File| {
+            let is_wanted = || {
+                origin.provided.contains(&file.path)
+                    || !is_paperwork(&file.path)
+                    || names(file_name(&file.path))
+            };
+            !(origin.is_code)(file) && !is_compiled(file) && is_wanted()
+        };
+        // A build may have changed a file.
+        let by_path = BTreeMap::from_iter(built.iter().map(|file| (&file.path, file)));
+        let data = origin.files.iter().filter(is_data);
+        let (provided, own_data): (Vec<File>, Vec<File>) = data
+            .map(|file| (*by_path.get(&file.path).unwrap_or(&file)).clone())
+            .partition(|file| origin.provided.contains(&file.path));
+        let data = BTreeSet::from_iter(provided.iter().chain(&own_data).map(|file| &file.path));
+        let code = built.iter().filter(|file| !data.contains(&file.path)).cloned().collect();
+
+        let run = command.iter().find_map(|word| word.strip_prefix("{folder}/"));
+        let run = run.map(|path| path.trim_start_matches("./").to_owned());
+        let mut beside = vec![origin.entry_folder.to_owned()];
+        beside.extend(
+            run.iter().filter(|it| by_path.contains_key(it)).map(|it| folder_of(it).into()),
+        );
+        beside.retain(|folder| folder != origin.start);
+        beside.dedup();
+
+        let looks_beside_itself = run.is_none()
+            || origin.source.is_some()
+                && says(pattern!(
+                    r"__file__|__dirname|__filename|import\.meta|current_exe|/self/exe"
+                ));
+        let is_named = |file: &File| {
+            let path = file.path.strip_prefix(origin.start).unwrap_or(&file.path);
+            origin.source.is_none()
+                || names(file_name(path))
+                || path.split('/').any(|part| {
+                    names(&format!("{}.", file_stem(part))) || names(&format!("{part}/"))
+                })
+        };
+        let habits = Habits {
+            looks_beside_itself,
+            may_look_beside_itself: looks_beside_itself
+                || says(pattern!(concat!(
+                    r"\b(argv|av)\s*\[\s*0|\*\s*argv\s*[,)]|process\.argv|env::args|sys\.path\b",
+                    r#"|\binspect\b|importlib|pkgutil|require\.|\.json['"]|getCodeSource"#
+                ))),
+            lists_folders: says(pattern!(concat!(
+                r"\b(listdir|scandir|[ri]?glob(Sync)?|walk(FileTree)?|iterdir|opendir\w*|readdir\w*|read_dir",
+                r"|n?ftw|fts_open|listFiles|newDirectoryStream)\s*\(|\.list\s*\(|directory_iterator",
+                r"|\b(system|popen|exec[lv]p?e?)\s*\(|subprocess|child_process|ProcessBuilder|getdents"
+            ))),
+            names_own_data: own_data.iter().take(1000).any(is_named),
+            may_write: says(pattern!(
+                r#"['"]([wa]|r\+|rb\+)[b+t]*['"]|fstream|(?i:write|append|sqlite|shelve|save|to_csv)|RandomAccess|O_RDWR|O_WRONLY"#
+            )),
+        };
+        Self { code, own_data, provided, start: origin.start.into(), beside, habits }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.code.iter().chain(&self.own_data).chain(&self.provided)
+    }
+
+    pub fn ways(&self, case_has_files: bool) -> Vec<Way> {
+        let (habits, bare) = (&self.habits, Way::default());
+        let home = Way { is_at_home: true, ..bare };
+        let has_own_files = !self.own_data.is_empty() || self.moves_in(case_has_files);
+        let usual = if has_own_files { home } else { bare };
+        // A listing would show the student's files, and one that was left by a run at home may spoil
+        // this one. Such a program may pass only where they are absent.
+        let mut ways = match has_own_files {
+            true if habits.names_own_data && !habits.lists_folders => vec![home, bare],
+            true if habits.lists_folders => vec![Way { is_stopgap: true, ..bare }, home],
+            _ => vec![usual],
+        };
+        let data = || self.own_data.iter().chain(&self.provided);
+        let is_large = data().count() > MOST_FILES_COPIED
+            || data().map(|file| file.bytes.len()).sum::<usize>() > MOST_BYTES_COPIED;
+        if is_large && habits.may_write && (habits.names_own_data || !self.provided.is_empty()) {
+            ways.push(Way { copies_all: true, ..usual });
+        }
+        ways
+    }
+
+    fn moves_in(&self, case_has_files: bool) -> bool {
+        let has_files = case_has_files || !self.own_data.is_empty() || !self.provided.is_empty();
+        let Habits { looks_beside_itself, may_look_beside_itself, .. } = self.habits;
+        !self.code.is_empty() && (looks_beside_itself || (may_look_beside_itself && has_files))
+    }
+
+    /// `staged` is the folder that holds all of [`Self::files`].
+    pub fn place(&self, way: Way, case: CaseFiles, staged: &Path) -> Place {
+        let CaseFiles { given, expected, reserved } = case;
+        let expected_in = |folder: &str| {
+            Vec::from_iter(
+                expected.iter().map(|&name| (format!("{folder}{}", plain(name)), name.to_owned())),
+            )
+        };
+        if !way.is_at_home && self.provided.is_empty() {
+            return Place { files: given, expected: expected_in(""), ..Place::default() };
+        }
+        let start = self.start.as_str();
+        let beside = self.beside.iter().map(String::as_str).filter(|_| way.is_at_home);
+        let near = Vec::from_iter([start].into_iter().chain(beside));
+        // A relative path may be meant from any of these.
+        let bases = Vec::from_iter(near.iter().copied().chain(folders_above(start).rev()));
+        let at_bases = |names: &mut dyn Iterator<Item = &str>| -> BTreeSet<String> {
+            names
+                .flat_map(|name| bases.iter().map(move |base| format!("{base}{}", plain(name))))
+                .collect()
+        };
+        let reserved = at_bases(&mut reserved.iter().copied());
+        let supplied = at_bases(&mut given.iter().map(|file| file.path.as_str()));
+        let own_data = self.own_data.iter().filter(|_| way.is_at_home);
+        let (withheld, own_data): (Vec<&File>, Vec<&File>) =
+            own_data.partition(|file| reserved.contains(&file.path));
+        let (replaced, provided): (Vec<&File>, Vec<&File>) =
+            self.provided.iter().partition(|file| supplied.contains(&file.path));
+
+        let mut plan = Plan::default();
+        let expected = Vec::from_iter(near.iter().flat_map(|folder| expected_in(folder)));
+        near.iter().for_each(|folder| plan.add_folders(folder));
+        // The folder of a file that is left out stays, as the program may write there.
+        withheld.iter().for_each(|file| plan.add_folders(&file.path));
+        for file in &given {
+            plan.copy(File { path: format!("{start}{}", plain(&file.path)), ..file.clone() });
+        }
+        for file in &given {
+            let name = plain(&file.path);
+            for base in &bases[1..] {
+                let path = format!("{base}{name}");
+                if near.contains(base) && expected.iter().any(|(own, _)| *own == path) {
+                    plan.copy(File { path, ..file.clone() });
+                } else if near.contains(base)
+                    || withheld.iter().chain(&replaced).any(|it| it.path == path)
+                {
+                    plan.link_inside(&path, &format!("{start}{name}"));
+                }
+            }
+        }
+        let is_in_the_way =
+            |file: &File| reserved.contains(&file.path) || !plan.is_free(&file.path);
+        let moves_in = way.is_at_home
+            && self.moves_in(!given.is_empty() || !expected.is_empty())
+            && !self.code.iter().any(is_in_the_way);
+        let data = [provided, own_data].concat();
+        // What is written under a link could not be collected.
+        let pinned = Vec::from_iter(expected.iter().map(|(path, _)| path.as_str()));
+        plan.lay(&data, way.copies_all, &pinned, staged);
+        if moves_in {
+            plan.lay(&Vec::from_iter(&self.code), way.copies_all, &pinned, staged);
+        }
+        // What lies above the working folder, or beside the entry, is seen in it too.
+        for base in &bases[1..] {
+            for name in data.iter().filter_map(|file| file.path.strip_prefix(base)) {
+                plan.alias(start, base, name, &pinned);
+            }
+        }
+        let up = "../".repeat(start.matches('/').count());
+        let up = if up.is_empty() { "." } else { up.trim_end_matches('/') };
+        let folders = plan.folders.into_iter().collect();
+        let links = plan.links.into_iter().collect();
+        Place {
+            files: plan.files.into_values().collect(),
+            tree: Some(FolderTree { start: start.into(), folders, links }),
+            program_folder: moves_in.then(|| up.to_owned()),
+            variable: None,
+            expected,
+        }
+    }
+}
+
+/// A scratch folder's contents. The first to claim a path keeps it.
+#[derive(Default)]
+struct Plan {
+    files: BTreeMap<String, File>,
+    links: BTreeMap<String, PathBuf>,
+    /// With no last `/`.
+    folders: BTreeSet<String>,
+}
+
+impl Plan {
+    fn is_leaf(&self, path: &str) -> bool {
+        self.files.contains_key(path) || self.links.contains_key(path)
+    }
+
+    fn is_free(&self, path: &str) -> bool {
+        !self.folders.contains(path) && !steps_to(path).any(|step| self.is_leaf(step))
+    }
+
+    fn add_folders(&mut self, path: &str) {
+        let folders = folders_above(path).chain([folder_of(path)]).filter(|it| !it.is_empty());
+        self.folders.extend(folders.map(|folder| folder.trim_end_matches('/').to_owned()));
+    }
+
+    fn copy(&mut self, file: File) {
+        if self.is_free(&file.path) {
+            self.add_folders(&file.path);
+            self.files.insert(file.path.clone(), file);
+        }
+    }
+
+    fn link(&mut self, path: &str, target: PathBuf) {
+        if self.is_free(path) {
+            self.add_folders(path);
+            self.links.insert(path.into(), target);
+        }
+    }
+
+    fn link_inside(&mut self, path: &str, target: &str) {
+        self.link(path, ("../".repeat(path.matches('/').count()) + target).into());
+    }
+
+    /// Whether a link may stand here: nothing else does, and no expected file is to be written here.
+    fn may_link(&self, path: &str, pinned: &[&str]) -> bool {
+        self.is_free(path) && !pinned.iter().any(|own| steps_to(own).any(|step| step == path))
+    }
+
+    fn lay(&mut self, files: &[&File], copies_all: bool, pinned: &[&str], staged: &Path) {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for step in files.iter().flat_map(|file| steps_to(&file.path)) {
+            *counts.entry(step).or_default() += 1;
+        }
+        for (folder, _) in counts.iter().filter(|it| *it.1 > MOST_FILES_COPIED && !copies_all) {
+            if self.may_link(folder, pinned) {
+                self.link(folder, staged.join(folder));
+            }
+        }
+        let mut files = Vec::from_iter(files.iter().filter(|file| self.is_free(&file.path)));
+        files.sort_by_key(|file| file.bytes.len());
+        let mut bytes = 0;
+        for (index, &file) in files.into_iter().enumerate() {
+            bytes += file.bytes.len();
+            let fits = index < MOST_FILES_COPIED && bytes <= MOST_BYTES_COPIED;
+            if fits || copies_all || pinned.contains(&file.path.as_str()) {
+                self.copy(File::clone(file));
+            } else {
+                self.link(&file.path, staged.join(&file.path));
+            }
+        }
+    }
+
+    /// Makes `name`, which lies in `base`, be found from `start` too, by one link as high up as can be.
+    fn alias(&mut self, start: &str, base: &str, name: &str, pinned: &[&str]) {
+        let is_fit = |step: &&str| {
+            let is_loop = start.starts_with(&format!("{base}{step}/"));
+            !is_loop && self.may_link(&format!("{start}{step}"), pinned)
+        };
+        let (path, source) = (format!("{start}{name}"), format!("{base}{name}"));
+        if let Some(step) = steps_to(name).find(is_fit) {
+            self.link_inside(&format!("{start}{step}"), &format!("{base}{step}"));
+        } else if let Some(file) = self.files.get(&source).filter(|_| pinned.contains(&&*path)) {
+            self.copy(File { path, ..file.clone() });
+        }
+    }
+}
+
+/// `a`, `a/b` and `a/b/c`.
+fn steps_to(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
+}
+
+/// The empty path and `a/`, for `a/b/` or `a/b`.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let inner = path.trim_end_matches('/');
+    let ends = inner.match_indices('/').map(|(at, _)| &inner[..=at]);
+    (!inner.is_empty()).then_some("").into_iter().chain(ends)
+}
+
+fn plain(name: &str) -> &str {
+    name.trim_start_matches("./")
+}
+
+fn is_compiled(file: &File) -> bool {
+    file.bytes.starts_with(b"\x7fELF")
+        || pattern!(r"(?i)\.(jar|class|exe|dll|dylib|a)$").is_match(&file.path)
+}
+
+/// What comes with most work, and is no program's data unless the program names it.
+fn is_paperwork(path: &str) -> bool {
+    let kinds = pattern!(concat!(
+        r"(?i)^(readme.*|licen[cs]e.*|(gnu)?makefile|cmakelists\.txt|cargo\.(toml|lock)|pom\.xml",
+        r"|package(-lock)?\.json|requirements\.txt|pyproject\.toml)$",
+        r"|\.(pdf|docx?|sln|vcxproj(\.\w+)?|iml|gradle|pbxproj)$"
+    ));
+    kinds.is_match(file_name(path))
+}
