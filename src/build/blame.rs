@@ -152,7 +152,7 @@ impl Case<'_> {
         let missing =
             pattern!(r"symbol: +(class|variable|method) (\w+)|(package) ([\w.]+) does not exist");
         let Some(found) = missing.captures(self.message.whole) else {
-            return Some(!self.touches_own_code());
+            return Some(self.is_library() || !self.touches_own_code());
         };
         let name = found.get(2).or(found.get(4)).map_or("", |name| name.as_str());
         let is_called =
@@ -165,6 +165,10 @@ impl Case<'_> {
             Some(false)
         } else if is_in(name, LIBRARY_CLASSES) && !self.file.text.contains("import java.") {
             Some(true)
+        } else if self.is_library() && !is_misspelt {
+            // Unless the student was to write a class that it needs.
+            let is_class = name.starts_with(char::is_uppercase) && found.get(3).is_none();
+            (!is_class || is_in(name, LIBRARY_CLASSES)).then_some(true)
         } else if found.get(3).is_some() {
             Some(true).filter(|_| self.own.iter().any(|own| self.file.uses(own)))
         } else if !name.starts_with(char::is_uppercase) {
@@ -176,6 +180,14 @@ impl Case<'_> {
         } else {
             is_misspelt.then_some(false)
         }
+    }
+
+    /// Whether the file is one that is called, and calls nothing of the student's.
+    fn is_library(&self) -> bool {
+        let names_function = self.function.is_some_and(|name| self.file.words.contains(name));
+        !(self.file.declares_start()
+            || names_function
+            || self.own.iter().any(|own| self.file.uses(own)))
     }
 
     /// Whether the statement names something that the student defines, or a variable that came of it.

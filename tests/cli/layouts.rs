@@ -86,10 +86,8 @@ fn a_students_file_never_stands_in_for_a_cases() {
         all_pass(cases, &[("w/hw/a.py", &script), ("w/hw/in.txt", "sample")]);
     }
     let writes = "[[case]]\nname = 'a'\nstdout = ''\nexpected_files = { 'out/r.txt' = '5' }";
-    let report = graded(
-        &format!("format = 1\n{writes}"),
-        &[("w/a.py", "__file__"), ("w/out/r.txt", "5")],
-    );
+    let report =
+        graded(&format!("format = 1\n{writes}"), &[("w/a.py", "__file__"), ("w/out/r.txt", "5")]);
     assert_eq!(outcome(&report), ("wrong-answer", "missing-file"));
     let beside = "import os\nopen(os.path.dirname(__file__) + '/out/r.txt', 'w').write('5')";
     all_pass(writes, &[("w/a.py", beside), ("w/out/r.txt", "old")]);
@@ -211,6 +209,13 @@ fn a_python_trial_costs_nothing_and_earns_nothing() {
         "base = int(input())\ndef add(a, b): return a + b + base",
     );
     grade(("wrong-answer", "different-output"), "def add(a, b): return 0\nprint(5)\nexit()");
+
+    let menu = ("w/menu.py", "def show(): print('menu'); input()");
+    gives(
+        PASSED,
+        PYTHON,
+        &[PYTHON_HARNESS, menu, ("w/a.py", &format!("import menu\n{add}menu.show()"))],
+    );
 
     let asserts = ("h.py", "from work import add\nassert add(2, 3) == 5");
     let suite = format!("format = 1\n{PYTHON}\n[[case]]\nname = 'a'\nstdout = ''");
@@ -354,6 +359,8 @@ fn an_error_in_the_instructors_files_is_the_suites_and_a_mismatch_is_the_student
         &[("h.py", "print(add secret)"), ("w/a.py", "def add(a, b): return 5")],
     );
     assert!(report.contains("h.py") && !report.contains("secret"), "{report}");
+    let (broken, main) = (ADDER.replace("a + b", "\"\""), java_main("", "Main", "Adder.add(2, 3)"));
+    gives(suites, "provide = ['Adder.java']", &[("Adder.java", &broken), ("w/Main.java", &main)]);
     gives(students, PYTHON, &[PYTHON_HARNESS, ("w/a.py", "def add(a, b) return 5")]);
     gives(
         suites,

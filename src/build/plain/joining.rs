@@ -122,7 +122,10 @@ impl Layout<'_> {
                     || file_stem(&it.path) == file_stem(&other.path)
                         && !other.path.ends_with("__init__.py")
             };
-            layout.sources().any(|user| user.uses(other)) && !layout.sources().any(is_rival)
+            // With no grammar there is no telling what is used.
+            let is_taken_on_trust = other.grammar.is_none() && supplied.contains(&other.path);
+            (is_taken_on_trust || layout.sources().any(|user| user.uses(other)))
+                && !layout.sources().any(is_rival)
         };
         while let Some(index) = others.iter().position(|other| is_wanted(self, other)) {
             let source = others.remove(index);

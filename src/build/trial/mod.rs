@@ -25,7 +25,7 @@ enum Kind {
     Prints,
     /// It prints or exits, and also makes something that the function needs. It is run in silence.
     Needed,
-    /// The function seems to need nothing of it, so it may fail.
+    /// The function seems to need nothing of it, so it is run in silence, and may fail.
     Spare,
 }
 

@@ -31,7 +31,10 @@ globalThis.graderTrial = {
         throw exited;
       };
     }
-    if (kind === "needed" && !allowed) stdout.write = stderr.write = () => true;
+    if (!allowed) {
+      stdout.write = () => true;
+      stderr.write = () => true;
+    }
     return true;
   },
   /** @param {unknown} error @returns {boolean} */

@@ -13,7 +13,7 @@ def run(kind: str, line: int, source: str) -> None:
     caller = sys._getframe(1)
     code = compile("\n" * line + source, caller.f_code.co_filename, "exec")
     if caller.f_globals.get("__name__") == "__main__":
-        exec(code, caller.f_globals, caller.f_locals)
+        exec(code, caller.f_globals, caller.f_locals)  # noqa: S102
         return
     # A harness that stands in for the keyboard, or listens to the import, means the code to run.
     is_fed = sys.stdin is not sys.__stdin__ or not isinstance(builtins.input, type(len))
@@ -23,14 +23,17 @@ def run(kind: str, line: int, source: str) -> None:
         return
     if kind == "prints" and not is_heard:
         return
-    streams = sys.stdout, sys.stderr
-    is_muted = kind == "needed" and not is_heard
+    streams = sys.stdin, sys.stdout, sys.stderr
+    # A spare statement may print or read through another module, or keep a stream for later.
+    keeps_stream = any(word in source for word in ("sys.std", "logging", "Handler"))
+    is_muted = not is_heard and (kind == "needed" or not keeps_stream)
     if is_muted:
+        sys.stdin = io.StringIO()
         sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO(), "utf-8")
     real_exit = os._exit
     vars(os)["_exit"] = real_exit if ALLOWED == "all" else sys.exit
     try:
-        exec(code, caller.f_globals, caller.f_locals)
+        exec(code, caller.f_globals, caller.f_locals)  # noqa: S102
     except SystemExit:
         if ALLOWED == "all":
             raise
@@ -40,4 +43,4 @@ def run(kind: str, line: int, source: str) -> None:
     finally:
         vars(os)["_exit"] = real_exit
         if is_muted:
-            sys.stdout, sys.stderr = streams
+            sys.stdin, sys.stdout, sys.stderr = streams
