@@ -110,12 +110,36 @@ impl<'a> CaseRunner<'a> {
         Ok(if unhurried.judgement.verdict.is_timeout() { hurried } else { unhurried })
     }
 
+    /// Where it cannot be told how a program is meant to be run, a pass in any of the ways counts.
     fn try_case(&mut self, case: &Case) -> Result<Outcome> {
+        let mut telling: Option<Outcome> = None;
+        for way in self.own.ways(case) {
+            self.own.way = Some(way);
+            let outcome = self.try_once(case);
+            self.own.way = None;
+            let outcome = outcome?;
+            if outcome.judgement.is_passed() {
+                return Ok(outcome);
+            }
+            let is_final = outcome.judgement.verdict.is_timeout() && !way.is_stopgap;
+            let has_more = |known: &Outcome| outcome.judgement.share() > known.judgement.share();
+            if !way.is_stopgap && telling.as_ref().is_none_or(has_more) {
+                telling = Some(outcome);
+            }
+            if is_final {
+                break;
+            }
+        }
+        telling.map_or_else(|| self.try_once(case), Ok)
+    }
+
+    fn try_once(&mut self, case: &Case) -> Result<Outcome> {
         let (seen, limits) = self.observe(case)?;
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
             let other_cause = self.cause_outside(&seen, &judgement);
             let other_cause = other_cause.or_else(|| self.at_keyboard(case, &seen));
+            let other_cause = other_cause.or_else(|| self.own.program.notes.review());
             judgement = other_cause.unwrap_or(judgement);
         }
         if !judgement.is_passed() {
