@@ -25,9 +25,9 @@ use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
 pub use environment::instructors_files;
+pub use home::{CaseFiles, Way};
 pub use judged::judged;
 pub use packages::{Installer, local_packages};
-pub use home::{CaseFiles, Way};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
@@ -157,7 +157,8 @@ impl Builder {
             None => root_of(program, submission),
         };
         let whole = assignment.project.as_ref().map(|_| submission.with_support());
-        let mut laid = provide::lay(&assignment.provided, root, whole.as_ref().unwrap_or(submission));
+        let mut laid =
+            provide::lay(&assignment.provided, root, whole.as_ref().unwrap_or(submission));
         let program = &laid.update(program, assignment);
         if program.entry().grammar == Some(Grammar::Java) && assignment.project.is_none() {
             laid.add(java::libraries(&program.language, assignment)?);
