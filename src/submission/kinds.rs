@@ -64,7 +64,7 @@ pub fn is_furniture(path: &str) -> bool {
         r"(?ix)^( (readme|licen[cs]e|copying|authors|changelog|contributing|codeowners)(\.(md|txt|rst))?
         | (statement|handout|instructions|syllabus|rubric)(\.\w+)?
         | (gnu)?makefile | cmakelists\.txt | requirements\.txt | package(-lock)?\.json | pom\.xml
-        | thumbs\.db | desktop\.ini | .*\.(toml|lock|ya?ml|sln|vcxproj(\.\w+)?|iml|gradle) )$"
+        | thumbs\.db | desktop\.ini | .*\.(toml|schema\.json|lock|ya?ml|sln|vcxproj(\.\w+)?|iml|gradle) )$"
     );
     furniture.is_match(file_name(path))
 }
