@@ -36,6 +36,30 @@ pub fn missing_dependency(complaint: &str) -> Option<String> {
                 r"Package '?([\w+.-]+)'? was not found in the pkg-config|Could NOT find (\w+)"
             ),
         ),
+        ("the library", pattern!(r#"a package configuration file provided by\s+"([\w+.-]+)""#)),
+        (
+            "the artifact",
+            pattern!(concat!(
+                r"in offline mode and the artifact (\S+)|\bPlugin (\S+) or one of its dependencies could not",
+                r"|No plugin found for prefix '([\w.-]+)'|No cached version of (\S+) available"
+            )),
+        ),
+        // Of Go, R, Ruby, Perl and Haskell, which a suite can add.
+        (
+            "the package",
+            pattern!(concat!(
+                r"no required module provides package ([\w./-]+)|there is no package called .([\w.]+)",
+                r"|cannot load such file -- (\w[\w/-]*)|Can't locate ([\w/]+\.pm) in @INC",
+                r"|Could not find module .(\w+\.[\w.]+)"
+            )),
+        ),
+        (
+            "the version",
+            pattern!(concat!(
+                r"(CMake [\d.]+) or higher is required|(release version \d+) not supported",
+                r"|invalid (?:target|source) (release: \d+)|requires (rustc [\d.]+\d)"
+            )),
+        ),
         (
             "the option",
             pattern!(
@@ -58,18 +82,20 @@ pub fn missing_dependency(complaint: &str) -> Option<String> {
         let found = pattern
             .captures_iter(complaint)
             .filter_map(|found| found.iter().skip(1).flatten().next());
-        let name = found.map(|name| name.as_str()).find(|name| !is_never_needed(name))?;
+        let name = found.map(|name| name.as_str()).find(|name| !is_never_needed(kind, name))?;
         Some(format!("{kind} `{}`", clip(name, 1)))
     })
 }
 
 /// No machine has more of Java's own packages, a program runs as well without Windows's commands, and
 /// Rust says the same of a module of its own library that was not imported.
-fn is_never_needed(name: &str) -> bool {
-    const OF_WINDOWS: &str = "pause cls color title chcp mode";
-    const OF_RUST: &str = "io fmt env fs cmp mem collections process thread str iter ptr ops";
-    let mut known = OF_WINDOWS.split(' ').chain(OF_RUST.split(' '));
-    name.starts_with("java.") || known.any(|known| known.eq_ignore_ascii_case(name))
+fn is_never_needed(kind: &str, name: &str) -> bool {
+    let known = match kind {
+        "the tool" => "pause cls color title chcp mode",
+        "the crate" => "io fmt env fs cmp mem collections process thread str iter ptr ops",
+        _ => return name.starts_with("java."),
+    };
+    known.split(' ').any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The review to ask for in place of a failure with this complaint.
@@ -79,4 +105,49 @@ pub fn review_of_dependency(complaint: &str) -> Option<Judgement> {
         missing_dependency(complaint)?
     );
     Some(Judgement::review(Reason::MissingDependency, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::missing_dependency;
+
+    #[test]
+    fn what_a_build_system_or_an_added_language_lacks_is_named() {
+        for (complaint, lack) in [
+            (
+                "[ERROR] Plugin org.x:x-plugin:9.9 or one of its dependencies could not be resolved",
+                "the artifact `org.x:x-plugin:9.9`",
+            ),
+            (
+                "Cannot access central in offline mode and the artifact a:b:jar:1 has not been downloaded",
+                "the artifact `a:b:jar:1`",
+            ),
+            ("> No cached version of a:b:1 available for offline mode.", "the artifact `a:b:1`"),
+            (
+                "Could not find a package configuration file provided by\n  \"fmt\" with",
+                "the library `fmt`",
+            ),
+            (
+                "CMake 4.1 or higher is required.  You are running version 3.25.1",
+                "the version `CMake 4.1`",
+            ),
+            ("error: release version 25 not supported", "the version `release version 25`"),
+            ("Error in library(dplyr) : there is no package called ‘dplyr’", "the package `dplyr`"),
+            ("Can't locate Text/CSV.pm in @INC (you may need to", "the package `Text/CSV.pm`"),
+        ] {
+            assert_eq!(missing_dependency(complaint).as_deref(), Some(lack));
+        }
+    }
+
+    #[test]
+    fn a_students_own_slip_is_no_lack() {
+        for complaint in [
+            "Main.java:3: error: package system does not exist\n    system.out.println(1);",
+            "[ERROR] Failed to execute goal org.x:x-plugin:3.1:compile: Compilation failure",
+            "error[E0433]: failed to resolve: use of unresolved module or unlinked crate `fmt`",
+            "cannot load such file -- /work/helper (LoadError)",
+        ] {
+            assert_eq!(missing_dependency(complaint), None);
+        }
+    }
 }
