@@ -165,7 +165,8 @@ impl<'a> CaseRunner<'a> {
         let complaint = [&run.stderr.head[..], &run.stderr.tail, b"\n", shown].concat();
         let lack = || outcome::review_of_dependency(&String::from_utf8_lossy(&complaint));
         let lack = if self.is_host_proven { None } else { lack() };
-        lack.or_else(|| outcome::refusal(run, self.grader.settings.level))
+        let source = self.own.program.outline.as_ref();
+        lack.or_else(|| outcome::refusal(run, self.grader.settings.level, source))
     }
 
     /// What a program earns that fails only because its input came all at once, and then ended.

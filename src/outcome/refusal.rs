@@ -3,10 +3,11 @@
 use super::Judgement;
 use crate::reason::Reason;
 use crate::runner::{Ending, Level, RunResult, SIGSYS};
+use crate::syntax::{Outline, is_in};
 use crate::text::pattern;
 
 /// The review to ask for, if a program that failed had been refused something.
-pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
+pub fn refusal(run: &RunResult, level: Level, source: Option<&Outline>) -> Option<Judgement> {
     let (calls, needs_namespaces) = if !run.refusals.is_empty() {
         (run.refused_calls(), run.refusals.iter().all(|refusal| refusal.needs_namespaces))
     } else if level != Level::None && run.ending == Ending::Signalled(SIGSYS) {
@@ -26,6 +27,8 @@ pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
     {
         // A signal can end a call that waits for the broker, which then never hears of it.
         ("a call that a signal then interrupted".into(), true)
+    } else if level == Level::Landlock && source.is_some_and(looks_up_accounts) {
+        ("the list of accounts".into(), true)
     } else {
         return None;
     };
@@ -37,6 +40,11 @@ pub fn refusal(run: &RunResult, level: Level) -> Option<Judgement> {
     } else {
         Judgement::review(Reason::RefusedCall, cause)
     })
+}
+
+fn looks_up_accounts(source: &Outline) -> bool {
+    let calls = "getpwuid getpwuid_r getpwnam getpwnam_r getgrgid getgrgid_r getgrnam userInfo";
+    source.uses.iter().any(|each| is_in(each.term.last(), calls))
 }
 
 /// A program can forge a complaint, and gains only a review.

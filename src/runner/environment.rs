@@ -6,6 +6,9 @@ use std::path::Path;
 
 use super::Request;
 
+/// The program's account, whoever runs the grader.
+pub const USER: &str = "student";
+
 /// Nothing of the grader's own environment is in it, but for what Windows cannot do without.
 pub fn variables(
     request: &Request,
@@ -18,6 +21,7 @@ pub fn variables(
     set("PATH", "/usr/local/bin:/usr/bin:/bin".into());
     set("HOME", request.working_folder(scratch).into());
     set("TMPDIR", request.working_folder(scratch).into());
+    set("USER", USER.into());
     set("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into());
     set("TERM", if on_terminal { "xterm" } else { "dumb" }.into());
     if cfg!(windows) {

@@ -207,6 +207,25 @@ fn a_case_is_skipped_only_if_it_cannot_count() {
 }
 
 #[test]
+fn a_loop_that_reads_up_to_a_newline_is_given_one() {
+    let clears = "while (getchar() != '\\n');";
+    for (end, sum, after, expected) in [
+        ("", "a + b", "", ("passed", "")),
+        ("\\n", "a + b", clears, ("needs-review", "waits-for-enter")),
+        ("\\n", "a - b", clears, ("time-limit", "time-limit")),
+    ] {
+        let suite = format!(
+            "format = 1\nlimits.cpu = '300ms'\n[[case]]\nname = 'a'\nstdin = \"2 3{end}\"\nstdout = '5'"
+        );
+        let source = format!(
+            "#include <stdio.h>\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b); {clears} printf(\"%d\\n\", {sum}); {after} }}"
+        );
+        let folder = Folder::with(&[("t.toml", &suite), ("a.c", &source)]);
+        assert_eq!(outcome(&folder.report("--suite t.toml a.c")), expected, "{source}");
+    }
+}
+
+#[test]
 fn a_program_for_a_keyboard_is_given_one() {
     if !has(&["javac", "python3", "node"]) {
         return;

@@ -1,7 +1,7 @@
 //! Types a case's input a line at a time, for a program that was written for a keyboard.
 //!
 //! Such a program may read ahead and lose what it has read, as a second `Scanner` does, or wait for
-//! Enter before it ends. Under pipes both end in a crash.
+//! Enter before it ends. Under pipes both end in a crash or an endless loop.
 
 use std::str::Lines;
 
@@ -14,6 +14,7 @@ use crate::outcome::{Judgement, Observation, Session};
 use crate::reason::Reason;
 use crate::runner::{Answer, Ending, Heard, Partner, RunResult, Streams};
 use crate::syntax::Outline;
+use crate::syntax::facts::Term;
 use crate::text::pattern;
 
 const MOST_LINES: usize = 5000;
@@ -34,18 +35,28 @@ impl Keyboard {
             r"EOFError|NoSuchElementException|NullPointerException|NumberFormatException|UnexpectedEof|kind: Empty|ERR_USE_AFTER_CLOSE|unsettled top-level await"
         );
         let complaint = [&piped.stderr.head[..], &piped.stderr.tail].concat();
+        let uses = |is_sign: fn(&Term) -> bool| {
+            source.is_some_and(|source| source.uses.iter().any(|each| is_sign(&each.term)))
+        };
         let is_suspect = match piped.ending {
             // Node drops the lines that come while no question is asked, and ends without a word.
-            Ending::Exited(0 | 13) => source.is_some_and(|source| {
-                source.uses.iter().any(|each| each.term.last() == "question")
-            }),
+            Ending::Exited(0 | 13) => uses(|term| term.last() == "question"),
+            // A loop that reads up to the next newline never ends if there is none.
+            Ending::CpuLimit => uses(reads_one_key),
             Ending::Exited(_) => ran_dry.is_match(&String::from_utf8_lossy(&complaint)),
             _ => false,
         };
         let can_type =
             || case.input.stdin().is_ok_and(|stdin| str::from_utf8(&stdin).is_ok_and(is_typable));
         if is_suspect && matches!(case.driver, Driver::Pipes) && can_type() {
-            return [false, true].map(|presses_enter| Self { presses_enter }).into();
+            // Each try of an endless loop takes the whole limit.
+            let is_futile = piped.ending == Ending::CpuLimit
+                && case
+                    .input
+                    .stdin()
+                    .is_ok_and(|stdin| stdin.last().is_none_or(|&end| end == b'\n'));
+            let tries = [false, true].map(|presses_enter| Self { presses_enter });
+            return tries[usize::from(is_futile)..].into();
         }
         Vec::new()
     }
@@ -79,6 +90,15 @@ impl Keyboard {
             run.ending = Ending::WallLimit;
         }
         Ok(Observation { run, verdict: None })
+    }
+}
+
+fn reads_one_key(term: &Term) -> bool {
+    match term.last() {
+        "getchar" | "getc" | "fgetc" => true,
+        "get" => term.has_step("cin"),
+        "read" => term.has_step("in"),
+        _ => false,
     }
 }
 

@@ -144,6 +144,23 @@ fn programs_still_run_where_their_calls_cannot_be_watched() {
 }
 
 #[test]
+fn a_program_can_look_up_its_own_account() {
+    let source = r#"#include <grp.h>
+        #include <pwd.h>
+        int main() {
+            char *user = getpwuid(getuid())->pw_name, *group = getgrgid(getgid())->gr_name;
+            puts(strcmp(user, getenv("USER")) || strcmp(user, group) || getpwnam("root") ? "no" : "ok");
+        }"#;
+    let headers = ["stdio", "stdlib", "string", "unistd"].map(|it| format!("#include <{it}.h>\n"));
+    everywhere(|stage| {
+        let cases = [needs_namespaces(stage, "", "accounts")];
+        stage.put("task.toml", suite("", &cases));
+        stage.put("main.c", headers.concat() + source);
+        check(&stage.grade("", "main.c"), &cases);
+    });
+}
+
+#[test]
 fn a_build_that_fails_after_a_refusal_is_not_a_zero() {
     at_landlock(|stage| {
         let build =
@@ -237,8 +254,8 @@ fn fails_plainly(tools: &[&str], name: &str, source: &str) {
 
 #[test]
 fn wrong_c_and_cpp_fail_plainly() {
-    let c = "#include <pwd.h>\n#include <stdlib.h>\nint main(int count, char** words) {\n\
-             getpwuid(1); if (system(\"true\") || count > 1) abort(); }";
+    let c = "#include <netdb.h>\n#include <stdlib.h>\nint main(int count, char** words) {\n\
+             getservbyname(\"echo\", 0); if (system(\"true\") || count > 1) abort(); }";
     fails_plainly(&["gcc"], "main.c", c);
     let cpp = "#include <thread>\nint main(int count, char**) {\n\
                std::thread([] {}).join(); if (count > 1) throw 1; }";

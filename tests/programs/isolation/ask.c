@@ -56,7 +56,7 @@ static int pins_thread(void) {
 
 // The server closes first, which keeps its port busy for a minute.
 static int talks_to_itself(const char* port) {
-    struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_STREAM}, *to;
+    struct addrinfo wanted = {.ai_flags = AI_ADDRCONFIG, .ai_family = AF_INET, .ai_socktype = SOCK_STREAM}, *to;
     int server = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
     char byte;
     return !getaddrinfo("localhost", port, &wanted, &to) &&

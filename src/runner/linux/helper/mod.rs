@@ -87,7 +87,7 @@ impl Helper<'_> {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         namespaces::unshare_host()?;
         let (mut network, mut ipc_tables) = (Network::enter()?, renewable::enter_ipc()?);
-        let temporary = namespaces::enter_root(layout)?;
+        let temporary = namespaces::enter_root(layout, self.owner())?;
         // From here on, the helper itself must make no call that the policy names.
         let policy = Policy::for_namespaces();
         let listener = Filter::new(&policy).install().to("install a seccomp filter")?;

@@ -13,6 +13,7 @@ use super::queues;
 use super::temporary::Temporary;
 use crate::files::set_mode;
 use crate::runner::clock;
+use crate::runner::environment::USER;
 use crate::runner::linux::wire::{CLOCK_FOLDER, Context, SCRATCH};
 
 /// Where the host's files are while the new root is put together.
@@ -22,11 +23,6 @@ const BLANK: &str = "/grader-blank";
 /// Before this version the kernel counts a user's processes across namespaces.
 const OLDEST_KERNEL: [u32; 2] = [5, 14];
 pub const SAFE: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
-/// What lets a program find its own machine by name.
-const NAME_FILES: [(&str, &str); 2] = [
-    ("/etc/hosts", "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n"),
-    ("/etc/nsswitch.conf", "hosts: files\n"),
-];
 
 pub fn unshare_user() -> io::Result<()> {
     let system = rustix::system::uname();
@@ -47,13 +43,13 @@ pub fn unshare_host() -> io::Result<()> {
 }
 
 /// Replaces the root with a read-only one that holds the layout and little else.
-pub fn enter_root(layout: &Layout) -> io::Result<Temporary> {
+pub fn enter_root(layout: &Layout, owner: Option<u32>) -> io::Result<Temporary> {
     move_to_empty_root().to("mount a new root")?;
     clock::install(Path::new(CLOCK_FOLDER))?;
     fs::write(BLANK, [])?;
     set_mode(Path::new(BLANK), 0)?;
     fs::create_dir("/etc")?;
-    for (path, text) in NAME_FILES {
+    for (path, text) in name_files(owner) {
         if layout.visibility_of(Path::new(path)) == Visibility::Hidden {
             fs::write(path, text)?;
         }
@@ -87,6 +83,18 @@ pub fn enter_root(layout: &Layout) -> io::Result<Temporary> {
     fs::remove_dir(HOST)?;
     make_all_read_only().to("make the root read-only")?;
     Ok(temporary)
+}
+
+/// What lets a program look up its own machine, user and group.
+fn name_files(owner: Option<u32>) -> [(&'static str, String); 4] {
+    let user = owner.unwrap_or(rustix::process::geteuid().as_raw());
+    let group = owner.unwrap_or(rustix::process::getegid().as_raw());
+    [
+        ("/etc/hosts", "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n".into()),
+        ("/etc/passwd", format!("{USER}:x:{user}:{group}::{SCRATCH}:/bin/sh\n")),
+        ("/etc/group", format!("{USER}:x:{group}:\n")),
+        ("/etc/nsswitch.conf", "hosts: files\npasswd: files\ngroup: files\n".into()),
+    ]
 }
 
 fn move_to_empty_root() -> io::Result<()> {

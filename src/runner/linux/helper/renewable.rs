@@ -1,5 +1,6 @@
 //! The network and IPC namespaces. They are dear to make, so each serves until a run has used it.
 
+use std::ffi::c_ulong;
 use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
@@ -52,14 +53,21 @@ fn unrouted(counters: &str) -> Option<&str> {
 }
 
 fn start_loopback() -> io::Result<()> {
+    configure(b"lo", libc::SIOCSIFFLAGS, |it| it.ifr_ifru.ifru_flags = libc::IFF_UP as _)?;
+    // Without a second address `getaddrinfo` with `AI_ADDRCONFIG` finds no IPv4, not even `localhost`.
+    let sa_data = [0, 0, 127, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0];
+    let address = libc::sockaddr { sa_family: libc::AF_INET as _, sa_data };
+    configure(b"lo:1", libc::SIOCSIFADDR, |it| it.ifr_ifru.ifru_addr = address)
+}
+
+fn configure(device: &[u8], call: c_ulong, fill: impl Fn(&mut libc::ifreq)) -> io::Result<()> {
     let socket = socket(AddressFamily::INET, SocketType::DGRAM, None)?;
-    // SAFETY: all zeros is a valid request, and the kernel only reads it.
-    let result = unsafe {
-        let mut request: libc::ifreq = std::mem::zeroed();
-        request.ifr_name[..2].copy_from_slice(&[b'l' as _, b'o' as _]);
-        request.ifr_ifru.ifru_flags = libc::IFF_UP as _;
-        libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request)
-    };
+    // SAFETY: all zeros is a valid request.
+    let mut request: libc::ifreq = unsafe { std::mem::zeroed() };
+    request.ifr_name.iter_mut().zip(device).for_each(|(slot, &byte)| *slot = byte as _);
+    fill(&mut request);
+    // SAFETY: the kernel only reads the request.
+    let result = unsafe { libc::ioctl(socket.as_raw_fd(), call as _, &request) };
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
