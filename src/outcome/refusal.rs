@@ -6,6 +6,8 @@ use crate::runner::{Ending, Level, RunResult, SIGSYS};
 use crate::syntax::{Outline, is_in};
 use crate::text::pattern;
 
+const ACCOUNT_CALLS: &str = "getpwuid getpwuid_r getpwnam getpwnam_r getgrgid getgrnam userInfo";
+
 /// The review to ask for, if a program that failed had been refused something.
 pub fn refusal(run: &RunResult, level: Level, source: Option<&Outline>) -> Option<Judgement> {
     let (calls, needs_namespaces) = if !run.refusals.is_empty() {
@@ -22,12 +24,9 @@ pub fn refusal(run: &RunResult, level: Level, source: Option<&Outline>) -> Optio
     {
         // Some hosts let nobody watch a program's calls.
         ("a temporary folder or shared memory".into(), true)
-    } else if level == Level::Landlock
-        && says(run, pattern!(r"(?i)(open|mkdir|link|rename|setpgid).*Interrupted system call"))
-    {
-        // A signal can end a call that waits for the broker, which then never hears of it.
-        ("a call that a signal then interrupted".into(), true)
-    } else if level == Level::Landlock && source.is_some_and(looks_up_accounts) {
+    } else if level == Level::Landlock && may_be_interrupted(run, source) {
+        ("a call that a signal can interrupt".into(), true)
+    } else if level == Level::Landlock && uses(source, ACCOUNT_CALLS) {
         ("the list of accounts".into(), true)
     } else {
         return None;
@@ -42,9 +41,19 @@ pub fn refusal(run: &RunResult, level: Level, source: Option<&Outline>) -> Optio
     })
 }
 
-fn looks_up_accounts(source: &Outline) -> bool {
-    let calls = "getpwuid getpwuid_r getpwnam getpwnam_r getgrgid getgrgid_r getgrnam userInfo";
-    source.uses.iter().any(|each| is_in(each.term.last(), calls))
+/// A signal can end a call that waits for the broker, which then never hears of it.
+fn may_be_interrupted(run: &RunResult, source: Option<&Outline>) -> bool {
+    let signs = [
+        "sigaction",
+        "setitimer timer_settime ualarm SIGCHLD",
+        "open fopen creat ofstream mkdir rename unlink",
+    ];
+    says(run, pattern!(r"(?i)(open|mkdir|link|rename|setpgid).*Interrupted system call"))
+        || (signs.iter().all(|names| uses(source, names)) && !uses(source, "SA_RESTART"))
+}
+
+fn uses(source: Option<&Outline>, names: &str) -> bool {
+    source.is_some_and(|source| source.uses.iter().any(|each| is_in(each.term.last(), names)))
 }
 
 /// A program can forge a complaint, and gains only a review.

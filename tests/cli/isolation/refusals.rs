@@ -161,6 +161,22 @@ fn a_program_can_look_up_its_own_account() {
 }
 
 #[test]
+fn a_failure_that_an_interrupted_call_may_explain_is_a_review() {
+    let source = "#include <signal.h>\n#include <stdio.h>\nvoid reap(int number) {}\n\
+        int main() { struct sigaction how = {.sa_handler = reap}; how.sa_flags = FLAGS;\n\
+        sigaction(SIGCHLD, &how, 0); fopen(\"log\", \"w\"); }";
+    at_landlock(|stage| {
+        let review = needs_namespaces(stage, "", "interrupt");
+        for (flags, case) in [("0", review), ("SA_RESTART", case("").gets("wrong-answer"))] {
+            let cases = [case];
+            stage.put("task.toml", suite("", &cases));
+            stage.put("main.c", source.replace("FLAGS", flags));
+            check(&stage.grade("", "main.c"), &cases);
+        }
+    });
+}
+
+#[test]
 fn a_build_that_fails_after_a_refusal_is_not_a_zero() {
     at_landlock(|stage| {
         let build =
