@@ -13,6 +13,7 @@ pub enum Reason {
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
     DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,
+    HarnessFailed,
     // What it printed or wrote.
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,

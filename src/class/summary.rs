@@ -243,7 +243,10 @@ fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
     };
     let AssignmentReport { build, cases, rules, .. } = assignment;
     if build.status != BuildStatus::Ok {
-        let first_error = pattern!(r"(?im)^.*(error|undefined reference).*$").find(&build.log);
+        let errors = pattern!(
+            r"(?im)^.*(error|undefined reference|In the assignment's own|has no function named).*$"
+        );
+        let first_error = errors.find(&build.log);
         let message = first_error.map_or(build.message.as_str(), |line| line.as_str());
         let first = cases.first().filter(|case| case.verdict != Verdict::Passed);
         return Vec::from_iter(

@@ -104,10 +104,10 @@ fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailur
 
 /// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.
 fn is_failure(judgement: &Judgement) -> bool {
-    use Reason::{CannotStart, MissingDependency, NeedsNamespaces, RefusedCall};
+    use Reason::{CannotStart, HarnessFailed, MissingDependency, NeedsNamespaces, RefusedCall};
     let blames_host = matches!(
         judgement.reason,
-        Some(CannotStart | MissingDependency | NeedsNamespaces | RefusedCall)
+        Some(CannotStart | HarnessFailed | MissingDependency | NeedsNamespaces | RefusedCall)
     );
     blames_host || judgement.has_earned_nothing() || judgement.verdict == Verdict::GraderError
 }

@@ -101,7 +101,7 @@ fn is_never_needed(kind: &str, name: &str) -> bool {
 /// The review to ask for in place of a failure with this complaint.
 pub fn review_of_dependency(complaint: &str) -> Option<Judgement> {
     let message = format!(
-        "The program needs {}, which is not on this machine and was not handed in. A person must decide whether it should be.",
+        "The program needs {}, which is not on this machine or among the files that are graded. Installed packages that are handed in are not used. A person must decide whether it should be here.",
         missing_dependency(complaint)?
     );
     Some(Judgement::review(Reason::MissingDependency, message))
