@@ -149,6 +149,14 @@ impl Case<'_> {
         if words(&details).chain(words(summary)).any(|word| own_types().any(|own| own == word)) {
             return Some(false);
         }
+        // Only a method that declares an exception can make its caller handle it.
+        if let Some(thrown) = pattern!(r"^unreported exception (?:\w+\.)*(\w+)").captures(summary) {
+            let clauses = pattern!(r"\bthrows\s[^{;]*");
+            let declared = self.own.iter().flat_map(|own| clauses.find_iter(&own.code));
+            if !declared.flat_map(|it| words(it.as_str())).any(|name| name == &thrown[1]) {
+                return Some(true);
+            }
+        }
         let missing =
             pattern!(r"symbol: +(class|variable|method) (\w+)|(package) ([\w.]+) does not exist");
         let Some(found) = missing.captures(self.message.whole) else {

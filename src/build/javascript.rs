@@ -9,6 +9,27 @@ pub fn is_module(file: &SourceFile) -> bool {
     pattern!(r"(?m)^\s*(import\s+[\w{*\s]|import\s*[{*]|export\s)").is_match(&file.code)
 }
 
+/// Whether one of the student and the instructor wrote ES modules, and the other CommonJS.
+pub fn are_mixed(own: &[SourceFile], staff: &[SourceFile]) -> bool {
+    let is_common = |file: &SourceFile| {
+        !is_module(file) && pattern!(r"\brequire\s*\(|\bexports\b").is_match(&file.code)
+    };
+    let differ = |one: &[SourceFile], other: &[SourceFile]| {
+        one.iter().any(is_module) && other.iter().any(is_common)
+    };
+    differ(own, staff) || differ(staff, own)
+}
+
+/// Takes the `type` out of a `package.json`.
+pub fn remove_type(file: &mut File) {
+    if file_name(&file.path) == "package.json"
+        && let Ok(serde_json::Value::Object(mut package)) = serde_json::from_slice(&file.bytes)
+        && package.remove("type").is_some()
+    {
+        *file = File::new(&file.path, serde_json::Value::Object(package).to_string());
+    }
+}
+
 /// Node takes a `.js` file for a module only if a package says so.
 pub fn module_declaration(own: &SourceFile, entry: &str, files: &[File]) -> Option<File> {
     let is_declared = files.iter().any(|file| {

@@ -17,6 +17,7 @@ mod provide;
 mod python;
 mod runnable;
 mod toolchain;
+mod traceback;
 mod trial;
 
 use std::path::PathBuf;
@@ -71,6 +72,9 @@ pub struct Notes {
     pub suspicion: Option<Suspicion>,
     /// Why a failure to build, or of a case, may not be the student's.
     pub doubt: Option<(Reason, String)>,
+    pub authorship: traceback::Authorship,
+    /// What the interpreter says of a module that the code tries to import, and the machine lacks.
+    pub caught_import: String,
 }
 
 /// A build failed in the instructor's files, which a student's code may or may not have caused.

@@ -20,9 +20,13 @@ fn shared_build_error(class: &Class, assignment: &str) -> Option<String> {
         finding.assignment == assignment && finding.reason == Reason::BuildFailed
     };
     let failures = class.rows.iter().flat_map(|row| &row.findings).filter(is_unbuilt);
-    let place = pattern!(r"^.*?(?i:error|undefined reference)");
+    let place = pattern!(r"^.*?(?i:error|undefined reference|has no function named)");
     let mut by_error: BTreeMap<String, Vec<&Finding>> = BTreeMap::new();
-    for finding in failures.clone() {
+    // A finding that quotes no error says nothing of whether the errors are the same.
+    let is_quoted = |it: &&Finding| {
+        place.is_match(&it.message) || it.message.starts_with("In the assignment's")
+    };
+    for finding in failures.clone().filter(is_quoted) {
         by_error.entry(place.replace(&finding.message, "").into()).or_default().push(finding);
     }
     let commonest = by_error.into_values().max_by_key(Vec::len)?;

@@ -13,7 +13,7 @@ use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
-use crate::runner::Limits;
+use crate::runner::{Ending, Limits, RunResult};
 use crate::suite::Assignment;
 use crate::verdict::Verdict;
 
@@ -24,7 +24,7 @@ pub struct CaseRunner<'a> {
     grader: &'a Grader<'a>,
     pub assignment: &'a Assignment,
     student: Option<&'a str>,
-    /// The reference has shown that the machine lacks nothing, so a missing module is the program's fault.
+    /// The reference has shown that the machine lacks nothing and that the harness is sound.
     pub is_host_proven: bool,
     own: ProgramRunner<'a>,
     reference: Option<ProgramRunner<'a>>,
@@ -134,13 +134,25 @@ impl<'a> CaseRunner<'a> {
     }
 
     fn try_once(&mut self, case: &Case) -> Result<Outcome> {
-        let (seen, limits) = self.observe(case)?;
+        let (mut seen, limits) = self.observe(case)?;
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
             let other_cause = self.cause_outside(&seen, &judgement);
             let other_cause = other_cause.or_else(|| self.at_keyboard(case, &seen));
             let other_cause = other_cause.or_else(|| self.own.program.notes.review());
-            judgement = other_cause.unwrap_or(judgement);
+            let other_cause = other_cause.or_else(|| self.cause_in_suite(&seen, &judgement));
+            let quoted = self.own.program.notes.authorship.redact(&mut seen);
+            if let Some(cause) = other_cause {
+                judgement = cause;
+            } else if !quoted.is_empty() {
+                // The verdict stands, but its words must come from what may be shown.
+                let Judgement { message, evidence, .. } =
+                    case.judge(&seen, &limits, &self.tools)?;
+                (judgement.message, judgement.evidence) = (message, evidence);
+            }
+            if !quoted.is_empty() && judgement.evidence.for_staff.is_none() {
+                judgement.evidence.for_staff = outcome::shown(quoted.join("\n").as_bytes());
+            }
         }
         if !judgement.is_passed() {
             case.add_context(&mut judgement, &seen)?;
@@ -159,13 +171,24 @@ impl<'a> CaseRunner<'a> {
         } else if self.own.program.language.is_none() && outcome::lacks_library(run) {
             return Some(foreign_executable("it needs a library that is not installed"));
         }
-        // At a terminal, stderr is part of what was shown.
-        let shown = &run.stdout[run.stdout.len().saturating_sub(LONGEST_COMPLAINT)..];
-        let shown = if failure.verdict == Verdict::Crashed { shown } else { b"" };
-        let complaint = [&run.stderr.head[..], &run.stderr.tail, b"\n", shown].concat();
-        let lack = || outcome::review_of_dependency(&String::from_utf8_lossy(&complaint));
+        let caught = &self.own.program.notes.caught_import;
+        let lack = || outcome::review_of_dependency(&(complaint(run, failure) + "\n" + caught));
         let lack = if self.is_host_proven { None } else { lack() };
         lack.or_else(|| outcome::refusal(run, self.grader.settings.level))
+    }
+
+    /// The error or the review to give, if the program stopped in the instructor's code.
+    fn cause_in_suite(
+        &self,
+        Observation { run, .. }: &Observation,
+        failure: &Judgement,
+    ) -> Option<Judgement> {
+        let has_stopped = matches!(run.ending, Ending::Exited(1..)) && run.exhausted.is_none();
+        let is_reported = matches!(failure.reason, Some(Reason::Harness(_) | Reason::GraderError));
+        if !has_stopped || is_reported {
+            return None;
+        }
+        self.own.program.notes.authorship.judge(&complaint(run, failure), self.is_host_proven)
     }
 
     /// What a program earns that fails only because its input came all at once, and then ended.
@@ -259,6 +282,13 @@ impl<'a> CaseRunner<'a> {
             None => Ok(run.stdout),
         }
     }
+}
+
+/// What a program said as it failed. At a terminal, stderr is part of what was shown.
+fn complaint(run: &RunResult, failure: &Judgement) -> String {
+    let shown = &run.stdout[run.stdout.len().saturating_sub(LONGEST_COMPLAINT)..];
+    let shown = if failure.verdict == Verdict::Crashed { shown } else { b"" };
+    String::from_utf8_lossy(&[&run.stderr.head[..], &run.stderr.tail, b"\n", shown].concat()).into()
 }
 
 fn foreign_executable(cause: &str) -> Judgement {

@@ -13,6 +13,7 @@ mod feedback;
 mod finding;
 mod formats;
 mod generated;
+mod harness_faults;
 mod icpc;
 mod isolation;
 mod judges;

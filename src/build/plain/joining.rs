@@ -15,7 +15,7 @@ use crate::text::pattern;
 const USUAL_STARTS: &str = "main __main__ driver harness run";
 
 impl Layout<'_> {
-    fn read(&self, file: &File) -> Option<SourceFile> {
+    pub(super) fn read(&self, file: &File) -> Option<SourceFile> {
         let ending = extension(&file.path)?;
         let mut endings = self.language.extensions.iter().flatten();
         let is_source = endings.any(|own| own.trim_start_matches('.').eq_ignore_ascii_case(ending));

@@ -3,6 +3,7 @@
 use super::Launch;
 use crate::build::compiler::put;
 use crate::build::java::{self, packages};
+use crate::build::traceback::{Author, Source};
 use crate::build::{Notes, javascript, python};
 use crate::files::File;
 use crate::language::Language;
@@ -79,14 +80,55 @@ impl<'a> Layout<'a> {
                 sought.into_iter().for_each(|file| put(&mut layout.files, file));
                 let declaration =
                     javascript::module_declaration(program.entry(), &layout.entry, &layout.files);
-                if let Some(declaration) = declaration {
+                if javascript::are_mixed(&layout.own, &layout.staff) {
+                    layout.mix_modules();
+                } else if let Some(declaration) = declaration {
                     put(&mut layout.files, declaration);
                     layout.notes.accommodations.push("run as an ES module".into());
                 }
             }
             _ => {}
         }
+        if !layout.staff.is_empty() {
+            layout.notes.authorship.files = layout.authors(&supplied, provided);
+            layout.notes.authorship.function = layout.notes.entry_function.clone();
+        }
         layout
+    }
+
+    fn authors(&self, supplied: &[String], provided: &[String]) -> Vec<Source> {
+        let unused = self.files.iter().filter(|file| {
+            supplied.contains(&file.path) && self.sources().all(|it| it.path != file.path)
+        });
+        let unused = Vec::from_iter(unused.filter_map(|file| self.read(file)));
+        let staff = self.staff.iter().chain(&unused).map(|file| {
+            let is_public = provided.contains(&file.path) || !self.notes.has_harness;
+            (file, if is_public { Author::Provided } else { Author::Harness })
+        });
+        let all = self.own.iter().map(|file| (file, Author::Student)).chain(staff);
+        all.map(|(SourceFile { path, text, code, .. }, author)| Source {
+            path: path.clone(),
+            author,
+            text: text.clone(),
+            code: code.clone(),
+        })
+        .collect()
+    }
+
+    /// Leaves Node to tell each file's kind by its syntax, as no one `type` fits them all.
+    fn mix_modules(&mut self) {
+        self.files.iter_mut().for_each(javascript::remove_type);
+        // An older Node goes by the name alone.
+        if let Some(start) = self.start().filter(|it| javascript::is_module(it)).cloned()
+            && let Some(stem) = start.path.strip_suffix(".js")
+        {
+            let is_staffs = self.staff.iter().any(|file| file.path == start.path);
+            let path = format!("{stem}.mjs");
+            self.renamed.push((path.clone(), start.path.clone()));
+            self.entry = self.add(SourceFile { path, ..start }, is_staffs);
+        }
+        self.launch.options.push("--no-warnings".into());
+        self.notes.authorship.mixes_modules = true;
     }
 
     /// Returns the path at which it is built.

@@ -2,6 +2,7 @@
 
 mod joining;
 mod layout;
+mod optional;
 
 use serde::{Deserialize, Serialize};
 
@@ -39,9 +40,12 @@ impl Launch {
 pub fn build(
     Job { compiler, language, program, submission, provided, harness }: Job,
 ) -> Result<Product> {
-    let layout = Layout::new(language, program, submission, provided, harness);
-    if language.grammar.is_some_and(Grammar::is_script) {
+    let mut layout = Layout::new(language, program, submission, provided, harness);
+    // A suite's own command may be no interpreter, and may need the student's files.
+    let is_built_in = Languages::built_in().0.values().any(|it| it.build == language.build);
+    if is_built_in && language.grammar.is_some_and(Grammar::is_script) {
         check_instructors(compiler, &layout)?;
+        layout.notes.caught_import = optional::complaint(compiler, &layout)?;
     }
     let mut candidates = vec![None];
     if language.grammar == Some(Grammar::Java) {
@@ -145,9 +149,7 @@ fn command(
 
 /// Checks the syntax of each of the instructor's scripts, once for all submissions.
 fn check_instructors(compiler: &mut Compiler, layout: &Layout) -> Result<()> {
-    // A suite's own command may do more than that, and need the student's files.
-    let is_built_in = Languages::built_in().0.values().any(|it| it.build == layout.language.build);
-    for source in layout.staff.iter().filter(|_| is_built_in) {
+    for source in &layout.staff {
         let is_module =
             source.grammar == Some(Grammar::JavaScript) && javascript::is_module(source);
         let name = format!("{}{}", file_name(&source.path), if is_module { ".mjs" } else { "" });
