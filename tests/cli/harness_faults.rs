@@ -40,6 +40,7 @@ fn a_slip_in_a_python_harness_is_never_the_students_zero() {
     python(SUITES, "prnt(add(2, 3))", "a + b");
     python(SUITES, "sys.stdout.writ(add(2, 3))", "a + b");
     python(SUITES, "print(add(*open('pairs.txt')))", "a + b");
+    python(UNCLEAR, "import unittest\nunittest.TestCase().assertSame(5, 5)", "a + b");
     python(UNCLEAR, "a, b, c = input().split()", "a + b");
     python(UNCLEAR, "print(add(int(input()), 3))", "a + b");
     let library = ("lib.py", "def plus(a, b):\n    return summ([a, b])\n");
@@ -55,6 +56,7 @@ fn a_wrong_value_that_stops_a_python_harness_simply_fails() {
     python(CRASHED, "assert add(2, 3) == [\n    5, 'classified',\n][0]", "a - b");
     python(CRASHED, "got = add(2, 3)\nprint(got[0])", "None");
     python(CRASHED, "got = add(2, 3)\nprint(got[0])", "[]");
+    python(CRASHED, "assert add(2, 3) is 5", "a");
     python(CRASHED, "x, y = add(2, 3)", "a");
     python(CRASHED, "def show(v):\n    print(v.total)\nshow(add(2, 3))", "a");
     python(CRASHED, "for last in add(2, 3): pass\nfrom work import other", "[]");

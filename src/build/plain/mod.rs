@@ -88,7 +88,10 @@ pub fn build(
             Blame::Unclear(message) => notes.doubt = Some((Reason::BuildFailed, message)),
         }
     }
-    let log = blame::redact(&notes.log, staff);
+    let mut log = blame::redact(&notes.log, staff);
+    if language.grammar.is_some_and(Grammar::is_script) {
+        log = notes.authorship.redact_log(log);
+    }
     notes.log = layout.renamed.iter().fold(log, |log, (ours, theirs)| log.replace(ours, theirs));
     Ok(product)
 }

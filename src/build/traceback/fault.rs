@@ -91,7 +91,7 @@ impl Authorship {
         let is_called = traceback.frames.iter().any(is_own)
             || inner.file.path.ends_with(".rs")
                 && self.own().any(|own| own.code.contains(&format!("{stem}::")));
-        let is_deliberate = pattern!(r"(?i)assert").is_match(error)
+        let is_deliberate = pattern!(r"(?i)assertion").is_match(error)
             || pattern!(r"\b(raise|throw)\b|\b(assert\w*|panic)!").is_match(code);
         let is_marked_own = |frame: &Frame| self.handles_own_value(frame, error);
         if let Some(fault) = self.by_missing_name(inner, error, is_called) {

@@ -43,6 +43,13 @@ impl Authorship {
         removed
     }
 
+    /// The check of a script's syntax quotes the lines that it warns of.
+    pub fn redact_log(&self, log: String) -> String {
+        let mut log = log.into_bytes();
+        self.redact_stream(&mut log, Next::Output, &mut Vec::new());
+        String::from_utf8_lossy(&log).into()
+    }
+
     fn redact_stream(&self, stream: &mut Vec<u8>, mut next: Next, removed: &mut Vec<String>) {
         let harness = || self.by(|author| author == Author::Harness);
         let is_named = |name: &str| memchr::memmem::find(stream, name.as_bytes()).is_some();
@@ -80,6 +87,8 @@ impl Authorship {
                 number.parse::<u32>().is_ok() && !is_stack && is_secret(path)
             }) {
                 Next::Quote
+            } else if let Some(place) = pattern!(r"^(.+?):\d+: \w+Warning: ").captures(&line) {
+                Next::Statement { indent: 2, is_secret: is_secret(&place[1]) }
             } else if line.ends_with("The expression evaluated to a falsy value:") {
                 Next::Assertion
             } else {
