@@ -1,6 +1,7 @@
 //! The source that the rules judge: all that the build used of the student's, and nothing else.
 
 use super::Notes;
+use super::native::without_main;
 use crate::files::File;
 use crate::language::Language;
 use crate::paths::{file_name, is_header};
@@ -37,6 +38,12 @@ pub fn judged(
                 .any(|it| format!("/{path}").ends_with(&format!("/{}", it.path)))
         };
         files.retain(|file| file.path == program.entry().path || !is_provided(&file.path));
+    }
+    for file in files.iter_mut().filter(|_| notes.is_main_left_out) {
+        if let Some(rest) = without_main(file) {
+            *file =
+                SourceFile::new(&rest, &Language { grammar: file.grammar, ..Default::default() });
+        }
     }
     // A project in C may have parts in C++.
     let mut grammars =

@@ -62,6 +62,8 @@ pub struct Notes {
     pub accommodations: Vec<String>,
     /// The function at which a harness starts the student's code.
     pub entry_function: Option<String>,
+    /// The instructor's `main` took the place of any that the student has.
+    pub is_main_left_out: bool,
     /// A harness is part of the program, and may report on its channel.
     pub has_harness: bool,
     /// The student's files that went into the program, where the build can tell.
@@ -79,6 +81,8 @@ pub struct Suspicion {
     pub place: String,
     /// The error is of a kind that a student's code seldom causes there.
     pub is_strong: bool,
+    /// What to ask a person, where nothing shows whose fault it is.
+    pub doubt: Option<String>,
 }
 
 impl Notes {
@@ -205,7 +209,9 @@ impl Builder {
                 plain::build(job)
             }
         })?;
-        self.finish(product, run, flags, tools)
+        let mut build = self.finish(product, run, flags, tools)?;
+        native::blame::explain_cpp_as_c(&mut build.notes, assignment);
+        Ok(build)
     }
 
     fn finish(

@@ -78,13 +78,26 @@ pub fn missing_dependency(complaint: &str) -> Option<String> {
             pattern!(r"(?:_(tkinter)\.TclError: .*display|java\.(awt)\.HeadlessException)"),
         ),
     ];
-    complaints.into_iter().find_map(|(kind, pattern)| {
+    let may_lack = |kind: &str| kind != "the header" || !is_cpp_as_c(complaint);
+    complaints.into_iter().filter(|(kind, _)| may_lack(kind)).find_map(|(kind, pattern)| {
         let found = pattern
             .captures_iter(complaint)
             .filter_map(|found| found.iter().skip(1).flatten().next());
         let name = found.map(|name| name.as_str()).find(|name| !is_never_needed(kind, name))?;
         Some(format!("{kind} `{}`", clip(name, 1)))
     })
+}
+
+/// Whether a source in C asks for a header of C++'s, which no machine gives to C.
+pub fn is_cpp_as_c(complaint: &str) -> bool {
+    let request = pattern!(concat!(
+        r"(?m)(?:\.c:\d+:\d+:|from .*\.c:\d+:\n.*:\d+:) fatal error: '?",
+        r"(?:(?:io|f|s|i|o)stream|iomanip|string|vector|array|list|deque|queue|stack|(?:unordered_)?(?:map|set)",
+        r"|algorithm|numeric|utility|memory|limits|random|chrono|functional|iterator|stdexcept|bitset|tuple",
+        r"|c(?:std[a-z]+|string|math|ctype|time|limits|float|assert)|bits/stdc\+\+\.h)",
+        r"(?:: No such file|' file not found)"
+    ));
+    request.is_match(complaint)
 }
 
 /// No machine has more of Java's own packages, a program runs as well without Windows's commands, and

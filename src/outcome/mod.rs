@@ -8,7 +8,7 @@ mod refusal;
 
 use serde::{Deserialize, Serialize};
 
-pub use dependency::{missing_dependency, review_of_dependency};
+pub use dependency::{is_cpp_as_c, missing_dependency, review_of_dependency};
 pub use ending::{failure, lacks_library};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 pub use observation::{Observation, Session};

@@ -17,6 +17,7 @@ mod icpc;
 mod isolation;
 mod judges;
 mod layouts;
+mod linking;
 mod log;
 mod manual;
 mod native;

@@ -89,6 +89,8 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
         }
     }
 
+    // Of two versions of a header, the one beside the work is the student's latest.
+    edited.sort_by_key(|(file, _)| (!used.contains(&file.path), folder_of(&file.path) != root));
     let choose = |keeps_edited: bool| {
         let (mut set_aside, mut forwarders) = (set_aside.clone(), forwarders.clone());
         let mut phrases = phrases.clone();
@@ -108,6 +110,9 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
                 let ours = format!("{HARNESS_FOLDER}/{}", original.path);
                 let is_used = users.iter().any(|user| user.includes_file(&file.path))
                     || has_work(file)
+                    || included(file, &own)
+                        .iter()
+                        .any(|it| users.iter().any(|user| user.path == it.path))
                     || (is_header_only && users.iter().all(|user| !has_work(user)));
                 if is_used && forwarders.iter().all(|known| known.path != ours) {
                     forwarders.push(forwarder(&ours, &file.path));
@@ -133,6 +138,13 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
                     .push(forwarder(&format!("{HARNESS_FOLDER}/{}", original.path), &file.path));
             }
         }
+        let is_kept = |file: &SourceFile| !set_aside.contains(&file.path);
+        let users = Vec::from_iter(own.iter().filter(|it| used.contains(&it.path) && is_kept(it)));
+        for part in users.into_iter().flat_map(|user| included(user, &own)) {
+            if !used.iter().any(|path| is_same_name(path, &part.path)) {
+                used.insert(part.path.clone());
+            }
+        }
         let kept = own.iter().filter(|file| !set_aside.contains(&file.path)).cloned();
         let (mut files, mut spare): (Vec<_>, Vec<_>) = kept.partition(|it| used.contains(&it.path));
         spare.retain(|file| !file.declares_start() || edited_paths.contains(&file.path));
@@ -150,6 +162,22 @@ pub fn sort(job: &Job) -> Vec<Sorted> {
         Some(Sorted { program, forwarders, set_aside, phrases })
     };
     [true, false].into_iter().filter_map(choose).collect()
+}
+
+/// The files that this one includes, itself or through others.
+fn included<'a>(file: &'a SourceFile, all: &'a [Arc<SourceFile>]) -> Vec<&'a SourceFile> {
+    let (mut found, mut next) = (vec![file], 0);
+    while let Some(&user) = found.get(next) {
+        for spelt in user.includes() {
+            let named = all.iter().filter(|it| is_same_name(&it.path, spelt));
+            let nearest =
+                named.min_by_key(|it| it.path != format!("{}{spelt}", folder_of(&user.path)));
+            let is_new = |it: &&Arc<SourceFile>| found.iter().all(|known| known.path != it.path);
+            found.extend(nearest.filter(is_new).map(|it| &**it));
+        }
+        next += 1;
+    }
+    found.split_off(1)
 }
 
 pub fn is_same_name(one: &str, other: &str) -> bool {

@@ -8,6 +8,7 @@ use super::library::header_of;
 use super::supplied::Supplied;
 use super::units::is_only_main;
 use super::unoptimised::Unoptimised;
+use super::{blame, linker};
 use crate::language::Language;
 use crate::paths::{file_name, is_header};
 use crate::submission::{Program, SourceFile};
@@ -40,6 +41,12 @@ pub struct Fixes {
     pub without_tests: bool,
     /// The instructor's `main` is compiled after the student's headers.
     pub shows_headers: bool,
+    /// A provided object is not position-independent.
+    pub no_pie: bool,
+    /// The names that both the harness and the student define are settled.
+    pub settles_clashes: bool,
+    /// The harness's names that a student's header has too.
+    pub renamed: BTreeSet<String>,
     /// An index into the language's standards.
     pub standard: usize,
 }
@@ -90,6 +97,7 @@ impl Fixes {
             && !self.c_linkage
             && !self.without_tests
             && !self.shows_headers
+            && self.renamed.is_empty()
     }
 
     /// Adds what a failed build's log calls for. False if there is nothing more to try.
@@ -116,7 +124,7 @@ impl Fixes {
             r"\A(?:.*\n)*?.*error: (expected [‘'][;)}]|.*No such file|missing terminating|stray)"
         );
         let is_plain_slip = slip.is_match(log) && log.matches("error:").count() == 1;
-        if *self == before && has_choice && !is_plain_slip && !log.contains("undefined reference") {
+        if *self == before && has_choice && !is_plain_slip && !linker::has_failed(log) {
             let last = language.standards.iter().flatten().count().saturating_sub(1);
             self.standard = last.min(self.standard + 1);
         }
@@ -134,12 +142,21 @@ impl Fixes {
             program.files.iter().partition(|it| is_only_main(it));
         let is_in_headers = !others.is_empty() && others.iter().all(|file| is_header(&file.path));
         let may_drop_tests = is_in_headers && !tests.is_empty() && !self.without_tests;
-        if pattern!(r"multiple definition of .main'").is_match(log) {
+        let has_broken_test = !others.is_empty()
+            && blame::first_error(log).is_some_and(|at| tests.iter().any(|it| it.path == at.0));
+        if has_broken_test && !self.without_tests {
+            // Other standards were tried only for the sake of that file.
+            (self.without_tests, self.standard) = (true, 0);
+        } else if pattern!(r"recompile with -fPI[CE]").is_match(log) && !self.no_pie {
+            self.no_pie = true;
+        } else if pattern!(r"multiple definition of .main'").is_match(log) {
             self.main_is_linked |= supplied.files.iter().any(|file| file.path.ends_with(".o"));
         } else if is_undefined && !self.c_linkage && supplied.may_mix_languages() {
             self.c_linkage = true;
         } else if may_drop_tests && (is_undefined || log.contains("multiple definition")) {
             self.without_tests = true;
+        } else if log.contains("multiple definition") && !self.settles_clashes {
+            self.settles_clashes = true;
         } else {
             self.shows_headers |= is_undefined && is_in_headers;
         }

@@ -1,6 +1,7 @@
 //! Builds C and C++. Source is tried nearly as it is, and is mended only where it does not build.
 
 pub(super) mod blame;
+mod clashes;
 mod command;
 mod copies;
 pub(super) mod dependencies;
@@ -9,9 +10,11 @@ mod fixes;
 mod includes;
 mod joining;
 mod library;
+mod linker;
 mod precompiled;
 mod provided;
 mod supplied;
+mod symbols;
 mod units;
 mod unoptimised;
 
@@ -20,12 +23,15 @@ use super::{Job, Notes, Product};
 use crate::error::Result;
 use crate::files::File;
 use crate::paths::file_name;
+use crate::reason::Reason;
 use crate::submission::SourceFile;
+use clashes::Sides;
 use copies::Sorted;
 use edits::Edits;
 use fixes::Fixes;
 use joining::Form;
 use supplied::Supplied;
+use symbols::Change;
 use units::Units;
 
 /// Our own files, on the include path. Nothing of a student's has a name that starts with a dot.
@@ -53,6 +59,13 @@ pub fn build(mut job: Job) -> Result<Product> {
     }
     let nothing = "There is no code here but the files that the assignment handed out.";
     Ok(first_failure.unwrap_or_else(|| Product::failed(nothing.into())))
+}
+
+/// The file as it is compiled where the instructor's `main` takes the place of the student's.
+pub fn without_main(source: &SourceFile) -> Option<File> {
+    let sources = [source];
+    let mut edits = Edits::new(&sources);
+    joining::erase_main(&mut edits).then(|| edits.finish().next())?
 }
 
 /// The build of one choice of files.
@@ -126,7 +139,11 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
             }
             let (tried, log) = (fixes.clone(), &product.notes.log);
             let program = &self.sorted.program;
-            let has_more_to_try = fixes.learn(log, program, self.job.language)
+            let supplied = &self.supplied;
+            let sides = self.job.harness.map(|harness| Sides { harness, supplied, program });
+            fixes.renamed.extend(sides.iter().flat_map(|sides| sides.redefined(log)));
+            let has_more_to_try = fixes != tried
+                || fixes.learn(log, program, self.job.language)
                 || fixes.learn_joining(log, program, &self.supplied);
             // The student is shown the errors that no fix cured, and none that one caused.
             let is_better = |(best, _): &(Product, Fixes)| {
@@ -215,6 +232,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
                 flags.splice(..0, ["-include", precompiled::HEADER].map(String::from));
             }
             flags.extend(link_flags);
+            flags.extend(fixes.no_pie.then(|| "-no-pie".to_owned()));
             product = self.link(product, &supplied, fixes, &units, flags, files)?;
         }
 
@@ -233,9 +251,14 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         };
         let entry = harness.filter(|_| form.replaces_main());
         let log = &product.notes.log;
+        let of_link = (linker::has_failed(log) && blame::first_error(log).is_none())
+            .then(|| linker::suspect(log, &supplied, program, harness));
+        let suspicion = of_link.flatten().or_else(|| blame::suspect(log, &supplied.files));
         product.notes = Notes {
             log: clean_log(&blame::without_harness_source(log)),
-            suspicion: blame::suspect(log, &supplied.files).filter(|_| !product.is_built),
+            suspicion: suspicion.filter(|_| !product.is_built),
+            doubt: product.notes.doubt.take(),
+            is_main_left_out: form.replaces_main() || supplied.has_main || fixes.main_is_linked,
             compiled: Some(own.filter(was_compiled).cloned().collect()),
             accommodations,
             entry_function: entry.map(|harness| harness.function.clone()),
@@ -260,11 +283,29 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let mut inputs = units.words.clone();
         inputs.extend(objects.files.iter().map(|object| object.path.clone()));
         inputs.extend(supplied.link_words());
+        let program = &self.sorted.program;
+        let sides = self.job.harness.map(|harness| Sides { harness, supplied, program });
+        if let Some(sides) = &sides {
+            sides.apply(&sides.namesakes(&objects.files), &mut objects.files);
+        }
         files.extend(objects.files);
         let command = self.job.command(fixes, flags, &inputs, OUTPUT);
         let collect = |path: &str| is_output(path) || dependencies::is_list(path);
-        let mut product =
-            self.job.compiler.run(&command, &dependencies::VARIABLES, &files, &collect)?;
+        let mut run = |command: &[String], files: &[File]| {
+            self.job.compiler.run(command, &dependencies::VARIABLES, files, &collect)
+        };
+        let mut product = run(&command, &files)?;
+        if let Some(sides) = sides.filter(|_| fixes.settles_clashes && !product.is_built) {
+            let mangled = run(&[&command[..], &["-Wl,--no-demangle".into()]].concat(), &files)?;
+            let changes = sides.settle(&product.notes.log, &mangled.notes.log);
+            sides.apply(&changes, &mut files);
+            product = run(&command, &files)?;
+            if product.is_built && changes.values().any(|it| *it == Change::SeparateEach) {
+                let message = "A header defines a global object, so the assignment's code has a \
+                               second copy of it. A person must decide whether that is the cause.";
+                product.notes.doubt = Some((Reason::BuildFailed, message.into()));
+            }
+        }
         product.notes.log.insert_str(0, &objects.notes.log);
         product.files.extend(lists);
         if product.is_built {

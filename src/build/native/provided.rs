@@ -16,6 +16,11 @@ pub fn is_code(path: &str) -> bool {
     is_source(path) || is_header(path)
 }
 
+/// Whether its name is that of an object or a library.
+pub fn is_binary(path: &str) -> bool {
+    pattern!(r"\.(o|a|so(\.\d+)*)$").is_match(path)
+}
+
 pub fn is_shared_library(file: &File) -> bool {
     pattern!(r"\.so(\.\d+)*$").is_match(file_name(&file.path)) && file.bytes.starts_with(b"\x7fELF")
 }

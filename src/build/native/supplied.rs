@@ -10,13 +10,15 @@ use super::copies::is_same_name;
 use super::fixes::Fixes;
 use super::includes::forwarder;
 use super::joining::{Form, HARNESS_FOLDER};
-use super::provided::{is_c, is_code, is_shared_library, is_source, with_c_linkage};
+use super::provided::{is_binary, is_c, is_code, is_shared_library, is_source, with_c_linkage};
 use super::units::Units;
-use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, dependencies, unoptimised};
+use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, clashes, dependencies, unoptimised};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::paths::{as_argument, extension, file_name, file_stem, folder_of, is_header};
 use crate::submission::{Program, SourceFile};
+use crate::suite::Harness;
+use crate::syntax::words;
 use crate::text::{list, pattern};
 
 /// Holds a forwarder to each file of the student's that the instructor's code includes.
@@ -32,11 +34,15 @@ pub struct Supplied {
     units: Vec<Arc<SourceFile>>,
     /// The program starts in a provided source.
     pub has_main: bool,
-    is_cpp: bool,
+    pub is_cpp: bool,
 }
 
 pub fn is_harness(path: &str) -> bool {
     path.starts_with(HARNESS_FOLDER)
+}
+
+fn object_path(index: usize) -> String {
+    format!("{OWN_FOLDER}/{index}.o")
 }
 
 impl Supplied {
@@ -82,6 +88,10 @@ impl Supplied {
             supplied.code.retain(|file| !is_harness(&file.path));
             supplied.units.retain(|file| !is_harness(&file.path));
         }
+        for unit in self.units.iter().filter(|it| is_harness(&it.path) && !fixes.renamed.is_empty())
+        {
+            put(&mut supplied.files, clashes::rename(unit, &fixes.renamed));
+        }
         if fixes.c_linkage {
             let headers = Vec::from_iter(supplied.files.iter().filter_map(with_c_linkage));
             headers.into_iter().for_each(|header| put(&mut supplied.files, header));
@@ -91,10 +101,44 @@ impl Supplied {
 
     /// Whether a C++ program is linked with code that may be C.
     pub fn may_mix_languages(&self) -> bool {
-        let is_binary = |file: &File| {
-            matches!(extension(&file.path), Some("o" | "a")) || is_shared_library(file)
+        self.is_cpp && self.files.iter().any(|file| is_c(&file.path) || is_binary(&file.path))
+    }
+
+    /// The headers that tell a student what to write and what to call.
+    pub fn public_headers(
+        &self,
+        program: &Program,
+        harness: Option<&Harness>,
+    ) -> impl Iterator<Item = &SourceFile> {
+        let is_public = |file: &&SourceFile| {
+            let mut prelude = harness.iter().flat_map(|it| &it.prelude);
+            let mut own = program.files.iter();
+            !is_harness(&file.path)
+                || harness
+                    .is_some_and(|it| words(&it.function).any(|name| file.words.contains(name)))
+                || prelude.any(|it| is_same_name(&it.path, &file.path))
+                || own.any(|it| it.includes_file(&file.path) || is_same_name(&it.path, &file.path))
         };
-        self.is_cpp && self.files.iter().any(|file| is_c(&file.path) || is_binary(file))
+        let is_epilogue = |path: &str| {
+            harness.iter().flat_map(|it| &it.epilogue).any(|it| is_same_name(&it.path, path))
+        };
+        let headers = self.code.iter().filter(|it| is_header(&it.path) && !is_epilogue(&it.path));
+        let named = Vec::from_iter(headers.map(|it| &**it).filter(is_public));
+        let within = self.names_included_by(named.clone());
+        let inner = self
+            .code
+            .iter()
+            .filter(move |it| within.iter().any(|name| is_same_name(name, &it.path)));
+        named.into_iter().chain(inner.map(|it| &**it))
+    }
+
+    pub fn is_harness_object(&self, path: &str) -> bool {
+        let mut units = self.units.iter().enumerate();
+        units.any(|(index, unit)| is_harness(&unit.path) && path == object_path(index))
+    }
+
+    pub fn has_source_of(&self, object: &str) -> bool {
+        self.code.iter().any(|it| is_source(&it.path) && file_stem(&it.path) == file_stem(object))
     }
 
     pub fn renames_main(&self) -> bool {
@@ -121,11 +165,8 @@ impl Supplied {
             let paths = self.files.iter().map(|file| file.path.as_str());
             paths.filter(move |path| extension(path) == Some(ending))
         };
-        let has_source = |path: &&str| {
-            self.code.iter().any(|it| is_source(&it.path) && file_stem(&it.path) == file_stem(path))
-        };
         let mut words =
-            Vec::from_iter(with_ending("o").filter(|it| !has_source(it)).map(as_argument));
+            Vec::from_iter(with_ending("o").filter(|it| !self.has_source_of(it)).map(as_argument));
         // Twice, as one archive may need another that came before it.
         words.extend(with_ending("a").chain(with_ending("a")).map(as_argument));
         words.extend(with_ending("a").map(|path| format!("-L./{}", folder_of(path))));
@@ -178,7 +219,7 @@ impl Native<'_, '_, '_> {
     ) -> Result<Product> {
         let mut all = Product { is_built: true, ..Product::default() };
         for (index, unit) in supplied.units.iter().enumerate() {
-            let object = format!("{OWN_FOLDER}/{index}.o");
+            let object = object_path(index);
             let (forwarders, is_swapped) = self.students_part(supplied, unit);
             let shown = units.shown.iter().filter(|_| unit.declares_start());
             let shown = Vec::from_iter(shown.flat_map(|it| ["-include".into(), as_argument(it)]));

@@ -13,7 +13,8 @@ const WRAPPER: &str = ".grader/answer";
 
 /// Whether it is likely a student's test of an answer that lies elsewhere.
 pub fn is_only_main(source: &SourceFile) -> bool {
-    source.main().is_some() && source.definitions.len() == 1
+    // A `main` that is broken may not have been parsed.
+    source.declares_start() && source.definitions.len() == usize::from(source.main().is_some())
 }
 
 #[derive(Default)]

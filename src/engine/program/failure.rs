@@ -5,6 +5,7 @@ use crate::build::{Builder, Notes};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::paths::file_name;
+use crate::reason::Reason;
 use crate::submission::{Program, Submission, Work, find_work};
 use crate::suite::{Assignment, Reference, Suite};
 use crate::text::{list, normalise};
@@ -23,6 +24,11 @@ pub fn explain(
         if fails.unwrap_or(suspicion.is_strong) {
             let place = &suspicion.place;
             bail!(Suite, "the suite's own code does not build: there is an error at {place}");
+        }
+        if let Some(doubt) = suspicion.doubt.clone().filter(|_| fails.is_none()) {
+            // The log has names from the instructor's code, which may be none of the student's business.
+            notes.log.clear();
+            notes.doubt = Some((Reason::BuildFailed, doubt));
         }
     }
     let (mut with_own, mut changed) = (assignment.clone(), Vec::new());
