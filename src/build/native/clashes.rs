@@ -37,7 +37,7 @@ impl Sides<'_> {
     /// The harness's own names that a header of the student's has too, by a compiler's log.
     pub fn redefined(&self, log: &str) -> Vec<String> {
         let complaint = pattern!(concat!(
-            r"(?m)^\S*\.grader/harness/.*error: .*",
+            r"(?m)^\S*harness/.*error: .*",
             r"(redefinition|conflicting|redeclar|ambiguating|follows non-static).*"
         ));
         let names = complaint.find_iter(log).filter_map(|line| line.as_str().split_once("error: "));
