@@ -18,6 +18,7 @@ mod icpc;
 mod isolation;
 mod judges;
 mod layouts;
+mod linking;
 mod log;
 mod manual;
 mod native;
