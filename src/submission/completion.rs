@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::claims::is_named;
 use super::intake::{MOST_BYTES, MOST_FILES};
-use super::kinds::too_much_source;
+use super::kinds::{is_build_file, too_much_source};
 use super::programs::{Program, programs_and_modules};
 use super::{SourceFile, Submission, testing};
 use crate::files::File;
 use crate::paths::{file_name, folder_of, is_header};
 use crate::suite::{Assignment, Suite};
 use crate::syntax::{Definition, DefinitionKind, Grammar};
-use crate::text::{pattern, short_list};
+use crate::text::short_list;
 
 const MOST_UPLOADS: usize = 20;
 
@@ -125,6 +125,18 @@ impl Uploads {
         let (new, old): (Vec<&Program>, Vec<_>) =
             programs.iter().chain(&modules).partition(|program| self.age(program.entry()) == 0);
         let is_test = |it: &Program| it.is_auxiliary() || testing::has_framework(it.entry());
+        let mut earlier = old.clone();
+        earlier.retain(|it| it.is_whole(assignment) && !is_test(it));
+        let tries_one = |program: &Program, others: &[&Program]| {
+            others.iter().any(|other| testing::is_test_of(program, other, assignment))
+        };
+        let with_trials = earlier.clone();
+        earlier.retain(|it| !tries_one(it, &with_trials));
+        // An answer with tests at the bottom has a framework too.
+        let (trials, new): (Vec<&Program>, Vec<_>) = new.into_iter().partition(|program| {
+            (testing::has_framework(program.entry()) && program.is_auxiliary())
+                || tries_one(program, &earlier)
+        });
         let whole = Vec::from_iter(new.iter().filter(|it| it.is_whole(assignment) && !is_test(it)));
 
         // A program that starts in an earlier upload counts if this one holds a part of it.
@@ -132,8 +144,16 @@ impl Uploads {
             program.files.iter().any(|source| self.age(source) == 0)
                 || self.latest().any(|file| is_read_by(file, program))
         };
-        let mut users: Vec<&Program> = old.clone();
-        users.retain(|it| it.is_whole(assignment) && !is_test(it) && has_new_part(it));
+        // A test with no `main` is no program.
+        let mut sources = self.latest().filter_map(|it| SourceFile::for_assignment(it, assignment));
+        let is_only_tests =
+            new.is_empty() && (!trials.is_empty() || sources.any(|it| testing::has_framework(&it)));
+        let mut users = earlier.clone();
+        users.retain(|it| has_new_part(it));
+        if is_only_tests && users.is_empty() {
+            // Tests leave the work as it was.
+            users = if earlier.is_empty() { old.clone() } else { earlier.clone() };
+        }
         let newest = users.iter().map(|program| self.age(program.entry())).min();
         users.retain(|program| Some(self.age(program.entry())) == newest);
         let mut doubt = None;
@@ -149,12 +169,16 @@ impl Uploads {
                 format!("the latest upload, {new}, may be the work or a part of the earlier {old}")
             });
         }
-        let mut work: Vec<&Program> = new.iter().copied().chain(users.iter().copied()).collect();
+        let mut work: Vec<&Program> = [&new[..], &trials, &users].concat();
         if whole.is_empty() && users.is_empty() && !new.is_empty() && suite.signs.len() == 1 {
             // The latest upload does nothing by itself, and an earlier one does.
-            let earlier = old.iter().find(|it| it.is_whole(assignment) && !is_test(it));
-            let is_driven = new.iter().any(|it| it.files.iter().any(|file| self.age(file) > 0));
-            if let Some(earlier) = earlier.filter(|_| !is_driven && assignment.files.is_empty()) {
+            let is_driven = new.iter().any(|it| {
+                it.files.iter().any(|file| self.age(file) > 0)
+                    && (!is_test(it) || testing::reads_input(&it.entry().code))
+            });
+            if let Some(earlier) =
+                earlier.first().filter(|_| !is_driven && assignment.files.is_empty())
+            {
                 let (new, old) = (&new[0].entry().path, &earlier.entry().path);
                 doubt = Some(format!(
                     "the latest upload, {new}, is no whole program, and {old} came earlier"
@@ -166,7 +190,7 @@ impl Uploads {
 
         let is_required = |file: &File| assignment.files.iter().any(|it| is_named(&file.path, it));
         let is_lacking = |file: &File| !self.latest().any(|it| is_named(&it.path, &file.path));
-        let has_required = self.latest().any(is_required);
+        let has_required = is_only_tests || self.latest().any(is_required);
         let is_source =
             |it: &File| assignment.languages.of(&it.path).is_some() || is_header(&it.path);
         // Another name for the same program must not bring the old one back.
@@ -179,10 +203,8 @@ impl Uploads {
             rivals.any(|it| !assignment.files.iter().any(|name| is_named(&it.entry().path, name)))
         };
         let is_needed = |file: &&File| {
-            let is_recipe =
-                pattern!(r"(?i)^((gnu)?makefile|cmakelists\.txt|cargo\.toml|pom\.xml|build\.sh)$");
             (has_required && is_required(file) && is_lacking(file) && !is_renamed(file))
-                || (assignment.project.is_some() && is_recipe.is_match(file_name(&file.path)))
+                || (assignment.project.is_some() && is_build_file(&file.path))
                 || (!is_source(file) && work.iter().any(|program| is_read_by(file, program)))
         };
         taken.extend(self.old().filter(is_needed).map(|file| file.path.clone()));

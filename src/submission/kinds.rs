@@ -9,6 +9,13 @@ use crate::suite::Assignment;
 use crate::text;
 use crate::units::show_size;
 
+const BUILD_FILES: [&str; 7] =
+    ["makefile", "gnumakefile", "cargo.toml", "cmakelists.txt", "build.sh", "pom.xml", "go.mod"];
+
+pub fn is_build_file(path: &str) -> bool {
+    BUILD_FILES.contains(&&*file_name(path).to_lowercase())
+}
+
 pub fn is_binary(file: &File) -> bool {
     let magics: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
     magics.iter().any(|magic| file.bytes.starts_with(magic)) && file.bytes.contains(&0)

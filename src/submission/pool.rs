@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::programs::{Program, is_auxiliary};
+use super::provided::ProvidedMain;
 use super::{SourceFile, testing};
 use crate::language::Language;
 use crate::paths::{file_name, file_stem, folder_of, is_header};
@@ -119,9 +120,14 @@ impl Pool<'_> {
             entry.does_something() && !is_trial
         };
         let is_called = self.assignment.harnesses.contains_key(self.name) && !groups.is_empty();
-        if !is_called && !groups.iter().any(stands) && (self.may_start[first] || self.takes_headers)
-        {
+        if is_called || !(self.may_start[first] || self.takes_headers) {
+            return;
+        }
+        let is_left_out = groups.iter().all(|group| !group.contains(&first));
+        if !groups.iter().any(stands) {
             *groups = vec![driven];
+        } else if is_left_out && ProvidedMain::of(self.assignment).is_some() {
+            groups.push(driven);
         }
     }
 

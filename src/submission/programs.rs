@@ -73,7 +73,8 @@ impl Program {
 pub fn is_auxiliary(path: &str) -> bool {
     let marks = pattern!(concat!(
         r"(?i:(^|[^a-z])(tests?|tester|testing|spec|old|backup|bak|copy|draft|scratch|te?mp|starter",
-        r"|template|examples?|demo|conftest|setup|config|bench(mark)?)([^a-z]|$))|Test(s|er)?[A-Z.]|^build\.rs$"
+        r"|template|examples?|demo|conftest|setup|config|bench(mark)?)([^a-z]|$))|Test(s|er)?[A-Z.]|^build\.rs$",
+        r"|(^|/)(conf\.py|noxfile\.py|[gG](ulp|runt)file\.js)$"
     ));
     marks.is_match(path)
 }

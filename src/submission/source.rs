@@ -6,8 +6,8 @@ use regex::{Captures, Regex};
 
 use crate::files::File;
 use crate::language::Language;
-use crate::paths::{file_name, file_stem, folder_of};
-use crate::suite::Harness;
+use crate::paths::{file_name, file_stem, folder_of, is_header};
+use crate::suite::{Assignment, Harness};
 use crate::syntax::{self, Definition, DefinitionKind, Grammar};
 use crate::text::{self, pattern};
 
@@ -34,6 +34,13 @@ impl SourceFile {
         let definitions =
             grammar.map(|grammar| syntax::definitions(grammar, &text)).unwrap_or_default();
         Self { path: file.path.clone(), text, code, words, definitions, grammar }
+    }
+
+    /// `None` if it is not source. A header is read as C++.
+    pub fn for_assignment(file: &File, assignment: &Assignment) -> Option<Self> {
+        let header = assignment.languages.0.get("cpp").filter(|_| is_header(&file.path));
+        let language = assignment.languages.of(&file.path).map(|(_, it)| it).or(header)?;
+        Some(Self::new(file, language))
     }
 
     /// What a C or C++ file includes, as it is spelt.

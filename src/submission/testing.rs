@@ -20,7 +20,7 @@ pub fn may_be_test(program: &Program) -> bool {
     !reads_input(&entry.code) && (program.files.len() > 1 || asserts(entry) || has_framework(entry))
 }
 
-fn asserts(file: &SourceFile) -> bool {
+pub fn asserts(file: &SourceFile) -> bool {
     file.words.iter().any(|word| word.starts_with("assert") || word == "subprocess")
 }
 

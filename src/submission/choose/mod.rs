@@ -3,6 +3,7 @@
 mod executable;
 mod messages;
 mod program;
+mod project;
 mod ungraded;
 
 use std::cell::OnceCell;
@@ -11,9 +12,11 @@ use std::ffi::OsString;
 use super::claims::{Claim, best_claim, is_named};
 use super::kinds::too_much_source;
 use super::programs::{Program, programs, programs_and_modules};
+use super::provided::ProvidedMain;
 use super::starter::Starter;
 use super::{Submission, notebook};
 use crate::files::File;
+use crate::paths::{file_name, file_stem, is_header};
 use crate::reason::Reason;
 use crate::suite::{Assignment, AssignmentSigns, Source, Suite, accepts};
 use crate::text::{self, list};
@@ -50,13 +53,15 @@ pub fn find_work<'a>(
         Search::source,
         Search::executable,
     ];
-    let search = Search { submission, assignment, suite, starter: OnceCell::new() };
+    let (starter, main) = (OnceCell::new(), OnceCell::new());
+    let search = Search { submission, assignment, suite, starter, main };
     match rules.iter().find_map(|rule| rule(&search)) {
         Some(Work::Executable(_) | Work::Command(_)) if assignment.source == Source::Required => {
             let name = &assignment.name;
             Work::Missing(format!("{name} needs source code, and this is an executable."))
         }
-        work => work.unwrap_or_else(|| search.missing(&search.wanted())),
+        Some(work) => search.skips_provided_main(&work).unwrap_or(work),
+        None => search.missing(&search.wanted()),
     }
 }
 
@@ -65,6 +70,7 @@ struct Search<'a, 's> {
     assignment: &'s Assignment,
     suite: &'s Suite,
     starter: OnceCell<Starter>,
+    main: OnceCell<Option<ProvidedMain>>,
 }
 
 impl<'a> Search<'a, '_> {
@@ -118,7 +124,26 @@ impl<'a> Search<'a, '_> {
         let absent: Vec<&String> = assignment.files.iter().filter(is_absent).collect();
         // A lone file was named on purpose, so it needs no name of ours.
         let is_excused = submission.is_lone && assignment.files.len() == 1;
-        (!absent.is_empty() && !is_excused).then(|| self.missing(&list(absent)))
+        if absent.is_empty() || is_excused {
+            return None;
+        }
+        let in_other_form = |wanted: &&String| {
+            let is_document = assignment.languages.of(wanted).is_none() && !is_header(wanted);
+            let mut files = submission.files.iter().map(|file| file.path.as_str());
+            files.find(|path| {
+                let stem = file_name(path).split('.').next().unwrap_or_default();
+                is_document
+                    && assignment.languages.of(path).is_none()
+                    && is_named(&format!("{stem}.x"), &format!("{}.x", file_stem(wanted)))
+            })
+        };
+        let others: Option<Vec<&str>> = absent.iter().map(in_other_form).collect();
+        let (name, wanted) = (&assignment.name, list(absent));
+        let Some(others) = others.filter(|_| !self.programs().is_empty()) else {
+            return Some(self.missing(&wanted));
+        };
+        let message = format!("{name} requires {wanted}, and {} came instead.", list(others));
+        Some(Work::Unclear { reason: Reason::AmbiguousSubmission, message })
     }
 
     /// The program that the rules in [`program`] leave is the work.
@@ -132,7 +157,37 @@ impl<'a> Search<'a, '_> {
             let rivals = program::rivals_of_starter(self, chosen, programs);
             found.items.extend(rivals);
         }
+        self.leave_to_build(&mut found.items);
         self.only_one(found, |program| &program.entry().path, Work::Source)
+    }
+
+    /// A program that does without the provided `main` may pass every case and skip the assignment.
+    fn skips_provided_main(&self, work: &Work) -> Option<Work<'a>> {
+        let Self { submission, assignment, .. } = self;
+        if submission.is_instructors || submission.chosen.contains_key(&assignment.name) {
+            return None;
+        }
+        let main = self.provided_main()?;
+        let path = match work {
+            Work::Source(program) => {
+                let is_joined = assignment.harnesses.contains_key(&program.language)
+                    || main.is_linked_with(program)
+                    || main.is_used_by(program)
+                    || main.is_served_by(program);
+                (!is_joined).then_some(&program.entry().path)?
+            }
+            Work::Executable(file) if file.bytes.starts_with(b"#!") => &file.path,
+            _ => return None,
+        };
+        let main = main.path();
+        let message = format!(
+            "The program starts at the provided {main}, which uses nothing in {path}. Check the names of your files."
+        );
+        Some(Work::Unclear { reason: Reason::AmbiguousSubmission, message })
+    }
+
+    fn provided_main(&self) -> Option<&ProvidedMain> {
+        self.main.get_or_init(|| ProvidedMain::of(self.assignment)).as_ref()
     }
 
     /// Notebooks count only where no other source makes a whole program.

@@ -21,6 +21,7 @@ const RULES: &[Rule] = &[
     Rule::Prefer(tests_no_file_of_another),
     Rule::Prefer(is_not_auxiliary_unless_claimed),
     Rule::MeantForAssignment,
+    Rule::Prefer(serves_provided_main),
     Rule::Prefer(has_required_file),
     Rule::Prefer(tests_no_other),
     Rule::Prefer(is_not_auxiliary),
@@ -62,7 +63,8 @@ pub(super) fn rivals_of_starter(
     chosen: &Program,
     mut others: Vec<Program>,
 ) -> Vec<Program> {
-    others.retain(|other| !other.has_same_text(chosen));
+    let main = search.provided_main().filter(|main| main.is_served_by(chosen));
+    others.retain(|it| !it.has_same_text(chosen) && main.is_none_or(|main| main.is_served_by(it)));
     if others.is_empty() || !search.starter().is_barely_changed_in(chosen) {
         return Vec::new();
     }
@@ -105,6 +107,11 @@ fn tests_no_other(choice: &Choice, program: &Program) -> bool {
 /// A test or a backup is dropped, unless its name or its function points to this assignment.
 fn is_not_auxiliary_unless_claimed(choice: &Choice, program: &Program) -> bool {
     !program.is_auxiliary() || own_claim(choice, program).is_strong()
+}
+
+/// What the provided `main` needs beats a program that it has no use for.
+fn serves_provided_main(choice: &Choice, program: &Program) -> bool {
+    choice.search.provided_main().is_some_and(|main| main.is_served_by(program))
 }
 
 /// A program with a file that the assignment asks for by name beats one without.
