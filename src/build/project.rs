@@ -13,13 +13,10 @@ use super::provide::Laid;
 use super::{Build, Builder, Product};
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::{extension, file_name};
-use crate::submission::Program;
+use crate::paths::extension;
+use crate::submission::{Program, is_build_file};
 use crate::suite::Project;
 use crate::text::pattern;
-
-const BUILD_FILES: [&str; 7] =
-    ["makefile", "gnumakefile", "cargo.toml", "cmakelists.txt", "build.sh", "pom.xml", "go.mod"];
 
 /// Runs a build with compilers that take GCC 12's defaults. A project's own flags come later, and win.
 const AS_GCC_12: &str = r#"
@@ -133,10 +130,6 @@ fn run_build(
 
 fn is_own(program: &str) -> bool {
     program.contains('/') && !program.starts_with('/')
-}
-
-fn is_build_file(path: &str) -> bool {
-    BUILD_FILES.contains(&&*file_name(path).to_lowercase())
 }
 
 /// Whether a file that a build made is of use to the build alone. Its folder is also its home.

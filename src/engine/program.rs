@@ -96,6 +96,7 @@ fn build_work(
 ) -> Result<Prepared> {
     let builder = &grader.builder.for_assignment(assignment)?;
     let without_source = |runnable| Prepared::ready(runnable, None, Notes::default(), None);
+    let (submission, renamed) = &submission.with_wanted_names(assignment);
     let program = match find_work(submission, assignment, grader.suite) {
         Work::Source(program) => program,
         Work::Executable(file) => {
@@ -132,7 +133,7 @@ fn build_work(
         log: notes.log,
         files: judged.paths,
         language: Some(program.language),
-        accommodations: notes.accommodations,
+        accommodations: [&renamed[..], &notes.accommodations].concat(),
         ..prepared.build
     };
     Ok(prepared)

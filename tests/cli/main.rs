@@ -5,6 +5,7 @@ mod authoring;
 mod builds;
 mod chance;
 mod checkers;
+mod choosing;
 mod class;
 mod dialogues;
 mod drivers;

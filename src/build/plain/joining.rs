@@ -6,13 +6,11 @@ use crate::build::{java, python, trial};
 use crate::files::File;
 use crate::paths::{extension, file_name, file_stem, folder_of};
 use crate::reason::Reason;
-use crate::submission::SourceFile;
+use crate::submission::{SourceFile, USUAL_STARTS};
 use crate::suite::Harness;
 use crate::syntax::top_level::Names;
 use crate::syntax::{Grammar, is_in};
 use crate::text::pattern;
-
-const USUAL_STARTS: &str = "main __main__ driver harness run";
 
 impl Layout<'_> {
     fn read(&self, file: &File) -> Option<SourceFile> {

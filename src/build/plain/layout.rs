@@ -84,9 +84,22 @@ impl<'a> Layout<'a> {
                     layout.notes.accommodations.push("run as an ES module".into());
                 }
             }
-            _ => {}
+            Some(_) => {}
+            None => layout.copy_named_to_top(),
         }
         layout
+    }
+
+    /// A suite's command that names `query.sql` cannot know which folder a student put it in.
+    fn copy_named_to_top(&mut self) {
+        let words = self.language.build.iter().chain(&self.language.run).flatten();
+        for source in &self.own {
+            let name = file_name(&source.path);
+            let is_taken = self.files.iter().any(|it| it.path.split('/').next() == Some(name));
+            if !is_taken && words.clone().any(|word| word.contains(name)) {
+                put(&mut self.files, File::new(name, source.text.as_str()));
+            }
+        }
     }
 
     /// Returns the path at which it is built.

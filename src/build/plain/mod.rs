@@ -23,12 +23,17 @@ pub struct Launch {
     /// Go before the interpreter's other options.
     options: Vec<String>,
     class_path: Vec<String>,
+    #[serde(default)]
+    sources: Vec<String>,
     /// How much of the student's top-level code to let run, if a case fails without it.
     pub second_try: Option<String>,
 }
 
 impl Launch {
     pub fn amend(&self, command: &mut Vec<String>) {
+        let sources = Vec::from_iter(self.sources.iter().map(|path| format!("{{folder}}/{path}")));
+        let fill = |word: String| if word == "{sources}" { sources.clone() } else { vec![word] };
+        *command = command.drain(..).flat_map(fill).collect();
         let entries = self.class_path.iter().map(|entry| format!("{{folder}}/{entry}"));
         java::extend_class_path(command, entries);
         let after_program = command.len().min(1);
@@ -117,7 +122,8 @@ fn compile(compiler: &mut Compiler, layout: &Layout) -> Result<Product> {
     layout.for_running.iter().for_each(|file| put(&mut files, file.clone()));
     let files = if is_built { files } else { Vec::new() };
     let entry = layout.launcher.clone().unwrap_or_else(|| layout.entry.clone());
-    let (class, launch) = (layout.class(), layout.launch.clone());
+    let sources = layout.sources().map(|source| source.path.clone()).collect();
+    let (class, launch) = (layout.class(), Launch { sources, ..layout.launch.clone() });
     Ok(Product { is_built, notes, entry, class, launch, was_cut_short, files })
 }
 
