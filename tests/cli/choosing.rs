@@ -148,8 +148,8 @@ fn a_program_that_does_without_the_provided_main_goes_to_review() {
             &[
                 (&[("answer.py", WHOLE)], REVIEW),
                 (&[("answer", "#!/bin/sh\necho 5\n")], REVIEW),
-                (&[("ops.py", ADD), ("hello.py", "print(input())\n")], FULL),
-                (&[("ops.py", SUBTRACT), ("answer.py", WHOLE)], ZERO),
+                (&[("ops.py", ADD), ("hello.py", "print('hello')\n")], FULL),
+                (&[("ops.py", SUBTRACT), ("answer.py", WHOLE)], REVIEW),
             ],
         );
     }

@@ -64,12 +64,13 @@ pub(super) fn rivals_of_starter(
     mut others: Vec<Program>,
 ) -> Vec<Program> {
     let main = search.provided_main().filter(|main| main.is_served_by(chosen));
-    others.retain(|it| !it.has_same_text(chosen) && main.is_none_or(|main| main.is_served_by(it)));
+    others.retain(|it| {
+        !it.has_same_text(chosen) && main.is_none_or(|main| main.is_served_by(it) || reads(it))
+    });
     if others.is_empty() || !search.starter().is_barely_changed_in(chosen) {
         return Vec::new();
     }
     let (starter, assignment) = (search.starter(), search.assignment);
-    let reads = |program: &Program| program.files.iter().any(|file| reads_input(&file.code));
     let does_the_job = |other: &Program| match assignment.harnesses.get(&other.language) {
         Some(harness) if other.defines(&harness.function) => true,
         Some(harness) if !harness.optional => false,
@@ -109,9 +110,13 @@ fn is_not_auxiliary_unless_claimed(choice: &Choice, program: &Program) -> bool {
     !program.is_auxiliary() || own_claim(choice, program).is_strong()
 }
 
-/// What the provided `main` needs beats a program that it has no use for.
+/// What the provided `main` needs beats a stray program, but not one that may be another answer.
 fn serves_provided_main(choice: &Choice, program: &Program) -> bool {
-    choice.search.provided_main().is_some_and(|main| main.is_served_by(program))
+    choice.search.provided_main().is_some_and(|main| main.is_served_by(program) || reads(program))
+}
+
+fn reads(program: &Program) -> bool {
+    program.files.iter().any(|file| reads_input(&file.code))
 }
 
 /// A program with a file that the assignment asks for by name beats one without.
