@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub enum Reason {
     // Nothing ran.
     Missing, AmbiguousSubmission, UnreadableSubmission, BuildFailed, CannotStart, EarlierTimeouts,
+    UnclearLanguage,
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
     DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,

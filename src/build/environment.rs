@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
 use crate::paths::file_name;
-use crate::suite::{Assignment, Reference, accepts, files_of_program};
+use crate::suite::{Assignment, Project, Reference, accepts, files_of_program};
 use crate::text::pattern;
 
 /// Values that are each worked out once in a run, by one thread for all.
@@ -94,7 +94,9 @@ impl Builder {
         let names = match (&assignment.project, assignment.languages.0.get(language)) {
             (None, Some(language)) => language.programs().into_iter().map(String::from).collect(),
             (None, None) => Vec::new(),
-            (Some(_), _) => students_programs(assignment),
+            (Some(project), _) => {
+                [project_programs(project), language_tools(assignment, language)].concat()
+            }
         };
         let version = |name: String| {
             let version = self.host.versions.get(&name, || self.ask_version(&name))?;
@@ -173,10 +175,11 @@ impl Host {
 /// The host's programs that build and run students' work.
 fn students_programs(assignment: &Assignment) -> Vec<String> {
     let mut names: Vec<String> = match &assignment.project {
-        Some(project) => {
-            let commands = [&project.build, &project.run].into_iter();
-            commands.filter_map(|words| words.first()).chain(&project.tools).cloned().collect()
-        }
+        Some(project) => (assignment.languages.names())
+            .filter(|name| accepts(&assignment.accepted_languages, name))
+            .flat_map(|name| language_tools(assignment, name))
+            .chain(project_programs(project))
+            .collect(),
         None => (assignment.languages.0.iter())
             .filter(|(name, _)| accepts(&assignment.accepted_languages, name))
             .flat_map(|(_, language)| language.programs().into_iter().map(String::from))
@@ -184,6 +187,19 @@ fn students_programs(assignment: &Assignment) -> Vec<String> {
     };
     names.retain(|name| !is_own(name));
     names
+}
+
+fn project_programs(project: &Project) -> Vec<String> {
+    let commands = [&project.build, &project.run].into_iter().filter_map(|words| words.first());
+    commands.chain(&project.tools).filter(|name| !is_own(name)).cloned().collect()
+}
+
+/// What a project in this language may use without listing it. One in C often has `g++` link it.
+pub fn language_tools(assignment: &Assignment, language: &str) -> Vec<String> {
+    let Some(own) = assignment.languages.0.get(language) else { return Vec::new() };
+    let kin = assignment.languages.0.values().filter(|it| own.is_c_family() && it.is_c_family());
+    let names = [own].into_iter().chain(kin).flat_map(|language| language.programs());
+    names.filter(|name| !is_own(name)).map(String::from).collect()
 }
 
 /// And those for the reference, the checkers, the interactors and the generators.

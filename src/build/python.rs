@@ -104,7 +104,8 @@ pub fn in_own_folder(
     let mut program = program.clone();
     program.files.iter_mut().chain(&mut program.spare).for_each(|file| *file = inside(file));
     let files = files.iter().map(|file| within(name, file)).collect();
-    Some((program, Submission { files, ..submission.clone() }))
+    let support = submission.support.iter().map(|file| within(name, file)).collect();
+    Some((program, Submission { files, support, ..submission.clone() }))
 }
 
 fn module_name(path: &str, root: &str) -> String {

@@ -24,6 +24,7 @@ use crate::paths::file_stem;
 pub use choose::{SELECTION_ADVICE, Work, find_work};
 pub use claims::claimant;
 pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_runnable_jar, is_zip};
+pub use kinds::language_of_script;
 pub use programs::Program;
 pub use source::SourceFile;
 pub use testing::gives_input;
@@ -34,7 +35,7 @@ pub struct Submission {
     pub name: String,
     /// Sorted by path.
     pub files: Vec<File>,
-    /// Object files, dot files and empty folders. Only a project's build is given them.
+    /// Object files, dot files and empty folders. Only a project's build is given the files.
     pub support: Vec<File>,
     /// The paths of the litter, and of that support.
     pub passed_over: Vec<String>,

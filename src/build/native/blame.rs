@@ -9,7 +9,7 @@ use crate::syntax::{Grammar, Outline};
 use crate::text::{self, pattern};
 
 /// The path, the line and the message of a log's first error.
-fn first_error(log: &str) -> Option<(String, &str, &str)> {
+pub fn first_error(log: &str) -> Option<(String, &str, &str)> {
     let error = pattern!(r"(?m)^(.+?):(\d+):(?:\d+:)? (?:(?:fatal )?error:|\*\*\*) (.*)");
     let (_, [path, line, message]) = error.captures(log)?.extract();
     Some((resolve(path), line, message))
