@@ -38,6 +38,8 @@ impl Builder {
         put(&mut files, program);
         let mut runnable = Runnable::stage(self, &files, command, &[])?;
         runnable.settle(&Origin {
+            folders: &[],
+            is_project: false,
             files: &files,
             provided: &laid.paths,
             is_code: &|other| other.path == file.path,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::project::PLACEHOLDER;
 use crate::files::File;
 use crate::paths::{file_name, file_stem, folder_of};
 use crate::runner::FolderTree;
@@ -17,6 +18,10 @@ pub struct Origin<'a> {
     /// With the provided ones among them.
     pub files: &'a [File],
     pub provided: &'a [String],
+    /// Folders that may have none of those files, each with its last `/`.
+    pub folders: &'a [&'a str],
+    /// Its own build system ran in the working folder, and left there what it made.
+    pub is_project: bool,
     pub is_code: &'a dyn Fn(&File) -> bool,
     /// All the program's text, if we can read it.
     pub source: Option<&'a str>,
@@ -77,6 +82,8 @@ pub struct Home {
     code: Vec<File>,
     own_data: Vec<File>,
     provided: Vec<File>,
+    /// The empty folders that the program may use.
+    folders: Vec<String>,
     start: String,
     /// The folders of the entry's source and of what is run.
     beside: Vec<String>,
@@ -108,14 +115,42 @@ impl Home {
         // A build may have changed a file.
         let by_path = BTreeMap::from_iter(built.iter().map(|file| (&file.path, file)));
         let data = origin.files.iter().filter(is_data);
-        let (provided, own_data): (Vec<File>, Vec<File>) = data
+        let (provided, mut own_data): (Vec<File>, Vec<File>) = data
             .map(|file| (*by_path.get(&file.path).unwrap_or(&file)).clone())
             .partition(|file| origin.provided.contains(&file.path));
         let data = BTreeSet::from_iter(provided.iter().chain(&own_data).map(|file| &file.path));
-        let code = built.iter().filter(|file| !data.contains(&file.path)).cloned().collect();
+        let rest = built.iter().filter(|file| !data.contains(&file.path)).cloned();
+        let (placeholders, code): (Vec<File>, Vec<File>) =
+            rest.partition(|file| file_name(&file.path) == PLACEHOLDER);
 
         let run = command.iter().find_map(|word| word.strip_prefix("{folder}/"));
         let run = run.map(|path| path.trim_start_matches("./").to_owned());
+        let opened = origin.source.map(opened_names).unwrap_or_default();
+        let is_opened = |file: &&File| {
+            let is_entry =
+                folder_of(&file.path) == origin.entry_folder && opened.contains("__FILE__");
+            (is_entry || opened.contains(file_name(&file.path)))
+                && !origin.provided.contains(&file.path)
+        };
+        // Source is data too, to a program that opens it.
+        let sources = origin.files.iter().filter(|file| (origin.is_code)(file));
+        own_data.extend(sources.filter(is_opened).cloned());
+        let given = BTreeSet::from_iter(origin.files.iter().map(|file| &file.path));
+        let is_product = |file: &&File| match given.contains(&file.path) {
+            _ if run.as_ref() == Some(&file.path) => is_opened(file),
+            true => is_compiled(file),
+            false => !(origin.is_code)(file) || is_opened(file),
+        };
+        own_data.extend(code.iter().filter(|_| origin.is_project).filter(is_product).cloned());
+
+        let is_used = |folder: &&str| {
+            let is_named = |name: &str| origin.source.is_none() || names(name);
+            folder.split_terminator('/').any(is_named)
+        };
+        let empty = placeholders.iter().map(|file| folder_of(&file.path));
+        let folders = BTreeSet::from_iter(origin.folders.iter().copied().chain(empty));
+        let folders = Vec::from_iter(folders.into_iter().filter(is_used).map(String::from));
+
         let mut beside = vec![origin.entry_folder.to_owned()];
         beside.extend(
             run.iter().filter(|it| by_path.contains_key(it)).map(|it| folder_of(it).into()),
@@ -148,12 +183,12 @@ impl Home {
                 r"|n?ftw|fts_open|listFiles|newDirectoryStream)\s*\(|\.list\s*\(|directory_iterator",
                 r"|\b(system|popen|exec[lv]p?e?)\s*\(|subprocess|child_process|ProcessBuilder|getdents"
             ))),
-            names_own_data: own_data.iter().take(1000).any(is_named),
+            names_own_data: !folders.is_empty() || own_data.iter().take(1000).any(is_named),
             may_write: says(pattern!(
                 r#"['"]([wa]|r\+|rb\+)[b+t]*['"]|fstream|(?i:write|append|sqlite|shelve|save|to_csv)|RandomAccess|O_RDWR|O_WRONLY"#
             )),
         };
-        Self { code, own_data, provided, start: origin.start.into(), beside, habits }
+        Self { code, own_data, provided, folders, start: origin.start.into(), beside, habits }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &File> {
@@ -163,7 +198,8 @@ impl Home {
     pub fn ways(&self, case_has_files: bool) -> Vec<Way> {
         let (habits, bare) = (&self.habits, Way::default());
         let home = Way { is_at_home: true, ..bare };
-        let has_own_files = !self.own_data.is_empty() || self.moves_in(case_has_files);
+        let has_own_files =
+            !self.own_data.is_empty() || !self.folders.is_empty() || self.moves_in(case_has_files);
         let usual = if has_own_files { home } else { bare };
         // A listing would show the student's files, and one that was left by a run at home may spoil
         // this one. Such a program may pass only where they are absent.
@@ -182,7 +218,10 @@ impl Home {
     }
 
     fn moves_in(&self, case_has_files: bool) -> bool {
-        let has_files = case_has_files || !self.own_data.is_empty() || !self.provided.is_empty();
+        let has_files = case_has_files
+            || !self.folders.is_empty()
+            || !self.own_data.is_empty()
+            || !self.provided.is_empty();
         let Habits { looks_beside_itself, may_look_beside_itself, .. } = self.habits;
         !self.code.is_empty() && (looks_beside_itself || (may_look_beside_itself && has_files))
     }
@@ -253,6 +292,15 @@ impl Home {
         for base in &bases[1..] {
             for name in data.iter().filter_map(|file| file.path.strip_prefix(base)) {
                 plan.alias(start, base, name, &pinned);
+            }
+        }
+        for folder in self.folders.iter().filter(|_| way.is_at_home) {
+            let seen = bases.iter().filter_map(|base| folder.strip_prefix(base));
+            for path in seen.map(|name| format!("{start}{name}")).chain([folder.clone()]) {
+                let name = path.trim_end_matches('/');
+                if plan.is_free(name) && !steps_to(name).any(|step| reserved.contains(step)) {
+                    plan.add_folders(&path);
+                }
             }
         }
         let up = "../".repeat(start.matches('/').count());
@@ -368,6 +416,16 @@ pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 fn plain(name: &str) -> &str {
     name.trim_start_matches("./")
+}
+
+/// The names of files that the source has in quotes, other than to include or import them.
+fn opened_names(source: &str) -> BTreeSet<&str> {
+    let quoted = pattern!(concat!(
+        r#"(?:#\s*include|\bfrom|\bimport|\brequire\s*\()\s*["'][^"'\n]*["']"#,
+        r#"|["'](?:[\w./-]*/)?([\w.+-]+)["']|\(\s*(__FILE__)\s*[,)]"#
+    ));
+    let found = quoted.captures_iter(source);
+    found.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).collect()
 }
 
 fn is_compiled(file: &File) -> bool {

@@ -164,7 +164,7 @@ impl Builder {
             laid.add(java::libraries(&program.language, assignment)?);
         }
         let mut build = match &assignment.project {
-            Some(project) => project::build(self, project, root, program, &laid)?,
+            Some(project) => project::build(self, assignment, project, root, program, &laid)?,
             None => self.by_language(program, &laid, assignment)?,
         };
         if let Some(runnable) = &mut build.runnable {
@@ -265,6 +265,8 @@ fn settle(
     runnable.settle(&Origin {
         files: &Vec::from_iter(files),
         provided: &Vec::from_iter(laid.paths.iter().filter_map(|path| inside(path))),
+        folders: &Vec::from_iter(laid.submission.support.iter().map(|it| folder_of(&it.path))),
+        is_project: assignment.project.is_some(),
         is_code: &is_code,
         source: program.entry().grammar.and(Some(&source)),
         start: &inside(root).unwrap_or_default(),

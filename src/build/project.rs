@@ -1,21 +1,26 @@
 //! Builds a submission with its own build system, such as Make or Cargo.
 
+mod blame;
 mod inputs;
+mod languages;
+mod links;
 mod log;
 mod root;
 mod sources;
 
+pub use links::PLACEHOLDER;
 pub use root::root_of;
 
 use super::compiler::Compiler;
-use super::native::blame;
+use super::environment::language_tools;
 use super::provide::Laid;
+use super::toolchain::locate;
 use super::{Build, Builder, Product};
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::{extension, file_name};
-use crate::submission::Program;
-use crate::suite::Project;
+use crate::paths::{extension, file_name, folder_of};
+use crate::submission::{Program, Submission};
+use crate::suite::{Assignment, Project};
 use crate::text::pattern;
 
 const BUILD_FILES: [&str; 7] =
@@ -43,6 +48,7 @@ PATH=$PWD/.grader-bin:$PATH exec "$@"
 
 pub fn build(
     builder: &Builder,
+    assignment: &Assignment,
     project: &Project,
     root: &str,
     program: &Program,
@@ -50,7 +56,12 @@ pub fn build(
 ) -> Result<Build> {
     let inputs = inputs::Inputs::new(root, laid);
     let files = &inputs.files;
-    let mut compiler = Compiler::new(builder, &project.build, &project.tools)?;
+    let usual = language_tools(assignment, &program.language);
+    let installed = usual.into_iter().filter(|name| locate(name).is_ok());
+    let tools = Vec::from_iter(project.tools.iter().cloned().chain(installed));
+    let mut compiler = Compiler::new(builder, &project.build, &tools)?;
+    let run = project.run[0].as_str();
+    let own_program = is_own(run).then(|| run.strip_prefix("./").unwrap_or(run));
     compiler.runs_own_script = compiler.template.first().is_some_and(|word| !word.starts_with('/'));
     let mut key = compiler.key();
     key.add(serde_json::json!((project, root, &laid.paths, &program.entry().path)).to_string());
@@ -63,11 +74,22 @@ pub fn build(
                 || files.iter().any(|file| file.path == path)
         };
         let collect = |path: &str| is_needed(path) || sources::is_list(path);
-        let mut product = run_build(&mut compiler, files, &collect)?;
-        let run = project.run[0].as_str();
-        let own_program = is_own(run).then(|| run.strip_prefix("./").unwrap_or(run));
+        let mut product = run_build(&mut compiler, sources::VARIABLE, files, &collect)?;
+        let units = match sources::units(&inputs, &product) {
+            Some(units) => units,
+            None => {
+                let again = run_build(&mut compiler, sources::EXACT_VARIABLE, files, &collect)?;
+                sources::units(&inputs, &again).unwrap_or_default()
+            }
+        };
+        let links = links::copy(&mut product.files);
+        // A program finds its libraries from where it really lies.
+        let real = links.into_iter().find(|(link, target)| {
+            own_program == Some(link) && folder_of(link) != folder_of(target)
+        });
+        product.entry = real.map(|(_, target)| target).unwrap_or_default();
         let made = own_program.and_then(|path| product.files.iter().find(|it| it.path == path));
-        let compiled = sources::compiled(&inputs, &product, made, program);
+        let compiled = sources::compiled(&inputs, &product, units, made, program);
         let objects = sources::objects(&inputs, &product.notes.log);
         let lacking = own_program.filter(|_| product.is_built && made.is_none());
 
@@ -78,7 +100,7 @@ pub fn build(
         if product.is_built {
             notes.log = log::warnings(&notes.log);
         } else {
-            notes.suspicion = blame::suspect(&notes.log, &inputs.provided);
+            notes.suspicion = blame::suspect(&notes.log, &inputs);
             notes.log = log::without_progress(&notes.log);
         }
         if let Some(path) = lacking {
@@ -89,6 +111,13 @@ pub fn build(
         product.files.retain(|file| is_built && is_needed(&file.path));
         Ok(product)
     })?;
+    let is_restricted = !assignment.accepted_languages.is_empty();
+    if product.is_built && is_restricted && !laid.submission.is_instructors {
+        let starter = assignment.starter.as_deref().map(Submission::read_for_one).transpose()?;
+        let starter = &starter.unwrap_or_default().files;
+        languages::Work { assignment, project, program, inputs: &inputs, starter }
+            .enforce(&mut product);
+    }
     product.notes.accommodations.extend(inputs.phrases);
 
     // The program runs in a scratch folder, so its own files are named in full.
@@ -102,6 +131,7 @@ pub fn build(
         if is_built { format!("{{folder}}/{word}") } else { word.to_owned() }
     };
     let run = project.run.iter().enumerate().map(|(index, word)| match index {
+        0 if !product.entry.is_empty() => in_full("{entry}", true),
         0 => in_full(word, is_own(word)),
         _ if ["-cp", "-classpath", "--class-path"].contains(&&*project.run[index - 1]) => {
             Vec::from_iter(word.split(':').map(|part| in_full(part, names_file(part)))).join(":")
@@ -109,24 +139,38 @@ pub fn build(
         _ => in_full(word, names_file(word)),
     });
     let run: Vec<String> = run.collect();
-    builder.finish(product, &run, &[], &project.tools)
+    // A script that starts the program needs the runtime that it was built for.
+    let is_native = assignment.languages.0[&program.language].is_c_family();
+    builder.finish(product, &run, &[], if is_native { &project.tools } else { &tools })
 }
 
 fn run_build(
     compiler: &mut Compiler,
+    lists: (&str, &str),
     files: &[File],
     collect: &dyn Fn(&str) -> bool,
 ) -> Result<Product> {
     let command = compiler.template.clone();
-    let variables = [("CARGO_NET_OFFLINE", "true"), sources::VARIABLE];
-    let product = compiler.run(&command, &variables, files, collect)?;
+    let variables = [("CARGO_NET_OFFLINE", "true"), lists];
+    let mut run = |command: &[String]| {
+        if cfg!(unix) {
+            let shell = ["/bin/sh", "-c", links::SCRIPT, links::SHELL_NAME].map(String::from);
+            let product = compiler.run(&[&shell, command].concat(), &variables, files, collect)?;
+            // Only without the shell can we tell whose fault it is that a command does not start.
+            if product.is_built || !product.notes.log.contains(links::SHELL_NAME) {
+                return Ok(product);
+            }
+        }
+        compiler.run(command, &variables, files, collect)
+    };
+    let product = run(&command)?;
     let has_c_error =
         pattern!(r"(?i)\.[ch](pp|c|h|xx)?:\d+:\d+: error: ").is_match(&product.notes.log);
     if product.is_built || product.was_cut_short || !has_c_error {
         return Ok(product);
     }
     let command = [&["/bin/sh", "-c", AS_GCC_12, "sh"].map(String::from)[..], &command].concat();
-    let mut older = compiler.run(&command, &variables, files, collect)?;
+    let mut older = run(&command)?;
     older.notes.accommodations.push("built with the defaults of older compilers".into());
     Ok(if older.is_built { older } else { product })
 }

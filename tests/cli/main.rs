@@ -20,6 +20,7 @@ mod layouts;
 mod log;
 mod manual;
 mod native;
+mod projects;
 mod puzzles;
 mod scores;
 mod setup;

@@ -15,30 +15,55 @@ use crate::syntax::{self, Grammar};
 use crate::text::{self, pattern};
 
 /// GCC adds a rule to this file, in the folder where it runs, unless it is told to keep a `.d` file.
-pub const VARIABLE: (&str, &str) = ("DEPENDENCIES_OUTPUT", ".grader-dependencies");
+/// The rule leaves out the source itself, of which its target has the stem.
+pub const VARIABLE: (&str, &str) = ("SUNPRO_DEPENDENCIES", ".grader-includes");
+/// This one names the source, but makes a missing `<header>` a warning. Its build is never run.
+pub const EXACT_VARIABLE: (&str, &str) = ("DEPENDENCIES_OUTPUT", ".grader-dependencies");
 
 pub fn is_list(path: &str) -> bool {
-    file_name(path) == VARIABLE.1 || extension(path) == Some("d")
+    [VARIABLE.1, EXACT_VARIABLE.1].contains(&file_name(path)) || extension(path) == Some("d")
+}
+
+/// Each is a file that a compiler started at, and then those that it included. `None` if only a
+/// build with [`EXACT_VARIABLE`] can tell, as when two sources have one stem.
+pub fn units(inputs: &Inputs, product: &Product) -> Option<Vec<Vec<String>>> {
+    let is_new = |list: &&File| is_list(&list.path) && !inputs.files.contains(list);
+    let paths = inputs.files.iter().chain(&product.files).map(|file| file.path.as_str());
+    let is_preprocessed = pattern!(r"(?i)\.(c|cc|cp|cpp|cxx|c\+\+|s)$");
+    let sources = BTreeSet::from_iter(paths.filter(|path| is_preprocessed.is_match(path)));
+    let mut units = Vec::new();
+    for list in product.files.iter().filter(is_new) {
+        let found =
+            |path: &String| find(inputs, folder_of(&list.path), path).unwrap_or(path).into();
+        for line in String::from_utf8_lossy(&list.bytes).replace("\\\n", " ").lines() {
+            let mut unit: Vec<String> =
+                rules(line.as_bytes()).iter().flatten().map(found).collect();
+            if file_name(&list.path) == VARIABLE.1 {
+                let target = line.split(':').next().unwrap_or_default().replace('\\', "");
+                let mut fits = sources.iter().filter(|it| file_stem(it) == file_stem(&target));
+                match (fits.next(), fits.next()) {
+                    // These are CMake's own trials of the compiler.
+                    _ if list.path.contains("CMakeFiles/") => continue,
+                    (Some(source), None) => unit.insert(0, source.to_string()),
+                    _ if product.is_built => return None,
+                    _ => continue,
+                }
+            }
+            units.extend((!unit.is_empty()).then_some(unit));
+        }
+    }
+    Some(units)
 }
 
 /// `made` is the file that is run. `None` for a language whose builds leave no evidence.
 pub fn compiled(
     inputs: &Inputs,
     product: &Product,
+    mut units: Vec<Vec<String>>,
     made: Option<&File>,
     program: &Program,
 ) -> Option<Vec<String>> {
     let grammar = program.entry().grammar.filter(|it| it.is_c_family() || *it == Grammar::Rust)?;
-    let is_new = |list: &&File| is_list(&list.path) && !inputs.files.contains(list);
-    // Each is a file that a compiler started at, and then those that it included.
-    let mut units: Vec<Vec<String>> = Vec::new();
-    for list in product.files.iter().filter(is_new) {
-        let found = |rule: &Vec<String>| {
-            let found = |path: &String| find(inputs, folder_of(&list.path), path);
-            rule.iter().map(|path| found(path).unwrap_or(path).to_owned()).collect()
-        };
-        units.extend(rules(&list.bytes).iter().filter(|rule| !rule.is_empty()).map(found));
-    }
     if grammar == Grammar::Rust {
         units
             .iter_mut()
@@ -70,7 +95,7 @@ pub fn compiled(
     };
     let sources = || inputs.own().filter(|file| is_source(&file.path));
     if lacks_main(&units) {
-        let text = commands(inputs, &product.notes.log);
+        let text = build_files(inputs) + &product.notes.log;
         let names =
             BTreeSet::from_iter(pattern!(r"[\w.+-]+").find_iter(&text).map(|it| it.as_str()));
         let is_named = |file: &&File| {
@@ -110,28 +135,36 @@ fn find<'a>(inputs: &'a Inputs, folder: &str, path: &str) -> Option<&'a str> {
 
 /// A source and what it includes, going by names, for a compiler that kept no list.
 fn with_includes(inputs: &Inputs, source: &File) -> Vec<String> {
-    let (mut found, mut next) = (vec![source], 0);
-    while let Some(file) = found.get(next) {
+    included(source, inputs).iter().map(|file| file.path.clone()).collect()
+}
+
+/// The file and what it includes, going by names.
+pub fn included<'a>(file: &'a File, inputs: &'a Inputs) -> Vec<&'a File> {
+    let (mut found, mut next) = (vec![file], 0);
+    while let Some(file) = found.get(next).copied() {
         let text = text::decode(&file.bytes);
-        for include in pattern!(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#).captures_iter(&text) {
-            let named = inputs.own().find(|it| file_name(&it.path) == file_name(&include[1]));
-            found.extend(named.filter(|it| found.iter().all(|known| known.path != it.path)));
+        for include in pattern!(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#).captures_iter(&text) {
+            let mut named = Vec::from_iter(
+                inputs.files.iter().filter(|it| file_name(&it.path) == file_name(&include[1])),
+            );
+            named.sort_by_key(|it| folder_of(&it.path) != folder_of(&file.path));
+            found.extend(named.into_iter().next().filter(|it| !found.contains(it)));
         }
         next += 1;
     }
-    found.iter().map(|file| file.path.clone()).collect()
+    found
 }
 
-/// The build files without their comments, and the log.
-fn commands(inputs: &Inputs, log: &str) -> String {
+/// The build files without their comments.
+pub fn build_files(inputs: &Inputs) -> String {
     let build_files = inputs.files.iter().filter(|file| is_build_file(&file.path));
     let text = String::from_iter(build_files.map(|file| text::decode(&file.bytes) + "\n"));
-    pattern!(r"#.*").replace_all(&text, "").into_owned() + log
+    pattern!(r"#.*").replace_all(&text, "").into_owned()
 }
 
 /// The student's objects and libraries that a build file or a command names.
 pub fn objects(inputs: &Inputs, log: &str) -> Vec<String> {
-    let text = commands(inputs, log);
+    let text = build_files(inputs) + log;
     let is_named = |file: &&File| {
         let flag = file_stem(&file.path).replacen("lib", "l", 1);
         text.contains(file_name(&file.path))
