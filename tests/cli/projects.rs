@@ -52,7 +52,7 @@ fn a_program_finds_what_its_build_made() {
     let (calls, library) =
         ("void five(void);\nint main(void) { five(); }", FIVE.replace("int main", "int five"));
     for (recipe, source, other) in [
-        ("gcc sum.c -o sum; gcc five.c -o five", starts, FIVE),
+        ("gcc sum.c -o sum; gcc -Dfive=main five.c -o five", starts, &*library),
         ("gcc sum.c -o sum; echo 1 >made.txt", &only_if("fopen(\"made.txt\", \"r\")"), ""),
         ("gcc sum.c -o sum; mkdir logs", &only_if("fopen(\"logs/a\", \"w\")"), ""),
         ("mkdir bin; gcc sum.c -o bin/real; ln -s $$PWD/bin/real sum", FIVE, ""),
