@@ -23,6 +23,7 @@ mod linking;
 mod log;
 mod manual;
 mod native;
+mod projects;
 mod puzzles;
 mod scores;
 mod setup;
