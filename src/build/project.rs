@@ -18,7 +18,7 @@ use super::toolchain::locate;
 use super::{Build, Builder, Product};
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::{extension, file_name, folder_of};
+use crate::paths::{extension, folder_of};
 use crate::submission::{Program, Submission, is_build_file};
 use crate::suite::{Assignment, Project};
 use crate::text::pattern;
