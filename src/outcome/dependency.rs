@@ -158,7 +158,7 @@ mod tests {
             "Main.java:3: error: package system does not exist\n    system.out.println(1);",
             "[ERROR] Failed to execute goal org.x:x-plugin:3.1:compile: Compilation failure",
             "error[E0433]: failed to resolve: use of unresolved module or unlinked crate `fmt`",
-            "cannot load such file -- /work/helper (LoadError)",
+            "cannot load such file -- /own/helper (LoadError)",
         ] {
             assert_eq!(missing_dependency(complaint), None);
         }

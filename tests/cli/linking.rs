@@ -1,17 +1,7 @@
 //! Joining a student's C or C++ to the instructor's, and whose fault it is when that fails.
 
+use crate::native::{course, grade};
 use crate::support::*;
-
-/// A suite that wants `5`, and its files. The student's are in `w`.
-fn course(settings: &str, files: &[(&str, &str)]) -> Folder {
-    let folder = Folder::with(files);
-    folder.write("t.toml", sum_suite(settings));
-    folder
-}
-
-fn grade(folder: &Folder) -> Said {
-    folder.grader("run --suite t.toml w")
-}
 
 fn verdict(folder: &Folder) -> String {
     outcome(&folder.report("--suite t.toml w")).0.to_owned()

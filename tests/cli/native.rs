@@ -5,13 +5,13 @@ use serde_json::Value;
 use crate::support::*;
 
 /// A suite that wants `5`, and its files. The student's are in `w`.
-fn course(settings: &str, files: &[(&str, &str)]) -> Folder {
+pub fn course(settings: &str, files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
     folder.write("t.toml", sum_suite(settings));
     folder
 }
 
-fn grade(folder: &Folder) -> Said {
+pub fn grade(folder: &Folder) -> Said {
     folder.grader("run --suite t.toml w")
 }
 

@@ -1,17 +1,18 @@
 //! Fills a case's scratch folder, so that a program finds its files as it did where it was written.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+mod plan;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+pub use plan::folders_above;
+
+use self::plan::{MOST_BYTES_COPIED, MOST_FILES_COPIED, Plan, steps_to};
 use super::project::PLACEHOLDER;
 use crate::files::File;
 use crate::paths::{file_name, file_stem, folder_of};
 use crate::runner::FolderTree;
 use crate::text::pattern;
-
-/// What is copied for every case, smallest first. The rest is linked, and is read-only.
-const MOST_BYTES_COPIED: usize = 1 << 20;
-const MOST_FILES_COPIED: usize = 64;
 
 /// The work as it was handed in.
 pub struct Origin<'a> {
@@ -315,103 +316,6 @@ impl Home {
             expected,
         }
     }
-}
-
-/// A scratch folder's contents. The first to claim a path keeps it.
-#[derive(Default)]
-struct Plan {
-    files: BTreeMap<String, File>,
-    links: BTreeMap<String, PathBuf>,
-    /// With no last `/`.
-    folders: BTreeSet<String>,
-}
-
-impl Plan {
-    fn is_leaf(&self, path: &str) -> bool {
-        self.files.contains_key(path) || self.links.contains_key(path)
-    }
-
-    fn is_free(&self, path: &str) -> bool {
-        !self.folders.contains(path) && !steps_to(path).any(|step| self.is_leaf(step))
-    }
-
-    fn add_folders(&mut self, path: &str) {
-        let folders = folders_above(path).chain([folder_of(path)]).filter(|it| !it.is_empty());
-        self.folders.extend(folders.map(|folder| folder.trim_end_matches('/').to_owned()));
-    }
-
-    fn copy(&mut self, file: File) {
-        if self.is_free(&file.path) {
-            self.add_folders(&file.path);
-            self.files.insert(file.path.clone(), file);
-        }
-    }
-
-    fn link(&mut self, path: &str, target: PathBuf) {
-        if self.is_free(path) {
-            self.add_folders(path);
-            self.links.insert(path.into(), target);
-        }
-    }
-
-    fn link_inside(&mut self, path: &str, target: &str) {
-        self.link(path, ("../".repeat(path.matches('/').count()) + target).into());
-    }
-
-    /// Whether a link may stand here: nothing else does, and no expected file is to be written here.
-    fn may_link(&self, path: &str, pinned: &[&str]) -> bool {
-        self.is_free(path) && !pinned.iter().any(|own| steps_to(own).any(|step| step == path))
-    }
-
-    fn lay(&mut self, files: &[&File], copies_all: bool, pinned: &[&str], staged: &Path) {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for step in files.iter().flat_map(|file| steps_to(&file.path)) {
-            *counts.entry(step).or_default() += 1;
-        }
-        for (folder, _) in counts.iter().filter(|it| *it.1 > MOST_FILES_COPIED && !copies_all) {
-            if self.may_link(folder, pinned) {
-                self.link(folder, staged.join(folder));
-            }
-        }
-        let mut files = Vec::from_iter(files.iter().filter(|file| self.is_free(&file.path)));
-        files.sort_by_key(|file| file.bytes.len());
-        let mut bytes = 0;
-        for (index, &file) in files.into_iter().enumerate() {
-            bytes += file.bytes.len();
-            let fits = index < MOST_FILES_COPIED && bytes <= MOST_BYTES_COPIED;
-            if fits || copies_all || pinned.contains(&file.path.as_str()) {
-                self.copy(File::clone(file));
-            } else {
-                self.link(&file.path, staged.join(&file.path));
-            }
-        }
-    }
-
-    /// Makes `name`, which lies in `base`, be found from `start` too, by one link as high up as can be.
-    fn alias(&mut self, start: &str, base: &str, name: &str, pinned: &[&str]) {
-        let is_fit = |step: &&str| {
-            let is_loop = start.starts_with(&format!("{base}{step}/"));
-            !is_loop && self.may_link(&format!("{start}{step}"), pinned)
-        };
-        let (path, source) = (format!("{start}{name}"), format!("{base}{name}"));
-        if let Some(step) = steps_to(name).find(is_fit) {
-            self.link_inside(&format!("{start}{step}"), &format!("{base}{step}"));
-        } else if let Some(file) = self.files.get(&source).filter(|_| pinned.contains(&&*path)) {
-            self.copy(File { path, ..file.clone() });
-        }
-    }
-}
-
-/// `a`, `a/b` and `a/b/c`.
-fn steps_to(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
-}
-
-/// The empty path and `a/`, for `a/b/` or `a/b`.
-pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let inner = path.trim_end_matches('/');
-    let ends = inner.match_indices('/').map(|(at, _)| &inner[..=at]);
-    (!inner.is_empty()).then_some("").into_iter().chain(ends)
 }
 
 fn plain(name: &str) -> &str {
