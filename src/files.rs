@@ -25,6 +25,15 @@ impl File {
     pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { path: path.into(), bytes: bytes.into().into(), executable: false }
     }
+
+    pub fn is_elf(&self) -> bool {
+        self.bytes.starts_with(b"\x7fELF")
+    }
+
+    /// Whether it is a script or a binary that Linux can start, whatever its mode.
+    pub fn looks_runnable(&self) -> bool {
+        self.bytes.starts_with(b"#!") || self.is_elf()
+    }
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -71,9 +71,8 @@ pub fn export(target: Target, grader: &Grader, options: &Options) -> Result<Expo
 
 impl Export {
     fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        let bytes = bytes.into();
-        let executable = bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF");
-        self.files.push(File { path: path.into(), bytes: bytes.into(), executable });
+        let file = File::new(path, bytes);
+        self.files.push(File { executable: file.looks_runnable(), ..file });
     }
 
     fn add_under(&mut self, folder: &str, files: Vec<File>) {

@@ -333,8 +333,7 @@ fn opened_names(source: &str) -> BTreeSet<&str> {
 }
 
 fn is_compiled(file: &File) -> bool {
-    file.bytes.starts_with(b"\x7fELF")
-        || pattern!(r"(?i)\.(jar|class|exe|dll|dylib|a)$").is_match(&file.path)
+    file.is_elf() || pattern!(r"(?i)\.(jar|class|exe|dll|dylib|a)$").is_match(&file.path)
 }
 
 /// What comes with most work, and is no program's data unless the program names it.

@@ -56,7 +56,7 @@ pub fn suspect(
             let is_of_a_symbol = pattern!(r"in function|reference to|definition of|warning");
             line.contains(name) && unusable.is_match(line) && !is_of_a_symbol.is_match(line)
         };
-        let is_elf = file.bytes.starts_with(b"\x7fELF") || file.bytes.starts_with(b"!<arch>");
+        let is_elf = file.is_elf() || file.bytes.starts_with(b"!<arch>");
         let is_passed_over = !is_elf && !supplied.has_source_of(&file.path);
         if log.lines().any(is_blamed) || (is_passed_over && cfg!(target_os = "linux")) {
             return certain(format!("the link: {name} is damaged, or is for another machine"));

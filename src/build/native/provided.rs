@@ -22,7 +22,7 @@ pub fn is_binary(path: &str) -> bool {
 }
 
 pub fn is_shared_library(file: &File) -> bool {
-    pattern!(r"\.so(\.\d+)*$").is_match(file_name(&file.path)) && file.bytes.starts_with(b"\x7fELF")
+    pattern!(r"\.so(\.\d+)*$").is_match(file_name(&file.path)) && file.is_elf()
 }
 
 /// A header of C's as C++ must read it, if its author did not think of C++.

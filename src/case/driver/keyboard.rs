@@ -46,19 +46,20 @@ impl Keyboard {
             Ending::Exited(_) => ran_dry.is_match(&String::from_utf8_lossy(&complaint)),
             _ => false,
         };
-        let can_type =
-            || case.input.stdin().is_ok_and(|stdin| str::from_utf8(&stdin).is_ok_and(is_typable));
-        if is_suspect && matches!(case.driver, Driver::Pipes) && can_type() {
-            // Each try of an endless loop takes the whole limit.
-            let is_futile = piped.ending == Ending::CpuLimit
-                && case
-                    .input
-                    .stdin()
-                    .is_ok_and(|stdin| stdin.last().is_none_or(|&end| end == b'\n'));
-            let tries = [false, true].map(|presses_enter| Self { presses_enter });
-            return tries[usize::from(is_futile)..].into();
+        if !is_suspect || !matches!(case.driver, Driver::Pipes) {
+            return Vec::new();
         }
-        Vec::new()
+        let stdin = case.input.stdin().ok();
+        let Some(stdin) = stdin.filter(|it| str::from_utf8(it).is_ok_and(is_typable)) else {
+            return Vec::new();
+        };
+        let [as_given, with_enter] = [false, true].map(|presses_enter| Self { presses_enter });
+        // Each try of an endless loop takes the whole limit.
+        if piped.ending == Ending::CpuLimit && stdin.last().is_none_or(|&end| end == b'\n') {
+            vec![with_enter]
+        } else {
+            vec![as_given, with_enter]
+        }
     }
 
     /// What it means that a program passed in this way.

@@ -32,8 +32,7 @@ fn archives<'a>(files: impl Iterator<Item = &'a File>, depth: usize) -> Vec<Arch
 }
 
 fn is_program(file: &File) -> bool {
-    let is_runnable = file.bytes.starts_with(b"#!") || file.bytes.starts_with(b"\x7fELF");
-    is_source(&file.path) || has_ending(&file.path, "sh") || is_runnable
+    is_source(&file.path) || has_ending(&file.path, "sh") || file.looks_runnable()
 }
 
 fn is_recipe(file: &File) -> bool {
