@@ -21,6 +21,7 @@ mod parallel;
 mod paths;
 mod points;
 mod puzzles;
+mod question;
 mod reason;
 #[path = "../reference/mod.rs"]
 mod reference;

@@ -24,6 +24,11 @@ pub fn render(class: &Class) -> String {
         @if let Some(shard) = class.shard { p.notice { "This is shard " (shard.number) " of " (shard.count) ", not the whole class." } }
         @if class.partial { p.notice { "Only some cases were run, so these are not final scores." } }
         (figures(class, waiting.len()))
+        @if !class.questions.is_empty() {
+            section.card id="questions" { h2 { "For you to decide" } @for question in &class.questions {
+                div.item { span.what { span.open { (visible(&question.what)) } " " (visible(&question.how)) } }
+            } }
+        }
         @if !waiting.is_empty() { (queue(&waiting)) }
         @if !class.warnings.is_empty() {
             section.card { h2 { "Warnings" } @for warning in &class.warnings { div.item { span.what { (visible(warning)) } } } }

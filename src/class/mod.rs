@@ -4,6 +4,7 @@ mod causes;
 mod changes;
 mod directory;
 mod folder;
+mod gradebook;
 mod index;
 mod merge;
 mod overrides;
@@ -18,11 +19,11 @@ use std::sync::OnceLock;
 pub use causes::causes;
 pub use changes::changes;
 pub use folder::Folder;
+pub use gradebook::fill as fill_gradebook;
 pub use merge::merge;
 pub use overrides::read as read_overrides;
 pub use people::{Team, teams};
 pub use summary::{Class, Shard, Status};
-pub use tables::fill_gradebook;
 pub use warnings::of_scores as score_warnings;
 
 use crate::download::Download;
@@ -126,6 +127,7 @@ impl ClassRun<'_> {
             maximum: points.sum::<Points>().to_string(),
             columns: summary::columns(rubric),
             warnings: self.warnings(),
+            questions: Vec::new(),
             rubric: Some(rubric.clone()),
             decisions: Decisions::default(),
             rows: Vec::new(),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::people::Student;
 use crate::points::Score;
+use crate::question::Question;
 use crate::reason::Reason;
 use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
 use crate::runner::Level;
@@ -34,6 +35,8 @@ pub struct Class {
     pub maximum: String,
     pub columns: Vec<Column>,
     pub warnings: Vec<String>,
+    #[serde(default)]
+    pub questions: Vec<Question>,
     pub rubric: Option<Rubric>,
     /// Those that its rows were scored with.
     #[serde(default)]

@@ -1,8 +1,8 @@
-//! The class as spreadsheets.
+//! The class as a spreadsheet.
 
 use super::summary::{Class, Column};
-use crate::points::{Points, Score};
-use crate::sheet::{Filled, Grade, Gradebook, as_text_cell, write_csv};
+use crate::points::Score;
+use crate::sheet::{as_text_cell, write_csv};
 
 pub fn grades(class: &Class) -> Vec<u8> {
     let fixed = ["id", "name", "score", "max_score", "status"];
@@ -26,18 +26,4 @@ pub fn grades(class: &Class) -> Vec<u8> {
         table.push(start.into_iter().chain(row.criteria.iter().map(number)).collect());
     }
     write_csv(&table)
-}
-
-pub fn fill_gradebook(class: &Class, gradebook: &Gradebook) -> Filled {
-    let maximum: Points = class.maximum.parse().unwrap_or_default();
-    // Work that matches nobody on the roster may be from one of those who seem to have none.
-    let has_stray_work = class.rows.iter().any(|row| row.is_off_roster);
-    let grades = class.rows.iter().map(|row| {
-        let is_doubtful =
-            has_stray_work && row.work.is_none() && row.status == super::Status::Missing;
-        let share =
-            row.share.as_ref().filter(|_| !is_doubtful).and_then(|share| share.parse().ok());
-        Grade { id: &row.id, name: &row.name, aliases: &row.aliases, share, maximum: &maximum }
-    });
-    gradebook.fill(&grades.collect::<Vec<_>>())
 }

@@ -87,6 +87,7 @@ impl Output {
         Ok(match class.rows.iter().map(|row| row.status).max() {
             Some(Status::GraderError) => Exit::GraderError,
             Some(Status::NeedsReview) => Exit::NeedsReview,
+            _ if !class.questions.is_empty() => Exit::NeedsReview,
             _ => Exit::Success,
         })
     }

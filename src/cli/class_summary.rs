@@ -31,6 +31,8 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
             out += &format!("  and {} more, in the report\n", lines.len() - most);
         }
     };
+    let questions = class.questions.iter().map(|each| format!("{} {}", each.what, each.how));
+    section("For you to decide", questions.collect(), usize::MAX);
     let undecided = class.rows.iter().filter(|row| row.score.is_none());
     let undecided = undecided.filter_map(|row| {
         let first = row.findings.iter().find(|finding| finding.verdict.is_undecided())?;
@@ -70,5 +72,6 @@ pub fn json(class: &Class, changes: Option<Vec<String>>) -> String {
         "students": students.collect::<Vec<_>>(),
         "changes": changes.unwrap_or_default(),
         "warnings": class.warnings,
+        "questions": class.questions,
     }))
 }

@@ -20,6 +20,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Result, bail, error};
 use crate::submission::{Intake, Submission};
@@ -36,7 +37,8 @@ pub struct Download {
 }
 
 /// One student's latest attempt.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Entry {
     /// The LMS's id, else the folder's name or the file's stem.
     pub id: String,
@@ -49,23 +51,26 @@ pub struct Entry {
     pub submitted: Option<Time>,
     pub flagged_late: bool,
     pub attempts: usize,
+    #[serde(skip)]
     parts: Vec<Part>,
     /// The attempts before it, newest first.
+    #[serde(skip)]
     earlier: Vec<Vec<Part>>,
+    #[serde(skip)]
     warnings: Vec<String>,
+    #[serde(skip)]
     refusal: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Person {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Time {
     Exact(Timestamp),
