@@ -10,6 +10,9 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::units::show_size;
 
+/// How the name starts of a file that is still being written.
+pub const DRAFT: &str = ".draft-";
+
 /// A file of a submission, a build or a scratch folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -71,7 +74,12 @@ pub fn unreadable(path: &Path, error: io::Error) -> Error {
 /// Replaces a file, making its folder if need be. A reader finds the old one or the new one, and
 /// never half of either.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, bytes.as_ref()).map_err(|error| unwritable(path, error))
+    replace(path, bytes.as_ref(), 0o666).map_err(|error| unwritable(path, error))
+}
+
+/// Like [`write`], but only its owner can read the file, or a folder that is made for it.
+pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, bytes.as_ref(), 0o600).map_err(|error| unwritable(path, error))
 }
 
 /// Finds out before slow work whether [`write`] can succeed.
@@ -79,7 +87,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let tried = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         _ if is_special(path) => Ok(()),
-        _ => draft_beside(path).map(drop),
+        _ => draft_beside(path, 0o666).map(drop),
     };
     tried.map_err(|error| unwritable(path, error).blame(Fault::Usage))
 }
@@ -88,11 +96,11 @@ pub fn unwritable(path: &Path, error: io::Error) -> Error {
     error!(Host, "cannot write {}", path.display()).caused_by(error)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     if is_special(path) {
         return fs::write(path, bytes);
     }
-    let mut draft = draft_beside(path)?;
+    let mut draft = draft_beside(path, mode)?;
     draft.write_all(bytes)?;
     draft.persist(path)?;
     Ok(())
@@ -103,15 +111,25 @@ fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+fn draft_beside(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    create_folder(folder, mode | (mode >> 2 & 0o111))?;
     let mut builder = tempfile::Builder::new();
-    // The umask decides, as it does for any new file.
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    builder.prefix(".draft-").tempfile_in(folder)
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    builder.prefix(DRAFT).tempfile_in(folder)
+}
+
+/// Makes a folder and those above it, with `mode` less the umask.
+pub fn create_folder(
+    path: &Path,
+    #[cfg_attr(not(unix), expect(unused))] mode: u32,
+) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, mode);
+    builder.recursive(true).create(path)
 }
 
 #[cfg(unix)]

@@ -28,7 +28,7 @@ pub enum Reason {
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,
     ForbiddenCall, ForbiddenImport, ForbiddenLoop, MissingCall, MissingImport, MissingLoop,
     // Scoring.
-    RuledByStaff, NothingAtStake, GraderError,
+    RuledByStaff, WorkChanged, NothingAtStake, GraderError,
     /// A harness's own code. It is shown, and decides nothing even if it is spelt like one of ours.
     #[strum(to_string = "{0}")]
     Harness(String),

@@ -43,6 +43,12 @@ pub struct Team<'a> {
     pub is_off_roster: bool,
 }
 
+impl Team<'_> {
+    pub fn ids(&self) -> Vec<String> {
+        self.members.iter().map(|student| student.id.clone()).collect()
+    }
+}
+
 /// Whose team it is.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner {

@@ -1,18 +1,19 @@
 //! The class in brief: what it is scored by, and all that its tables and its report are made from. It is stored as JSON.
 
-use std::collections::HashSet;
 use std::str::FromStr;
 
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
+use super::origin::Origin;
+use super::pages::Graded;
 use super::people::Student;
 use crate::points::Score;
 use crate::question::Question;
 use crate::reason::Reason;
 use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
 use crate::runner::Level;
-use crate::score::{Decisions, Record, Rubric};
+use crate::score::{Basis, Decisions, Record, Rubric};
 use crate::text::{self, clip, pattern};
 use crate::verdict::Verdict;
 
@@ -24,7 +25,7 @@ pub struct Class {
     pub format: u32,
     pub suite_hash: String,
     pub seed: u64,
-    /// A hash of everyone's id, in this shard or not.
+    /// For a shard: a hash of everyone's id, team and work, in this shard or not.
     pub roll_hash: String,
     pub shard: Option<Shard>,
     pub partial: bool,
@@ -38,23 +39,12 @@ pub struct Class {
     #[serde(default)]
     pub questions: Vec<Question>,
     pub rubric: Option<Rubric>,
-    /// Those that its rows were scored with.
     #[serde(default)]
     pub decisions: Decisions,
+    #[serde(default)]
+    pub origin: Origin,
     /// Sorted by id.
     pub rows: Vec<Row>,
-}
-
-impl Class {
-    /// Takes from `other` the rows that this lacks, with the decisions that they were scored with.
-    pub fn add_rows(&mut self, other: &Self) {
-        let own: HashSet<String> = self.rows.iter().map(|row| row.id.clone()).collect();
-        self.rows.extend(other.rows.iter().filter(|row| !own.contains(&row.id)).cloned());
-        self.rows.sort_by(|a, b| a.id.cmp(&b.id));
-        let decisions = other.decisions.0.iter().filter(|each| !own.contains(&each.student));
-        self.decisions.0.extend(decisions.cloned());
-        self.rubric = self.rubric.take().or_else(|| other.rubric.clone());
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,6 +118,12 @@ pub struct Row {
     pub record: Option<String>,
     /// The work is from someone who is not on the roster.
     pub is_off_roster: bool,
+    /// The ids that downloads gave the team's work.
+    #[serde(default)]
+    pub entries: Vec<String>,
+    /// The record has it too, so that it outlasts damage to either.
+    #[serde(default)]
+    pub basis: Option<Basis>,
 }
 
 #[derive(
@@ -137,6 +133,7 @@ pub struct Row {
 #[strum(serialize_all = "kebab-case")]
 pub enum Status {
     Graded,
+    Partial,
     RulesUnchecked,
     Missing,
     Overridden,
@@ -161,6 +158,7 @@ impl Status {
         match report.total.is_undecided {
             true if report.standing() == Standing::GraderError => Self::GraderError,
             true => Self::NeedsReview,
+            false if report.partial => Self::Partial,
             false if is_ruled || is_adjusted => Self::Overridden,
             false if all().all(|each| each.build.status == BuildStatus::Missing) => Self::Missing,
             false if all().any(AssignmentReport::has_unchecked_rules) => Self::RulesUnchecked,
@@ -183,7 +181,7 @@ impl Row {
     /// `stored` is the hash of the record as the folder has it.
     pub(super) fn new(
         student: &Student,
-        is_off_roster: bool,
+        team: &Graded,
         record: &Record,
         stored: String,
         report: &Report,
@@ -213,7 +211,7 @@ impl Row {
                 .filter(|each| each.build.status == BuildStatus::Ok)
                 .map(|each| each.name.clone())
                 .collect(),
-            findings: all().flat_map(findings).collect(),
+            findings: outdated(report).chain(all().flat_map(findings)).collect(),
             adjustments: adjustments.collect(),
             notes: attempt
                 .iter()
@@ -223,14 +221,35 @@ impl Row {
                 .collect(),
             work: attempt.and_then(|each| each.work.clone()),
             record: Some(stored),
-            is_off_roster,
+            is_off_roster: team.is_off_roster,
+            entries: team.work.iter().map(|(id, _)| id.clone()).collect(),
+            basis: Some(record.basis.clone()),
         }
+    }
+
+    pub(super) fn student(&self) -> Student {
+        let Self { id, name, aliases, folder, .. } = self.clone();
+        Student { id, name, aliases, folder }
     }
 
     /// The name, or the id where there is none, made safe to show.
     pub fn label(&self) -> String {
         text::visible(if self.name.is_empty() { &self.id } else { &self.name }).replace('\n', " ")
     }
+}
+
+fn outdated(report: &Report) -> impl Iterator<Item = Finding> {
+    let undecided = report.assignments.iter().find(|each| each.total.is_undecided);
+    report.outdated.iter().map(move |reason| Finding {
+        assignment: undecided.map(|each| each.name.clone()).unwrap_or_default(),
+        name: "override".into(),
+        verdict: Verdict::NeedsReview,
+        reason: Reason::WorkChanged,
+        message: format!(
+            "The work has changed since the override {}. To keep it, change its entry, if only the `reason`. Otherwise delete it.",
+            text::quoted(reason)
+        ),
+    })
 }
 
 fn findings(assignment: &AssignmentReport) -> Vec<Finding> {

@@ -1,147 +1,168 @@
-//! Grades one team's work, and writes each member's record and pages.
+//! Runs one team's work.
 
 use jiff::tz::TimeZone;
 
-use super::ClassRun;
-use super::folder::Stored;
-use super::people::{Student, Team};
+use super::pages::Graded;
+use super::people::Team;
 use super::summary::Row;
-use crate::build::own_identity;
-use crate::download::Entry;
+use super::{ClassRun, overrides, work};
+use crate::download::{Entry, Kept, Reading, Version};
 use crate::engine::{ResultCache, Task};
 use crate::error::Result;
-use crate::hash::Fingerprint;
-use crate::report::html::{self, Context};
-use crate::report::{Audience, Format, Report, Subject};
-use crate::score::{Action, Attempt, score};
+use crate::report::Subject;
+use crate::score::{Attempt, Setup};
 use crate::submission::Submission;
-use crate::text::{inert, list};
+use crate::text::list;
 
-/// One member's report, and their record as JSON.
-struct Member<'a> {
-    student: &'a Student,
-    record: String,
-    report: Report,
+/// One of a team's entries, as it was read.
+struct Piece<'a> {
+    entry: &'a Entry,
+    submission: Submission,
+    /// What the folder has kept under its id.
+    earlier: Option<Kept>,
+    /// It lacks work for an assignment that what it replaces had.
+    has_less: bool,
 }
 
+/// Keeps the work, runs it, and writes each member's files.
 pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
-    let ids: Vec<String> = team.members.iter().map(|student| student.id.clone()).collect();
-    let stored = run.folder.stored(first);
-    let cache = ResultCache::new(if run.uses_cache { stored.results } else { Default::default() });
-    let entries = latest(&with_work(run, team));
-    let (submissions, attempts): (Vec<_>, _) =
-        entries.iter().map(|&entry| attempt(run, team, &ids, entry, &cache, jobs)).unzip();
-    let mut record = run.grader.record(Subject::Submission, &first.id, attempts);
-    record.team = ids;
+    let (folder, setup) = (run.scoring.folder, setup(run, team));
+    let pieces = read(run, team, &setup);
+    for Piece { entry, submission, earlier, has_less } in
+        pieces.iter().filter(|it| it.entry.kept.is_none())
+    {
+        if *has_less {
+            folder.keep(&work::place(&entry.id))?;
+        }
+        let kept = Kept {
+            entry: (*entry).clone(),
+            version: Version { source: run.source.into(), work: submission.hash() },
+            replaced: Vec::new(),
+            repository: run.download.is_repository(entry).then_some(Reading { as_of: setup.as_of }),
+            submission: submission.clone(),
+        };
+        work::keep(folder, kept, earlier.clone())?;
+    }
+    let cache = cache(run, team);
+    let graded = run_pieces(run, team, pieces, setup, &cache, jobs);
+    // Outcomes first, so that they outlast a failure to write the pages.
+    if let (results, true) = cache.into_results() {
+        folder.cache(&first.folder, results)?;
+    }
+    run.scoring.publish(&graded)
+}
 
-    let (mut members, mut rows, mut stamp) =
-        (Vec::new(), Vec::new(), Fingerprint::of([own_identity(), &run.grader.suite.hash]));
-    let decisions = run.decisions.0.iter().filter(|each| record.team.contains(&each.student));
-    stamp.add(serde_json::to_vec(&Vec::from_iter(decisions)).unwrap_or_default());
-    for student in &team.members {
-        record.student = student.id.clone();
-        let report = score(&record, &run.grader.rubric, run.decisions);
-        let facts = serde_json::to_string(&record).unwrap_or_default();
-        let hash = Fingerprint::of([&facts]).to_hex();
-        stamp.add(format!("{:?}", (&hash, &student.name, &student.folder, report.partial)));
-        rows.push(Row::new(student, team.is_off_roster, &record, hash, &report));
-        members.push(Member { student, record: facts, report });
-    }
-    let ((results, has_news), stamp) = (cache.into_results(), stamp.to_hex());
-    if stamp != stored.stamp || !team.members.iter().all(|student| run.folder.has_pages(student)) {
-        // Results first, and with no stamp, so that they outlast a failure to write the pages.
-        let mut stored = Stored::new(String::new(), results);
-        run.folder.store(first, &stored)?;
-        let counted = members[0].report.attempt;
-        let (submission, notes) = (&submissions[counted], &record.attempts[counted].notes);
-        members.iter().try_for_each(|member| write_pages(run, member, submission, notes))?;
-        // One copy of shared work, or a search for plagiarism would find the team.
-        let is_author =
-            |student: &&Student| entries[counted].is_some_and(|entry| entry.id == student.id);
-        run.folder.write_submission(
-            team.members.iter().find(is_author).unwrap_or(first),
-            &submission.files,
-        )?;
-        stored.stamp = stamp;
-        run.folder.store(first, &stored)?;
-    } else if has_news {
-        run.folder.store(first, &Stored::new(stamp, results))?;
-    }
-    Ok(rows)
+/// Refuses a `verdict` for work that does not run. It writes nothing.
+pub fn check_verdicts(run: &ClassRun, team: &Team) -> Result<()> {
+    let setup = setup(run, team);
+    let pieces = read(run, team, &setup);
+    let graded = run_pieces(run, team, pieces, setup, &cache(run, team), 1);
+    overrides::check_seen(&graded.record, run.scoring.rubric, run.scoring.decisions)
+}
+
+/// Whether a team's work or its setup is other than what a row was graded with.
+pub fn has_changed(run: &ClassRun, team: &Team, row: &Row) -> bool {
+    let (scoring, setup) = (&run.scoring, setup(run, team));
+    let hashes: Vec<String> =
+        read(run, team, &setup).iter().map(|it| it.submission.hash()).collect();
+    let is_rescored = scoring.folder.record(row).is_some_and(|record| {
+        let report = crate::score::score(&record, scoring.rubric, scoring.decisions);
+        !record.holds_under(&setup) || report.total.score() != row.score
+    });
+    is_rescored || row.work.as_ref().map_or(!hashes.is_empty(), |work| !hashes.contains(work))
+}
+
+fn setup(run: &ClassRun, team: &Team) -> Setup {
+    Setup::new(run.scoring.rubric, run.scoring.decisions, &team.ids(), run.at_deadline)
+}
+
+fn cache(run: &ClassRun, team: &Team) -> ResultCache {
+    let first = team.members.first().filter(|_| run.uses_cache);
+    ResultCache::new(
+        first.map(|first| run.scoring.folder.cached(&first.folder)).unwrap_or_default(),
+    )
+}
+
+fn read<'a>(run: &ClassRun, team: &Team<'a>, setup: &Setup) -> Vec<Piece<'a>> {
+    let piece = |&entry: &&'a Entry| {
+        let mut submission = run.download.submission(entry, setup.as_of);
+        submission.complete_from(run.download.earlier(entry), run.grader.suite);
+        let earlier = Kept::about(&run.scoring.folder.path.join(work::place(&entry.id)));
+        let is_new = earlier.as_ref().is_some_and(|kept| kept.version.work != submission.hash());
+        let old = is_new.then(|| work::read(run.scoring.folder, &entry.id).ok()).flatten();
+        let has_less = old.is_some_and(|old| {
+            let finds = |work, assignment| run.grader.finds_work(work, assignment);
+            run.grader
+                .assignments()
+                .any(|each| finds(&old.submission, each) && !finds(&submission, each))
+        });
+        // A download that broke off must not turn a mark into a zero.
+        submission.has_rivals =
+            has_less || earlier.as_ref().is_some_and(|it| it.submission.has_rivals);
+        Piece { entry, submission, earlier, has_less }
+    };
+    team.work.iter().map(piece).collect()
+}
+
+fn run_pieces(
+    run: &ClassRun,
+    team: &Team,
+    pieces: Vec<Piece>,
+    setup: Setup,
+    cache: &ResultCache,
+    jobs: usize,
+) -> Graded {
+    let attempt = |piece: Option<&Piece>| {
+        let entry = piece.map(|piece| piece.entry);
+        let mut submission = piece.map(|piece| piece.submission.clone()).unwrap_or_default();
+        submission.has_rivals |= pieces.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
+        submission.chosen = setup.chosen.clone();
+        let ran = run.grader.attempt(Task {
+            arguments: &[".".to_owned()],
+            student: entry.map(|entry| entry.id.as_str()),
+            skips_nothing: setup.skips_nothing,
+            cache: Some(cache),
+            ..Task::new(Some(&submission), jobs)
+        });
+        Attempt {
+            entry: entry.map(|entry| entry.id.clone()),
+            work: entry.map(|_| submission.hash()),
+            submitted: entry.and_then(|entry| entry.submitted),
+            flagged_late: entry.is_some_and(|entry| entry.flagged_late),
+            notes: notes(team, entry),
+            ..ran
+        }
+    };
+    let attempts = latest(with_work(run, &pieces)).into_iter().map(attempt).collect();
+    let mut record = run.grader.record(Subject::Submission, "", attempts);
+    (record.team, record.setup) = (team.ids(), setup);
+    let work = pieces.into_iter().map(|piece| (piece.entry.id.clone(), piece.submission)).collect();
+    let mut graded =
+        Graded { members: team.members.clone(), is_off_roster: team.is_off_roster, record, work };
+    run.scoring.bind(&mut graded);
+    graded
 }
 
 /// A partner's peer review, handed in after the program, does not take its place.
-fn with_work<'a>(run: &ClassRun, team: &Team<'a>) -> Vec<&'a Entry> {
-    if team.work.len() < 2 {
-        return team.work.clone();
-    }
-    let has_work = |entry: &&Entry| {
-        let submission = run.download.submission(entry, None);
-        !submission.is_only_documents()
-            && run
-                .grader
-                .assignments()
-                .any(|assignment| run.grader.finds_work(&submission, assignment))
+fn with_work<'p, 'e>(run: &ClassRun, pieces: &'p [Piece<'e>]) -> Vec<&'p Piece<'e>> {
+    let has_work = |Piece { submission, .. }: &&Piece| {
+        pieces.len() > 1
+            && !submission.is_only_documents()
+            && run.grader.assignments().any(|each| run.grader.finds_work(submission, each))
     };
-    let found: Vec<&Entry> = team.work.iter().copied().filter(has_work).collect();
-    if found.is_empty() { team.work.clone() } else { found }
+    let found: Vec<&Piece> = pieces.iter().filter(has_work).collect();
+    if found.is_empty() { pieces.iter().collect() } else { found }
 }
 
 /// The last piece of work if they all have times, and otherwise all of them. With none, one `None`.
-fn latest<'a>(work: &[&'a Entry]) -> Vec<Option<&'a Entry>> {
-    let time = |entry: &&Entry| entry.submitted?.in_zone(&TimeZone::UTC);
-    if work.iter().all(|entry| time(entry).is_some()) {
-        vec![work.iter().copied().max_by_key(time)]
+fn latest<'p, 'e>(pieces: Vec<&'p Piece<'e>>) -> Vec<Option<&'p Piece<'e>>> {
+    let time = |piece: &&Piece| piece.entry.submitted?.in_zone(&TimeZone::UTC);
+    if pieces.iter().all(|piece| time(piece).is_some()) {
+        vec![pieces.into_iter().max_by_key(time)]
     } else {
-        work.iter().copied().map(Some).collect()
+        pieces.into_iter().map(Some).collect()
     }
-}
-
-fn attempt(
-    run: &ClassRun,
-    team: &Team,
-    ids: &[String],
-    entry: Option<&Entry>,
-    cache: &ResultCache,
-    jobs: usize,
-) -> (Submission, Attempt) {
-    let assignments = || run.grader.rubric.assignments.iter();
-    let as_of = assignments().filter(|_| run.at_deadline).find_map(|assignment| {
-        let policy = assignment.late.as_ref()?;
-        let extension = run.decisions.extension(ids, assignment);
-        extension.as_ref().unwrap_or(&policy.deadline).timestamp().checked_add(policy.grace).ok()
-    });
-    let mut submission =
-        entry.map(|entry| run.download.submission(entry, as_of)).unwrap_or_default();
-    if let Some(entry) = entry {
-        submission.complete_from(run.download.earlier(entry), run.grader.suite);
-    }
-    submission.has_rivals = team.work.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
-    for name in assignments().map(|assignment| &assignment.name) {
-        for each in run.decisions.for_team(ids, name) {
-            if let Action::File(path) = &each.action {
-                submission.chosen.insert(name.clone(), path.clone());
-            }
-        }
-    }
-    let ran = run.grader.attempt(Task {
-        arguments: &[".".to_owned()],
-        student: entry.map(|entry| entry.id.as_str()),
-        skips_nothing: run.decisions.pass_something(ids),
-        cache: Some(cache),
-        ..Task::new(Some(&submission), jobs)
-    });
-    let mut work = Fingerprint::default();
-    work.add_files(&submission.files);
-    let attempt = Attempt {
-        work: entry.map(|_| work.to_hex()),
-        submitted: entry.and_then(|entry| entry.submitted),
-        flagged_late: entry.is_some_and(|entry| entry.flagged_late),
-        notes: notes(team, entry),
-        ..ran
-    };
-    (submission, attempt)
 }
 
 /// What staff should know of where the work came from.
@@ -161,23 +182,4 @@ fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
         team.is_off_roster.then(|| "Not on the roster.".into()),
     ];
     notes.into_iter().flatten().collect()
-}
-
-fn write_pages(
-    run: &ClassRun,
-    member: &Member,
-    submission: &Submission,
-    notes: &[String],
-) -> Result<()> {
-    let Member { student, record, report } = member;
-    let json = &report.render(Format::Json, Audience::Staff);
-    let page = |report: &Report, audience, notes| {
-        let context =
-            Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
-        inert(&html::report(&report.seen_by(audience), &submission.files, Some(context)))
-    };
-    let own = report.without_replays();
-    let text = own.render_to_save(Format::Text, Audience::Student);
-    let pages = [page(report, Audience::Staff, notes), page(&own, Audience::Student, &[])];
-    run.folder.write_pages(student, [record, json, &pages[0], &pages[1], &text])
 }

@@ -8,14 +8,17 @@ use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
-use crate::class::{self, ClassRun, Folder, Shard, Team};
+use crate::class::{
+    self, ClassRun, Earlier, EarlierWork, Overrides, Present, Scope, Scoring, Shard, Team,
+};
 use crate::download::Download;
 use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
 use crate::runner::Level;
+use crate::score::Rubric;
 use crate::sheet::Roster;
 use crate::suite::Expectations;
-use crate::text;
+use crate::{files, text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,17 +28,14 @@ pub struct Arguments {
     submissions: PathBuf,
     #[command(flatten)]
     output: Output,
-    /// A table of ids, names, aliases and groups
+    /// A table of ids, names, aliases and groups [default: the last run's]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The staff's decisions [default: DIR/overrides.toml]
-    #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
     /// Grade cloned repositories as they were at the suite's deadline
     #[arg(long)]
     at_deadline: bool,
     /// Grade only the Kth of N parts of the class
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["gradebook", "remove"])]
     shard: Option<Shard>,
     /// Grade only this student, and keep the others' rows (repeatable)
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
@@ -47,23 +47,49 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let Arguments { output, submissions, shard, .. } = &arguments;
     let mut suite = arguments.suite.load(Expectations::Required)?;
     let cases = arguments.cases.globs(&suite)?;
-    let roster = arguments.roster.as_deref().map(Roster::read).transpose()?;
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
-    let gradebook = arguments.output.read_gradebook(&titles)?;
-    let Output { out, gradebook: gradebook_path, .. } = &arguments.output;
-    let own = arguments.roster.iter().chain(gradebook_path).chain(&arguments.overrides);
-    let own: Vec<_> = [out].into_iter().chain(own).flat_map(|path| path.canonicalize()).collect();
+    let gradebook = output.read_gradebook(&titles)?;
+    let folder = output.open([submissions, &suite.path].into_iter().chain(&arguments.roster))?;
+    let earlier = Earlier::read(&folder)?;
+    // A shard is just its part of what the command names, or shards would not fit together.
+    let goes_on = shard.is_none();
+    let roster_path = match &arguments.roster {
+        None if goes_on => earlier.roster(&folder)?,
+        given => given.clone(),
+    };
+    let roster = roster_path.as_deref().map(Roster::read).transpose()?;
+    let roster_bytes = roster_path.as_deref().map(files::read).transpose()?;
+    let (override_files, gone) = match output.overrides.is_empty() && goes_on {
+        true => earlier.overrides(),
+        false => (output.overrides.clone(), Vec::new()),
+    };
+
+    let own = [&output.out]
+        .into_iter()
+        .chain(&roster_path)
+        .chain(&output.gradebook)
+        .chain(&override_files);
+    let own: Vec<_> = own.flat_map(|path| path.canonicalize()).collect();
     let mut excluded: Vec<PathBuf> =
         suite.own_paths.iter().chain(&own).cloned().chain(suite.path.canonicalize()).collect();
     excluded.sort();
-    let download = Download::open(&arguments.submissions, &excluded)?;
-    let mut warnings = Vec::new();
+    let (mut download, source) =
+        (Download::open(submissions, &excluded)?, class::real_path(submissions));
     let members = roster.as_ref().map(|roster| &roster.members[..]);
+    let kept = EarlierWork { folder: &folder, earlier: &earlier, removed: &output.remove };
+    if goes_on {
+        kept.add_to(&mut download, &source)?;
+        if kept.recover(&Present::of(&class::teams(&download.entries, members, &mut Vec::new())))? {
+            kept.add_to(&mut download, &source)?;
+        }
+    }
+    let mut warnings = Vec::new();
     let teams = class::teams(&download.entries, members, &mut warnings);
-    let chosen = choose(&arguments, &teams)?;
+    let (mut chosen, others) = choose(&arguments, &teams)?;
 
     let settings = arguments.machine.settings_for(&mut suite)?;
     if settings.level == Level::None && arguments.machine.isolation != Isolation::None {
@@ -72,66 +98,68 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             "this machine offers no isolation: to run a class's programs all the same, say --isolation none"
         );
     }
-    let folder = Folder::open(&arguments.output.out)?;
-    if folder.would_replace(&arguments.submissions) {
-        bail!(Usage, "the submissions lie where the results go: choose another --out");
-    }
-    let before = folder.class()?;
-    let overrides =
-        arguments.overrides.clone().or(Some(folder.overrides_path()).filter(|path| path.exists()));
-    let decisions = overrides.map(|path| class::read_overrides(&path, &suite, &teams));
-    let decisions = decisions.transpose()?.unwrap_or_default();
-    let private =
-        own.into_iter().chain([arguments.submissions.clone(), folder.path.clone()]).collect();
+    let private = own.into_iter().chain([submissions.clone()]).collect();
     // One more than the cores keeps them busy while a program waits.
     let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
     let grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
-    let run = ClassRun {
+    let (rubric, none) = (&grader.rubric, Overrides::default());
+    let run_with = |decisions| ClassRun {
         grader: &grader,
         download: &download,
-        decisions: &decisions,
-        folder: &folder,
+        source: &source,
+        scoring: Scoring { folder: &folder, earlier: &earlier, rubric, decisions },
         uses_cache: !arguments.machine.no_cache,
         at_deadline: arguments.at_deadline,
     };
-    run.check()?;
-    let mut class = run.outline(&teams, arguments.shard);
-    class.warnings.extend(warnings);
-    if class.partial && before.as_ref().is_some_and(|before| !before.partial) {
-        bail!(
-            Usage,
-            "--case would put partial scores in place of the real ones: choose another --out"
-        );
+    let mut class = run_with(&none.decisions).outline(&teams, *shard);
+    earlier.check_replaced_by(&class)?;
+    if goes_on {
+        kept.check_nothing_lost(&Present::of(&teams))?;
     }
-    let would_be_dropped = |(name, _): &&(String, String)| {
-        let is_in_suite = suite.signs.iter().any(|signs| signs.assignment == *name);
-        is_in_suite && class.assignments.iter().all(|(graded, _)| graded != name)
+    let scope = Scope {
+        rubric: &Rubric::new(&suite, None),
+        assignments: &class.origin.assignments,
+        students: teams.iter().flat_map(|team| &team.members).collect(),
     };
-    if let Some((name, _)) =
-        before.iter().flat_map(|before| &before.assignments).find(would_be_dropped)
-    {
-        bail!(
-            Usage,
-            "these results have scores for {name}, which --assignment would drop: choose another --out"
-        );
+    let overrides = Overrides::read(&override_files, &folder.overrides_path(), &scope)?;
+    let run = run_with(&overrides.decisions);
+    run.check()?;
+    (class.decisions, class.origin.overrides) =
+        (overrides.decisions.clone(), overrides.files.clone());
+    class.warnings.extend(warnings);
+    (class.origin.warnings, class.origin.questions) =
+        (class.warnings.clone(), class.questions.clone());
+    class.questions.extend(gone);
+    if !arguments.student.is_empty() {
+        let (damaged, doubt) = run.keep_rows(&mut class, &others)?;
+        chosen.extend(damaged);
+        // The rows are as they were asked for, but a gradebook must have everybody's true mark.
+        match doubt {
+            Some(doubt) if gradebook.is_none() => class.warnings.push(doubt.what),
+            doubt => class.questions.extend(doubt),
+        }
     }
-    let kept = before.as_ref().filter(|_| !arguments.student.is_empty());
-    if kept.is_some_and(|kept| kept.suite_hash != class.suite_hash || kept.columns != class.columns)
-    {
-        bail!(Usage, "the others were graded by another suite or other cases: leave out --student");
-    }
-
     grader.check_references()?;
-    folder.begin()?;
+    run.check_verdicts(&chosen)?;
+
+    class::begin(&folder, &mut class, roster_bytes.as_deref())?;
+    kept.remove()?;
     let progress = Progress::new(chosen.len(), "submissions");
     run.grade(&mut class, &chosen, &|| progress.step())
         .map_err(|why| error!(Host, "{why}. The same command goes on from here"))?;
     drop(progress);
-    kept.into_iter().for_each(|kept| class.add_rows(kept));
-    arguments.output.finish(&folder, class, before, gradebook)
+    let everyone = class.rows.iter().map(|row| &row.id);
+    class.questions.extend(overrides.changed_since().map(|question| question.holding(everyone)));
+    output.finish(&folder, class, &earlier, gradebook)
 }
 
-fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'t Team<'e>>> {
+type Teams<'t, 'e> = Vec<&'t Team<'e>>;
+
+/// The teams to grade, and those that `--student` leaves out.
+fn choose<'t, 'e>(
+    arguments: &Arguments,
+    teams: &'t [Team<'e>],
+) -> Result<(Teams<'t, 'e>, Teams<'t, 'e>)> {
     let has = |team: &Team, id: &String| team.members.iter().any(|student| student.is_known_as(id));
     if let Some(id) = arguments.student.iter().find(|id| !teams.iter().any(|team| has(team, id))) {
         let known = teams.iter().flat_map(|team| &team.members).map(|student| student.id.as_str());
@@ -142,5 +170,5 @@ fn choose<'t, 'e>(arguments: &Arguments, teams: &'t [Team<'e>]) -> Result<Vec<&'
     let is_named = |team: &&Team| {
         arguments.student.is_empty() || arguments.student.iter().any(|id| has(team, id))
     };
-    Ok(in_shard.map(|(_, team)| team).filter(is_named).collect())
+    Ok(in_shard.map(|(_, team)| team).partition(is_named))
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::{Exit, class_summary, console};
-use crate::class::{self, Class, Folder, Status};
+use crate::class::{self, Class, Earlier, Folder, Status};
 use crate::error::Result;
-use crate::files;
+use crate::files::File;
 use crate::sheet::Gradebook;
 
 #[derive(Args)]
@@ -15,6 +15,12 @@ pub struct Output {
     /// The folder of results. A run goes on from what is in it
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// A file of the staff's decisions, besides DIR/overrides.toml (repeatable) [default: the last run's]
+    #[arg(long, value_name = "FILE")]
+    pub overrides: Vec<PathBuf>,
+    /// Set aside the work that earlier downloads brought for this student (repeatable)
+    #[arg(long, value_name = "ID")]
+    pub remove: Vec<String>,
     /// A gradebook exported from Canvas, Moodle or Brightspace, to copy to DIR/gradebook.csv with the grades filled in
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
@@ -40,16 +46,26 @@ impl Output {
         self.gradebook.as_ref().map(|path| Gradebook::read(path, column, &titles)).transpose()
     }
 
+    /// Refuses a folder in which a run would replace one of the command's inputs, or a stranger's file.
+    pub fn open<'p>(&'p self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<Folder> {
+        let folder = Folder::open(&self.out)?;
+        let filled = self.gradebook.as_ref().map(|_| "gradebook.csv");
+        for input in inputs.into_iter().chain(&self.gradebook).chain(&self.overrides) {
+            folder.check_input(input, filled.as_slice())?;
+        }
+        filled.map_or(Ok(()), |name| folder.check_table(name))?;
+        Ok(folder)
+    }
+
     pub fn finish(
         &self,
         folder: &Folder,
         mut class: Class,
-        before: Option<Class>,
+        earlier: &Earlier,
         gradebook: Option<Gradebook>,
     ) -> Result<Exit> {
-        let mut news = class::score_warnings(&class);
-        news.retain(|warning| !class.warnings.contains(warning));
-        class.warnings.extend(news);
+        class::review_tables(folder, earlier, &mut class);
+        let mut file = None;
         let mut written = vec![
             ("grades", folder.path.join("grades.csv")),
             ("report", folder.path.join("index.html")),
@@ -61,7 +77,7 @@ impl Output {
                 .push("the gradebook is not filled in, since only some cases were run".into()),
             Some(gradebook) => {
                 let filled = class::fill_gradebook(&class, &gradebook);
-                files::write(&path, &filled.bytes)?;
+                file = Some(File::new("gradebook.csv", filled.bytes));
                 for warning in filled.warnings {
                     class.warnings.push(format!("gradebook: {warning}"));
                 }
@@ -70,16 +86,11 @@ impl Output {
                 }
                 written.push(("gradebook", path));
             }
-            None if path.exists() => class.warnings.push(format!(
-                "{} is from an earlier run: give --gradebook to fill it again",
-                path.display()
-            )),
             None => {}
         }
-        before.iter().try_for_each(|before| folder.set_aside_leavers(before, &class))?;
-        folder.finish(&class)?;
+        class::finish(folder, earlier, &mut class, file)?;
         class.warnings.iter().for_each(|warning| console::warn(warning));
-        let changes = before.map(|before| class::changes(&before, &class));
+        let changes = earlier.class.as_ref().map(|before| class::changes(before, &class));
         match self.format {
             Summary::Text => console::say(&class_summary::text(&class, changes, &written))?,
             Summary::Json => console::print_rendered(&class_summary::json(&class, changes))?,

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Exit;
 use super::class_output::Output;
-use crate::class::{self, Folder};
+use crate::class::{Earlier, EarlierWork, Merge, Shards};
 use crate::error::{Fault, Result, bail};
 
 #[derive(Args)]
@@ -24,11 +24,12 @@ pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
     {
         bail!(Usage, "--out cannot be one of the shards");
     }
-    let shards = class::merge(&shards)?;
-    let gradebook = output.read_gradebook(shards.titles())?;
-    let folder = Folder::open(&output.out)?;
-    let before = folder.class()?;
-    let class = folder.begin().and_then(|()| shards.copy_to(&folder));
-    let class = class.map_err(|error| error.blame(Fault::Host))?;
-    output.finish(&folder, class, before, gradebook)
+    let (paths, shards) = (&shards, Shards::open(&shards)?);
+    let gradebook = output.read_gradebook(&shards.outline().assignments)?;
+    let folder = output.open(paths)?;
+    let earlier = Earlier::read(&folder)?;
+    let out = EarlierWork { folder: &folder, earlier: &earlier, removed: &output.remove };
+    let merge = Merge::plan(&shards, &out, &output.overrides)?;
+    let class = merge.run().map_err(|error| error.blame(Fault::Host))?;
+    output.finish(&folder, class, &earlier, gradebook)
 }

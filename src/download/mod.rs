@@ -9,6 +9,7 @@ mod brightspace;
 mod canvas;
 mod git;
 mod gradescope;
+mod kept;
 mod layout;
 mod moodle;
 mod originals;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Result, bail, error};
 use crate::submission::{Intake, Submission};
+pub use kept::{Kept, Reading, Version};
 use store::{Node, Store};
 
 pub struct Download {
@@ -60,6 +62,9 @@ pub struct Entry {
     warnings: Vec<String>,
     #[serde(skip)]
     refusal: Option<String>,
+    /// Where it is kept, if an earlier download brought it.
+    #[serde(skip)]
+    pub kept: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,6 +129,9 @@ impl Download {
 
     /// Reads an entry's files. With `as_of`, a cloned repository is read as it was at that time.
     pub fn submission(&self, entry: &Entry, as_of: Option<Timestamp>) -> Submission {
+        if let Some(path) = &entry.kept {
+            return kept_submission(path, as_of);
+        }
         let mut intake = Intake::default();
         entry.warnings.iter().for_each(|warning| intake.warn(warning.clone()));
         // A repository that was uploaded to an LMS has the LMS's time, not its own.
@@ -141,12 +149,45 @@ impl Download {
         submission
     }
 
+    /// Whether what is read of an entry depends on the time that it is read as of.
+    pub fn is_repository(&self, entry: &Entry) -> bool {
+        let is_clone = |part: &Part| self.store.child(&part.node, ".git").is_some();
+        self.layout == plain::LAYOUT && entry.parts.iter().any(is_clone)
+    }
+
     /// Reads the attempts before the latest as they are asked for, newest first.
     pub fn earlier(&self, entry: &Entry) -> impl Iterator<Item = Submission> {
         entry
             .earlier
             .iter()
             .map(|parts| self.submission(&Entry { parts: parts.clone(), ..Entry::default() }, None))
+    }
+}
+
+fn kept_submission(path: &Path, as_of: Option<Timestamp>) -> Submission {
+    let refused = |why: String| Submission { refusal: Some(why), ..Submission::default() };
+    match Kept::read(path) {
+        Ok(kept) if kept.repository.is_some_and(|reading| reading.as_of != as_of) => refused(
+            "its repository was read for another deadline, and is not in this download".into(),
+        ),
+        Ok(kept) => kept.submission,
+        Err(why) => refused(why.to_string()),
+    }
+}
+
+impl Entry {
+    pub fn of(id: &str, name: &str, aliases: &[String]) -> Self {
+        Self {
+            id: id.into(),
+            name: name.into(),
+            aliases: aliases.into(),
+            attempts: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn kept_at(path: PathBuf, entry: Self) -> Self {
+        Self { kept: Some(path), ..entry }
     }
 }
 

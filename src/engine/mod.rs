@@ -185,6 +185,8 @@ impl<'a> Grader<'a> {
             team: vec![student.into()],
             attempts,
             versions: Default::default(),
+            basis: Default::default(),
+            setup: Default::default(),
         }
     }
 
@@ -202,7 +204,7 @@ impl<'a> Grader<'a> {
     /// The same for one whole assignment.
     pub fn grade_assignment(&self, assignment: &Assignment, task: Task) -> AssignmentReport {
         let record = AssignmentRun::new(self, assignment, task).record();
-        score::score_assignment(Some(&record), &AssignmentRubric::new(assignment, None), &[])
+        score::score_assignment(Some(&record), &AssignmentRubric::new(assignment, None), &[], "")
     }
 
     /// What came of building the reference.

@@ -31,6 +31,9 @@ pub struct Report {
     /// Which of the record's attempts counts.
     #[serde(skip)]
     pub attempt: usize,
+    /// The reasons of the overrides that were made for other work, and keep this from a score.
+    #[serde(skip)]
+    pub outdated: Vec<String>,
 }
 
 /// A change to a total, for lateness or by the staff. The total has it already.

@@ -5,7 +5,7 @@ use num_traits::Zero;
 use super::criteria::{self, drop_review};
 use super::decisions::{Action, Override, Target};
 use super::record::{AssignmentRecord, RuleFinding};
-use super::rubric::AssignmentRubric;
+use super::rubric::{AssignmentRubric, CaseWeight};
 use crate::outcome::{Judgement, Outcome};
 use crate::points::{Points, Score, Total};
 use crate::reason::Reason;
@@ -18,6 +18,7 @@ pub fn score_assignment(
     record: Option<&AssignmentRecord>,
     rubric: &AssignmentRubric,
     overrides: &[&Override],
+    reader: &str,
 ) -> AssignmentReport {
     let absent = || Judgement::error("no result is recorded for this");
     let case = |name| {
@@ -29,8 +30,20 @@ pub fn score_assignment(
     let mut cases: Vec<Outcome> = rubric.cases.iter().map(|each| case(&each.name)).collect();
     let mut rules: Vec<RuleFinding> = rubric.rules.iter().map(|each| rule(&each.name)).collect();
 
-    let applied = overrides.iter().filter(|each| overrule(each, rubric, &mut cases, &mut rules));
-    let others = overrides.iter().filter(|each| !matches!(each.action, Action::Verdict { .. }));
+    // Nobody can have reviewed what never ran.
+    let is_unseen = |each: &Override| {
+        each.action == Action::Verdict { target: Target::AwaitingReview, passes: true }
+            && !record.is_some_and(AssignmentRecord::has_run)
+    };
+    let applied = overrides
+        .iter()
+        .filter(|each| !is_unseen(each) && overrule(each, rubric, &mut cases, &mut rules));
+    // Why a teammate needed more time is their own business.
+    let is_private =
+        |each: &Override| each.is_extension() && !each.is_for_everyone() && each.student != reader;
+    let others = overrides
+        .iter()
+        .filter(|each| !matches!(each.action, Action::Verdict { .. }) && !is_private(each));
     let decisions = applied.chain(others).map(|each| each.reason.clone()).collect();
     let criteria = criteria::score(rubric, &mut cases);
     let mut total: Total = criteria.iter().map(|criterion| &criterion.total).sum();
@@ -64,6 +77,24 @@ pub fn score_assignment(
     }
 }
 
+/// Whether a verdict would give points for cases that await review because nothing ran.
+pub fn passes_unseen(
+    decision: &Override,
+    record: &AssignmentRecord,
+    rubric: &AssignmentRubric,
+) -> bool {
+    let Action::Verdict { target, passes: true } = &decision.action else { return false };
+    let is_meant = |case: &&CaseWeight| *target == Target::AwaitingReview || names(target, case);
+    let mut outcomes =
+        rubric.cases.iter().filter(is_meant).filter_map(|case| record.cases.get(&case.name));
+    !record.has_run() && outcomes.any(|outcome| outcome.judgement.verdict == Verdict::NeedsReview)
+}
+
+fn names(target: &Target, case: &CaseWeight) -> bool {
+    matches!(target, Target::Case(name) if *name == case.name)
+        || matches!(target, Target::Criterion(name) if *name == case.criterion)
+}
+
 /// Puts a person's verdict in place of the grader's. False if there was nothing to decide.
 fn overrule(
     decision: &Override,
@@ -72,11 +103,11 @@ fn overrule(
     rules: &mut [RuleFinding],
 ) -> bool {
     let Action::Verdict { target, passes } = &decision.action else { return false };
-    let cases = rubric.cases.iter().zip(cases).map(|(case, outcome)| {
-        let is_named = matches!(target, Target::Case(name) if *name == case.name)
-            || matches!(target, Target::Criterion(name) if *name == case.criterion);
-        (is_named, &mut outcome.judgement)
-    });
+    let cases = rubric
+        .cases
+        .iter()
+        .zip(cases)
+        .map(|(case, outcome)| (names(target, case), &mut outcome.judgement));
     let rules = rubric.rules.iter().zip(rules).map(|(rule, finding)| {
         (matches!(target, Target::Rule(name) if *name == rule.name), &mut finding.judgement)
     });

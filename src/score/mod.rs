@@ -1,6 +1,7 @@
 //! Turns a record into a report. Nothing here runs a program or touches a file.
 
 mod assignment;
+mod basis;
 mod criteria;
 mod decisions;
 mod record;
@@ -10,9 +11,12 @@ mod tests;
 
 use num_traits::Zero;
 
-pub use assignment::score_assignment;
-pub use decisions::{Action, Decisions, Override, Target};
-pub use record::{AssignmentRecord, Attempt, RECORD_FORMAT, Record, Replay, RuleFinding, Versions};
+pub use assignment::{passes_unseen, score_assignment};
+pub use basis::{Basis, WorkVersion};
+pub use decisions::{Action, Decisions, EVERYONE, Override, Target};
+pub use record::{
+    AssignmentRecord, Attempt, RECORD_FORMAT, Record, Replay, RuleFinding, Setup, Versions,
+};
 pub use rubric::{AssignmentRubric, Rubric};
 
 use crate::points::{Points, Score, Total};
@@ -21,19 +25,36 @@ use crate::text::plural;
 
 /// Verdicts, then points, then rules, then lateness, all for the team. Then the student's own adjustments.
 pub fn score(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Report {
-    let for_team = |attempt: &Attempt| score_attempt(attempt, &record.team, rubric, decisions);
+    let for_team = |attempt: &Attempt| score_attempt(attempt, record, rubric, decisions);
     let attempts = record.attempts.iter().map(for_team).enumerate();
     // An attempt that is undecided may turn out to be the best.
     let best = attempts.max_by_key(|(_, assignments)| sum(assignments).possible);
     let (counted, mut assignments) = best.unwrap_or_else(|| (0, for_team(&Attempt::default())));
+    let none = Attempt::default();
+    let attempt = record.attempts.get(counted).unwrap_or(&none);
 
-    let own = decisions.0.iter().filter(|each| each.student == record.student);
+    let is_own = |each: &&Override| !each.is_adjustment() || each.student == record.student;
+    let outdated = decisions.concerning(&record.team).filter(is_own);
+    let outdated: Vec<&Override> = outdated.filter(|each| record.basis.is_outdated(each)).collect();
+    let mut own = decisions.adjustments(&record.student);
+    own.retain(|each| applies(each, record, attempt, each.assignment.as_ref()));
     for graded in &mut assignments {
-        let own = own.clone().filter(|each| each.assignment.as_ref() == Some(&graded.name));
+        if outdated.iter().any(|each| each.covers(&graded.name)) {
+            (graded.total.certain, graded.total.is_undecided) = (Points::zero(), true);
+        }
+        let own = own.iter().filter(|each| each.assignment.as_ref() == Some(&graded.name));
         graded.adjustments.extend(own.filter_map(|each| adjust(each, &mut graded.total)));
     }
     let mut total = sum(&assignments);
-    let of_total = own.filter(|each| each.assignment.is_none());
+    let of_total = own.iter().filter(|each| each.assignment.is_none());
+    let adjustments = of_total.filter_map(|each| adjust(each, &mut total)).collect();
+    let outdated = outdated.iter().filter(|_| total.is_undecided).map(|each| each.reason.clone());
+    let outdated: Vec<String> = outdated.collect();
+    let mut warnings = attempt.warnings.clone();
+    if !outdated.is_empty() {
+        warnings
+            .push("Staff decided on an earlier version of this work, and must look again.".into());
+    }
     Report {
         format: report::FORMAT,
         grader_version: record.grader_version.clone(),
@@ -43,15 +64,27 @@ pub fn score(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Report 
         isolation: record.isolation,
         seed: record.seed,
         partial: rubric.partial,
-        adjustments: of_total.filter_map(|each| adjust(each, &mut total)).collect(),
+        adjustments,
         total,
-        warnings: record
-            .attempts
-            .get(counted)
-            .map(|each| each.warnings.clone())
-            .unwrap_or_default(),
+        warnings,
         assignments,
+        outdated,
         attempt: counted,
+    }
+}
+
+/// One for everyone needs work to apply to, and any other the work that it was made for.
+fn applies(
+    decision: &Override,
+    record: &Record,
+    attempt: &Attempt,
+    assignment: Option<&String>,
+) -> bool {
+    let mut meant =
+        attempt.assignments.iter().filter(|(name, _)| assignment.is_none_or(|it| it == *name));
+    match decision.is_for_everyone() {
+        true => meant.any(|(_, facts)| !facts.is_missing()),
+        false => !record.basis.is_outdated(decision),
     }
 }
 
@@ -61,14 +94,16 @@ fn sum(assignments: &[AssignmentReport]) -> Total {
 
 fn score_attempt(
     attempt: &Attempt,
-    team: &[String],
+    record: &Record,
     rubric: &Rubric,
     decisions: &Decisions,
 ) -> Vec<AssignmentReport> {
     let scored = rubric.assignments.iter().map(|rubric| {
-        let own: Vec<&Override> = decisions.for_team(team, &rubric.name).collect();
-        let mut graded = score_assignment(attempt.assignments.get(&rubric.name), rubric, &own);
-        let lateness = lateness(attempt, team, rubric, decisions);
+        let mut own = decisions.for_team(&record.team, &rubric.name);
+        own.retain(|each| applies(each, record, attempt, Some(&rubric.name)));
+        let facts = attempt.assignments.get(&rubric.name);
+        let mut graded = score_assignment(facts, rubric, &own, &record.student);
+        let lateness = lateness(attempt, &record.team, rubric, decisions);
         if let Some((share, reason)) =
             lateness.filter(|_| graded.build.status != BuildStatus::Missing)
         {

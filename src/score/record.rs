@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::{Action, Basis, Decisions, Rubric};
 use crate::download::Time;
 use crate::outcome::{Judgement, Outcome};
-use crate::report::{BuildReport, Subject};
+use crate::report::{BuildReport, BuildStatus, Subject};
 use crate::rules::Place;
 use crate::runner::Level;
 use crate::text::shell_line;
+use crate::verdict::Verdict;
 
 pub const RECORD_FORMAT: u32 = 1;
 
@@ -29,6 +32,57 @@ pub struct Record {
     /// By assignment. Only a record that is stored has them.
     #[serde(default)]
     pub versions: BTreeMap<String, Versions>,
+    #[serde(default)]
+    pub basis: Basis,
+    #[serde(default)]
+    pub setup: Setup,
+}
+
+/// The staff's decisions as far as they changed what was run. Any other needs no new run.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// By assignment, the file that staff say is the work.
+    pub chosen: BTreeMap<String, String>,
+    /// The time as of which a repository was read.
+    pub as_of: Option<Timestamp>,
+    /// Staff passed something, so no case was skipped for what it requires.
+    pub skips_nothing: bool,
+}
+
+impl Setup {
+    pub fn new(rubric: &Rubric, decisions: &Decisions, team: &[String], at_deadline: bool) -> Self {
+        let as_of = rubric.assignments.iter().filter(|_| at_deadline).find_map(|assignment| {
+            let policy = assignment.late.as_ref()?;
+            let extension = decisions.extension(team, assignment);
+            extension
+                .as_ref()
+                .unwrap_or(&policy.deadline)
+                .timestamp()
+                .checked_add(policy.grace)
+                .ok()
+        });
+        let mut chosen = BTreeMap::new();
+        for name in rubric.assignments.iter().map(|assignment| &assignment.name) {
+            for each in decisions.for_team(team, name) {
+                if let Action::File(path) = &each.action {
+                    chosen.insert(name.clone(), path.clone());
+                }
+            }
+        }
+        Self { chosen, as_of, skips_nothing: decisions.pass_something(team) }
+    }
+}
+
+impl Record {
+    /// Whether a run with this setup would give the same facts.
+    pub fn holds_under(&self, setup: &Setup) -> bool {
+        let all = self.attempts.iter().flat_map(|attempt| attempt.assignments.values());
+        let mut cases = all.filter(|each| each.has_run()).flat_map(|each| each.cases.values());
+        let needs_skipped = setup.skips_nothing
+            && !self.setup.skips_nothing
+            && cases.any(|outcome| outcome.judgement.verdict == Verdict::NotRun);
+        (&setup.chosen, setup.as_of) == (&self.setup.chosen, self.setup.as_of) && !needs_skipped
+    }
 }
 
 /// What the work was built and run with.
@@ -43,6 +97,9 @@ pub struct Versions {
 /// One piece of work.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Attempt {
+    /// The id that the download gave it.
+    #[serde(default)]
+    pub entry: Option<String>,
     /// A hash of the files, if any were handed in.
     pub work: Option<String>,
     pub submitted: Option<Time>,
@@ -62,6 +119,18 @@ pub struct AssignmentRecord {
     /// A case that was skipped is here too, with the reason.
     pub cases: BTreeMap<String, Outcome>,
     pub replay: Replay,
+}
+
+impl AssignmentRecord {
+    pub fn has_run(&self) -> bool {
+        self.build.status == BuildStatus::Ok
+    }
+
+    /// Whether nothing was handed in that could be the work.
+    pub fn is_missing(&self) -> bool {
+        self.build.status == BuildStatus::Missing
+            && self.cases.values().all(|outcome| !outcome.judgement.verdict.is_undecided())
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

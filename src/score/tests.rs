@@ -62,6 +62,8 @@ fn record(attempts: Vec<Attempt>) -> Record {
         team: vec!["ada".into(), "bo".into()],
         attempts,
         versions: Default::default(),
+        basis: Default::default(),
+        setup: Default::default(),
     }
 }
 

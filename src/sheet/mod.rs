@@ -8,6 +8,7 @@ mod headings;
 mod matching;
 mod people;
 mod roster;
+mod scores;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ mod write;
 pub use gradebook::Gradebook;
 pub use people::Member;
 pub use roster::Roster;
+pub use scores::{TypedScore, read_scores};
 pub use write::{as_text_cell, write_csv};
 
 use crate::points::Points;

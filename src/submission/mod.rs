@@ -19,8 +19,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{File, is_executable};
+use crate::hash::Fingerprint;
 use crate::paths::file_stem;
 
 pub use choose::{SELECTION_ADVICE, Work, find_work};
@@ -33,16 +36,20 @@ pub use source::SourceFile;
 pub use testing::gives_input;
 
 /// What was handed in.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Submission {
     pub name: String,
     /// Sorted by path.
+    #[serde(skip)]
     pub files: Vec<File>,
     /// Object files, dot files and empty folders. Only a project's build is given the files.
+    #[serde(skip)]
     pub support: Vec<File>,
     /// The paths of the litter, and of that support.
     pub passed_over: Vec<String>,
     /// A command line to grade in place of files.
+    #[serde(skip)]
     pub command: Vec<OsString>,
     /// It is one file or command, and not a folder or an archive.
     pub is_lone: bool,
@@ -57,6 +64,7 @@ pub struct Submission {
     /// The student handed in other things besides, so what is missing here may be among them.
     pub has_rivals: bool,
     /// By assignment, the file that staff say is the work.
+    #[serde(skip)]
     pub chosen: BTreeMap<String, String>,
 }
 
@@ -101,6 +109,13 @@ impl Submission {
         let result = real.and_then(|real| intake.add_folder("", &real, excluded));
         result.map_err(|why| why.context(format!("cannot copy {}", path.display())))?;
         Ok(intake.finish(String::new(), Ok(())).files)
+    }
+
+    /// Tells one version of the work from another.
+    pub fn hash(&self) -> String {
+        let mut hash = Fingerprint::default();
+        hash.add_files(&self.files);
+        hash.to_hex()
     }
 
     /// Whether it holds nothing but prose and pictures, as a peer review does.

@@ -7,10 +7,8 @@ set -uo pipefail
 shards=$1 submissions=$2 results=$3
 shift 3
 out=$results/shards/$SLURM_ARRAY_TASK_ID
-if [ -e "$results/overrides.toml" ]; then
-    mkdir -p "$out" && cp "$results/overrides.toml" "$out/"
-fi
-# So that a shard which cannot start is not merged as it was last time.
+[ ! -e "$results/overrides.toml" ] || set -- "$@" --overrides "$results/overrides.toml"
+# So that a shard which is refused is not merged as it was last time.
 [ ! -d "$out/.grader" ] || touch "$out/.grader/unfinished"
 
 @GRADER@ class @ARGUMENTS@ "$submissions" --out "$out" \

@@ -2,6 +2,7 @@
 # Grades a class on Slurm. The grader, the suite and both folders must be on a disk that every node has.
 # Set SHARDS for the number of tasks, and SBATCH_PARTITION or SBATCH_ACCOUNT if your cluster needs them.
 set -euo pipefail
+umask 077
 if [ $# -lt 2 ]; then
     echo "usage: [SHARDS=8] [GRADEBOOK=FILE] $0 SUBMISSIONS RESULTS [more flags of grader class]" >&2
     exit 2
@@ -19,6 +20,10 @@ fi
 logs=${logs//%/%%}
 
 mkdir -p "$results/shards"
+# So that a task which is cancelled, or cannot start, is not merged as it was last time.
+for state in "$results"/shards/*/.grader; do
+    [ ! -d "$state" ] || touch "$state/unfinished"
+done
 array=$(sbatch --parsable --array="1-$shards" --output="$logs/%a.log" \
     "$here/grade.sbatch" "$shards" "$submissions" "$results" "$@")
 # After any ending: the merge itself refuses if a shard did not finish.

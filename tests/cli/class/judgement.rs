@@ -4,13 +4,6 @@ use super::*;
 
 const LATE: &str = "[late]\ndeadline = '2027-01-02 21:00 America/New_York'\npercent_per_day = 10\nflagged_percent = 25\n";
 
-fn decide(folder: &Folder, overrides: &[&str]) {
-    let tables = overrides
-        .iter()
-        .map(|keys| format!("[[override]]\nreason = 'As agreed.'\n{}\n", keys.replace("; ", "\n")));
-    folder.write("out/overrides.toml", tables.collect::<String>());
-}
-
 #[test]
 fn overrides_settle_set_and_adjust_and_outlast_a_regrade() {
     let folder = class();
@@ -20,7 +13,7 @@ fn overrides_settle_set_and_adjust_and_outlast_a_regrade() {
     decide(
         &folder,
         &[
-            "student = 'di'; verdict = 'passed'",
+            "student = 'di'; score = 10",
             "student = 'bo'; case = 'odd'; verdict = 'passed'",
             "student = 'ada'; adjust = -1.5",
             "student = 'cy'; score = 3",
@@ -158,11 +151,11 @@ fn staff_can_say_which_file_is_the_work_and_students_see_why() {
         &[
             "student = 'di'; file = 'a/sum.sh'",
             "student = 'ed'; file = 'sum.sh.txt'",
-            "student = 'fi'; verdict = 'passed'",
+            "student = 'fi'; verdict = 'failed'",
         ],
     );
-    folder.grader(CLASS).exits(0).says("for fi gives points for work that never ran");
-    assert_eq!(grades(&folder)[3..], ["di 6 graded", "ed 10 graded", "fi 10 overridden"]);
+    folder.grader(CLASS).exits(0);
+    assert_eq!(grades(&folder)[3..], ["di 6 graded", "ed 10 graded", "fi 0 overridden"]);
     let [di, fi] = ["di", "fi"].map(|id| folder.read(&format!("out/feedback/{id}/feedback.txt")));
     assert!(
         di.contains("As agreed.") && di.contains("graded a/sum.sh") && !di.contains("again"),

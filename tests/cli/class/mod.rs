@@ -1,7 +1,11 @@
 //! `class` and `merge`.
 
+mod decisions;
+mod folder;
 mod inputs;
 mod judgement;
+mod merging;
+mod mishaps;
 mod pages;
 mod records;
 mod resuming;
@@ -34,6 +38,43 @@ fn class() -> Folder {
         ("in/bo/sum.sh", PARTLY),
         ("in/cy.sh", WRONG),
     ])
+}
+
+/// Overrides from their keys, which are parted by "; ".
+fn overrides(entries: &[&str]) -> String {
+    let table = |keys: &&str| {
+        let reason = if keys.contains("reason") { "" } else { "reason = 'As agreed.'\n" };
+        format!("[[override]]\n{reason}{}\n", keys.replace("; ", "\n"))
+    };
+    entries.iter().map(table).collect()
+}
+
+fn decide(folder: &Folder, entries: &[&str]) {
+    folder.write("out/overrides.toml", overrides(entries));
+}
+
+fn remove(folder: &Folder, paths: &str) {
+    Said::by(&mut folder.shell(&format!("rm -r {paths}"))).exits(0);
+}
+
+fn cut_short(folder: &Folder, path: &str) {
+    let bytes = std::fs::read(folder.path(path)).unwrap();
+    folder.write(path, &bytes[..bytes.len() / 2]);
+}
+
+/// Every file under `name`, with its bytes.
+fn contents(folder: &Folder, name: &str) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    let paths = walkdir::WalkDir::new(folder.path(name)).sort_by_file_name().into_iter();
+    let paths = paths.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect()
+}
+
+/// Checks that a command is refused, and changes nothing in `out`.
+#[track_caller]
+fn refuses(folder: &Folder, command: &str, why: &str) {
+    let before = contents(folder, "out");
+    folder.grader(command).exits(2).says(why);
+    assert!(contents(folder, "out") == before, "{command} changed the results");
 }
 
 /// "id score status" for each row of grades.csv.

@@ -63,27 +63,28 @@ fn a_results_folder_is_scored_again_with_no_suite_download_or_overrides() {
 }
 
 #[test]
-fn the_rows_that_a_regrade_keeps_keep_their_decisions() {
-    let folder = class();
-    let adjust =
-        |id, points| format!("[[override]]\nstudent = '{id}'\nadjust = {points}\nreason = 'So.'\n");
-    folder.write("o.toml", adjust("bo", 1));
-    folder.grader(&format!("{CLASS} --overrides o.toml")).exits(0);
-    folder.write("o.toml", adjust("bo", 2) + &adjust("cy", 3));
-    folder.grader(&format!("{CLASS} --overrides o.toml --student cy")).exits(0);
-    assert_eq!(grades(&folder), ["ada 10 graded", "bo 7 overridden", "cy 3 overridden"]);
-    folder.grader("merge out --out again").exits(0);
-    assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));
+fn the_first_releases_work_stays_when_only_late_work_is_given() {
+    let folder = stored_class();
+    let released = folder.read("out/grades.csv");
+    remove(&folder, "in/5-* in/9-*");
+    folder.grader(STORED).exits(4).says("No score changed.");
+    assert_eq!(folder.read("out/grades.csv"), released);
+    assert!(
+        !folder.path("out/kept").exists()
+            || folder.files_with("out/kept", "").iter().all(|path| path.ends_with("gradebook.csv"))
+    );
+
+    // The release did not store when late work came in.
+    let folder = stored_class();
+    remove(&folder, "in/1-*");
+    refuses(&folder, STORED, "would be lost, from 1");
 }
 
 #[test]
-fn a_row_whose_record_is_damaged_stands_as_it_was() {
-    let folder = class();
-    folder.grader(CLASS).exits(0);
-    folder.write("out/.grader/records/ada.json", folder.read("out/.grader/records/cy.json"));
-    folder.write("out/.grader/records/bo.json", "{");
-    folder.grader("merge out --out again").exits(0);
-    assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));
+fn an_override_of_the_first_release_is_for_the_work_that_it_graded() {
+    let folder = stored_class();
+    folder.write("in/9-7 - Ivy Ito - Jan 30, 2027 900 AM/sum.c", "int main(void) {}");
+    folder.grader(STORED).exits(4).says("9: 7.5/10 -> needs-review");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn real_scores_stay_and_leavers_are_set_aside() {
     folder.grader(CLASS).exits(0);
     folder.grader(&format!("{CLASS} --case even")).exits(2).says("partial scores");
     std::fs::remove_file(folder.path("in/cy.sh")).unwrap();
-    folder.grader(CLASS).exits(0).says("cy: had 0/10");
+    folder.grader(&format!("{CLASS} --remove cy")).exits(0).says("cy: had 0/10");
     assert!(
         !folder.path("out/feedback/cy").exists()
             && folder.path("out/removed/submissions/cy/cy.sh").exists()

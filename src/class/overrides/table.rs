@@ -1,33 +1,22 @@
-//! The staff's decisions, as they are written in a file of overrides.
+//! One `[[override]]`, and whether it makes sense for this class.
 
 use std::num::NonZeroU16;
-use std::path::Path;
 
 use serde::Deserialize;
 
-use super::people::{Student, Team};
-use super::summary::{Class, Column, Status};
-use crate::error::{Result, bail, error};
+use super::Scope;
+use crate::class::people::Student;
+use crate::error::{Result, bail};
 use crate::points::{self, MOST_POINTS, Points, Score};
-use crate::score::{Action, Decisions, Override, Target};
-use crate::suite::{Assignment, At, Document, Problems, Suite, parse_deadline};
+use crate::score::{Action, AssignmentRubric, EVERYONE, Override, Target};
+use crate::suite::parse_deadline;
 use crate::text::{self, suggest};
 
-const FORMAT: u32 = 1;
 const ACTIONS: &str = "`verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`";
-pub const BLANK: &str = include_str!("overrides.toml");
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct OverridesFile {
-    format: Option<At<u32>>,
-    #[serde(default, rename = "override")]
-    tables: Vec<At<Table>>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, as in [[override]]")]
-struct Table {
+pub struct Table {
     student: toml::Value,
     reason: String,
     assignment: Option<String>,
@@ -49,92 +38,43 @@ enum Ruling {
     Failed,
 }
 
-pub fn read(path: &Path, suite: &Suite, teams: &[Team]) -> Result<Decisions> {
-    let mut problems = Problems::default();
-    let document = Document::read(path)?;
-    let mut overrides = Vec::new();
-    if let Some(file) = document.parse::<OverridesFile>(&mut problems) {
-        if let Some(format) = file.format.filter(|format| **format != FORMAT) {
-            let message = format!("this grader reads format {FORMAT}, not {}", *format);
-            problems.add(document.place(&format).problem(message));
-        }
-        let students: Vec<&Student> = teams.iter().flat_map(|team| &team.members).collect();
-        for table in &file.tables {
-            let place = document.place(table);
-            if !problems.is_whole(&place) {
-                problems.take(&place, table.student(&students));
-                continue;
-            }
-            let checked = table.check(suite, &students).and_then(|new| match &new {
-                Some(new) if overrides.iter().any(|old| sets_same_score(new, old)) => {
-                    Err(error!(Usage, "an earlier override sets the same score"))
-                }
-                _ => Ok(new),
-            });
-            overrides.extend(problems.take(&place, checked).flatten());
-        }
-    }
-    let lines = problems.into_lines();
-    if !lines.is_empty() {
-        let count = text::plural(lines.len(), "problem");
-        bail!(Usage, "the overrides have {count}\n  {}", lines.join("\n  "));
-    }
-    Ok(Decisions(overrides))
-}
-
-/// A warning for each `verdict` on a review that settled nothing, or passed work unseen.
-pub fn warnings(decisions: &Decisions, class: &Class) -> Vec<String> {
-    let warning = |each: &Override| {
-        let Action::Verdict { target: Target::AwaitingReview, .. } = each.action else {
-            return None;
-        };
-        let row = class.rows.iter().find(|row| row.id == each.student)?;
-        let is_unearned = |(column, score): (&Column, &Option<Score>)| {
-            !row.ran.contains(&column.assignment) && score.is_some_and(|score| !score.is_zero())
-        };
-        let effect = if class.columns.iter().zip(&row.criteria).any(is_unearned) {
-            "gives points for work that never ran: to have it graded, name its `file` instead"
-        } else if ![Status::Overridden, Status::NeedsReview].contains(&row.status) {
-            "changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`"
-        } else {
-            return None;
-        };
-        Some(format!("the `verdict` for {} {effect}", each.student))
-    };
-    decisions.0.iter().filter_map(warning).collect()
-}
-
-fn sets_same_score(a: &Override, b: &Override) -> bool {
-    matches!((&a.action, &b.action), (Action::Score(_), Action::Score(_)))
-        && (&a.student, &a.assignment) == (&b.student, &b.assignment)
-}
-
 impl Table {
     /// `None` if it concerns an assignment that is not being graded.
-    fn check(&self, suite: &Suite, students: &[&Student]) -> Result<Option<Override>> {
-        let student = self.student(students)?;
-        let all = || suite.signs.iter().map(|signs| signs.assignment.as_str());
+    pub fn check(&self, scope: &Scope) -> Result<Option<Override>> {
+        let student = self.student(&scope.students)?;
+        let all = || scope.assignments.iter().map(String::as_str);
         if let Some(name) =
             self.assignment.as_ref().filter(|name| all().all(|known| known != *name))
         {
             bail!(Usage, "there is no assignment `{name}`; {}", suggest(name, all()));
         } else if self.reason.trim().is_empty() {
             bail!(Usage, "an override needs a `reason`");
+        } else if self.file.is_some() && student == EVERYONE {
+            bail!(Usage, "a `file` is one student's: name the student");
         } else if self.file.is_some() && self.assignment.is_none() && all().count() > 1 {
             bail!(Usage, "a `file` needs the `assignment` that it is for");
         }
-        let is_meant =
-            |each: &&Assignment| self.assignment.as_ref().is_none_or(|name| *name == each.name);
-        let assignments: Vec<&Assignment> = suite.assignments.iter().filter(is_meant).collect();
+        let is_meant = |each: &&AssignmentRubric| {
+            self.assignment.as_ref().is_none_or(|name| *name == each.name)
+        };
+        let assignments: Vec<&AssignmentRubric> =
+            scope.rubric.assignments.iter().filter(is_meant).collect();
         if assignments.is_empty() {
             return Ok(None);
         }
         let (assignment, reason) = (self.assignment.clone(), self.reason.clone());
-        Ok(Some(Override { student, assignment, reason, action: self.action(&assignments)? }))
+        Ok(Some(Override {
+            student,
+            assignment,
+            reason,
+            action: self.action(&assignments)?,
+            file: None,
+        }))
     }
 
-    fn student(&self, students: &[&Student]) -> Result<String> {
+    pub fn student(&self, students: &[&Student]) -> Result<String> {
         let id = match &self.student {
+            toml::Value::String(id) if id == EVERYONE => return Ok(id.clone()),
             toml::Value::String(id) => text::composed(id),
             toml::Value::Integer(id) => id.to_string(),
             _ => bail!(Usage, "`student` is an id, in quotes"),
@@ -149,7 +89,7 @@ impl Table {
         }
     }
 
-    fn action(&self, assignments: &[&Assignment]) -> Result<Action> {
+    fn action(&self, assignments: &[&AssignmentRubric]) -> Result<Action> {
         let exact = |number: f64| match points::exact(number) {
             Some(points) if number.abs() <= MOST_POINTS => Ok(points),
             _ => bail!(Usage, "{number} is not a number of points"),
@@ -195,7 +135,7 @@ impl Table {
         }
     }
 
-    fn target(&self, assignments: &[&Assignment]) -> Result<Target> {
+    fn target(&self, assignments: &[&AssignmentRubric]) -> Result<Target> {
         let all = assignments.iter();
         let (kind, name, known, target): (_, _, Vec<&str>, fn(String) -> Target) =
             match (&self.case, &self.criterion, &self.rule) {
@@ -210,7 +150,7 @@ impl Table {
                 }
                 (None, None, Some(name)) => {
                     let rules = all.flat_map(|each| &each.rules);
-                    ("rule", name, rules.map(|rule| rule.name).collect(), Target::Rule)
+                    ("rule", name, rules.map(|rule| &*rule.name).collect(), Target::Rule)
                 }
                 _ => bail!(Usage, "an override has at most one of `case`, `criterion` and `rule`"),
             };

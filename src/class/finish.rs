@@ -1,0 +1,110 @@
+//! The start and the end of a run: what is written once for the whole class.
+
+use std::collections::HashSet;
+
+use super::earlier::Earlier;
+use super::folder::{Folder, ROSTER, WORK};
+use super::summary::Class;
+use super::written::Written;
+use super::{index, overrides, tables, warnings, work};
+use crate::error::Result;
+use crate::files::{self, File};
+use crate::hash::Fingerprint;
+use crate::question::Question;
+use crate::sheet::read_scores;
+use crate::text::{short_list, visible};
+
+const GRADES: &str = "grades.csv";
+const INDEX: &str = "index.html";
+const MOST_NAMED: usize = 10;
+
+/// From here on the folder is unfinished. It keeps the roster for later runs.
+pub fn begin(folder: &Folder, class: &mut Class, roster: Option<&[u8]>) -> Result<()> {
+    class.origin.roster = roster.map(|bytes| Fingerprint::of([bytes]).to_hex());
+    folder.begin(&Class { rows: Vec::new(), ..class.clone() })?;
+    roster.map_or(Ok(()), |bytes| files::write_private(&folder.path.join(ROSTER), bytes))
+}
+
+/// The list of the class's tables. With none, the grades are ours if they are what the rows give.
+fn written<'f>(folder: &'f Folder, earlier: &Earlier) -> Written<'f> {
+    let mut written = folder.tables();
+    if !written.is_known() {
+        written.adopt(GRADES, &earlier.class.as_ref().map(tables::grades).unwrap_or_default());
+        written.adopt(INDEX, &files::read(&folder.path.join(INDEX)).unwrap_or_default());
+        // It is then kept, as any file is that we cannot show to be ours.
+        written.adopt("gradebook.csv", &[]);
+    }
+    written
+}
+
+/// Adds what the staff should know of the scores, and asks about any that they changed by hand.
+pub fn review_tables(folder: &Folder, earlier: &Earlier, class: &mut Class) {
+    class.warnings.extend(overrides::warnings(class));
+    class.warnings.extend(warnings::of_scores(class));
+    let path = folder.path.join(GRADES);
+    let Ok(bytes) = files::read(&path) else { return };
+    let last = earlier.class.as_ref().map(tables::grades).unwrap_or_default();
+    if written(folder, earlier).is_ours(GRADES, &bytes) || last.starts_with(&bytes) {
+        return;
+    }
+    let typed = read_scores(&path).unwrap_or_default();
+    let is_in = |rows: &[super::summary::Row], id: &str, typed: &crate::sheet::TypedScore| {
+        rows.iter().any(|row| tables::is_id_of(id, row) && typed.is(row.score))
+    };
+    let edits = class.rows.iter().filter_map(|row| {
+        let (id, score) = typed.iter().find(|(id, _)| tables::is_id_of(id, row))?;
+        let is_edited =
+            !is_in(earlier.rows(), id, score) && !score.is(row.score) && earlier.class.is_some();
+        is_edited
+            .then(|| (row.id.clone(), format!("{} to {}", visible(&row.id), visible(&score.text))))
+    });
+    let (students, edits): (Vec<String>, Vec<String>) = edits.unzip();
+    if !edits.is_empty() {
+        let (edits, copy) = (short_list(edits, MOST_NAMED), folder.kept_path(GRADES));
+        let what = format!(
+            "{GRADES} was edited by hand ({edits}), and is written afresh. Your copy is {}.",
+            copy.display()
+        );
+        let how = "To make a mark last, add an [[override]] with its `student`, `score` and `reason` to overrides.toml, and run the command again.";
+        class.questions.push(Question::new(what, how).holding(students));
+    }
+}
+
+/// Writes the tables and the class. A gradebook that is not filled again is removed.
+pub fn finish(
+    folder: &Folder,
+    earlier: &Earlier,
+    class: &mut Class,
+    gradebook: Option<File>,
+) -> Result<()> {
+    folder.set_aside_leavers(earlier.class.as_ref(), class)?;
+    if class.shard.is_some() {
+        let own: HashSet<String> =
+            class.rows.iter().flat_map(|row| &row.entries).map(|id| work::place(id)).collect();
+        let places = folder.names_in(WORK).into_iter().map(|name| format!("{WORK}/{name}"));
+        places.filter(|place| !own.contains(place)).try_for_each(|place| folder.remove(&place))?;
+    }
+    if !folder.overrides_path().exists() {
+        files::write_private(&folder.overrides_path(), overrides::BLANK)?;
+    }
+    let old_gradebooks =
+        || folder.names_in("").into_iter().filter(|name| name.starts_with("gradebook."));
+    let before: Vec<String> = old_gradebooks().collect();
+    let tables = [File::new(GRADES, tables::grades(class)), File::new(INDEX, index::render(class))];
+    written(folder, earlier)
+        .replace(String::new(), &Vec::from_iter(tables.into_iter().chain(gradebook)))?;
+    for name in before.into_iter().filter(|name| !folder.path.join(name).exists()) {
+        class.warnings.push(format!(
+            "{name} was from an earlier run, and is removed: give --gradebook to fill it again"
+        ));
+    }
+    let kept = folder.kept();
+    if !kept.is_empty() {
+        class.warnings.push(format!(
+            "what a run would have replaced is now in {}: {}. To change a mark for good, use overrides.toml",
+            folder.kept_path("").display(),
+            short_list(kept.iter().map(visible), MOST_NAMED)
+        ));
+    }
+    folder.finish(class)
+}

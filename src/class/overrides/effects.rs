@@ -1,0 +1,46 @@
+//! Finds the overrides that do not do what their writer can have meant.
+
+use crate::class::summary::{Class, Status};
+use crate::error::{Result, bail};
+use crate::score::{Action, Decisions, Override, Record, Rubric, Target, passes_unseen, score};
+
+/// Refuses a `verdict` that would give points for work that never ran.
+pub fn check_seen(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Result<()> {
+    let counted = score(record, rubric, decisions).attempt;
+    let Some(attempt) = record.attempts.get(counted) else { return Ok(()) };
+    for assignment in &rubric.assignments {
+        let Some(facts) = attempt.assignments.get(&assignment.name) else { continue };
+        let is_unseen = |each: &&Override| {
+            each.is_about_work()
+                && !record.basis.is_outdated(each)
+                && passes_unseen(each, facts, assignment)
+        };
+        if let Some(each) =
+            decisions.for_team(&record.team, &assignment.name).into_iter().find(is_unseen)
+        {
+            bail!(
+                Usage,
+                "the `verdict` for {} would give points for work on {} that never ran. In its place, name the `file` to grade, or set a `score`",
+                each.student,
+                assignment.name
+            );
+        }
+    }
+    Ok(())
+}
+
+/// A warning for each `verdict` on a review that settled nothing.
+pub fn warnings(class: &Class) -> Vec<String> {
+    let warning = |each: &Override| {
+        let row = class.rows.iter().find(|row| row.id == each.student)?;
+        let is_idle = matches!(each.action, Action::Verdict { target: Target::AwaitingReview, .. })
+            && ![Status::Overridden, Status::NeedsReview].contains(&row.status);
+        is_idle.then(|| {
+            format!(
+                "the `verdict` for {} changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`",
+                each.student
+            )
+        })
+    };
+    class.decisions.0.iter().filter_map(warning).collect()
+}

@@ -1,0 +1,157 @@
+//! Scores a team's record, and writes each member's files. Nothing here runs a program.
+
+use std::collections::BTreeMap;
+
+use super::earlier::Earlier;
+use super::folder::{Folder, Places};
+use super::people::Student;
+use super::summary::Row;
+use super::written::Written;
+use crate::build::own_identity;
+use crate::error::Result;
+use crate::files::File;
+use crate::hash::Fingerprint;
+use crate::paths::file_name;
+use crate::report::html::{self, Context};
+use crate::report::{Audience, Format, Report};
+use crate::score::{Attempt, Basis, Decisions, Record, Rubric, WorkVersion, score};
+use crate::submission::Submission;
+use crate::text::inert;
+
+/// A team whose work has been run.
+pub struct Graded {
+    pub members: Vec<Student>,
+    pub is_off_roster: bool,
+    pub record: Record,
+    /// All that it handed in, by the id that the download gave it.
+    pub work: Vec<(String, Submission)>,
+}
+
+/// All that turns records into the results in a folder.
+pub struct Scoring<'a> {
+    pub folder: &'a Folder,
+    pub earlier: &'a Earlier,
+    pub rubric: &'a Rubric,
+    pub decisions: &'a Decisions,
+}
+
+impl Graded {
+    fn files(&self, attempt: &Attempt) -> &[File] {
+        let work = self.work.iter().find(|(id, _)| Some(id) == attempt.entry.as_ref());
+        work.map_or(&[], |(_, submission)| &submission.files)
+    }
+
+    /// An assignment's contents leave out what only other assignments graded.
+    fn version(&self, rubric: &Rubric) -> WorkVersion {
+        let mut contents = BTreeMap::new();
+        for name in rubric.assignments.iter().map(|assignment| &assignment.name) {
+            let mut hashes = Vec::new();
+            for attempt in &self.record.attempts {
+                let bears = |file: &&File| {
+                    let all = attempt.assignments.iter();
+                    let mut graders =
+                        all.filter(|(_, facts)| facts.build.files.contains(&file.path)).peekable();
+                    graders.peek().is_none() || graders.any(|(other, _)| other == name)
+                };
+                let hash = |file: &File| {
+                    Fingerprint::of([file_name(&file.path).as_bytes(), &file.bytes]).to_bytes()
+                };
+                hashes.extend(self.files(attempt).iter().filter(bears).map(hash));
+            }
+            hashes.sort_unstable();
+            contents.insert(name.clone(), Fingerprint::of(hashes).to_hex());
+        }
+        let attempts = self.record.attempts.iter().filter_map(|attempt| attempt.work.clone());
+        WorkVersion { attempts: attempts.collect(), contents }
+    }
+}
+
+impl Scoring<'_> {
+    /// Notes in the record which work each of the team's overrides was made for.
+    pub fn bind(&self, team: &mut Graded) {
+        let mut basis = Basis::new(team.version(self.rubric));
+        // A shard knows of earlier work too, where this folder does not.
+        let brought = Some(&team.record.basis).filter(|basis| !basis.work.contents.is_empty());
+        for student in &team.members {
+            let mut own =
+                self.decisions.0.iter().filter(|each| each.student == student.id).peekable();
+            let earlier = own.peek().and_then(|_| self.earlier.basis(self.folder, student));
+            own.for_each(|each| basis.bind(each, earlier.as_ref().or(brought)));
+        }
+        team.record.basis = basis;
+    }
+
+    /// Writes whatever is absent, damaged or out of date, and returns the members' rows.
+    pub fn publish(&self, team: &Graded) -> Result<Vec<Row>> {
+        let mut record = team.record.clone();
+        let decisions =
+            serde_json::to_string(&Vec::from_iter(self.decisions.concerning(&record.team)));
+        let shared = format!(
+            "{:?}",
+            (own_identity(), &self.rubric.suite_hash, self.rubric.partial, decisions)
+        );
+        let mut rows = Vec::new();
+        for student in &team.members {
+            record.student = student.id.clone();
+            let report = score(&record, self.rubric, self.decisions);
+            let facts = serde_json::to_string(&record).unwrap_or_default();
+            let hash = Fingerprint::of([&facts]).to_hex();
+            let stamp = Fingerprint::of([&shared, &hash, &student.name]).to_hex();
+            let places = Places::of(&student.folder);
+            if Written::open(self.folder, &places.list).stamp() != Some(&stamp) {
+                let mut files = pages(team, student, &report, &places);
+                files.push(File::new(&places.record, facts));
+                replace(self.folder, &places, stamp, &files)?;
+            }
+            rows.push(Row::new(student, team, &record, hash, &report));
+        }
+        Ok(rows)
+    }
+}
+
+fn pages(team: &Graded, student: &Student, report: &Report, places: &Places) -> Vec<File> {
+    let none = Attempt::default();
+    let attempt = team.record.attempts.get(report.attempt).unwrap_or(&none);
+    let submitted = team.files(attempt);
+    let page = |report: &Report, audience, notes| {
+        let context =
+            Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
+        inert(&html::report(&report.seen_by(audience), submitted, Some(context)))
+    };
+    let (own, Places { staff, feedback, submission, .. }) = (report.without_replays(), places);
+    let mut files = vec![
+        File::new(format!("{staff}/report.json"), report.render(Format::Json, Audience::Staff)),
+        File::new(format!("{staff}/index.html"), page(report, Audience::Staff, &attempt.notes)),
+        File::new(format!("{feedback}/index.html"), page(&own, Audience::Student, &[])),
+        File::new(
+            format!("{feedback}/feedback.txt"),
+            own.render_to_save(Format::Text, Audience::Student),
+        ),
+    ];
+    // One copy of shared work, or a search for plagiarism would find the team.
+    let author = team.members.iter().find(|member| Some(&member.id) == attempt.entry.as_ref());
+    if author.or(team.members.first()).is_some_and(|author| author.id == student.id) {
+        let placed =
+            |file: &File| File { path: format!("{submission}/{}", file.path), ..file.clone() };
+        files.extend(submitted.iter().map(placed));
+    }
+    files
+}
+
+/// Replaces one student's files.
+pub fn replace(folder: &Folder, places: &Places, stamp: String, files: &[File]) -> Result<()> {
+    let mut written = Written::open(folder, &places.list);
+    if !written.is_known() {
+        // With no list, what lies where the grader writes is taken for its own.
+        for place in [&places.staff, &places.feedback, &places.submission] {
+            for found in folder.files_under(place)? {
+                if files.iter().any(|file| file.path == found.path) {
+                    written.adopt(&found.path, &found.bytes);
+                } else if *place == places.submission {
+                    folder.keep(&found.path)?;
+                }
+            }
+        }
+    }
+    written.replace(stamp, files)
+}
