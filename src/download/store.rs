@@ -273,6 +273,9 @@ impl Store {
             }
             (Place::Members(range), true) => {
                 for member in &self.members[range.clone()] {
+                    intake.foresee(&format!("{prefix}{}", &member.path[node.path.len() + 1..]));
+                }
+                for member in &self.members[range.clone()] {
                     let inner = &member.path[node.path.len() + 1..];
                     if inner.split('/').any(|part| part == "..") {
                         bail!(Student, "it has an entry, {inner}, that leads out of it");

@@ -11,6 +11,8 @@ use crate::error::{Result, bail, error};
 use crate::files::File;
 use crate::paths::{file_name, file_stem};
 
+/// So much of a file shows its format.
+pub const MAGIC_BYTES: u64 = 512;
 /// In KiB. `xz -9` needs 65 MiB.
 const MOST_XZ_MEMORY: u32 = 128 << 10;
 
@@ -100,17 +102,17 @@ pub fn read(file: &File, format: Format, intake: &mut Intake) -> Result<Option<F
         Format::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(packed)),
         Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, MOST_XZ_MEMORY)),
     };
-    let before = intake.bytes_read;
-    let bytes = intake.read_within_limit(path, stream)?;
     let name = match file_stem(path) {
         stem if has_ending(path, "gz bz2 xz") && !stem.trim_matches('.').is_empty() => stem,
         _ => file_name(path),
     };
+    let before = intake.packed_bytes;
+    let bytes = intake.read_within_limit(name, stream)?;
     if Format::of(name, &bytes) != Some(Format::Tar) {
         return Ok(Some(File { path: name.into(), bytes: bytes.into(), ..file.clone() }));
     }
     // Its entries are counted in its place.
-    intake.bytes_read = before;
+    intake.packed_bytes = before;
     read_tar(path, &bytes, intake).map(|()| None)
 }
 
@@ -129,6 +131,9 @@ fn read_zip(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<()> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
     if archive.has_duplicate_names() {
         intake.warn(format!("{path} has entries of the same name, of which the last was read"));
+    }
+    for entry in (0..archive.len()).flat_map(|index| archive.by_index_data(index)) {
+        place(path, &entry_name(&entry))?.inspect(|inner| intake.foresee(inner));
     }
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(broken)?;
@@ -150,7 +155,12 @@ fn read_zip(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<()> {
 fn read_tar(path: &str, bytes: &[u8], intake: &mut Intake) -> Result<()> {
     let broken = |error| error!(Student, "{path} cannot be read as a tar").caused_by(error);
     intake.bytes_unpacked += (bytes.len() as u64).min(MOST_BYTES);
-    let mut archive = tar::Archive::new(Cursor::new(bytes));
+    let open = || tar::Archive::new(Cursor::new(bytes));
+    for entry in open().entries_with_seek().map_err(broken)?.map_while(Result::ok) {
+        place(path, &String::from_utf8_lossy(&entry.path_bytes()))?
+            .inspect(|it| intake.foresee(it));
+    }
+    let mut archive = open();
     for entry in archive.entries_with_seek().map_err(broken)? {
         let mut entry = entry.map_err(broken)?;
         let kind = entry.header().entry_type();

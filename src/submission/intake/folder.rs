@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::litter::ENVIRONMENT_MARK;
-use super::{DEEPEST_FOLDER, Intake};
-use crate::error::{Result, bail, error};
+use super::{DEEPEST_FOLDER, Intake, bounds};
+use crate::error::{Result, error};
 
 /// Each file's path is `prefix` and then its path under `root`.
 pub fn read(prefix: &str, root: &Path, excluded: &[PathBuf], intake: &mut Intake) -> Result<()> {
@@ -34,7 +34,7 @@ pub fn read(prefix: &str, root: &Path, excluded: &[PathBuf], intake: &mut Intake
             if is_excluded || !enters(&format!("{path}/"), entry.path(), intake) {
                 walk.skip_current_dir();
             } else if entry.depth() > DEEPEST_FOLDER {
-                bail!(Student, "its folders are more than {DEEPEST_FOLDER} deep");
+                return Err(bounds::too_deep());
             }
         } else if is_excluded || !intake.wants(&path) {
             continue;

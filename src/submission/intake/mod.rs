@@ -1,6 +1,7 @@
 //! Gathers files within limits, whether they come from a folder or an archive.
 
 mod archive;
+mod bounds;
 mod folder;
 mod litter;
 mod unpack;
@@ -8,14 +9,15 @@ mod unpack;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::io::Read;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use super::Submission;
-use crate::error::{Result, bail, error};
+use crate::error::{Error, Result, bail, error};
 use crate::files::{File, is_executable};
 use crate::paths::{file_name, folder_of, is_header};
 use crate::text::pattern;
-use crate::units::show_size;
+use archive::Format;
 pub use archive::{entry_name, is_runnable_jar, is_zip};
 use litter::{ENVIRONMENT_MARK, Role, is_of_environment, role};
 pub use litter::{has_ending, is_litter_folder, is_source};
@@ -23,6 +25,8 @@ pub use litter::{has_ending, is_litter_folder, is_source};
 pub const MOST_BYTES: u64 = 128 << 20;
 pub const MOST_FILES: usize = 10_000;
 pub const DEEPEST_FOLDER: usize = 32;
+/// Archives are held in memory until they are opened, with their headers and their litter.
+const MOST_PACKED_BYTES: u64 = 2 * MOST_BYTES;
 const MOST_WARNINGS: usize = 20;
 const MOST_PASSED_OVER: usize = 200;
 /// Files that only a build may need have limits of their own, past which they are left out.
@@ -42,6 +46,8 @@ pub struct Intake {
     passed_over: BTreeSet<String>,
     warnings: Vec<String>,
     bytes_read: u64,
+    /// Those of archives, which are not among the bytes read.
+    packed_bytes: u64,
     bytes_unpacked: u64,
     support_bytes: u64,
     entries_seen: usize,
@@ -88,11 +94,16 @@ impl Intake {
                 .any(|at| self.environments.contains(&path[..at]) && is_of_environment(&path[at..]))
     }
 
-    /// Whether to read a file, or a folder, whose path ends in `/`. Either way it is noted.
-    pub fn wants(&mut self, path: &str) -> bool {
+    /// Notes a path that is to come, so that a virtual environment is known before its files are.
+    pub fn foresee(&mut self, path: &str) {
         if file_name(path) == ENVIRONMENT_MARK && !self.keeps_all {
             self.environments.insert(folder_of(path).into());
         }
+    }
+
+    /// Whether to read a file, or a folder, whose path ends in `/`. Either way it is noted.
+    pub fn wants(&mut self, path: &str) -> bool {
+        self.foresee(path);
         let is_wanted = self.role(path) != Role::Litter;
         if !is_wanted {
             self.pass_over(path);
@@ -135,26 +146,38 @@ impl Intake {
     /// Adds a file whatever its name is.
     pub fn add_own(&mut self, path: &str, content: impl Read, executable: bool) -> Result<()> {
         self.entries_seen += 1;
-        if self.entries_seen > MOST_FILES {
-            bail!(Student, "it has more than {MOST_FILES} files");
+        // Archives that will be opened do not count. `check_totals` is exact, once they are known.
+        let allow = |archives: usize| if self.keeps_all { 0 } else { archives };
+        if self.entries_seen > MOST_FILES + allow(unpack::MOST_ARCHIVES) {
+            return Err(bounds::too_many_files());
         }
-        if path.split('/').count() > DEEPEST_FOLDER {
-            bail!(Student, "its folders are more than {DEEPEST_FOLDER} deep");
+        if path.matches('/').count() > DEEPEST_FOLDER + allow(unpack::DEEPEST_ARCHIVE) {
+            return Err(bounds::too_deep());
         }
         let bytes = self.read_within_limit(path, content)?;
         self.insert(File { path: path.into(), bytes: bytes.into(), executable })
     }
 
     /// Sizes are counted as they are read, since an archive's own word for them means nothing.
-    fn read_within_limit(&mut self, path: &str, content: impl Read) -> Result<Vec<u8>> {
+    fn read_within_limit(&mut self, path: &str, mut content: impl Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let room = MOST_BYTES.saturating_sub(self.bytes_read);
-        let read = content.take(room + 1).read_to_end(&mut bytes);
-        self.bytes_read += bytes.len() as u64;
+        let start = content.by_ref().take(archive::MAGIC_BYTES).read_to_end(&mut bytes);
+        let is_archive = !self.keeps_all && Format::of(path, &bytes).is_some();
+        let (count, most) = match is_archive {
+            true => (&mut self.packed_bytes, MOST_PACKED_BYTES),
+            false => (&mut self.bytes_read, MOST_BYTES),
+        };
+        let room = most.saturating_sub(*count + bytes.len() as u64);
+        let read = start.and_then(|_| content.take(room + 1).read_to_end(&mut bytes));
+        *count += bytes.len() as u64;
         self.bytes_unpacked += bytes.len() as u64;
         read.map_err(|error| error!(Student, "{path} cannot be read").caused_by(error))?;
-        if self.bytes_read > MOST_BYTES {
-            bail!(Student, "it holds more than {}", show_size(MOST_BYTES));
+        if *count > most {
+            return Err(if is_archive {
+                bounds::too_much_packed()
+            } else {
+                bounds::too_many_bytes()
+            });
         }
         Ok(bytes)
     }
@@ -184,10 +207,13 @@ impl Intake {
 
     pub fn finish(mut self, name: String, result: Result<()>) -> Submission {
         let result = result.and_then(|()| if self.keeps_all { Ok(()) } else { self.sort_out() });
-        if let Err(why) = result {
-            let (warnings, refusal) = (self.warnings, Some(why.to_string()));
-            return Submission { name, warnings, refusal, ..Submission::default() };
-        }
+        let work = result.and_then(|()| self.take_work());
+        let refused =
+            |why: Error| Submission { refusal: Some(why.to_string()), ..Default::default() };
+        Submission { name, warnings: self.warnings, ..work.unwrap_or_else(refused) }
+    }
+
+    fn take_work(&mut self) -> Result<Submission> {
         // The name of an archive that holds everything is no part of the work.
         let holds_all = |archive: &&String| {
             !self.files.is_empty() && self.files.keys().all(|path| path.starts_with(*archive))
@@ -196,14 +222,17 @@ impl Intake {
         let inner = |path: &str| path.strip_prefix(top.map_or("", |top| top)).map(String::from);
         let moved = |file: File| Some(File { path: inner(&file.path)?, ..file });
         let passed_over = self.passed_over.iter().map(|it| inner(it).unwrap_or_else(|| it.clone()));
-        Submission {
-            name,
+        let work = Submission {
             passed_over: passed_over.collect(),
-            files: self.files.into_values().filter_map(moved).collect(),
-            support: self.support.into_values().filter_map(moved).collect(),
-            warnings: self.warnings,
+            files: take(&mut self.files).into_values().filter_map(moved).collect(),
+            support: take(&mut self.support).into_values().filter_map(moved).collect(),
             ..Submission::default()
+        };
+        // What is kept whole came from a disk.
+        if !self.keeps_all {
+            bounds::check_names(&work)?;
         }
+        Ok(work)
     }
 
     /// Makes the decisions that need to know of all the files.
@@ -211,6 +240,7 @@ impl Intake {
         self.drop_environments();
         self.open_archives()?;
         self.drop_environments();
+        self.check_totals()?;
         let is_data = |file: &&File| {
             let is_output = has_ending(&file.path, "o class") || file.bytes.contains(&0);
             !is_output && file_name(&file.path) != PLACEHOLDER && self.is_quoted(&file.path)
@@ -247,7 +277,7 @@ impl Intake {
     }
 
     fn keep_empty_folders(&mut self) {
-        for folder in std::mem::take(&mut self.folders).into_iter().rev() {
+        for folder in take(&mut self.folders).into_iter().rev() {
             let is_used = |files: &BTreeMap<String, File>| {
                 let mut ends = folder.match_indices('/').map(|(at, _)| &folder[..at]);
                 files.range(folder.clone()..).next().is_some_and(|it| it.0.starts_with(&folder))

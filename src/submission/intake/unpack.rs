@@ -6,15 +6,15 @@ use memchr::memmem;
 
 use super::archive::{self, Format, is_jar, is_zip};
 use super::litter::{has_ending, is_among, is_source};
-use super::{Intake, MOST_BYTES};
+use super::{Intake, MOST_BYTES, MOST_PACKED_BYTES, bounds};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::paths::{extension, file_name, folder_of};
 
-const DEEPEST_ARCHIVE: usize = 3;
-const MOST_ARCHIVES: usize = 200;
+pub const DEEPEST_ARCHIVE: usize = 3;
+pub const MOST_ARCHIVES: usize = 200;
 /// Looking into archives that then stay whole counts too.
-const MOST_UNPACKED: u64 = 4 * MOST_BYTES;
+const MOST_UNPACKED: u64 = 8 * MOST_BYTES;
 
 struct Archive {
     file: File,
@@ -143,6 +143,11 @@ impl Intake {
         self.files.remove(&archive.file.path);
         self.opened.push(format!("{}/", archive.file.path));
         (self.bytes_read, self.entries_seen) = (inside.bytes_read, inside.entries_seen);
+        self.packed_bytes =
+            self.packed_bytes.saturating_sub(archive.file.bytes.len() as u64) + inside.packed_bytes;
+        if self.packed_bytes > MOST_PACKED_BYTES {
+            return Err(bounds::too_much_packed());
+        }
         self.support_bytes = inside.support_bytes;
         self.support.extend(inside.support);
         self.folders.extend(inside.folders);
