@@ -14,10 +14,12 @@ use super::{
 use crate::case::Data;
 use crate::files::unreadable;
 use crate::hash::Fingerprint;
-use crate::text::suggest;
+use crate::text::{pattern, suggest};
 
 pub const SHARED_FILE: &str = "suite.toml";
 const FORMAT: u32 = 1;
+/// Keys that show a file to be an assignment's, even if it has lost its `format` and its cases.
+const OWN_KEYS: &str = "reference statement starter samples required_files judge harness late";
 
 /// Loads the assignments named in `selection`, or all of them if it is empty.
 pub fn load(
@@ -151,10 +153,15 @@ fn assignment_documents(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<D
     let mut documents = Vec::new();
     for file in files {
         let document = Document::read(&file)?;
-        if document.has_key("format") {
-            documents.push(document);
+        if !is_assignment(&document) {
+            if !document.has_key("format") {
+                warnings
+                    .push(format!("{} has no `format` key, so it is passed over", file.display()));
+            }
+        } else if documents.iter().any(|other: &Document| stem(&other.path) == stem(&file)) {
+            return Err(Problem::new(&file, "another assignment's file has this name too"));
         } else {
-            warnings.push(format!("{} has no `format` key, so it is passed over", file.display()));
+            documents.push(document);
         }
     }
     if documents.is_empty() {
@@ -163,6 +170,29 @@ fn assignment_documents(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<D
         return Err(Problem::new(path, message));
     }
     Ok(documents)
+}
+
+/// Whether a file in the suite's folder is meant for an assignment, however badly it is written.
+/// To pass over one that is would leave its points out of every total.
+fn is_assignment(document: &Document) -> bool {
+    let has_cases = pattern!(r#"(?im)^\s*\[\[\s*["']?(cases?|criteri(on|a))["']?\s*\]"#);
+    if has_cases.is_match(&document.text) || document.has_key("case") {
+        return true;
+    }
+    let name = stem(&document.path).to_lowercase();
+    if ["cargo", "pyproject", "overrides"].contains(&&*name) || document.has_key("override") {
+        return false;
+    }
+    // What cannot be read may be anything.
+    let Ok(table) = document.text.parse::<toml::Table>() else { return true };
+    table.iter().any(|(key, value)| {
+        let key = key.to_lowercase();
+        let is_misspelt = value.is_integer() && strsim::osa_distance(&key, "format") <= 2;
+        // Other tools have a table of this name.
+        (key == "format" && !value.is_table())
+            || is_misspelt
+            || OWN_KEYS.split(' ').any(|it| it == key)
+    })
 }
 
 /// An assignment's file has the shared settings even when it is named alone, so its marks are the

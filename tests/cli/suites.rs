@@ -121,6 +121,40 @@ fn a_folder_shares_settings_and_passes_over_other_files() {
 }
 
 #[test]
+fn a_faulty_assignment_is_never_left_out_of_a_folder() {
+    let cases = sum_suite("").replace("format = 1", "");
+    for (name, text) in [
+        ("b.toml", cases.clone()),
+        ("b.TOML", cases.clone()),
+        ("overrides.toml", cases.clone()),
+        ("b.toml", format!("fromat = 1{cases}")),
+        ("b.toml", format!("{cases}format = 1")),
+        ("b.toml", cases.replace("[[case]]", "[[Cases]]")),
+        ("b.toml", "case = [{ name = 'a', stdout = '5' }]".into()),
+        ("b.toml", "Format = 1".into()),
+        ("b.toml", "reference = 'b.py'".into()),
+        ("b.toml", "format: 1\ntitle: B".into()),
+    ] {
+        let folder = Folder::with(&[("s/a.toml", &sum_suite("")), (&format!("s/{name}"), &text)]);
+        folder.grader("check --suite s").exits(2).says(name);
+        folder.grader("run --suite s --assignment a -- echo 5").exits(0);
+    }
+}
+
+#[test]
+fn other_tools_files_beside_a_suite_are_harmless() {
+    let folder = Folder::with(&[
+        ("s/a.toml", &sum_suite("")),
+        ("s/Cargo.toml", "[package]\nname = 'a'\n[[test]]\nharness = false"),
+        ("s/pyproject.toml", "[tool"),
+        ("s/ruff.toml", "[format]\nquote-style = 'single'"),
+        ("s/overrides.toml", "format = 1"),
+        ("s/late.toml", "format = 1\n[[override]]\nstudent = 'ada'"),
+    ]);
+    folder.grader("run --suite s -- echo 5").exits(0);
+}
+
+#[test]
 fn a_file_that_went_to_another_assignment_is_said_to_have() {
     let suite = sum_suite("");
     let files = [("s/adder.toml", &*suite), ("s/other.toml", &suite), ("in/adder.py", "print(5)")];

@@ -37,8 +37,9 @@ pub fn packages_in(path: &Path) -> Vec<PathBuf> {
         return vec![path.with_file_name(".")];
     }
     let inside = entries(path);
-    let has_toml =
-        inside.iter().any(|file| file.extension().is_some_and(|ending| ending == "toml"));
+    let has_toml = inside
+        .iter()
+        .any(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
     match is_package(path) {
         true if !has_toml || path.join(PROBLEM_FILE).exists() => vec![path.to_owned()],
         _ if has_toml => Vec::new(),
