@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -12,10 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Product;
 use crate::error::Result;
-use crate::files::File;
+use crate::files::{File, set_mode};
 use crate::hash::Fingerprint;
+use crate::runner::{TemporaryFolder, remove_abandoned};
 
 pub const UNUSED_FOR_TOO_LONG: Duration = Duration::from_secs(30 * 24 * 3600);
+/// The cache's folders of installed packages, and of builds that are being written.
+pub const PACKAGES: &str = "packages";
+const DRAFTS: &str = "drafts";
 
 pub fn default_cache_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
@@ -40,6 +44,10 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(folder: Option<PathBuf>) -> Self {
+        if let Some(folder) = &folder {
+            remove_abandoned(&folder.join(DRAFTS));
+            remove_abandoned(&folder.join(PACKAGES));
+        }
         Self { folder: folder.map(|folder| folder.join("builds")), shared: Arc::default() }
     }
 
@@ -113,10 +121,13 @@ fn write(folder: &Path, path: &Path, product: &Product) -> io::Result<()> {
     entry.extend(checksum.as_bytes());
 
     // Readable by its owner alone, as it may hold the reference or a student's source.
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&entry)?;
-    file.persist(path)?;
+    let drafts = folder.with_file_name(DRAFTS);
+    fs::create_dir_all(folder).and(fs::create_dir_all(&drafts))?;
+    let temporary = TemporaryFolder::create_in(&drafts)?;
+    let draft = temporary.path().join("entry");
+    fs::write(&draft, entry)?;
+    set_mode(&draft, 0o600)?;
+    fs::rename(draft, path)?;
     // Now and then is often enough, and keeps a class from listing the folder for every student.
     if checksum.as_bytes()[0] < 4 {
         forget_unused(folder)?;

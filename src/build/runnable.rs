@@ -5,15 +5,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::compiler::{OUTPUT, fill};
 use super::home::{CaseFiles, Home, Origin, Place, Way};
 use super::trial::TRIAL_VARIABLE;
 use super::{Builder, cannot_write};
 use crate::error::Result;
 use crate::files::{File, set_mode};
-use crate::runner::{self, Limits, View};
+use crate::runner::{self, Limits, TemporaryFolder, View};
 
 #[derive(Default)]
 pub struct Runnable {
@@ -27,7 +25,7 @@ pub struct Runnable {
     home: Home,
     /// A value of [`TRIAL_VARIABLE`] that lets more of the student's top-level code run.
     pub(super) second_try: Option<String>,
-    _folder: Option<TempDir>,
+    _folder: Option<TemporaryFolder>,
 }
 
 impl Runnable {
@@ -113,13 +111,13 @@ impl Runnable {
     }
 }
 
-/// A folder that any user can enter, as the program's may differ from ours, but none can find.
-fn private_folder() -> io::Result<(TempDir, PathBuf)> {
-    let outer = tempfile::Builder::new().prefix("grader-").tempdir()?;
-    let inner = outer.path().canonicalize()?.join(format!("{:016x}", rand::random::<u64>()));
+/// A folder that any user could read, as the program's may differ from ours, within a closed one.
+fn private_folder() -> io::Result<(TemporaryFolder, PathBuf)> {
+    let outer = TemporaryFolder::create()?;
+    let inner = outer.path().join(format!("{:016x}", rand::random::<u64>()));
     fs::create_dir(&inner)?;
     set_mode(&inner, 0o755)?;
-    set_mode(outer.path(), 0o711)?;
+    outer.admit_programs()?;
     Ok((outer, inner))
 }
 

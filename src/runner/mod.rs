@@ -6,6 +6,8 @@ mod ending;
 mod environment;
 #[cfg(unix)]
 mod groups;
+#[cfg(unix)]
+mod interrupts;
 #[cfg(target_os = "linux")]
 mod linux;
 mod log;
@@ -20,6 +22,7 @@ mod result;
 mod rlimits;
 mod scratch;
 mod signals;
+mod temporary;
 mod wall_clock;
 mod watch;
 
@@ -37,6 +40,7 @@ pub use request::{
 };
 pub use result::{Ending, Excerpt, Refusal, Resource, RunError, RunResult};
 pub use signals::{SIGABRT, SIGSYS, describe_signal};
+pub use temporary::{TemporaryFolder, remove_abandoned};
 
 /// How strongly programs are kept apart from the host, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -110,8 +114,11 @@ impl Sandbox {
     }
 }
 
-/// Must come first in `main`. In a process started as a sandbox's helper it never returns.
+/// Must come first in `main`. In a process started as a sandbox's helper, or to clear up after an
+/// interrupt, it never returns.
 pub fn enter() {
+    #[cfg(unix)]
+    interrupts::enter();
     #[cfg(target_os = "linux")]
     linux::enter();
 }

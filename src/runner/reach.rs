@@ -12,12 +12,16 @@ pub enum Obstacle {
     Executing,
 }
 
-/// Looks at the paths and what they directly hold, and if asked at the folders above them.
-pub fn obstacle(paths: &[PathBuf], through_parents: bool) -> Obstacle {
+/// Looks at the paths and what they directly hold, and if asked at the folders above them, which a
+/// member of `group` can enter if they belong to it.
+pub fn obstacle(paths: &[PathBuf], through_parents: bool, group: Option<u32>) -> Obstacle {
+    let is_closed = |folder: &Path| {
+        mode(folder) & 0o001 == 0 && folder.metadata().is_ok_and(|it| Some(it.gid()) != group)
+    };
     let of_path = |path: &PathBuf| {
         let real = path.canonicalize().unwrap_or_else(|_| path.clone());
         let mut parents = path.ancestors().skip(1).chain(real.ancestors().skip(1));
-        let barred = through_parents && parents.any(|parent| mode(parent) & 0o001 == 0);
+        let barred = through_parents && parents.any(is_closed);
         let entries = fs::read_dir(path).into_iter().flatten().flatten();
         let way_in = if barred { Obstacle::Reading } else { Obstacle::None };
         entries.map(|entry| of_file(&entry.path())).fold(of_file(path).max(way_in), Ord::max)

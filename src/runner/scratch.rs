@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Request, clock};
+use super::{Request, TemporaryFolder, clock};
 use crate::files::{File, is_executable, set_mode};
 
 /// Every file counts as a whole number of these, so that empty files are not free.
@@ -180,15 +180,14 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 }
 
 /// A folder on the host that holds a sandbox's scratch folder and its copy of the virtual clock.
-pub struct HostFolder(tempfile::TempDir);
+pub struct HostFolder(TemporaryFolder);
 
 impl HostFolder {
     pub fn create() -> io::Result<Self> {
-        let parent = std::env::temp_dir();
-        let parent = if cfg!(unix) { parent.canonicalize()? } else { parent };
-        let host_folder = Self(tempfile::Builder::new().prefix("grader-").tempdir_in(parent)?);
-        set_mode(host_folder.path(), 0o711)?;
+        let host_folder = Self(TemporaryFolder::create()?);
         fs::create_dir(host_folder.scratch())?;
+        // The scratch folder is closed before anything is put in it.
+        host_folder.0.admit_all()?;
         set_mode(&host_folder.scratch(), 0o755)?;
         clock::install(&host_folder.clock_folder())?;
         Ok(host_folder)
@@ -213,12 +212,6 @@ impl HostFolder {
         set_access(&scratch, 0o700, owner)?;
         fill(&scratch, files, owner)?;
         Ok(scratch)
-    }
-}
-
-impl Drop for HostFolder {
-    fn drop(&mut self) {
-        let _ = empty(self.path());
     }
 }
 

@@ -10,16 +10,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use tempfile::TempDir;
 use wait_timeout::ChildExt;
 use walkdir::WalkDir;
 
-use super::cache::UNUSED_FOR_TOO_LONG;
+use super::cache::{PACKAGES, UNUSED_FOR_TOO_LONG};
 use super::cannot_write;
 use super::toolchain::{Tool, Tools, locate_trusted};
 use crate::error::{Result, bail, error};
 use crate::files::{self, set_mode};
 use crate::hash::Fingerprint;
+use crate::runner::TemporaryFolder;
 use crate::suite::Assignment;
 use crate::text;
 use crate::units::show_duration;
@@ -77,7 +77,7 @@ pub struct Packages {
     runtime: Tool,
     key: String,
     folder: PathBuf,
-    _temporary: Option<TempDir>,
+    _temporary: Option<TemporaryFolder>,
 }
 
 impl Packages {
@@ -115,15 +115,14 @@ impl Packages {
             Installer::Npm => npm::install(&runtime, path, folder),
         };
 
-        let store = cache.map(|cache| cache.join("packages"));
+        let store = cache.map(|cache| cache.join(PACKAGES));
         let ready = store.as_ref().and_then(|store| read_versions(&store.join(&key)));
         // A cache that cannot be written only costs time.
         let (store, temporary) = match store.filter(|store| ready.is_some() || is_writable(store)) {
             Some(store) => (store, None),
             None => {
-                let made = tempfile::Builder::new().prefix("grader-").tempdir();
-                let made = made.map_err(cannot_write)?;
-                set_mode(made.path(), 0o711).map_err(cannot_write)?;
+                let made = TemporaryFolder::create().map_err(cannot_write)?;
+                made.admit_all().map_err(cannot_write)?;
                 (made.path().to_owned(), Some(made))
             }
         };
@@ -209,11 +208,13 @@ fn install_once(
             _ = fs::remove_dir_all(entry.path());
         }
     }
-    let part = tempfile::Builder::new().prefix(key).tempdir_in(store).map_err(cannot_write)?;
-    let versions = install(part.path())?;
-    files::write(&part.path().join(VERSIONS), serde_json::json!(versions).to_string())?;
-    open_to_all(part.path()).map_err(cannot_write)?;
-    match fs::rename(part.path(), &folder) {
+    let draft = TemporaryFolder::create_in(store).map_err(cannot_write)?;
+    let part = draft.path().join(key);
+    fs::create_dir(&part).map_err(cannot_write)?;
+    let versions = install(&part)?;
+    files::write(&part.join(VERSIONS), serde_json::json!(versions).to_string())?;
+    open_to_all(&part).map_err(cannot_write)?;
+    match fs::rename(&part, &folder) {
         Ok(()) => Ok(versions),
         Err(error) => read_versions(&folder).ok_or_else(|| cannot_write(error)),
     }
@@ -234,6 +235,8 @@ fn open_to_all(folder: &Path) -> io::Result<()> {
 /// Runs an installer with the user's own settings and network, and fails in its words.
 fn run(name: &str, command: &mut Command) -> Result<()> {
     let mut log = tempfile::tempfile().map_err(cannot_write)?;
+    let temporary = TemporaryFolder::create().map_err(cannot_write)?;
+    command.env("TMPDIR", temporary.path());
     let copy = || log.try_clone().map_err(cannot_write);
     command.stdin(Stdio::null()).stdout(copy()?).stderr(copy()?);
     let cannot_run = |cause| error!(Host, "cannot run {name}").caused_by(cause);

@@ -8,10 +8,9 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use crate::download::store::{Kind, Node, Store};
 use crate::error::{Result, bail, error};
+use crate::runner::TemporaryFolder;
 use crate::text::pattern;
 use crate::units::{show_duration, show_size};
 
@@ -25,7 +24,7 @@ pub struct Objects {
     answers: BufReader<ChildStdout>,
     done: mpsc::Sender<()>,
     watch: Option<JoinHandle<()>>,
-    _copy: TempDir,
+    _copy: TemporaryFolder,
 }
 
 pub fn is_hash(text: &str) -> bool {
@@ -35,7 +34,7 @@ pub fn is_hash(text: &str) -> bool {
 impl Objects {
     pub fn open(store: &Store, git: &Node, hash_length: usize) -> Result<Self> {
         let failed = |error| error!(Host, "its repository cannot be copied").caused_by(error);
-        let copy = tempfile::Builder::new().prefix("grader-git-").tempdir().map_err(failed)?;
+        let copy = TemporaryFolder::create().map_err(failed)?;
         make_bare(copy.path(), hash_length).map_err(failed)?;
         copy_objects(store, git, &copy.path().join("objects"))?;
 

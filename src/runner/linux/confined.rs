@@ -80,6 +80,9 @@ impl Helper {
         let mut exposed = view.exposed.clone();
         exposed.extend(host_folder.iter().map(HostFolder::clock_folder));
         let run_as = SandboxUser::choose(process.id(), &exposed, host_folder.is_some());
+        if host_folder.is_some() {
+            identity::check_unprivileged(run_as, view)?;
+        }
         let isolation =
             host_folder.as_ref().map_or(Isolation::Namespaces, |host_folder| Isolation::Landlock {
                 host_folder: host_folder.path().into(),

@@ -17,7 +17,7 @@ use super::procfs::Procfs;
 use super::program::{Parent, Program, cpu_time, peak_memory};
 use super::tree::{Members, Tree};
 use crate::runner::ending::{Exit, Usage};
-use crate::runner::groups::{self, Group};
+use crate::runner::groups::Group;
 use crate::runner::rlimits::Rlimits;
 use crate::runner::{Partner, Request, RunError, Streams, View, plain};
 
@@ -28,10 +28,11 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(view: &View, scratch: &Path) -> io::Result<Self> {
         static LAUNCHERS: AtomicU32 = AtomicU32::new(0);
-        groups::kill_on_interrupt()?;
         let serial = std::process::id().wrapping_add(LAUNCHERS.fetch_add(1, Ordering::Relaxed));
         let needed = [&view.exposed[..], &[scratch.to_owned()]].concat();
-        Ok(Self { run_as: SandboxUser::choose(serial, &needed, true) })
+        let run_as = SandboxUser::choose(serial, &needed, true);
+        identity::check_unprivileged(run_as, view)?;
+        Ok(Self { run_as })
     }
 
     pub fn owner(&self) -> Option<u32> {

@@ -16,5 +16,6 @@ mod wire;
 
 pub use confined::Confined;
 pub use helper::enter;
+pub use identity::spare_group;
 pub use launcher::Launcher;
 pub use probe::probe;

@@ -32,8 +32,7 @@ impl Launcher {
     pub fn new(view: &View, _scratch: &Path) -> io::Result<Self> {
         use super::reach::{Obstacle, obstacle};
         const NOBODY: u32 = u32::MAX - 1;
-        super::groups::kill_on_interrupt()?;
-        let reachable = obstacle(&view.exposed, true) == Obstacle::None;
+        let reachable = obstacle(&view.exposed, true, None) == Obstacle::None;
         Ok(Self { owner: (rustix::process::geteuid().is_root() && reachable).then_some(NOBODY) })
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-use crate::runner::groups::ENDINGS;
+use crate::runner::interrupts::ENDINGS;
 use crate::runner::linux::wire::{Context, Job};
 
 const STACK_BYTES: usize = 256 << 10;
