@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::isolation::Runs;
 use super::options::{MachineOptions, SuiteOptions};
 use super::{Exit, console};
 use crate::author::{self, Change};
@@ -26,7 +27,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if suite.assignments.iter().all(|assignment| assignment.reference.is_none()) {
         bail!(Usage, "the suite names no `reference` to take outputs from");
     }
-    let settings = arguments.machine.settings_for(&mut suite)?;
+    let settings = arguments.machine.settings_for(&mut suite, Runs::NothingElse)?;
     let grader = Grader::new(&suite, settings);
     let mut exit = Exit::Success;
     for assignment in suite.assignments.iter().filter(|assignment| assignment.reference.is_some()) {

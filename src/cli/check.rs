@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::Exit;
 use super::console::{self, Progress};
+use super::isolation::Runs;
 use super::options::{MachineOptions, SuiteOptions};
 use crate::author::Check;
 use crate::engine::Grader;
@@ -21,7 +22,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
-    let settings = arguments.machine.settings_for(&mut suite)?;
+    let settings = arguments.machine.settings_for(&mut suite, Runs::Samples)?;
     let grader = Grader::new(&suite, settings);
     let (mut problems, mut has_error) = (Vec::new(), false);
     for assignment in &suite.assignments {

@@ -7,12 +7,12 @@ use clap::Args;
 use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
-use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
+use super::isolation::Runs;
+use super::options::{CaseOptions, MachineOptions, SuiteOptions};
 use crate::class::{self, ClassRun, Folder, Shard, Team};
 use crate::download::Download;
 use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
-use crate::runner::Level;
 use crate::sheet::Roster;
 use crate::suite::Expectations;
 use crate::text;
@@ -65,13 +65,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let teams = class::teams(&download.entries, members, &mut warnings);
     let chosen = choose(&arguments, &teams)?;
 
-    let settings = arguments.machine.settings_for(&mut suite)?;
-    if settings.level == Level::None && arguments.machine.isolation != Isolation::None {
-        bail!(
-            Usage,
-            "this machine offers no isolation: to run a class's programs all the same, say --isolation none"
-        );
-    }
+    let settings = arguments.machine.settings_for(&mut suite, Runs::Submissions)?;
     let folder = Folder::open(&arguments.output.out)?;
     if folder.would_replace(&arguments.submissions) {
         bail!(Usage, "the submissions lie where the results go: choose another --out");

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::isolation::Runs;
 use super::options::{MachineOptions, SuiteOptions};
 use super::{Exit, console};
 use crate::engine::Grader;
@@ -32,7 +33,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
-    let settings = arguments.machine.settings_for(&mut suite)?;
+    let settings = arguments.machine.settings_for(&mut suite, Runs::NothingElse)?;
     let options =
         Options { source: arguments.grader_source.as_deref(), binary: arguments.binary.as_deref() };
     let export = export::export(arguments.target, &Grader::new(&suite, settings), &options)

@@ -11,6 +11,7 @@ mod doctor;
 mod export;
 mod help;
 mod init;
+mod isolation;
 mod log;
 mod merge;
 mod options;

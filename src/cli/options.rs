@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use globset::{Glob, GlobMatcher};
 
 use super::console;
+use super::isolation::{Isolation, Runs};
 use crate::engine::Settings;
 use crate::error::{Error, Fault, Result, error};
-use crate::runner::Level;
 use crate::suite::{self, Expectations, Suite};
 use crate::{author, build, text};
 
@@ -51,25 +51,16 @@ pub struct MachineOptions {
     #[arg(long)]
     pub no_cache: bool,
     /// How programs are kept apart from this machine
-    #[arg(long, value_enum, default_value_t = Isolation::Auto)]
-    pub isolation: Isolation,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Isolation {
-    /// The strongest level that works
-    Auto,
-    Namespaces,
-    Landlock,
-    None,
+    #[arg(long, value_enum, default_value_t = Isolation::Auto, overrides_with = "isolation")]
+    isolation: Isolation,
 }
 
 impl MachineOptions {
     /// Also settles what a suite leaves to be measured on this machine.
-    pub fn settings_for(&self, suite: &mut Suite) -> Result<Settings> {
+    pub fn settings_for(&self, suite: &mut Suite, runs: Runs) -> Result<Settings> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let settings = Settings {
-            level: self.isolation.level()?,
+            level: self.isolation.level(runs, suite)?,
             jobs: self.jobs.map_or_else(cores, usize::from),
             seed: self.seed,
             time_factor: self.time_factor,
@@ -80,35 +71,6 @@ impl MachineOptions {
         author::derive_time_limits(suite, &settings)?;
         Ok(settings)
     }
-}
-
-impl Isolation {
-    fn level(self) -> Result<Level> {
-        let level = match self {
-            Self::Auto => return Ok(strongest_level()),
-            Self::Namespaces => Level::Namespaces,
-            Self::Landlock => Level::Landlock,
-            Self::None => Level::None,
-        };
-        level
-            .probe()
-            .map_err(|why| error!(Host, "isolation `{}` is not available: {why}", level.name()))?;
-        Ok(level)
-    }
-}
-
-fn strongest_level() -> Level {
-    let level = Level::ALL.into_iter().find(|level| level.probe().is_ok()).unwrap_or(Level::None);
-    match level {
-        Level::Namespaces => {}
-        Level::Landlock => console::warn(
-            "isolation is `landlock`, as this machine refuses namespaces; see `grader doctor`",
-        ),
-        Level::None => console::warn(
-            "isolation is `none`: programs can reach your files and the network; see `grader doctor`",
-        ),
-    }
-    level
 }
 
 fn time_factor(text: &str) -> Result<f64> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::console::{self, Progress};
+use super::isolation::Runs;
 use super::options::{CaseOptions, MachineOptions, SuiteOptions};
 use super::{Exit, actions};
 use crate::engine::{Grader, Settings, Task};
@@ -95,7 +96,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         files::check_writable(path)?;
     }
 
-    let settings = Settings { cases, ..arguments.machine.settings_for(&mut suite)? };
+    let runs = if submission.is_some() { Runs::Submissions } else { Runs::NothingElse };
+    let settings = Settings { cases, ..arguments.machine.settings_for(&mut suite, runs)? };
     let grader = Grader::new(&suite, settings);
     let progress = Progress::new(grader.case_count(), "cases");
     let report = grader.grade(Task {

@@ -37,6 +37,16 @@ pub struct Suite {
     pub warnings: Vec<String>,
 }
 
+impl Suite {
+    /// Whether a hidden case has data in files of its own, or a checker for which some are written.
+    pub fn has_hidden_files(&self) -> bool {
+        let cases = self.assignments.iter().flat_map(|assignment| &assignment.cases);
+        cases.filter(|case| case.hidden).any(|case| {
+            case.checker().is_some() || case.input.data().any(|data| data.path().is_some())
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Assignment {
     pub name: String,

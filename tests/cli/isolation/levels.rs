@@ -4,8 +4,8 @@ use super::case::{case, check};
 use super::stage::{Stage, User, offers, users};
 use crate::support::Said;
 
-const NO_NAMESPACES: &str = "--refuse-namespaces";
-const NEITHER: &str = "--refuse-namespaces --refuse-landlock";
+pub const NO_NAMESPACES: &str = "--refuse-namespaces";
+pub const NEITHER: &str = "--refuse-namespaces --refuse-landlock";
 
 /// Grades a program that tries to read its suite.
 fn run(stage: &Stage, refusals: &str) -> Said {
@@ -35,9 +35,11 @@ fn without_user_namespaces_it_falls_to_landlock_and_says_so() {
 }
 
 #[test]
-fn without_landlock_too_it_falls_to_none_and_says_so() {
+fn without_landlock_too_none_must_be_named() {
     for_users_with("none", |user| {
-        let report = run(&Stage::new("auto", user), NEITHER).says("isolation is `none`").json();
+        let said = run(&Stage::new("auto", user), NEITHER).exits(2).says("--isolation none");
+        assert_eq!(said.stdout, "");
+        let report = run(&Stage::new("none", user), NEITHER).json();
         assert_eq!(report["isolation"], "none");
         check(&report, &[case("").gets("wrong-answer")]);
     });

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod builds;
+mod consent;
 mod languages;
 mod levels;
 mod limits;
@@ -11,6 +12,7 @@ mod reach;
 mod refusals;
 mod results;
 mod streams;
+mod temporary;
 
 mod case;
 mod census;
