@@ -10,6 +10,9 @@ inputs:
   assignments:
     description: The assignments to grade, parted by spaces. All of them by default
     default: ""
+  isolation:
+    description: auto, namespaces, landlock or none. A suite with hidden files needs `landlock` on GitHub's runners
+    default: auto
 outputs:
   score:
     description: The score. Empty while it is undecided
@@ -51,10 +54,11 @@ runs:
         SUITE: ${{ inputs.suite }}
         SUBMISSION: ${{ inputs.submission }}
         ASSIGNMENTS: ${{ inputs.assignments }}
+        ISOLATION: ${{ inputs.isolation }}
       run: |
         read -ra names <<<"$ASSIGNMENTS"
         status=0
-        "$RUNNER_TEMP/grader/bin/grader" run --suite "$SUITE" "${names[@]/#/--assignment=}" "$SUBMISSION" || status=$?
+        "$RUNNER_TEMP/grader/bin/grader" run --suite "$SUITE" "${names[@]/#/--assignment=}" --isolation "${ISOLATION:-auto}" "$SUBMISSION" || status=$?
         if [ "$status" = 4 ]; then
           echo "::warning title=Awaiting review::Nothing failed, but a person must look before there is a score."
         else

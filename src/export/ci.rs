@@ -21,7 +21,11 @@ pub fn export(target: Target, suite: &Suite, options: &Options) -> Result<Export
     if suite.assignments.iter().any(|assignment| assignment.cases.iter().any(|case| case.hidden)) {
         export.warnings.push("whoever can read the repository can read its hidden cases; `export student` leaves them out".into());
     }
-    let arguments = [suite_arguments(suite, &as_argument(path)), vec![".".into()]].concat();
+    let mut arguments = [suite_arguments(suite, &as_argument(path)), vec![".".into()]].concat();
+    if suite.has_hidden_files() {
+        // Hosted runners offer no more, and these files are in the repository anyway.
+        arguments.extend(["--isolation", "landlock"].map(String::from));
+    }
     add(&mut export, target, suite, &arguments, options)?;
     Ok(export)
 }

@@ -23,9 +23,18 @@ user = json.load(open(sys.argv[1], encoding="utf-8"))["users"][0]
 print(user.get("sid") or user.get("email") or user["id"])
 ' "$root/submission_metadata.json" 2>/dev/null)
 
-# Only staff see what this prints.
-cd "$root/source" && chmod +x grader &&
-    ./grader run @ARGUMENTS@ "$root/submission" "--student=${student:-student}" @CACHE@--jobs 1 \
+grade() {
+    ./grader run @ARGUMENTS@ "$root/submission" "--student=${student:-student}" "$@" @CACHE@--jobs 1 \
         --report "gradescope=$results" --report "staff:text=$root/results/staff.txt" >/dev/null
+}
+
+# Only staff see what this prints.
+cd "$root/source" && chmod +x grader && grade
+if [ $? = 2 ]; then
+    # Weak isolation is enough here, as long as programs get no way past the permissions set above.
+    level=$(./grader doctor | awk '$1 == "✓" { print $2; exit }')
+    echo "Trying again with --isolation $level, and with programs run as a user who has no privilege."
+    GRADER_UNPRIVILEGED=1 grade --isolation "$level"
+fi
 cat "$root/results/staff.txt"
 exit 0
