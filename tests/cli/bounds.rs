@@ -39,6 +39,7 @@ fn a_name_that_no_disk_can_hold_is_a_review() {
     let folder = folder();
     for (names, why) in [
         (vec!["n".repeat(400)], "name of more than 255 bytes"),
+        (vec!["n".repeat(250) + ".py"], "name of more than 215 bytes"),
         (vec![format!("{}/a", "é".repeat(128))], "name of more than 255 bytes"),
         (vec![format!("{}/", "n".repeat(200)).repeat(25) + "a"], "path of more than"),
         (vec!["a".into(), "a.txt".into(), "a/b/c".into()], "a file and a folder named a"),

@@ -1,12 +1,14 @@
 //! Refuses work that is too large, or that no disk can hold, once its archives have been opened.
 
-use super::{DEEPEST_FOLDER, Intake, MOST_BYTES, MOST_FILES, MOST_PACKED_BYTES};
+use super::{DEEPEST_FOLDER, Intake, MOST_BYTES, MOST_FILES, MOST_PACKED_BYTES, has_ending};
 use crate::error::{Error, Result, bail, error};
 use crate::files::File;
 use crate::submission::Submission;
 use crate::units::show_size;
 
 const LONGEST_NAME: usize = 255;
+/// Python adds to the name when it compiles a file.
+const LONGEST_PYTHON_NAME: usize = 215;
 /// Three quarters of the system's limit, which leaves room for the folder that the work is put in.
 const LONGEST_PATH: usize = if cfg!(target_os = "linux") { 3072 } else { 768 };
 
@@ -58,8 +60,11 @@ pub fn check_names(Submission { files, support, .. }: &Submission) -> Result<()>
     };
     for File { path, .. } in files.iter().chain(support) {
         let start = |text: &str| text.chars().take(40).collect::<String>();
-        if let Some(name) = path.split('/').find(|name| name.len() > LONGEST_NAME) {
-            bail!(Student, "it has a name of more than {LONGEST_NAME} bytes, {}…", start(name));
+        let most = |name| {
+            if has_ending(name, "py pyw ipynb") { LONGEST_PYTHON_NAME } else { LONGEST_NAME }
+        };
+        if let Some(name) = path.split('/').find(|name| name.len() > most(name)) {
+            bail!(Student, "it has a name of more than {} bytes, {}…", most(name), start(name));
         } else if path.len() > LONGEST_PATH {
             bail!(Student, "it has a path of more than {LONGEST_PATH} bytes, {}…", start(path));
         }
