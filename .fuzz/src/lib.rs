@@ -52,3 +52,7 @@ mod submission {
     pub use crate::stand_ins::Submission;
     pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_zip};
 }
+
+mod runner {
+    pub use crate::stand_ins::TemporaryFolder;
+}

@@ -1,4 +1,4 @@
-//! A stand-in for what would bring in the suites and the parsers of source.
+//! Stand-ins for what would bring in the suites, the parsers of source and the sandbox.
 
 #[derive(Default)]
 pub struct Submission {
@@ -9,4 +9,16 @@ pub struct Submission {
     pub warnings: Vec<String>,
     pub refusal: Option<String>,
     pub is_lone: bool,
+}
+
+pub struct TemporaryFolder(tempfile::TempDir);
+
+impl TemporaryFolder {
+    pub fn create() -> std::io::Result<Self> {
+        tempfile::tempdir().map(Self)
+    }
+
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
 }
