@@ -7,14 +7,14 @@ use clap::Args;
 use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
-use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
+use super::isolation::Runs;
+use super::options::{CaseOptions, MachineOptions, SuiteOptions};
 use crate::class::{
     self, ClassRun, Earlier, EarlierWork, Overrides, Present, Scope, Scoring, Shard, Team,
 };
 use crate::download::Download;
 use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
-use crate::runner::Level;
 use crate::score::Rubric;
 use crate::sheet::Roster;
 use crate::suite::Expectations;
@@ -91,13 +91,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let teams = class::teams(&download.entries, members, &mut warnings);
     let (mut chosen, others) = choose(&arguments, &teams)?;
 
-    let settings = arguments.machine.settings_for(&mut suite)?;
-    if settings.level == Level::None && arguments.machine.isolation != Isolation::None {
-        bail!(
-            Usage,
-            "this machine offers no isolation: to run a class's programs all the same, say --isolation none"
-        );
-    }
+    let settings = arguments.machine.settings_for(&mut suite, Runs::Submissions)?;
     let private = own.into_iter().chain([submissions.clone()]).collect();
     // One more than the cores keeps them busy while a program waits.
     let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
