@@ -48,13 +48,7 @@ pub fn score(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Report 
     let mut total = sum(&assignments);
     let of_total = own.iter().filter(|each| each.assignment.is_none());
     let adjustments = of_total.filter_map(|each| adjust(each, &mut total)).collect();
-    let outdated = outdated.iter().filter(|_| total.is_undecided).map(|each| each.reason.clone());
-    let outdated: Vec<String> = outdated.collect();
-    let mut warnings = attempt.warnings.clone();
-    if !outdated.is_empty() {
-        warnings
-            .push("Staff decided on an earlier version of this work, and must look again.".into());
-    }
+    let outdated = if total.is_undecided { outdated } else { Vec::new() };
     Report {
         format: report::FORMAT,
         grader_version: record.grader_version.clone(),
@@ -66,9 +60,9 @@ pub fn score(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Report 
         partial: rubric.partial,
         adjustments,
         total,
-        warnings,
+        warnings: attempt.warnings.clone(),
         assignments,
-        outdated,
+        outdated: outdated.iter().map(|each| each.reason.clone()).collect(),
         attempt: counted,
     }
 }

@@ -123,6 +123,9 @@ fn summary(report: &Report) -> String {
         Standing::GraderError if report.total.is_undecided => {
             "The grader failed, so there is no score. That is no fault of the submission."
         }
+        _ if !report.outdated.is_empty() => {
+            "Staff decided on an earlier version of this work, and must look again before there is a score."
+        }
         _ if report.total.is_undecided => {
             "A person must review what is marked ? before there is a score."
         }

@@ -19,7 +19,9 @@ fn an_override_awaits_review_once_the_work_has_changed_until_its_entry_does() {
         remove(&folder, "out/.grader/records");
         folder.grader(CLASS).exits(4);
         assert_eq!(grades(&folder)[1..], ["bo 7 overridden", "cy  needs-review"], "{decision}");
-        assert!(folder.read("out/feedback/cy/feedback.txt").contains("must look again"));
+        assert!(
+            folder.read("out/feedback/cy/feedback.txt").contains("Staff decided on an earlier")
+        );
         decide(&folder, &[&format!("{entry}; reason = 'Looked again.'")]);
         folder.grader(CLASS).exits(0);
     }
@@ -131,15 +133,14 @@ fn a_star_stands_for_all_who_handed_in_work_and_a_name_beats_it() {
 #[test]
 fn an_entry_that_is_added_during_a_run_is_asked_about() {
     let folder = class();
-    // With no isolation the program itself can do it, and so it is surely during the run.
-    let entry = overrides(&["student = 'bo'; adjust = 1"]);
-    folder.write("entry", entry);
-    let [from, to] =
-        ["entry", "out/overrides.toml"].map(|name| folder.path(name).display().to_string());
-    folder.write("in/ada/sum.sh", format!("cp {from} {to}; {RIGHT}"));
-    let class = format!("{CLASS} --isolation none");
-    folder.grader(&class).exits(4).says("overrides.toml changed during the run");
-    folder.grader(&class).exits(0).says("bo: 6/10 -> 7/10");
+    folder.write("in/ada/sum.sh", format!("sleep 1; {RIGHT}"));
+    folder.write("entry", overrides(&["student = 'bo'; adjust = 1"]));
+    let script = format!(
+        "grader {CLASS} & until [ -e out/.grader/unfinished ]; do kill -0 $!; sleep 0.01; done
+        cp entry out/overrides.toml; wait $!"
+    );
+    Said::by(&mut folder.shell(&script)).exits(4).says("overrides.toml changed during the run");
+    folder.grader(CLASS).exits(0).says("bo: 6/10 -> 7/10");
 }
 
 #[test]
