@@ -13,7 +13,7 @@ use crate::download::Download;
 use crate::points::whole;
 use crate::puzzles::cryptarithm::{answer, words};
 use crate::puzzles::sudoku::boards::Recorder;
-use crate::sheet::{Grade, Gradebook, Roster};
+use crate::sheet::{Grade, Gradebook, OwnMarks, Request, Roster};
 use crate::text::pattern;
 use crate::units;
 use crate::verdict::Verdict;
@@ -154,17 +154,18 @@ pub fn sheet(bytes: &[u8]) {
     let mut ids = HashSet::new();
     assert!(members.iter().all(|member| !member.id.is_empty() && ids.insert(&member.id)));
 
-    let Ok(gradebook) = Gradebook::read(file.path(), None, &["Lab"]) else { return };
-    assert_eq!(gradebook.fill(&[]).bytes, bytes, "a copy with no grades differs");
-    let maximum = whole(10);
+    let assignments = [("lab".into(), "Lab".into()), ("sum".into(), "Sum".into())];
+    let request = Request { assignments: &assignments, ..Request::default() };
+    let Ok(gradebook) = Gradebook::read(file.path(), &request) else { return };
+    let own = &mut OwnMarks::default();
+    assert_eq!(gradebook.fill(&[], own).bytes, bytes, "a copy with no grades differs");
     let grades = members.iter().map(|member| Grade {
         id: &member.id,
         name: &member.name,
         aliases: &member.aliases,
-        share: Some(whole(1) / whole(3)),
-        maximum: &maximum,
+        shares: vec![Some(whole(1) / whole(3)); 2],
     });
-    gradebook.fill(&grades.collect::<Vec<_>>());
+    gradebook.fill(&grades.collect::<Vec<_>>(), own);
 }
 
 /// A duration or a size.

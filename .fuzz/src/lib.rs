@@ -15,6 +15,8 @@ mod files;
 mod paths;
 #[path = "../../src/points.rs"]
 mod points;
+#[path = "../../src/question.rs"]
+mod question;
 #[path = "../../src/reason.rs"]
 mod reason;
 #[path = "../../reference/mod.rs"]

@@ -130,6 +130,7 @@ impl ClassRun<'_> {
             questions: Vec::new(),
             rubric: Some(rubric.clone()),
             decisions: Decisions::default(),
+            own_marks: Some(Default::default()),
             rows: Vec::new(),
         }
     }

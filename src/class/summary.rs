@@ -1,18 +1,19 @@
 //! The class in brief: what it is scored by, and all that its tables and its report are made from. It is stored as JSON.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
 use super::people::Student;
-use crate::points::Score;
+use crate::points::{Score, Total};
 use crate::question::Question;
 use crate::reason::Reason;
 use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
 use crate::runner::Level;
 use crate::score::{Decisions, Record, Rubric};
+use crate::sheet::OwnMarks;
 use crate::text::{self, clip, pattern};
 use crate::verdict::Verdict;
 
@@ -41,6 +42,9 @@ pub struct Class {
     /// Those that its rows were scored with.
     #[serde(default)]
     pub decisions: Decisions,
+    /// What has been written into gradebooks. The first release did not keep it.
+    #[serde(default)]
+    pub own_marks: Option<OwnMarks>,
     /// Sorted by id.
     pub rows: Vec<Row>,
 }
@@ -115,6 +119,12 @@ pub struct Row {
     pub max_score: Score,
     /// The score over the maximum, exact, as a fraction.
     pub share: Option<String>,
+    /// The same for each assignment, by its name.
+    #[serde(default)]
+    pub shares: BTreeMap<String, Option<String>>,
+    /// An override changes the total, and names no assignment.
+    #[serde(default)]
+    pub is_total_overridden: bool,
     /// By column.
     pub criteria: Vec<Option<Score>>,
     /// The assignments for which a program ran.
@@ -195,6 +205,12 @@ impl Row {
                 let (label, points) = each.label();
                 format!("{label} {points}")
             });
+        let share = |total: &Total| {
+            (!total.is_undecided && !total.maximum.is_zero())
+                .then(|| (&total.certain / &total.maximum).to_string())
+        };
+        // A review may make another of the team's attempts the one that counts.
+        let is_attempt_known = record.attempts.len() < 2 || !total.is_undecided;
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
@@ -203,8 +219,11 @@ impl Row {
             status: Status::of(report),
             score: total.score(),
             max_score: total.max_score(),
-            share: (!total.is_undecided && !total.maximum.is_zero())
-                .then(|| (&total.certain / &total.maximum).to_string()),
+            share: share(total),
+            shares: all()
+                .map(|each| (each.name.clone(), share(&each.total).filter(|_| is_attempt_known)))
+                .collect(),
+            is_total_overridden: !report.adjustments.is_empty(),
             criteria: all()
                 .flat_map(|each| &each.criteria)
                 .map(|criterion| criterion.total.score())

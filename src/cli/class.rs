@@ -52,8 +52,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let roster = arguments.roster.as_deref().map(Roster::read).transpose()?;
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
-    let gradebook = arguments.output.read_gradebook(&titles)?;
-    let Output { out, gradebook: gradebook_path, .. } = &arguments.output;
+    let gradebook = arguments.output.gradebook.read(&titles)?;
+    let (out, gradebook_path) = (&arguments.output.out, &arguments.output.gradebook.path);
     let own = arguments.roster.iter().chain(gradebook_path).chain(&arguments.overrides);
     let own: Vec<_> = [out].into_iter().chain(own).flat_map(|path| path.canonicalize()).collect();
     let mut excluded: Vec<PathBuf> =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::gradebook::GradebookOptions;
 use super::{Exit, class_summary, console};
 use crate::class::{self, Class, Folder, Status};
 use crate::error::Result;
@@ -15,12 +16,8 @@ pub struct Output {
     /// The folder of results. A run goes on from what is in it
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// A gradebook exported from Canvas, Moodle or Brightspace, to copy to DIR/gradebook.csv with the grades filled in
-    #[arg(long, value_name = "FILE")]
-    pub gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill, where it has several
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    gradebook_column: Option<String>,
+    #[command(flatten)]
+    pub gradebook: GradebookOptions,
     /// The format of the summary on stdout
     #[arg(long, value_enum, default_value_t = Summary::Text)]
     format: Summary,
@@ -33,13 +30,6 @@ enum Summary {
 }
 
 impl Output {
-    pub fn read_gradebook(&self, assignments: &[(String, String)]) -> Result<Option<Gradebook>> {
-        let titles: Vec<&str> =
-            assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
-        let column = self.gradebook_column.as_deref();
-        self.gradebook.as_ref().map(|path| Gradebook::read(path, column, &titles)).transpose()
-    }
-
     pub fn finish(
         &self,
         folder: &Folder,
@@ -54,35 +44,24 @@ impl Output {
             ("grades", folder.path.join("grades.csv")),
             ("report", folder.path.join("index.html")),
         ];
-        let path = folder.path.join("gradebook.csv");
-        match gradebook {
-            Some(_) if class.partial => class
-                .warnings
-                .push("the gradebook is not filled in, since only some cases were run".into()),
-            Some(gradebook) => {
-                let filled = class::fill_gradebook(&class, &gradebook);
-                files::write(&path, &filled.bytes)?;
-                for warning in filled.warnings {
-                    class.warnings.push(format!("gradebook: {warning}"));
-                }
-                if filled.filled == 0 {
-                    class.warnings.push("gradebook: no grade was filled in".into());
-                }
-                written.push(("gradebook", path));
-            }
-            None if path.exists() => class.warnings.push(format!(
-                "{} is from an earlier run: give --gradebook to fill it again",
-                path.display()
-            )),
-            None => {}
+        let filled = class::fill_gradebook(&mut class, before.as_ref(), gradebook.as_ref());
+        if let Some(filled) = &filled {
+            let path = folder.path.join(filled.file_name);
+            files::write(&path, &filled.bytes)?;
+            written.push(("gradebook", path));
         }
+        let columns = filled.map(|filled| filled.columns).unwrap_or_default();
         before.iter().try_for_each(|before| folder.set_aside_leavers(before, &class))?;
         folder.finish(&class)?;
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = before.map(|before| class::changes(&before, &class));
         match self.format {
-            Summary::Text => console::say(&class_summary::text(&class, changes, &written))?,
-            Summary::Json => console::print_rendered(&class_summary::json(&class, changes))?,
+            Summary::Text => {
+                console::say(&class_summary::text(&class, changes, &columns, &written))?
+            }
+            Summary::Json => {
+                console::print_rendered(&class_summary::json(&class, changes, &columns))?
+            }
         }
         Ok(match class.rows.iter().map(|row| row.status).max() {
             Some(Status::GraderError) => Exit::GraderError,

@@ -14,8 +14,13 @@ use crate::text::{list, plural};
 const MOST_LISTED: usize = 20;
 const MOST_CAUSES: usize = 5;
 
-/// `changes` is `None` on a first run.
-pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathBuf)]) -> String {
+/// `changes` is `None` on a first run. `columns` tells of those that were filled in the gradebook.
+pub fn text(
+    class: &Class,
+    changes: Option<Vec<String>>,
+    columns: &[String],
+    written: &[(&str, PathBuf)],
+) -> String {
     let mut counts = BTreeMap::new();
     class.rows.iter().for_each(|row| *counts.entry(row.status).or_insert(0) += 1);
     let counts = list(counts.iter().map(|(status, count)| format!("{count} {}", status.name())));
@@ -52,6 +57,7 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
         format!("{:>4}  {}: {}", cause.rows.len(), cause.example.assignment, cause.example.reason)
     });
     section("Commonest faults", causes.collect(), MOST_CAUSES);
+    section("Gradebook", columns.to_vec(), usize::MAX);
     match changes {
         Some(changes) if changes.is_empty() => out += "\nNo score changed.\n",
         changes => section("Changed", changes.unwrap_or_default(), usize::MAX),
@@ -60,7 +66,7 @@ pub fn text(class: &Class, changes: Option<Vec<String>>, written: &[(&str, PathB
     out
 }
 
-pub fn json(class: &Class, changes: Option<Vec<String>>) -> String {
+pub fn json(class: &Class, changes: Option<Vec<String>>, columns: &[String]) -> String {
     let students = class.rows.iter().map(|row| {
         json!({ "id": row.id, "name": row.name, "folder": row.folder, "status": row.status, "score": row.score, "max_score": row.max_score })
     });
@@ -71,6 +77,7 @@ pub fn json(class: &Class, changes: Option<Vec<String>>) -> String {
         "partial": class.partial,
         "students": students.collect::<Vec<_>>(),
         "changes": changes.unwrap_or_default(),
+        "gradebook": columns,
         "warnings": class.warnings,
         "questions": class.questions,
     }))

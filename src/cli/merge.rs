@@ -25,7 +25,7 @@ pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
         bail!(Usage, "--out cannot be one of the shards");
     }
     let shards = class::merge(&shards)?;
-    let gradebook = output.read_gradebook(shards.titles())?;
+    let gradebook = output.gradebook.read(shards.titles())?;
     let folder = Folder::open(&output.out)?;
     let before = folder.class()?;
     let class = folder.begin().and_then(|()| shards.copy_to(&folder));

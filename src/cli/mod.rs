@@ -9,6 +9,7 @@ mod class_summary;
 mod console;
 mod doctor;
 mod export;
+mod gradebook;
 mod help;
 mod init;
 mod log;

@@ -1,189 +1,169 @@
-//! Fills one column of an LMS's own export, and changes nothing else in it.
+//! Reads an LMS's own export: who is in it, which columns are ours, and what they are out of.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::cells::Row;
+use super::grade_heading::GradeHeading;
 use super::headings::match_key;
-use super::matching::{Match, pair};
 use super::people::{Member, people};
+use super::request::{Part, Request};
 use super::table::Table;
 use super::worksheet::Worksheet;
-use super::{Filled, Grade, column};
-use crate::error::Result;
+use super::{column, numbers};
+use crate::error::{Result, bail};
 use crate::points::{Points, Score, whole};
-use crate::text::{pattern, short_list};
-
-const MOST_NAMED: usize = 50;
+use crate::text::{pattern, quoted};
 
 pub struct Gradebook {
-    table: Table,
-    column: usize,
-    people: Vec<Member>,
-    /// One for each person.
-    cells: Vec<GradeCell>,
-    is_worksheet: bool,
-    has_decimal_comma: bool,
+    pub(super) file_name: &'static str,
+    pub(super) table: Table,
+    pub(super) worksheet: Option<Worksheet>,
+    pub(super) people: Vec<Member>,
+    /// The index of each person's row.
+    pub(super) rows: Vec<usize>,
+    pub(super) columns: Vec<Column>,
+    /// The assignments that have no column.
+    pub(super) left_over: Vec<String>,
+    pub(super) replaces_marks: bool,
 }
 
-struct GradeCell {
-    row: usize,
-    maximum: Option<Points>,
-    is_locked: bool,
-}
-
-/// What the instructor should know before uploading, in the order that it is told.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Warning {
-    NoRow,
-    Ambiguous,
-    Guessed,
-    NoGrade,
-    Locked,
-    Excused,
-    Capped,
-    Replaced,
+pub struct Column {
+    pub part: Part,
+    pub index: usize,
+    pub maximum: Points,
+    pub has_decimal_comma: bool,
 }
 
 impl Gradebook {
-    /// The column is `column`, else the only one for grades, else the one with one of our `titles`.
-    pub fn read(path: &Path, column: Option<&str>, titles: &[&str]) -> Result<Self> {
+    /// What a filled copy may be called. It keeps the export's ending, and else has the first.
+    pub const FILE_NAMES: [&str; 4] =
+        ["gradebook.csv", "gradebook.tsv", "gradebook.txt", "gradebook.xls"];
+
+    /// Refuses a gradebook in which a column or its scale is in doubt.
+    pub fn read(path: &Path, request: &Request) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let has_ending = |name: &&str| Path::new(name).extension() == Some(&ending);
+        let name = Self::FILE_NAMES.into_iter().find(has_ending).unwrap_or(Self::FILE_NAMES[0]);
         Table::read(path)
-            .and_then(|table| Self::new(table, column, titles))
+            .and_then(|table| Self::new(name, table, request))
             .map_err(|why| why.context(format!("cannot use the gradebook {}", path.display())))
     }
 
-    fn new(table: Table, asked: Option<&str>, titles: &[&str]) -> Result<Self> {
+    /// What goes in each of the columns that are filled.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.columns.iter().map(|column| &column.part)
+    }
+
+    fn new(file_name: &'static str, table: Table, request: &Request) -> Result<Self> {
         let (rows, people): (Vec<usize>, Vec<Member>) = people(&table)?.into_iter().unzip();
         let worksheet = Worksheet::find(&table);
-        // Canvas's row of maximums is above the students, unless sorting has moved it.
-        let above = &table.rows[..rows.first().copied().unwrap_or(0)];
-        let points = table.rows.iter().find(|row| match_key(row.get(0)) == "pointspossible");
-        let has_number =
-            |row: &&Row| row.texts().skip(1).any(|text| column::number(text).is_some());
-        let points = points.or(above.iter().rfind(has_number));
-        let column = column::choose(&table, worksheet, points, asked, titles)?;
+        let students: Vec<&Row> = rows.iter().map(|&row| &table.rows[row]).collect();
+        let points = points_row(&table, rows.first().copied().unwrap_or(0));
+        let choice = column::choose(&table, worksheet, points, request)?;
 
-        let own_maximum = worksheet.and_then(|worksheet| worksheet.maximum);
-        let in_heading = column::stated_in(table.header.get(column)).unwrap_or_default();
-        let stated = |row: usize| match (own_maximum, points) {
-            (Some(own), _) => (table.rows[row].number, table.rows[row].get(own)),
-            (None, Some(points)) => (points.number, points.get(column)),
-            (None, None) => (table.header.number, in_heading),
+        let given = request.given_maximums()?;
+        let given_for = |part: Option<&Part>| {
+            given.iter().find(|(of, _)| of.as_ref() == part).map(|(_, points)| points)
         };
-        let cell = |&row: &usize| {
-            let (number, maximum) = stated(row);
-            let maximum = column::maximum(maximum, table.separator)
-                .map_err(|why| why.context(format!("row {number}")))?;
-            let can_change = worksheet.and_then(|worksheet| worksheet.can_change);
-            let can_change = can_change.map_or("", |column| table.rows[row].get(column));
-            let is_locked =
-                pattern!("(?i)^(no|non|nein|não|nee|nej|nei|nie|ne|ei|ez|нет|否|いいえ)$")
-                    .is_match(can_change);
-            Ok(GradeCell { row, maximum, is_locked })
-        };
-        let mut cells: Vec<GradeCell> = rows.iter().map(cell).collect::<Result<_>>()?;
-        // A row that has lost its maximum is out of the same as the others.
-        let usual = cells.iter().find_map(|cell| cell.maximum.clone());
-        for cell in cells.iter_mut().filter(|cell| cell.maximum.is_none()) {
-            cell.maximum.clone_from(&usual);
-        }
-
-        let maximums = rows.iter().map(|&row| stated(row).1);
-        // Moodle's export offers semicolons in every language, and always reads a point.
-        let has_decimal_comma = column::has_decimal_comma(&table, column, maximums)
-            .unwrap_or(table.separator == ';' && usual.is_some());
-        let is_worksheet = worksheet.is_some();
-        Ok(Self { table, column, people, cells, is_worksheet, has_decimal_comma })
-    }
-
-    pub fn fill(&self, grades: &[Grade]) -> Filled {
-        let mut warned: BTreeMap<Warning, Vec<String>> = BTreeMap::new();
-        let mut warn = |warn, who| warned.entry(warn).or_default().push(who);
-        let mut grade_of: Vec<Option<&Grade>> = vec![None; self.people.len()];
-        for (grade, found) in grades.iter().zip(pair(grades, &self.people)) {
-            let who = who(grade.id, grade.name);
-            match &found {
-                _ if grade.share.is_none() => {}
-                Match::Nobody => warn(Warning::NoRow, who),
-                Match::Ambiguous => warn(Warning::Ambiguous, who),
-                Match::ById(people) | Match::Guessed(people) => {
-                    for &person in people {
-                        grade_of[person] = Some(grade);
-                        if matches!(found, Match::Guessed(_)) {
-                            let row = self.row(person).number;
-                            warn(Warning::Guessed, format!("{who} to row {row}"));
-                        }
-                    }
+        let mut columns = Vec::new();
+        let mut is_bare_used = false;
+        for (part, index) in choice.columns {
+            let heading = GradeHeading::new(table.header.get(index));
+            let cells: Vec<(usize, &str)> = match (worksheet.and_then(|it| it.maximum), points) {
+                (Some(own), _) => students.iter().map(|row| (row.number, row.get(own))).collect(),
+                (None, Some(points)) => vec![(points.number, points.get(index))],
+                (None, None) => vec![(table.header.number, heading.maximum)],
+            };
+            let in_file = stated_maximum(&table, &heading, &cells)?;
+            let display = heading.display.or_else(|| display_of(&students, index));
+            // Out of 100, a percentage and a number of points are the same.
+            let is_percent = |display: &str| display.eq_ignore_ascii_case("percentage");
+            let stated = in_file
+                .clone()
+                .filter(|points| display.is_none_or(|it| is_percent(it) && *points == whole(100)));
+            let shown = quoted(table.header.get(index));
+            let maximum = match (stated, given_for(Some(&part)), given_for(None)) {
+                (Some(stated), Some(given), _) if stated != *given => bail!(
+                    Usage,
+                    "{shown} is out of {}, and --gradebook-max says {}",
+                    Score::of(&stated),
+                    Score::of(given)
+                ),
+                (Some(stated), _, bare) => {
+                    is_bare_used |= bare == Some(&stated);
+                    stated
                 }
-            }
-        }
-
-        let (mut numbers, mut unscaled) = (Vec::new(), None);
-        for (at, (person, cell)) in self.people.iter().zip(&self.cells).enumerate() {
-            let mut warn = |kind| warn(kind, who(&person.id, &person.name));
-            let old = self.row(at).get(self.column);
-            match grade_of[at] {
-                None | Some(Grade { share: None, .. }) => warn(Warning::NoGrade),
-                Some(_) if cell.is_locked => warn(Warning::Locked),
-                Some(_) if pattern!("(?i)^(ex|excused|exempt)$").is_match(old) => {
-                    warn(Warning::Excused)
+                (None, Some(given), _) => given.clone(),
+                (None, None, Some(bare)) => {
+                    is_bare_used = true;
+                    bare.clone()
                 }
-                Some(Grade { share: Some(share), maximum: ours, .. }) => {
-                    let maximum = cell.maximum.as_ref().unwrap_or_else(|| *unscaled.insert(*ours));
-                    let mut points = share * maximum;
-                    if self.is_worksheet && *share > whole(1) {
-                        warn(Warning::Capped);
-                        points = maximum.clone();
-                    }
-                    let new = Score::new(&points, maximum).to_string();
-                    if old.contains(char::is_alphanumeric)
-                        && column::number(old) != column::number(&new)
-                    {
-                        warn(Warning::Replaced);
-                    }
-                    let new = if self.has_decimal_comma { new.replace('.', ",") } else { new };
-                    numbers.push((self.row(at), new));
+                (None, None, None) => {
+                    let of =
+                        if request.assignments.len() > 1 { format!("{part}=") } else { "".into() };
+                    let doubt = display.map_or("states no maximum. Say".into(), |display| {
+                        format!(
+                            "is shown as {}, not as points. Export it as points, or say",
+                            quoted(display)
+                        )
+                    });
+                    bail!(
+                        Usage,
+                        "{shown} {doubt} what full marks are with --gradebook-max {of}POINTS"
+                    )
                 }
-            }
+            };
+            // Moodle's export offers semicolons in every language, and always reads a point.
+            let has_decimal_comma =
+                numbers::has_decimal_comma(&table, index, cells.iter().map(|(_, text)| *text))
+                    .unwrap_or(table.separator == ';' && in_file.is_some());
+            columns.push(Column { part, index, maximum, has_decimal_comma });
         }
-
-        let mut warnings: Vec<String> =
-            warned.into_iter().map(|(warn, people)| warn.message(people)).collect();
-        warnings.extend(unscaled.map(|ours| {
-            let (heading, ours) = (self.table.header.get(self.column), Score::of(ours));
-            format!(
-                "the gradebook states no maximum for {heading:?}, so the grades are out of {ours}"
-            )
-        }));
-        Filled { bytes: self.table.with(self.column, &numbers), filled: numbers.len(), warnings }
-    }
-
-    fn row(&self, person: usize) -> &Row {
-        &self.table.rows[self.cells[person].row]
+        if given_for(None).is_some() && !is_bare_used {
+            bail!(
+                Usage,
+                "it states another maximum than --gradebook-max does. Leave that flag out"
+            );
+        }
+        let (left_over, replaces_marks) = (choice.left_over, request.replaces_marks);
+        Ok(Self { file_name, table, worksheet, people, rows, columns, left_over, replaces_marks })
     }
 }
 
-fn who(id: &str, name: &str) -> String {
-    match (id, name) {
-        (only, "") | ("", only) => only.into(),
-        _ => format!("{id} ({name})"),
-    }
+/// Canvas's row of maximums. In another language it is known by standing above the first student.
+fn points_row(table: &Table, first_student: usize) -> Option<&Row> {
+    let named = table.rows.iter().find(|row| match_key(row.get(0)) == "pointspossible");
+    let has_number = |row: &&Row| row.texts().skip(1).any(|text| numbers::number(text).is_some());
+    named.or(table.rows[..first_student].iter().rfind(has_number))
 }
 
-impl Warning {
-    fn message(self, people: Vec<String>) -> String {
-        let what = match self {
-            Self::NoRow => "grades with no row in the gradebook (--roster can give their aliases)",
-            Self::Ambiguous => "grades left out of the gradebook, as their rows are ambiguous",
-            Self::Guessed => "grades matched by name only, to be checked before uploading",
-            Self::NoGrade => "gradebook rows with no grade, left as they were",
-            Self::Locked => "gradebook rows that are locked, left as they were",
-            Self::Excused => "gradebook rows that are excused, left as they were",
-            Self::Capped => "grades cut to the maximum, as Moodle would skip a higher one",
-            Self::Replaced => "gradebook rows whose earlier grade was replaced",
-        };
-
-        format!("{what}: {}", short_list(people, MOST_NAMED))
+/// The one maximum that `cells` state. Each has its row's number, and some may be empty.
+fn stated_maximum(
+    table: &Table,
+    heading: &GradeHeading,
+    cells: &[(usize, &str)],
+) -> Result<Option<Points>> {
+    let mut found = None;
+    for &(row, text) in cells {
+        // Blackboard parts thousands in its headings.
+        let is_grouped = heading.id.is_some()
+            && text == heading.maximum
+            && pattern!("^[1-9][0-9]?,[0-9]{2}0$").is_match(text);
+        let text = if is_grouped { text.replace(',', "") } else { text.into() };
+        let maximum = numbers::maximum(&text, table.separator)
+            .map_err(|why| why.context(format!("row {row}")))?;
+        if found.is_some() && maximum.is_some() && found != maximum {
+            bail!(Usage, "row {row}: its maximum, {text}, is not that of the rows above it");
+        }
+        found = found.or(maximum);
     }
+    Ok(found)
+}
+
+/// What a column shows in place of points, going by its marks: it has such marks, and no numbers.
+fn display_of(students: &[&Row], column: usize) -> Option<&'static str> {
+    let cells = || students.iter().map(|row| row.get(column));
+    let displays = [("Percentage", pattern!(r"[0-9]\s*%$")), ("Letter", pattern!("^[A-F][-+−]?$"))];
+    let (display, _) = displays.iter().find(|(_, form)| cells().any(|cell| form.is_match(cell)))?;
+    cells().all(|cell| numbers::number(cell).is_none()).then_some(display)
 }

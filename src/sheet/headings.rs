@@ -62,7 +62,7 @@ const HEADINGS: &[(Role, &str)] = &[
     (
         Role::Other,
         "section sections rootaccount institution department role status groups suspended notes \
-         endoflineindicator lastdownloadedfromthiscourse",
+         endoflineindicator lastdownloadedfromthiscourse lastaccess availability childcourseid",
     ),
 ];
 

@@ -3,10 +3,15 @@
 mod cells;
 mod column;
 mod encoding;
+mod fill;
+mod grade_heading;
 mod gradebook;
 mod headings;
+mod marks;
 mod matching;
+mod numbers;
 mod people;
+mod request;
 mod roster;
 mod table;
 #[cfg(test)]
@@ -14,8 +19,11 @@ mod tests;
 mod worksheet;
 mod write;
 
+pub use fill::Filled;
 pub use gradebook::Gradebook;
+pub use marks::OwnMarks;
 pub use people::Member;
+pub use request::{Part, Request};
 pub use roster::Roster;
 pub use write::{as_text_cell, write_csv};
 
@@ -26,16 +34,6 @@ pub struct Grade<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub aliases: &'a [String],
-    /// Of full marks, which it may pass. With none, the cell stays as it was.
-    pub share: Option<Points>,
-    /// Ours, which is used where the file states no maximum.
-    pub maximum: &'a Points,
-}
-
-/// A copy of a gradebook, with grades in it.
-pub struct Filled {
-    pub bytes: Vec<u8>,
-    /// How many cells were written.
-    pub filled: usize,
-    pub warnings: Vec<String>,
+    /// Of full marks, which it may pass, for each of [`Gradebook::parts`]. With none, the cell stays.
+    pub shares: Vec<Option<Points>>,
 }

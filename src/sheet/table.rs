@@ -1,6 +1,7 @@
 //! A file as a header and rows: finds its separator, and the header under whatever title it has.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::ops::Range;
@@ -95,15 +96,20 @@ impl Table {
         }
     }
 
-    /// The file's bytes with new numbers in a column. `numbers` has rows in rising order.
-    pub fn with(&self, column: usize, numbers: &[(&Row, String)]) -> Vec<u8> {
+    /// The file's bytes with new numbers in some cells, each given by its row's index and its column.
+    pub fn with(&self, numbers: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
         let (mut copy, mut copied) = (String::new(), 0);
-        for (row, number) in numbers {
+        let mut previous = None;
+        for (&(index, column), number) in numbers {
+            let row = &self.rows[index];
             let last = row.cells.last().map_or(copied, |cell| cell.span.end);
             let Range { start, end } =
                 row.cells.get(column).map_or(last..last, |cell| cell.span.clone());
             copy += &self.text[copied..start];
-            let missing_cells = (column + 1).saturating_sub(row.cells.len());
+            // A short row grows as far as the cell.
+            let grown = previous.filter(|&(of, _)| of == index).map_or(0, |(_, width)| width);
+            let missing_cells = (column + 1).saturating_sub(row.cells.len().max(grown));
+            previous = Some((index, column + 1));
             copy.extend(std::iter::repeat_n(self.separator, missing_cells));
             let was_quoted = self.text[start..end].starts_with('"');
             let quote = if was_quoted || number.contains(self.separator) { "\"" } else { "" };
