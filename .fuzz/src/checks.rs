@@ -163,6 +163,7 @@ pub fn sheet(bytes: &[u8]) {
         id: &member.id,
         name: &member.name,
         aliases: &member.aliases,
+        is_missing: false,
         shares: vec![Some(whole(1) / whole(3)); 2],
     });
     gradebook.fill(&grades.collect::<Vec<_>>(), own);

@@ -31,9 +31,10 @@ pub fn fill(
     let mut grades = Vec::new();
     for row in &class.rows {
         let is_held = class.questions.iter().any(|each| each.students.contains(&row.id));
-        let shares = gradebook.parts().map(|part| match row.status {
-            _ if is_held => Ok(None),
-            Status::Missing if has_stray_work && row.work.is_none() => Err(Doubt::StrayWork),
+        let is_missing = row.status == Status::Missing && row.work.is_none();
+        let shares = gradebook.parts().map(|part| match (is_held, is_missing && has_stray_work) {
+            (true, _) => Ok(None),
+            (_, true) => Err(Doubt::StrayWork),
             _ => share(class, row, part),
         });
         let shares: Vec<_> = shares.collect();
@@ -41,7 +42,13 @@ pub fn fill(
             doubts.entry(*doubt).or_default().push(&row.id);
         }
         let shares = shares.into_iter().map(|share| share.ok().flatten()).collect();
-        grades.push(Grade { id: &row.id, name: &row.name, aliases: &row.aliases, shares });
+        grades.push(Grade {
+            id: &row.id,
+            name: &row.name,
+            aliases: &row.aliases,
+            is_missing,
+            shares,
+        });
     }
     let mut filled = gradebook.fill(&grades, class.own_marks.get_or_insert_default());
     class.questions.extend(doubts.into_iter().map(|(doubt, ids)| doubt.question(ids)));

@@ -30,6 +30,7 @@ pub struct Filled {
 enum Remark {
     NoRow,
     Ambiguous,
+    NotDownloaded,
     /// Of the column with this index.
     OthersMark(usize),
     NoGrade,
@@ -78,6 +79,10 @@ impl Gradebook {
                 let row = self.rows[person];
                 for (at, (column, share)) in self.columns.iter().zip(&grade.shares).enumerate() {
                     let Some(share) = share else { continue };
+                    if grade.is_missing && self.has_work(row, column) {
+                        remarks.add(Remark::NotDownloaded, grade.id, grade.name, "");
+                        continue;
+                    }
                     let key = GradeHeading::new(self.table.header.get(column.index)).key();
                     let written = own.of(&key, grade.id);
                     let mut remark =
@@ -105,6 +110,15 @@ impl Gradebook {
         let (questions, warnings) = self.tell(remarks);
         let (file_name, bytes) = (self.file_name, self.table.with(&cells));
         Filled { file_name, bytes, columns: lines.collect(), questions, warnings }
+    }
+
+    /// Whether Blackboard or a Moodle worksheet says that work was handed in.
+    fn has_work(&self, row: usize, column: &Column) -> bool {
+        let row = &self.table.rows[row];
+        let status = self.table.header.texts().position(|text| match_key(text) == "status");
+        let status = status.filter(|_| self.worksheet.is_some()).map_or("", |at| row.get(at));
+        status.starts_with("Submitted")
+            || pattern!("(?i)^needs (grading|marking)").is_match(row.get(column.index))
     }
 
     /// `written` has the shares that we have put in this cell before.
@@ -188,6 +202,10 @@ impl Gradebook {
                 Remark::Ambiguous => ask(
                     format!("It is not certain which row of the gradebook is for {who}."),
                     "Give the id that the gradebook uses as an alias in --roster.",
+                ),
+                Remark::NotDownloaded => ask(
+                    format!("The gradebook shows work from {who}, which the submissions lack."),
+                    "Download the submissions again, or give a `score` in overrides.toml.",
                 ),
                 Remark::OthersMark(column) => ask(
                     format!(

@@ -34,6 +34,8 @@ pub struct Grade<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub aliases: &'a [String],
+    /// We have no work of theirs, so they get 0.
+    pub is_missing: bool,
     /// Of full marks, which it may pass, for each of [`Gradebook::parts`]. With none, the cell stays.
     pub shares: Vec<Option<Points>>,
 }

@@ -115,7 +115,10 @@ fn a_gradebook_is_filled_in_and_scaled() {
         )
     };
     folder.write("book.csv", book("", ""));
-    folder.grader(&format!("{CLASS} --gradebook book.csv")).exits(0).says("cy");
+    folder
+        .grader(&format!("{CLASS} --gradebook book.csv --gradebook-column sums"))
+        .exits(4)
+        .says("cy");
     assert_eq!(folder.read("out/gradebook.csv"), book("2,5", "1,5"));
 }
 

@@ -234,7 +234,10 @@ fn a_blackboard_column_is_filled_on_its_own_scale() {
         "Last Name,Username,Availability,Quiz [Total Pts: 5 Score] |7,t [Total Pts: 50 Score] |8";
     folder.write("book.csv", format!("{heading}\nBerg,bo,Yes,,\n"));
     for (flags, row) in [("", "Yes,,30"), ("--gradebook-column 7", "Yes,3,")] {
-        folder.grader(&format!("{CLASS} --gradebook book.csv {flags}")).exits(0);
+        folder
+            .grader(&format!("{CLASS} --gradebook book.csv {flags}"))
+            .exits(4)
+            .says("no row for ada");
         assert_eq!(folder.read("out/gradebook.csv"), format!("{heading}\nBerg,bo,{row}\n"));
     }
 }

@@ -1,5 +1,6 @@
 //! `class` and `merge`.
 
+mod gradebooks;
 mod inputs;
 mod judgement;
 mod pages;
