@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use super::cells::Row;
-use super::grade_heading::GradeHeading;
 use super::headings::match_key;
 use super::people::{Member, people};
 use super::request::{Part, Request};
+use super::scale::Scale;
 use super::table::Table;
 use super::worksheet::Worksheet;
 use super::{column, numbers};
 use crate::error::{Result, bail};
-use crate::points::{Points, Score, whole};
-use crate::text::{pattern, quoted};
+use crate::points::Points;
 
 pub struct Gradebook {
     pub(super) file_name: &'static str,
@@ -62,64 +61,21 @@ impl Gradebook {
         let choice = column::choose(&table, worksheet, points, request)?;
 
         let given = request.given_maximums()?;
-        let given_for = |part: Option<&Part>| {
-            given.iter().find(|(of, _)| of.as_ref() == part).map(|(_, points)| points)
-        };
-        let mut columns = Vec::new();
-        let mut is_bare_used = false;
+        let (mut columns, mut scales) = (Vec::new(), Vec::new());
         for (part, index) in choice.columns {
-            let heading = GradeHeading::new(table.header.get(index));
-            let cells: Vec<(usize, &str)> = match (worksheet.and_then(|it| it.maximum), points) {
-                (Some(own), _) => students.iter().map(|row| (row.number, row.get(own))).collect(),
-                (None, Some(points)) => vec![(points.number, points.get(index))],
-                (None, None) => vec![(table.header.number, heading.maximum)],
-            };
-            let in_file = stated_maximum(&table, &heading, &cells)?;
-            let display = heading.display.or_else(|| display_of(&students, index));
-            // Out of 100, a percentage and a number of points are the same.
-            let is_percent = |display: &str| display.eq_ignore_ascii_case("percentage");
-            let stated = in_file
-                .clone()
-                .filter(|points| display.is_none_or(|it| is_percent(it) && *points == whole(100)));
-            let shown = quoted(table.header.get(index));
-            let maximum = match (stated, given_for(Some(&part)), given_for(None)) {
-                (Some(stated), Some(given), _) if stated != *given => bail!(
-                    Usage,
-                    "{shown} is out of {}, and --gradebook-max says {}",
-                    Score::of(&stated),
-                    Score::of(given)
-                ),
-                (Some(stated), _, bare) => {
-                    is_bare_used |= bare == Some(&stated);
-                    stated
-                }
-                (None, Some(given), _) => given.clone(),
-                (None, None, Some(bare)) => {
-                    is_bare_used = true;
-                    bare.clone()
-                }
-                (None, None, None) => {
-                    let of =
-                        if request.assignments.len() > 1 { format!("{part}=") } else { "".into() };
-                    let doubt = display.map_or("states no maximum. Say".into(), |display| {
-                        format!(
-                            "is shown as {}, not as points. Export it as points, or say",
-                            quoted(display)
-                        )
-                    });
-                    bail!(
-                        Usage,
-                        "{shown} {doubt} what full marks are with --gradebook-max {of}POINTS"
-                    )
-                }
-            };
-            // Moodle's export offers semicolons in every language, and always reads a point.
-            let has_decimal_comma =
-                numbers::has_decimal_comma(&table, index, cells.iter().map(|(_, text)| *text))
-                    .unwrap_or(table.separator == ';' && in_file.is_some());
-            columns.push(Column { part, index, maximum, has_decimal_comma });
+            let scale = Scale::read(&table, index, &students, worksheet, points)?;
+            let maximum = scale.maximum(&part, &given)?;
+            columns.push(Column {
+                part,
+                index,
+                maximum,
+                has_decimal_comma: scale.has_decimal_comma,
+            });
+            scales.push(scale);
         }
-        if given_for(None).is_some() && !is_bare_used {
+        if let Some((_, points)) = given.iter().find(|(part, _)| part.is_none())
+            && scales.iter().all(|scale| scale.contradicts(points))
+        {
             bail!(
                 Usage,
                 "it states another maximum than --gradebook-max does. Leave that flag out"
@@ -135,35 +91,4 @@ fn points_row(table: &Table, first_student: usize) -> Option<&Row> {
     let named = table.rows.iter().find(|row| match_key(row.get(0)) == "pointspossible");
     let has_number = |row: &&Row| row.texts().skip(1).any(|text| numbers::number(text).is_some());
     named.or(table.rows[..first_student].iter().rfind(has_number))
-}
-
-/// The one maximum that `cells` state. Each has its row's number, and some may be empty.
-fn stated_maximum(
-    table: &Table,
-    heading: &GradeHeading,
-    cells: &[(usize, &str)],
-) -> Result<Option<Points>> {
-    let mut found = None;
-    for &(row, text) in cells {
-        // Blackboard parts thousands in its headings.
-        let is_grouped = heading.id.is_some()
-            && text == heading.maximum
-            && pattern!("^[1-9][0-9]?,[0-9]{2}0$").is_match(text);
-        let text = if is_grouped { text.replace(',', "") } else { text.into() };
-        let maximum = numbers::maximum(&text, table.separator)
-            .map_err(|why| why.context(format!("row {row}")))?;
-        if found.is_some() && maximum.is_some() && found != maximum {
-            bail!(Usage, "row {row}: its maximum, {text}, is not that of the rows above it");
-        }
-        found = found.or(maximum);
-    }
-    Ok(found)
-}
-
-/// What a column shows in place of points, going by its marks: it has such marks, and no numbers.
-fn display_of(students: &[&Row], column: usize) -> Option<&'static str> {
-    let cells = || students.iter().map(|row| row.get(column));
-    let displays = [("Percentage", pattern!(r"[0-9]\s*%$")), ("Letter", pattern!("^[A-F][-+−]?$"))];
-    let (display, _) = displays.iter().find(|(_, form)| cells().any(|cell| form.is_match(cell)))?;
-    cells().all(|cell| numbers::number(cell).is_none()).then_some(display)
 }

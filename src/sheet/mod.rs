@@ -13,6 +13,7 @@ mod numbers;
 mod people;
 mod request;
 mod roster;
+mod scale;
 mod table;
 #[cfg(test)]
 mod tests;

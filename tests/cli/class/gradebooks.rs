@@ -192,10 +192,13 @@ fn work_that_the_lms_has_and_we_lack_gets_no_zero() {
 }
 
 #[test]
-fn some_cases_fill_nothing() {
+fn some_cases_or_one_shard_fill_nothing() {
     let folder = class_with(&sum_book([""; 3]));
     folder.grader(&format!("{FILL} --case even")).exits(ASKS).says("only some cases");
     assert!(!folder.path("out/gradebook.csv").exists());
+    let shard = "class --suite t.toml in --out half --gradebook book.csv --shard 1/2";
+    folder.grader(shard).exits(ASKS).says("one shard");
+    assert!(!folder.path("half/gradebook.csv").exists());
 }
 
 #[test]
