@@ -180,6 +180,7 @@ impl ClassRun<'_> {
                 at_deadline: self.at_deadline,
                 ..Origin::new(self.grader, self.scoring.folder.opened)
             },
+            own_marks: Some(Default::default()),
             rows: Vec::new(),
         }
     }

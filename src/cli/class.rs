@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long)]
     at_deadline: bool,
     /// Grade only the Kth of N parts of the class
-    #[arg(long, value_name = "K/N", conflicts_with_all = ["gradebook", "remove"])]
+    #[arg(long, value_name = "K/N", conflicts_with = "remove")]
     shard: Option<Shard>,
     /// Grade only this student, and keep the others' rows (repeatable)
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
@@ -52,8 +52,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let cases = arguments.cases.globs(&suite)?;
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
-    let gradebook = output.read_gradebook(&titles)?;
-    let folder = output.open([submissions, &suite.path].into_iter().chain(&arguments.roster))?;
+    let gradebook = output.gradebook.read(&titles)?;
+    let folder = output.open(
+        [submissions, &suite.path].into_iter().chain(&arguments.roster),
+        gradebook.as_ref(),
+    )?;
     let earlier = Earlier::read(&folder)?;
     // A shard is just its part of what the command names, or shards would not fit together.
     let goes_on = shard.is_none();
@@ -71,7 +74,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let own = [&output.out]
         .into_iter()
         .chain(&roster_path)
-        .chain(&output.gradebook)
+        .chain(&output.gradebook.path)
         .chain(&override_files);
     let own: Vec<_> = own.flat_map(|path| path.canonicalize()).collect();
     let mut excluded: Vec<PathBuf> =

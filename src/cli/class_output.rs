@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::gradebook::GradebookOptions;
 use super::{Exit, class_summary, console};
 use crate::class::{self, Class, Earlier, Folder, Status};
 use crate::error::Result;
@@ -21,12 +22,8 @@ pub struct Output {
     /// Set aside the work that earlier downloads brought for this student (repeatable)
     #[arg(long, value_name = "ID")]
     pub remove: Vec<String>,
-    /// A gradebook exported from Canvas, Moodle or Brightspace, to copy to DIR/gradebook.csv with the grades filled in
-    #[arg(long, value_name = "FILE")]
-    pub gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill, where it has several
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    gradebook_column: Option<String>,
+    #[command(flatten)]
+    pub gradebook: GradebookOptions,
     /// The format of the summary on stdout
     #[arg(long, value_enum, default_value_t = Summary::Text)]
     format: Summary,
@@ -39,18 +36,15 @@ enum Summary {
 }
 
 impl Output {
-    pub fn read_gradebook(&self, assignments: &[(String, String)]) -> Result<Option<Gradebook>> {
-        let titles: Vec<&str> =
-            assignments.iter().flat_map(|(name, title)| [title.as_str(), name]).collect();
-        let column = self.gradebook_column.as_deref();
-        self.gradebook.as_ref().map(|path| Gradebook::read(path, column, &titles)).transpose()
-    }
-
     /// Refuses a folder in which a run would replace one of the command's inputs, or a stranger's file.
-    pub fn open<'p>(&'p self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<Folder> {
+    pub fn open<'p>(
+        &'p self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+        gradebook: Option<&Gradebook>,
+    ) -> Result<Folder> {
         let folder = Folder::open(&self.out)?;
-        let filled = self.gradebook.as_ref().map(|_| "gradebook.csv");
-        for input in inputs.into_iter().chain(&self.gradebook).chain(&self.overrides) {
+        let filled = gradebook.map(|gradebook| gradebook.file_name);
+        for input in inputs.into_iter().chain(&self.gradebook.path).chain(&self.overrides) {
             folder.check_input(input, filled.as_slice())?;
         }
         filled.map_or(Ok(()), |name| folder.check_table(name))?;
@@ -65,35 +59,25 @@ impl Output {
         gradebook: Option<Gradebook>,
     ) -> Result<Exit> {
         class::review_tables(folder, earlier, &mut class);
-        let mut file = None;
         let mut written = vec![
             ("grades", folder.path.join("grades.csv")),
             ("report", folder.path.join("index.html")),
         ];
-        let path = folder.path.join("gradebook.csv");
-        match gradebook {
-            Some(_) if class.partial => class
-                .warnings
-                .push("the gradebook is not filled in, since only some cases were run".into()),
-            Some(gradebook) => {
-                let filled = class::fill_gradebook(&class, &gradebook);
-                file = Some(File::new("gradebook.csv", filled.bytes));
-                for warning in filled.warnings {
-                    class.warnings.push(format!("gradebook: {warning}"));
-                }
-                if filled.filled == 0 {
-                    class.warnings.push("gradebook: no grade was filled in".into());
-                }
-                written.push(("gradebook", path));
-            }
-            None => {}
-        }
+        let filled = class::fill_gradebook(&mut class, earlier.class.as_ref(), gradebook.as_ref());
+        let (file, columns) =
+            filled.map(|it| (File::new(it.file_name, it.bytes), it.columns)).unzip();
+        written.extend(file.iter().map(|file| ("gradebook", folder.path.join(&file.path))));
         class::finish(folder, earlier, &mut class, file)?;
+        let columns = columns.unwrap_or_default();
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = earlier.class.as_ref().map(|before| class::changes(before, &class));
         match self.format {
-            Summary::Text => console::say(&class_summary::text(&class, changes, &written))?,
-            Summary::Json => console::print_rendered(&class_summary::json(&class, changes))?,
+            Summary::Text => {
+                console::say(&class_summary::text(&class, changes, &columns, &written))?
+            }
+            Summary::Json => {
+                console::print_rendered(&class_summary::json(&class, changes, &columns))?
+            }
         }
         Ok(match class.rows.iter().map(|row| row.status).max() {
             Some(Status::GraderError) => Exit::GraderError,

@@ -25,8 +25,8 @@ pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
         bail!(Usage, "--out cannot be one of the shards");
     }
     let (paths, shards) = (&shards, Shards::open(&shards)?);
-    let gradebook = output.read_gradebook(&shards.outline().assignments)?;
-    let folder = output.open(paths)?;
+    let gradebook = output.gradebook.read(&shards.outline().assignments)?;
+    let folder = output.open(paths, gradebook.as_ref())?;
     let earlier = Earlier::read(&folder)?;
     let out = EarlierWork { folder: &folder, earlier: &earlier, removed: &output.remove };
     let merge = Merge::plan(&shards, &out, &output.overrides)?;

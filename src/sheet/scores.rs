@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::column::number;
+use super::numbers::number;
 use super::table::Table;
 use crate::points::Score;
 

@@ -11,6 +11,17 @@ here=$(dirname "$0")
 submissions=$1 results=$2 shards=${SHARDS:-8}
 shift 2
 
+# These flags are about the whole class, so they go to the merge.
+grading=() merging=(${GRADEBOOK:+--gradebook "$GRADEBOOK"})
+while [ $# -gt 0 ]; do
+    case $1 in
+    --gradebook*=* | --remove=* | --replace-marks) merging+=("$1") ;;
+    --gradebook* | --remove) merging+=("$1" "${2:?"$1 needs a value"}") && shift ;;
+    *) grading+=("$1") ;;
+    esac
+    shift
+done
+
 # Slurm reads the whole path of a log as a pattern, in which % is special and a backslash turns %a off.
 [[ $results = /* ]] && logs=$results/shards || logs=$PWD/$results/shards
 if [[ $logs = *\\* ]]; then
@@ -25,8 +36,8 @@ for state in "$results"/shards/*/.grader; do
     [ ! -d "$state" ] || touch "$state/unfinished"
 done
 array=$(sbatch --parsable --array="1-$shards" --output="$logs/%a.log" \
-    "$here/grade.sbatch" "$shards" "$submissions" "$results" "$@")
+    "$here/grade.sbatch" "$shards" "$submissions" "$results" ${grading[@]+"${grading[@]}"})
 # After any ending: the merge itself refuses if a shard did not finish.
 merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --output="$logs/merge.log" \
-    "$here/merge.sbatch" "$shards" "$results" ${GRADEBOOK:+--gradebook "$GRADEBOOK"})
+    "$here/merge.sbatch" "$shards" "$results" ${merging[@]+"${merging[@]}"})
 echo "Grading is job ${array%%;*}, and merging is job ${merge%%;*}. See $results/shards/merge.log when they end."

@@ -6,7 +6,6 @@ use super::*;
 
 const WHOLE: [&str; 3] = ["ada 10 graded", "bo 6 graded", "cy 0 graded"];
 const LATE: &str = "class --suite t.toml late --out out";
-const BOOK: &str = "Student,ID,SIS Login ID,t (7)\nPoints Possible,,,10\n,1,ada,\n,2,bo,\n,3,cy,\n";
 
 fn graded() -> Folder {
     let folder = class();

@@ -114,7 +114,7 @@ fn submit(folder: &Folder, cancelled: &str) -> Said {
         done
         echo 7"#;
     folder.write("slurm/sbatch", sbatch);
-    let script = "chmod +x slurm/sbatch; PATH=$PWD/slurm:$PATH SHARDS=2 jobs/submit.sh in out; exit $(cat last)";
+    let script = "chmod +x slurm/sbatch; PATH=$PWD/slurm:$PATH SHARDS=2 jobs/submit.sh in out --gradebook book.csv --seed 1 --gradebook-column=7; exit $(cat last)";
     Said::by(folder.shell(script).env("CANCELLED", cancelled))
 }
 
@@ -123,7 +123,9 @@ fn slurm_merges_no_cancelled_task_and_brings_no_deleted_override_back() {
     let folder = class();
     folder.grader("export slurm --suite t.toml --out jobs").exits(0);
     decide(&folder, &["student = 'cy'; score = 3"]);
+    folder.write("book.csv", BOOK);
     submit(&folder, "").exits(0);
+    assert!(folder.read("out/gradebook.csv").ends_with(",cy,3\n"));
     assert_eq!(grades(&folder), ["ada 10 graded", "bo 6 graded", "cy 3 overridden"]);
     submit(&folder, "2").exits(2).says("shards/2 does not hold the results of a run that finished");
     remove(&folder, "out/overrides.toml");

@@ -2,6 +2,7 @@
 
 mod decisions;
 mod folder;
+mod gradebooks;
 mod inputs;
 mod judgement;
 mod merging;
@@ -29,6 +30,7 @@ const RIGHT: &str = "read a b; echo $((a + b))";
 const PARTLY: &str = "read a b; echo $((a * b))";
 const WRONG: &str = "echo 0";
 const CLASS: &str = "class --suite t.toml in --out out";
+const BOOK: &str = "Student,ID,SIS Login ID,t (7)\nPoints Possible,,,10\n,1,ada,\n,2,bo,\n,3,cy,\n";
 
 /// Ada has 10, Bo 6 and Cy 0.
 fn class() -> Folder {
