@@ -15,6 +15,7 @@ mod error;
 mod export;
 mod files;
 mod hash;
+mod identity;
 mod language;
 mod outcome;
 mod parallel;

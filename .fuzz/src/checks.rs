@@ -161,6 +161,7 @@ pub fn sheet(bytes: &[u8]) {
         id: &member.id,
         name: &member.name,
         aliases: &member.aliases,
+        ids: &member.ids,
         share: Some(whole(1) / whole(3)),
         maximum: &maximum,
     });

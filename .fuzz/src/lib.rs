@@ -11,6 +11,8 @@ mod download;
 mod error;
 #[path = "../../src/files.rs"]
 mod files;
+#[path = "../../src/identity/mod.rs"]
+mod identity;
 #[path = "../../src/paths.rs"]
 mod paths;
 #[path = "../../src/points.rs"]

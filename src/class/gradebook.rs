@@ -15,7 +15,14 @@ pub fn fill(class: &Class, gradebook: &Gradebook) -> Filled {
             is_doubtful || class.questions.iter().any(|each| each.students.contains(&row.id));
         let share =
             row.share.as_ref().filter(|_| !is_doubtful).and_then(|share| share.parse().ok());
-        Grade { id: &row.id, name: &row.name, aliases: &row.aliases, share, maximum: &maximum }
+        Grade {
+            id: &row.id,
+            name: &row.name,
+            aliases: &row.aliases,
+            ids: &row.ids,
+            share,
+            maximum: &maximum,
+        }
     });
     gradebook.fill(&grades.collect::<Vec<_>>())
 }

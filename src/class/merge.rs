@@ -98,10 +98,10 @@ fn score_again(folder: &Folder, class: &mut Class) {
     let Some(rubric) = &class.rubric else { return };
     for row in &mut class.rows {
         if let Some((record, hash)) = folder.record(row) {
-            let Row { id, name, aliases, folder, is_off_roster, .. } = row.clone();
+            let Row { id, name, aliases, ids, folder, is_off_roster, .. } = row.clone();
             let report = score(&record, rubric, &class.decisions);
             *row = Row::new(
-                &Student { id, name, aliases, folder },
+                &Student { id, name, aliases, ids, folder },
                 is_off_roster,
                 &record,
                 hash,

@@ -2,7 +2,6 @@
 
 mod causes;
 mod changes;
-mod directory;
 mod folder;
 mod gradebook;
 mod index;
@@ -22,7 +21,7 @@ pub use folder::Folder;
 pub use gradebook::fill as fill_gradebook;
 pub use merge::merge;
 pub use overrides::read as read_overrides;
-pub use people::{Team, teams};
+pub use people::{Groups, Team, teams};
 pub use summary::{Class, Shard, Status};
 pub use warnings::of_scores as score_warnings;
 

@@ -1,36 +1,71 @@
 //! Works out who is in the class, and whose work counts for whom.
 
-use std::collections::{BTreeMap, HashMap};
+mod doubts;
+mod groups;
+mod roll;
+#[cfg(test)]
+mod tests;
 
-use super::directory::Directory;
-use crate::download::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+pub use groups::Groups;
+
+use crate::download::{Entry, Unplaced};
+use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
+use crate::identity::{Id, Identity};
 use crate::paths::as_file_name;
+use crate::question::Question;
 use crate::sheet::Member;
+use crate::text::{one_line, short_list};
+use doubts::Doubts;
+use roll::{Enrolled, Roll};
 
 const LONGEST_FOLDER_NAME: usize = 120;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Student {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    /// All that the download and the roster give, with their kinds.
+    pub ids: Vec<Id>,
     /// The id as one part of a path.
     pub folder: String,
 }
 
 impl Student {
-    fn new(id: &str, name: &str, aliases: &[String]) -> Self {
-        Self {
-            id: id.to_owned(),
-            name: name.to_owned(),
-            aliases: aliases.to_vec(),
-            folder: String::new(),
+    /// The id is the download's, and the name the roster's.
+    fn new(person: &Enrolled) -> Self {
+        let mut sent = Vec::from_iter(&person.submitters);
+        // Work that came by mail does not rename a row from an LMS.
+        sent.sort_by_key(|it| !it.ids.iter().any(|id| id.kind.is_known()));
+        let member = person.member.map(|it| (&it.id, &it.name, &it.aliases, it.identity()));
+        let sent = sent.into_iter().map(|it| (&it.id, &it.name, &it.aliases, it.identity()));
+        let mut student = Self::default();
+        for (id, name, aliases, identity) in member.into_iter().chain(sent) {
+            student.aliases.extend([id].into_iter().chain(aliases).cloned());
+            student.ids.extend_from_slice(identity.ids());
+            if student.name.is_empty() {
+                student.name.clone_from(name);
+            }
         }
+        let first_sent = person.member.map_or(0, |member| 1 + member.aliases.len());
+        student.id = student.aliases.get(first_sent).unwrap_or(&student.aliases[0]).clone();
+        let mut seen = HashSet::from([student.id.clone()]);
+        student.aliases.retain(|alias| seen.insert(alias.clone()));
+        student.ids.sort();
+        student.ids.dedup();
+        student
     }
 
+    /// An id may also be given as grades.csv shows it.
     pub fn is_known_as(&self, id: &str) -> bool {
-        self.id == id || self.aliases.iter().any(|alias| alias == id)
+        self.id == id || one_line(&self.id) == id || self.aliases.iter().any(|alias| alias == id)
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.name, &self.aliases, &self.ids)
     }
 }
 
@@ -43,158 +78,111 @@ pub struct Team<'a> {
     pub is_off_roster: bool,
 }
 
-/// Whose team it is.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Owner {
-    Student(String),
-    Group(String),
-}
-
-/// The teams, in a fixed order.
+/// The teams, in a fixed order, and what a person must decide about them.
 pub fn teams<'a>(
     entries: &'a [Entry],
+    unplaced: &[Unplaced],
     roster: Option<&[Member]>,
+    groups: Option<Groups>,
     warnings: &mut Vec<String>,
-) -> Vec<Team<'a>> {
-    let mut roll = Roll::new(roster, entries, warnings);
-    let mut teams: BTreeMap<Owner, Team> = BTreeMap::new();
-    let mut owners: HashMap<String, Owner> = HashMap::new();
-    for entry in entries {
-        if let Some(group) = roll.group_that_sent(entry) {
-            teams.entry(group).or_default().work.push(entry);
-            continue;
+) -> Result<(Vec<Team<'a>>, Vec<Question>)> {
+    let (members, reads_groups) = (roster.unwrap_or_default(), groups != Some(Groups::Ignore));
+    let (mut entries, mut unplaced) = (Vec::from_iter(entries), unplaced.to_vec());
+    let mut roll = Roll::new(&entries, members, reads_groups);
+    let mut is_work = Vec::new();
+    for work in &roll.work {
+        let is_strangers = work
+            .senders
+            .iter()
+            .any(|&at| roll.people[at].member.is_none() && roll.people[at].may_be.is_empty());
+        if let Some(folder) = work.entry.may_be_class.as_ref().filter(|_| is_strangers) {
+            bail!(
+                Usage,
+                "{0} may be one student's work or a whole class's. For a class, give {0} itself \
+                 as the submissions. For one student, give a --roster that has `{1}`",
+                one_line(folder),
+                one_line(&work.entry.id)
+            );
         }
-        let mut people = submitters(entry);
-        let (mut owner, mut is_off_roster) = (Owner::Student(entry.id.clone()), false);
-        for student in &mut people {
-            match roll.place(student) {
-                Some(member) => owner = member.group.clone().map_or(owner, Owner::Group),
-                None => is_off_roster = roster.is_some(),
-            }
+        // A handout is no student, but only a roster can tell it from an essay.
+        let is_handout = is_strangers && roster.is_some() && work.entry.is_document;
+        if is_handout {
+            let file = Unplaced::new(&work.entry.id, "it is a document, and is not on the roster");
+            warnings.push(format!("not placed: {file}"));
+            unplaced.push(file);
         }
-        // Someone who is in two pieces of work joins them into one team, and has one row.
-        let owner = people.iter().find_map(|each| owners.get(&each.id)).cloned().unwrap_or(owner);
-        people.retain(|student| {
-            !owners.contains_key(&student.id)
-                && owners.insert(student.id.clone(), owner.clone()).is_none()
-        });
-        let team = teams.entry(owner).or_default();
-        team.members.extend(people);
-        team.work.push(entry);
-        team.is_off_roster |= is_off_roster;
+        is_work.push(!is_handout);
     }
-    for member in roll.absent().filter(|member| !owners.contains_key(&member.id)) {
-        let owner = member.group.clone().map_or(Owner::Student(member.id.clone()), Owner::Group);
-        let student = Student::new(&member.id, &member.name, &member.aliases);
-        teams.entry(owner).or_default().members.push(student);
+    if is_work.contains(&false) {
+        entries = entries.into_iter().zip(is_work).filter(|it| it.1).map(|it| it.0).collect();
+        roll = Roll::new(&entries, members, reads_groups);
+    }
+
+    let sharing = groups::share(&roll, groups)?;
+    let mut students: Vec<Student> = roll.people.iter().map(Student::new).collect();
+    // Those who sent work come first, in the download's order.
+    let mut seen = HashSet::new();
+    let senders = roll.work.iter().flat_map(|work| work.senders.iter().copied());
+    let order: Vec<usize> =
+        senders.chain(0..students.len()).filter(|&at| seen.insert(at)).collect();
+    tell_ids_apart(&mut students, &order);
+    name_folders(&mut students);
+
+    let doubts = Doubts::new(&roll, &sharing, &students);
+    let mut questions = if roster.is_some() { doubts.off_roster() } else { Vec::new() };
+    questions.extend(doubts.unplaced(&unplaced));
+    questions.extend(doubts.rival_work());
+    questions.extend(doubts.across_teams());
+    questions.extend(doubts.unlisted_groups(groups));
+    let by_name = roll.people.iter().zip(&students).filter(|(person, _)| person.is_found_by_name);
+    let by_name = short_list(by_name.map(|(_, student)| one_line(&student.name)), 5);
+    warnings.extend((!by_name.is_empty()).then(|| {
+        format!("the roster has none of the download's ids for {by_name}, who are matched by name")
+    }));
+
+    let mut teams: BTreeMap<usize, Team> = BTreeMap::new();
+    for at in order {
+        let team = teams.entry(sharing.team_of_person[at]).or_default();
+        team.members.push(std::mem::take(&mut students[at]));
+        team.is_off_roster |= roster.is_some() && roll.people[at].member.is_none();
+    }
+    for (entry, team) in entries.into_iter().zip(sharing.team_of_work) {
+        teams.entry(team).or_default().work.push(entry);
     }
     let mut teams: Vec<Team> = teams.into_values().collect();
-    name_folders(&mut teams);
-    teams
+    teams.sort_by_cached_key(|team| team.members.iter().map(|student| student.id.clone()).min());
+    Ok((teams, questions))
 }
 
-fn submitters(entry: &Entry) -> Vec<Student> {
-    let partners =
-        entry.partners.iter().map(|each| Student::new(&each.id, &each.name, &each.aliases));
-    [Student::new(&entry.id, &entry.name, &entry.aliases)].into_iter().chain(partners).collect()
-}
-
-/// The roster, as its members are ticked off.
-struct Roll<'a> {
-    members: &'a [Member],
-    has_roster: bool,
-    directory: Directory<'a>,
-    /// By their names in lower case.
-    groups: HashMap<String, &'a String>,
-    /// Some work has this member's id, so no other work is theirs by name.
-    is_claimed: Vec<bool>,
-    is_placed: Vec<bool>,
-    warnings: &'a mut Vec<String>,
-}
-
-impl<'a> Roll<'a> {
-    fn new(roster: Option<&'a [Member]>, entries: &[Entry], warnings: &'a mut Vec<String>) -> Self {
-        let members = roster.unwrap_or_default();
-        let groups = members.iter().filter_map(|member| member.group.as_ref());
-        let mut roll = Self {
-            members,
-            has_roster: roster.is_some(),
-            directory: Directory::new(members),
-            groups: groups.map(|group| (group.to_lowercase(), group)).collect(),
-            is_claimed: vec![false; members.len()],
-            is_placed: vec![false; members.len()],
-            warnings,
-        };
-        for entry in entries {
-            if let (Some(index), None) = (roll.member_that_sent(entry), roll.group_that_sent(entry))
-            {
-                roll.is_claimed[index] = true;
-            }
+/// One student's number in the download may be another's on the roster. The first in `order` keeps it.
+fn tell_ids_apart(students: &mut [Student], order: &[usize]) {
+    let all: HashSet<String> = students.iter().map(|student| student.id.clone()).collect();
+    let mut taken = HashSet::new();
+    for &at in order {
+        let student = &mut students[at];
+        if taken.contains(&student.id) {
+            let numbered = (2..).map(|number| format!("{}~{number}", student.id));
+            let mut others = student.aliases.iter().cloned().chain(numbered);
+            let free = others.find(|id| !all.contains(id) && !taken.contains(id));
+            student.id = free.unwrap_or_default();
         }
-        roll
-    }
-
-    fn member_that_sent(&self, entry: &Entry) -> Option<usize> {
-        self.directory.by_id(&entry.id, &entry.aliases)
-    }
-
-    fn group_that_sent(&self, entry: &Entry) -> Option<Owner> {
-        let names = [&entry.id, &entry.name];
-        let group = names.iter().find_map(|name| self.groups.get(&name.to_lowercase()))?;
-        // An LMS numbers its groups apart from its people, so a group's number may be a member's too.
-        let is_named = |index: usize| {
-            !entry.name.eq_ignore_ascii_case(group)
-                || self.members[index].name.eq_ignore_ascii_case(group)
-        };
-        (!self.member_that_sent(entry).is_some_and(is_named))
-            .then(|| Owner::Group((*group).clone()))
-    }
-
-    /// Ticks off the member that a student is, and gives the student that member's name and ids.
-    fn place(&mut self, student: &mut Student) -> Option<&'a Member> {
-        let Some(index) =
-            self.directory.by_id(&student.id, &student.aliases).or_else(|| self.by_name(student))
-        else {
-            let warning = format!("{} handed in work, but is not on the roster", student.id);
-            self.warnings.extend(self.has_roster.then_some(warning));
-            return None;
-        };
-        let member = &self.members[index];
-        if std::mem::replace(&mut self.is_placed[index], true) {
-            let (own, known) = (&student.id, &member.id);
-            self.warnings.push(format!("{own} is not the only work from {known} on the roster"));
-        }
-        student.aliases.splice(..0, [&member.id].into_iter().chain(&member.aliases).cloned());
-        if !member.name.is_empty() {
-            student.name = member.name.clone();
-        }
-        Some(member)
-    }
-
-    fn by_name(&mut self, student: &Student) -> Option<usize> {
-        let is_free = |&index: &usize| !self.is_claimed[index] && !self.is_placed[index];
-        let index = self.directory.by_name(&student.name).filter(is_free)?;
-        let (own, known, name) = (&student.id, &self.members[index].id, &student.name);
-        self.warnings
-            .push(format!("{own} is taken for {known} on the roster by name alone: {name}"));
-        Some(index)
-    }
-
-    fn absent(&self) -> impl Iterator<Item = &Member> {
-        let members = self.members.iter().zip(&self.is_placed);
-        members.filter(|(_, is_placed)| !**is_placed).map(|(member, _)| member)
+        taken.insert(student.id.clone());
     }
 }
 
 /// No two are the same, even on a disk that ignores letter case.
-fn name_folders(teams: &mut [Team]) {
+fn name_folders(students: &mut [Student]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
-    for student in teams.iter().flat_map(|team| &team.members) {
+    for student in students.iter() {
         *counts.entry(student.id.to_lowercase()).or_default() += 1;
     }
-    for student in teams.iter_mut().flat_map(|team| &mut team.members) {
-        student.folder = as_file_name(&student.id);
+    for student in students {
+        let name = as_file_name(&student.id);
+        // What cannot be seen, or turns text round, would let one folder pass for another.
+        let is_unseen = |symbol: char| !one_line(symbol.to_string()).starts_with(symbol);
+        student.folder = name.replace(is_unseen, "_");
         if counts[&student.id.to_lowercase()] > 1
+            || student.folder != name
             || !(1..=LONGEST_FOLDER_NAME).contains(&student.folder.len())
         {
             student.folder.truncate(student.folder.floor_char_boundary(LONGEST_FOLDER_NAME));
@@ -202,6 +190,3 @@ fn name_folders(teams: &mut [Team]) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

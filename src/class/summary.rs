@@ -109,6 +109,8 @@ pub struct Row {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    #[serde(default)]
+    pub ids: Vec<crate::identity::Id>,
     pub folder: String,
     pub status: Status,
     pub score: Option<Score>,
@@ -199,6 +201,7 @@ impl Row {
             id: student.id.clone(),
             name: student.name.clone(),
             aliases: student.aliases.clone(),
+            ids: student.ids.clone(),
             folder: student.folder.clone(),
             status: Status::of(report),
             score: total.score(),

@@ -8,7 +8,7 @@ use super::Exit;
 use super::class_output::Output;
 use super::console::Progress;
 use super::options::{CaseOptions, Isolation, MachineOptions, SuiteOptions};
-use crate::class::{self, ClassRun, Folder, Shard, Team};
+use crate::class::{self, ClassRun, Folder, Groups, Shard, Team};
 use crate::download::Download;
 use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// A table of ids, names, aliases and groups
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// What the roster's groups are, where that changes a mark
+    #[arg(long, value_enum)]
+    groups: Option<Groups>,
     /// The staff's decisions [default: DIR/overrides.toml]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -62,7 +65,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let download = Download::open(&arguments.submissions, &excluded)?;
     let mut warnings = Vec::new();
     let members = roster.as_ref().map(|roster| &roster.members[..]);
-    let teams = class::teams(&download.entries, members, &mut warnings);
+    let (teams, questions) = class::teams(
+        &download.entries,
+        &download.unplaced,
+        members,
+        arguments.groups,
+        &mut warnings,
+    )?;
     let chosen = choose(&arguments, &teams)?;
 
     let settings = arguments.machine.settings_for(&mut suite)?;
@@ -97,6 +106,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     run.check()?;
     let mut class = run.outline(&teams, arguments.shard);
     class.warnings.extend(warnings);
+    class.questions.extend(questions);
     if class.partial && before.as_ref().is_some_and(|before| !before.partial) {
         bail!(
             Usage,

@@ -71,12 +71,13 @@ fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
         entry.warnings.push(warning.into());
     }
     if latest.windows(2).any(|pair| pair[0].person.name != pair[1].person.name) {
-        entry.warnings.push("its files have one id, but more than one student's name".into());
+        entry.refusal = Some("its files have one id, but more than one student's name".into());
     }
     for upload in latest {
         if entry.name.is_empty() {
             entry.name = composed(upload.person.name.trim());
             entry.aliases = upload.person.aliases;
+            entry.ids = upload.person.ids;
         }
         entry.flagged_late |= upload.is_late;
         entry.parts.extend(upload.part);

@@ -7,6 +7,7 @@ use jiff::civil::DateTime;
 use super::attempts::Upload;
 use super::store::{Node, Store};
 use super::{Part, Person, Time};
+use crate::identity::Kind;
 use crate::paths::file_name;
 use crate::text::{decode, pattern};
 
@@ -52,7 +53,7 @@ pub fn uploads(store: &Store, nodes: &[Node]) -> Vec<Option<Upload>> {
             let mut titles = titles.iter().rev().filter(|title| !title.is_empty());
             let known = titles.find_map(|title| owner.strip_prefix(title));
             let id = known.or(owner.rsplit('_').next()).filter(|id| !id.is_empty());
-            Person { id: id.unwrap_or(owner).into(), ..Person::default() }
+            Person::new(Kind::Username, id.unwrap_or(owner), "")
         });
         let original = originals.get(&(owner, stamp, node.name().to_owned()));
         let is_typed = typed.contains(node.name());
@@ -84,7 +85,7 @@ impl<'a> Name<'a> {
 fn person(receipt: &str, owner: &str) -> Option<Person> {
     let line = receipt.lines().find(|line| !line.trim().is_empty())?;
     let found = pattern!(r"^[^:：]*[:：](.*)\(([^()]+)\)\s*$").captures(line)?;
-    let person = Person { id: found[2].into(), name: found[1].into(), aliases: Vec::new() };
+    let person = Person::new(Kind::Username, &found[2], &found[1]);
     owner.ends_with(&format!("_{}", person.id)).then_some(person)
 }
 

@@ -5,6 +5,7 @@ use jiff::civil::DateTime;
 use super::attempts::Upload;
 use super::store::Node;
 use super::{Part, Person, Time};
+use crate::identity::Kind;
 use crate::text::{composed, pattern};
 
 /// How months begin in English, French, Spanish, Portuguese, German and Dutch.
@@ -38,14 +39,13 @@ pub fn upload(node: &Node) -> Option<Upload> {
         !field.contains(' ')
             && (!field.contains(char::is_uppercase) || field.contains(char::is_numeric))
     };
-    let (aliases, name) = match &fields[1..at] {
-        [username, name @ ..] if !name.is_empty() && is_username(username) => {
-            (vec![username.to_string()], name)
-        }
-        name => (Vec::new(), name),
+    let (username, name) = match &fields[1..at] {
+        [username, name @ ..] if !name.is_empty() && is_username(username) => (*username, name),
+        name => ("", name),
     };
     Some(Upload {
-        person: Person { id: ids[1].into(), name: name.join(" - "), aliases },
+        person: Person::new(Kind::BrightspaceUser, &ids[1], &name.join(" - "))
+            .with_alias(Kind::Username, username),
         assignment: ids[2].into(),
         attempt: fields[at].into(),
         time: time(fields[at]).map(Time::Local),

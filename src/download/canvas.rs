@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::attempts::Upload;
 use super::store::Node;
 use super::{Part, Person};
+use crate::identity::Kind;
 use crate::text::pattern;
 
 pub fn uploads(nodes: &[Node]) -> Vec<Option<Upload>> {
@@ -37,8 +38,9 @@ fn upload(node: &Node) -> Option<(Upload, String)> {
     let found = anonymous.captures(node.name()).or_else(|| named.captures(node.name()))?;
     let field = |name| found.name(name).map_or("", |field| field.as_str());
     let is_typed = !field("typed").is_empty();
+    let kind = if found.name("name").is_some() { Kind::CanvasUser } else { Kind::Unknown };
     let upload = Upload {
-        person: Person { id: field("id").into(), name: field("name").into(), aliases: Vec::new() },
+        person: Person::new(kind, field("id"), field("name")),
         is_late: !field("late").is_empty(),
         part: Some(Part::named(node, field(if is_typed { "typed" } else { "file" }))),
         is_typed,

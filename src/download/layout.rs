@@ -1,10 +1,13 @@
 //! Finds the folder that holds the students, and tells whose layout it has.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::attempts::{self, Upload};
 use super::store::{Node, Store};
-use super::{Download, Listing, blackboard, brightspace, canvas, gradescope, moodle, plain};
+use super::{
+    Download, Listing, Unplaced, blackboard, brightspace, canvas, gradescope, lone, moodle, plain,
+};
 use crate::error::Result;
 use crate::submission::is_zip;
 use crate::text::pattern;
@@ -15,7 +18,7 @@ const MOST_WRAPPERS: usize = 4;
 struct Level {
     /// What could be a student's.
     nodes: Vec<Node>,
-    unplaced: Vec<String>,
+    unplaced: Vec<Unplaced>,
     is_repository: bool,
 }
 
@@ -38,7 +41,7 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
         None => {
             let wraps = |pair: &[Level]| {
                 pair[0].only().is_some_and(|only| {
-                    plain::is_class(only, &pair[1].nodes, pair[1].is_repository)
+                    lone::is_class(&store, only, &pair[1].nodes, pair[1].is_repository)
                 })
             };
             // All that is within a clone is one student's.
@@ -46,7 +49,16 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
             let reach = clone.map_or(levels.len(), |outer| outer + 2);
             let depth = levels[..reach].windows(2).rposition(wraps).map_or(0, |outer| outer + 1);
             levels.truncate(depth + 1);
-            (plain::LAYOUT, plain::list(&levels[depth].nodes))
+            let mut listing = plain::list(&levels[depth].nodes);
+            let mut work = levels[depth].nodes.iter().filter(|node| !plain::is_document(node));
+            if let (Some(only), None) = (work.next(), work.next())
+                && may_be_class(&store, only).unwrap_or(false)
+            {
+                let own = listing.entries.iter_mut().find(|entry| !entry.is_document);
+                let shown = path.join(&only.path).display().to_string();
+                own.into_iter().for_each(|entry| entry.may_be_class = Some(shown.clone()));
+            }
+            (plain::LAYOUT, listing)
         }
     };
     let innermost = levels.pop().map(|level| level.unplaced);
@@ -54,9 +66,38 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
     listing.unplaced.extend(levels.iter().flat_map(Level::all_but_only));
     if store.has_hidden_entries() {
         let why = "it has entries of the same name, of which the last was read";
-        listing.unplaced.push(format!("{}: {why}", path.display()));
+        listing.unplaced.push(Unplaced::work(&path.display().to_string(), why));
     }
     Ok(Download { layout, entries: listing.entries, unplaced: listing.unplaced, store })
+}
+
+/// Whether what was taken for one student's has several programs that have nothing to do with each other.
+fn may_be_class(store: &Store, node: &Node) -> Result<bool> {
+    let opened = node.on_disk().filter(|_| !node.is_folder()).map(|zip| Store::open(zip, &[]));
+    let opened = opened.transpose()?;
+    let (store, top) = opened.as_ref().map_or((store, node), |(store, top)| (store, top));
+    let mut level = Level::read(store, top)?;
+    for _ in 0..MOST_WRAPPERS {
+        match level.only().filter(|only| only.is_folder() && !lone::is_of_project(only.name())) {
+            Some(only) => level = Level::read(store, only)?,
+            None => break,
+        }
+    }
+    Ok(lone::unrelated(store, &level.nodes) > 1)
+}
+
+/// Whether this is the zip that the `nodes` were unpacked from.
+fn is_unpacked(zip: &Node, nodes: &[Node]) -> bool {
+    let names = |path| {
+        let (store, top) = Store::open(path, &[]).ok()?;
+        Level::read(&store, &top).ok()
+    };
+    zip.on_disk().filter(|_| !zip.is_folder() && is_zip(zip.name())).and_then(names).is_some_and(
+        |level| {
+            let here: HashSet<&str> = nodes.iter().map(Node::name).collect();
+            !level.nodes.is_empty() && level.nodes.iter().all(|node| here.contains(node.name()))
+        },
+    )
 }
 
 /// The folder that an LMS's zip was saved to stands for that zip.
@@ -89,9 +130,11 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
         let entries = attempts::latest(uploads.into_iter().flatten());
         let mut listing = Listing { entries, unplaced: Vec::new() };
         for node in unmatched {
-            if !(layout == "Brightspace" && brightspace::is_index(node)) {
-                listing
-                    .add_unplaced(node, &format!("it is not named as {layout} names a submission"));
+            if is_unpacked(node, nodes) {
+                listing.unplaced.push(Unplaced::new(&node.path, "it is unpacked here already"));
+            } else if !(layout == "Brightspace" && brightspace::is_index(node)) {
+                let why = format!("it is not named as {layout} names a submission");
+                listing.unplaced.push(Unplaced::of(node, &why));
             }
         }
         Some((layout, listing))
@@ -114,7 +157,12 @@ impl Level {
                 _ => node.kind.skip_reason(),
             };
             match skip_reason {
-                Some(why) => level.unplaced.push(format!("{}: it {why}", node.path)),
+                Some(why) => {
+                    let mut file = Unplaced::of(&node, &format!("it {why}"));
+                    // Editors and tools leave hidden files everywhere.
+                    file.may_be_work &= node.name() == ".." || !node.name().starts_with('.');
+                    level.unplaced.push(file);
+                }
                 None => level.nodes.push(node),
             }
         }
@@ -123,13 +171,20 @@ impl Level {
 
     /// The one thing here, leaving aside the staff's own files.
     fn only(&self) -> Option<&Node> {
+        // With nothing beside it, `solutions` holds the students'.
+        if let [only] = &self.nodes[..]
+            && plain::is_staff_program(only)
+        {
+            return Some(only);
+        }
         let mut nodes = self.nodes.iter().filter(|node| !plain::is_staff_file(node));
         nodes.next().filter(|_| nodes.next().is_none())
     }
 
-    fn all_but_only(&self) -> impl Iterator<Item = String> {
-        let beside = self.nodes.iter().filter(|node| plain::is_staff_file(node));
-        let beside = beside.map(|node| format!("{}: it lies beside the submissions", node.path));
+    fn all_but_only(&self) -> impl Iterator<Item = Unplaced> {
+        let beside =
+            self.nodes.iter().filter(|node| self.nodes.len() > 1 && plain::is_staff_file(node));
+        let beside = beside.map(|node| Unplaced::new(&node.path, "it lies beside the submissions"));
         beside.chain(self.unplaced.iter().cloned())
     }
 }

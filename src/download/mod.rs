@@ -10,6 +10,7 @@ mod canvas;
 mod git;
 mod gradescope;
 mod layout;
+mod lone;
 mod moodle;
 mod originals;
 mod plain;
@@ -17,12 +18,14 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Result, bail, error};
+use crate::identity::{Id, Identity, Kind};
 use crate::submission::{Intake, Submission};
 use store::{Node, Store};
 
@@ -31,9 +34,37 @@ pub struct Download {
     pub layout: &'static str,
     /// Sorted by id, and no two have the same.
     pub entries: Vec<Entry>,
-    /// "path: why", for all that is no student's work.
-    pub unplaced: Vec<String>,
+    pub unplaced: Vec<Unplaced>,
     store: Store,
+}
+
+/// Something in the download that was given to no student.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unplaced {
+    pub path: String,
+    pub why: String,
+    /// Nothing shows that it is the staff's, or no program.
+    pub may_be_work: bool,
+}
+
+impl Unplaced {
+    pub fn new(path: &str, why: &str) -> Self {
+        Self { path: path.into(), why: why.into(), may_be_work: false }
+    }
+
+    fn work(path: &str, why: &str) -> Self {
+        Self { may_be_work: true, ..Self::new(path, why) }
+    }
+
+    fn of(node: &Node, why: &str) -> Self {
+        Self { may_be_work: plain::may_be_work(node), ..Self::new(&node.path, why) }
+    }
+}
+
+impl fmt::Display for Unplaced {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.path, self.why)
+    }
 }
 
 /// One student's latest attempt.
@@ -46,11 +77,18 @@ pub struct Entry {
     pub name: String,
     /// Other ids that the download gives.
     pub aliases: Vec<String>,
+    /// The id and the aliases, with their kinds.
+    pub ids: Vec<Id>,
     /// Other submitters of the same work.
     pub partners: Vec<Person>,
     pub submitted: Option<Time>,
     pub flagged_late: bool,
     pub attempts: usize,
+    /// It is a loose document, which may as well be a handout.
+    pub is_document: bool,
+    /// Its path, if it is all that the download has, and looks like several students' work.
+    #[serde(skip)]
+    pub may_be_class: Option<String>,
     #[serde(skip)]
     parts: Vec<Part>,
     /// The attempts before it, newest first.
@@ -68,6 +106,33 @@ pub struct Person {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    pub ids: Vec<Id>,
+}
+
+impl Entry {
+    pub fn submitters(&self) -> impl Iterator<Item = Person> {
+        let (id, name) = (self.id.clone(), self.name.clone());
+        let first = Person { id, name, aliases: self.aliases.clone(), ids: self.ids.clone() };
+        [first].into_iter().chain(self.partners.iter().cloned())
+    }
+}
+
+impl Person {
+    fn new(kind: Kind, id: &str, name: &str) -> Self {
+        Self { id: id.into(), name: name.into(), aliases: Vec::new(), ids: vec![Id::new(kind, id)] }
+    }
+
+    fn with_alias(mut self, kind: Kind, alias: &str) -> Self {
+        if !alias.is_empty() {
+            self.aliases.push(alias.into());
+            self.ids.push(Id::new(kind, alias));
+        }
+        self
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.name, &self.aliases, &self.ids)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -100,7 +165,7 @@ struct Part {
 #[derive(Default)]
 struct Listing {
     entries: Vec<Entry>,
-    unplaced: Vec<String>,
+    unplaced: Vec<Unplaced>,
 }
 
 impl Download {
@@ -118,7 +183,8 @@ impl Download {
         if download.unplaced.is_empty() {
             bail!(Usage, "there are no submissions in {shown}: it is empty");
         }
-        let unplaced = crate::text::clip(download.unplaced.join("\n"), 10);
+        let unplaced = Vec::from_iter(download.unplaced.iter().map(Unplaced::to_string));
+        let unplaced = crate::text::clip(unplaced.join("\n"), 10);
         bail!(Usage, "there are no submissions in {shown}, only:\n{unplaced}")
     }
 
@@ -147,11 +213,5 @@ impl Download {
             .earlier
             .iter()
             .map(|parts| self.submission(&Entry { parts: parts.clone(), ..Entry::default() }, None))
-    }
-}
-
-impl Listing {
-    fn add_unplaced(&mut self, node: &Node, why: &str) {
-        self.unplaced.push(format!("{}: {why}", node.path));
     }
 }

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::store::Node;
-use super::{Entry, Listing, Part};
+use super::{Entry, Listing, Part, Unplaced};
+use crate::identity::{Id, Kind};
 use crate::text::{composed, list as in_words, pattern};
 
 pub const LAYOUT: &str = "folder";
-
-/// More loose files than one student is likely to have, with no sign of a project among them.
-const SMALLEST_CLASS: usize = 5;
 
 pub fn list(nodes: &[Node]) -> Listing {
     let mut students: BTreeMap<String, Vec<&Node>> = BTreeMap::new();
@@ -20,7 +18,7 @@ pub fn list(nodes: &[Node]) -> Listing {
     for (id, nodes) in students {
         if nodes.iter().all(|node| is_staff_file(node)) {
             let why = "it looks like the staff's, not a student's";
-            nodes.iter().for_each(|node| listing.add_unplaced(node, why));
+            listing.unplaced.extend(nodes.iter().map(|node| Unplaced::new(&node.path, why)));
             continue;
         }
         // Uploads with one id are kept together, so that a person is asked to choose only if they differ.
@@ -31,12 +29,40 @@ pub fn list(nodes: &[Node]) -> Listing {
         let names = in_words(nodes.iter().map(|node| node.name()));
         let warning = (!is_alone).then(|| format!("{names} were read as one submission"));
         let (parts, warnings) = (nodes.iter().map(part).collect(), warning.into_iter().collect());
-        listing.entries.push(Entry { id, attempts: 1, parts, warnings, ..Entry::default() });
+        let ids = vec![Id::new(Kind::Unknown, &id)];
+        let is_document = !nodes.iter().any(|node| may_be_work(node));
+        listing.entries.push(Entry {
+            id,
+            ids,
+            attempts: 1,
+            is_document,
+            parts,
+            warnings,
+            ..Entry::default()
+        });
     }
+    add_ids_after_prefix(&mut listing.entries);
     listing
 }
 
-fn id(node: &Node) -> &str {
+/// Repositories are often named ASSIGNMENT-USERNAME. What only some have is a part of their names.
+fn add_ids_after_prefix(entries: &mut [Entry]) {
+    let mut work = Vec::from_iter(entries.iter_mut().filter(|entry| !entry.is_document));
+    let [first, _, ..] = &work[..] else { return };
+    let first = first.id.clone();
+    for (at, _) in first.match_indices(['-', '_']) {
+        if !work.iter().all(|entry| entry.id.starts_with(&first[..=at])) {
+            return;
+        }
+        for entry in &mut work {
+            // `team-7` is not student 7's.
+            let rest = Some(&entry.id[at + 1..]).filter(|rest| rest.contains(char::is_alphabetic));
+            entry.ids.extend(rest.map(|rest| Id::new(Kind::Unknown, rest)));
+        }
+    }
+}
+
+pub fn id(node: &Node) -> &str {
     let ending = pattern!(r"(?i)(\.tar)?\.[a-z7][a-z0-9+]{0,5}~?$").find(node.name());
     let ending = ending.filter(|ending| !node.is_folder() && ending.start() > 0);
     ending.map_or(node.name(), |ending| &node.name()[..ending.start()])
@@ -47,15 +73,26 @@ pub fn is_staff_file(node: &Node) -> bool {
     let file = pattern!(
         r"(?ix) \.(csv|tsv|xlsx?|ods|numbers|toml|json|ya?ml|log)$
         | ^(readme|notes?|todo|license|makefile|index|roster|grades|rubric|instructions)
-           (\.(md|txt|pdf|docx?|html?))?$"
+           (\.(md|txt|pdf|docx?|html?))?$
+        | ^(handout|syllabus|spec|(assignment|homework|hw|lab)[\ _-]?[0-9]*)\.(md|pdf|docx?|html?)$"
     );
-    match node.is_folder() {
-        true => ["__pycache__", "node_modules", "lost+found"].contains(&node.name()),
-        false => file.is_match(node.name()),
-    }
+    is_staff_program(node)
+        || match node.is_folder() {
+            true => ["__pycache__", "node_modules", "lost+found"].contains(&node.name()),
+            false => file.is_match(node.name()),
+        }
 }
 
-fn is_archive(node: &Node) -> bool {
+/// The instructor's answer, the starter code, or a script that grades.
+pub fn is_staff_program(node: &Node) -> bool {
+    let name = pattern!(
+        r"(?ix)^( ((model|sample|reference|instructor|staff)[\ _-]?)? solutions?
+        | reference | starter([\ _-]?code)? | skeleton | template | (auto)?grader? | run[_-]?tests )$"
+    );
+    name.is_match(id(node))
+}
+
+pub fn is_archive(node: &Node) -> bool {
     pattern!(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$").is_match(node.name())
 }
 
@@ -65,28 +102,7 @@ pub fn is_document(node: &Node) -> bool {
     is_staff_file(node) || (!node.is_folder() && document.is_match(node.name()))
 }
 
-/// Whether a folder that is all alone holds a class, rather than the work of a class of one.
-pub fn is_class(folder: &Node, contents: &[Node], is_repository: bool) -> bool {
-    let of_class = pattern!(r"(?i)(^|[^a-z])(submissions|students|class|handins|repos)([^a-z]|$)");
-    let of_project = pattern!(
-        r"(?ix)^(src|source|include|lib|bin|build|tests?|docs?|makefile|cmakelists\.txt|cargo\.toml
-        |(main|solution|__init__)(\.\w+)?|.*\.(h|hpp|sln|vcxproj)
-        |(part|task|problem|question|ex|exercise|q)[\ _-]?[0-9]{1,2}(\.\w+)?)$"
-    );
-    if folder.path.split('/').any(|part| of_project.is_match(part)) {
-        return false;
-    }
-    let students = contents.iter().filter(|node| !is_document(node));
-    let folders_and_zips =
-        students.clone().filter(|node| node.is_folder() || is_archive(node)).count();
-    let students = students.count();
-    // A zip is most often made of a folder, and a folder is most often named by itself.
-    let smallest_class = if folder.on_disk().is_some() { SMALLEST_CLASS } else { 2 };
-    let is_project = is_repository || contents.iter().any(|node| of_project.is_match(node.name()));
-    let has_many =
-        students >= smallest_class || (folders_and_zips >= 2 && folders_and_zips * 2 > students);
-    match is_project {
-        true => folders_and_zips >= 2 * SMALLEST_CLASS && folders_and_zips * 10 >= students * 9,
-        false => has_many || of_class.is_match(folder.name()),
-    }
+/// Mail turns `sum.py` into `sum.py.txt`.
+pub fn may_be_work(node: &Node) -> bool {
+    !is_document(node) || pattern!(r"(?i)\.[a-z+]{1,4}\.txt$").is_match(node.name())
 }

@@ -5,6 +5,7 @@ mod column;
 mod encoding;
 mod gradebook;
 mod headings;
+mod id_columns;
 mod matching;
 mod people;
 mod roster;
@@ -26,6 +27,7 @@ pub struct Grade<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub aliases: &'a [String],
+    pub ids: &'a [crate::identity::Id],
     /// Of full marks, which it may pass. With none, the cell stays as it was.
     pub share: Option<Points>,
     /// Ours, which is used where the file states no maximum.

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use super::cells::Row;
 use super::headings::{Role, match_key};
+use super::id_columns;
 use super::table::Table;
 use super::worksheet::{Worksheet, participant};
 use crate::error::{Result, bail};
+use crate::identity::{Id, Identity, Kind};
 use crate::text::{list, pattern, visible};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,7 +18,15 @@ pub struct Member {
     pub name: String,
     /// Other ids, such as an email address or a username.
     pub aliases: Vec<String>,
+    /// The id and the aliases, with their kinds.
+    pub ids: Vec<Id>,
     pub group: Option<String>,
+}
+
+impl Member {
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.name, &self.aliases, &self.ids)
+    }
 }
 
 /// The people, each with the index of their row. Someone who has only a name has an empty id.
@@ -41,20 +51,26 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
         );
     }
     table.check_widths()?;
+    let kind = |&(_, column): &(usize, usize)| match identifier == Some(column) {
+        true => Kind::MoodleParticipant,
+        false => id_columns::kind(table, column),
+    };
+    let kinds: Vec<Kind> = ranked.iter().map(kind).collect();
     let mut people = Vec::new();
     for (index, row) in table.rows.iter().enumerate() {
         let mut ids: Vec<&str> = ranked.iter().map(|&(_, column)| as_id(row.get(column))).collect();
         if let Some((_, number)) = identifier.and_then(|column| participant(row.get(column))) {
             ids[0] = number;
         }
-        ids.retain(|id| !id.is_empty());
+        let mut ids: Vec<Id> = kinds.iter().zip(ids).map(|(&kind, id)| Id::new(kind, id)).collect();
+        ids.retain(|id| !id.text.is_empty());
         if ids.is_empty() && is_about_columns(table, row, people.is_empty())
             || is_total_or_note(table, index)
         {
             continue;
         }
-        let id = ids.first().copied().unwrap_or_default();
-        if is_rounded(id) {
+        let id = ids.first().map(|id| id.text.clone()).unwrap_or_default();
+        if is_rounded(&id) {
             bail!(
                 Usage,
                 "row {}: a spreadsheet has rounded the id to {id}. Export the file again, and \
@@ -62,9 +78,11 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
                 row.number
             );
         }
-        let aliases = aliases(table, row, &ids);
-        let member =
-            Member { id: id.into(), name: name(table, row), aliases, group: group(table, row) };
+        ids.extend(listed_aliases(table, row));
+        ids.retain(|id| !id.text.is_empty() && !is_rounded(&id.text));
+        let mut seen = HashSet::from([&id]);
+        let aliases = ids.iter().map(|id| &id.text).filter(|it| seen.insert(it)).cloned().collect();
+        let member = Member { id, name: name(table, row), aliases, ids, group: group(table, row) };
         people.push((index, member));
     }
     if people.is_empty() {
@@ -73,13 +91,10 @@ pub fn people(table: &Table) -> Result<Vec<(usize, Member)>> {
     Ok(people)
 }
 
-/// The row's `ids` after the first, and then those that it lists.
-fn aliases(table: &Table, row: &Row, ids: &[&str]) -> Vec<String> {
+fn listed_aliases(table: &Table, row: &Row) -> impl Iterator<Item = Id> {
     let lists = row.texts().zip(&table.roles).filter(|(_, role)| **role == Some(Role::Aliases));
-    let listed = lists.flat_map(|(cell, _)| cell.split([',', ';', '|', '\n'])).map(as_id);
-    let mut seen = HashSet::from(["", ids.first().copied().unwrap_or_default()]);
-    let all = ids.iter().copied().chain(listed);
-    all.filter(|alias| !is_rounded(alias) && seen.insert(*alias)).map(Into::into).collect()
+    let listed = lists.flat_map(|(cell, _)| cell.split([',', ';', '|', '\n']));
+    listed.map(|alias| Id::new(Kind::Alias, as_id(alias)))
 }
 
 /// Canvas puts rows such as `Points Possible` above the students, in the teacher's language.

@@ -48,6 +48,7 @@ fn members(table: &Table) -> Result<Vec<Member>> {
             bail!(Usage, "row {row}: {id:?} is in another group in row {first_row}");
         }
         known.group = known.group.take().or(member.group);
+        known.ids.extend(member.ids);
         known.aliases.extend(member.aliases);
         known.aliases.sort();
         known.aliases.dedup();

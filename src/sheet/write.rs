@@ -1,6 +1,6 @@
 //! Spreadsheets of our own.
 
-use crate::text::pattern;
+use crate::text::{one_line, pattern};
 
 /// UTF-8 with no byte order mark, commas and `\n`.
 pub fn write_csv(rows: &[Vec<String>]) -> Vec<u8> {
@@ -10,8 +10,8 @@ pub fn write_csv(rows: &[Vec<String>]) -> Vec<u8> {
     writer.into_inner().unwrap_or_default()
 }
 
-/// Puts `'` before what a spreadsheet would take for a formula. A spreadsheet that expects
-/// semicolons or tabs starts a new cell after one of those, or after a line break.
+/// Spells out what cannot be seen, and puts `'` before what a spreadsheet would take for a formula.
+/// A spreadsheet that expects semicolons starts a new cell after one.
 pub fn as_text_cell(text: &str) -> String {
-    pattern!(r#"(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠])"#).replace_all(text, "$1'$2").into_owned()
+    pattern!(r#"(^|;)([\s"]*[=+\-@＝＋－＠])"#).replace_all(&one_line(text), "$1'$2").into_owned()
 }

@@ -6,7 +6,8 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::store::{Node, Store};
-use super::{Entry, Listing, Part, Person, Time};
+use super::{Entry, Listing, Part, Person, Time, Unplaced};
+use crate::identity::Kind;
 use crate::text::{composed, list as in_words, pattern};
 use metadata::{Record, Submitter};
 
@@ -17,7 +18,7 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
     let mut listing = Listing::default();
     let mut records = Vec::new();
     if let Err(why) = store.read(file, |file| metadata::read(file, &mut records)) {
-        listing.add_unplaced(file, &why.to_string());
+        listing.unplaced.push(Unplaced::work(&file.path, &why.to_string()));
     }
     let mut unclaimed: HashMap<_, _> = nodes.iter().map(|node| (node.name(), node)).collect();
     unclaimed.remove(METADATA);
@@ -35,30 +36,31 @@ pub fn list(store: &Store, nodes: &[Node]) -> Option<Listing> {
         let everyone = in_words(people.iter().map(|person| &person.id));
         let Some(node) = unclaimed.remove(record.key.as_str()) else {
             let why = format!("{METADATA} names it as the work of {everyone}, but it is not there");
-            listing.unplaced.push(format!("{}: {why}", record.key));
+            listing.unplaced.push(Unplaced::work(&record.key, &why));
             continue;
         };
         people.retain(|person| seen.insert(person.id.clone()));
         if people.is_empty() {
-            listing.add_unplaced(node, &format!("there is a later submission by {everyone}"));
+            let why = format!("there is a later submission by {everyone}");
+            listing.unplaced.push(Unplaced::new(&node.path, &why));
             continue;
         }
-        let Person { id, name, aliases } = people.remove(0);
+        let Person { id, name, aliases, ids } = people.remove(0);
         let (submitted, attempts) = (record.created.map(Time::Exact), record.earlier_attempts + 1);
-        let owned = Entry { id, name, aliases, partners: people, ..entry(node) };
+        let owned = Entry { id, name, aliases, ids, partners: people, ..entry(node) };
         listing.entries.push(Entry { submitted, attempts, ..owned });
     }
     let times: HashMap<&str, _> =
         records.iter().map(|record| (record.key.as_str(), record.created)).collect();
     for (name, node) in unclaimed {
+        let why = format!("{METADATA} does not say whose work it is");
+        listing.unplaced.push(Unplaced::of(node, &why));
         if pattern!("^submission_[0-9]+$").is_match(name) && seen.insert(name.into()) {
             listing.entries.push(Entry {
                 submitted: times.get(name).copied().flatten().map(Time::Exact),
                 warnings: vec![format!("{METADATA} does not say whose work {name} is")],
                 ..entry(node)
             });
-        } else {
-            listing.add_unplaced(node, &format!("{METADATA} does not say whose work it is"));
         }
     }
     Some(listing)
@@ -86,8 +88,10 @@ fn shared_sids(records: &[Record]) -> HashSet<&str> {
 fn person(submitter: &Submitter, shared_sids: &HashSet<&str>) -> Option<Person> {
     let Submitter { name, sid, email } = submitter;
     let sid = if shared_sids.contains(sid.as_str()) { "" } else { sid };
-    let mut ids = [sid, email].into_iter().filter(|id| !id.is_empty()).map(composed);
-    let name = composed(name);
-    let id = ids.next().or_else(|| Some(name.clone()).filter(|name| !name.is_empty()))?;
-    Some(Person { id, name, aliases: ids.collect() })
+    let ids = [(Kind::StudentNumber, sid), (Kind::Email, email), (Kind::Unknown, name)];
+    let (kind, id) = ids.into_iter().find(|(_, id)| !id.is_empty())?;
+    let alias = if kind == Kind::StudentNumber { email } else { "" };
+    Some(
+        Person::new(kind, &composed(id), &composed(name)).with_alias(Kind::Email, &composed(alias)),
+    )
 }

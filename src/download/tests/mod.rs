@@ -105,6 +105,7 @@ fn every_way(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], check: impl Fn(&Open
 }
 
 #[track_caller]
-fn assert_says(messages: &[String], words: &str) {
+fn assert_says(messages: &[impl ToString], words: &str) {
+    let messages = Vec::from_iter(messages.iter().map(ToString::to_string));
     assert!(messages.iter().any(|message| message.contains(words)), "{words:?} in {messages:?}");
 }

@@ -13,6 +13,7 @@ fn fill(bytes: impl AsRef<[u8]>, given: &[Given]) -> Filled {
         id,
         name,
         aliases,
+        ids: &[],
         share: share.map(|share| whole(share) / whole(1000)),
         maximum,
     });
@@ -134,8 +135,14 @@ fn the_column_is_asked_for_or_found_by_its_title() {
          Points Possible,,,1,2,3,(read only)\n\"Li, Sam\",4,,,,,\n",
     );
     let written = |column, titles: &[&str]| {
-        let grade =
-            Grade { id: "4", name: "", aliases: &[], share: Some(whole(1)), maximum: &whole(9) };
+        let grade = Grade {
+            id: "4",
+            name: "",
+            aliases: &[],
+            ids: &[],
+            share: Some(whole(1)),
+            maximum: &whole(9),
+        };
         let bytes = Gradebook::read(file.path(), column, titles)
             .map_err(|error| error.to_string())?
             .fill(&[grade])
@@ -191,6 +198,7 @@ fn a_damaged_gradebook_never_panics() {
                 id: "4",
                 name: "Li",
                 aliases: &[],
+                ids: &[],
                 share: Some(whole(1)),
                 maximum: &whole(0),
             };

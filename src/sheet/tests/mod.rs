@@ -40,7 +40,7 @@ fn no_cell_of_ours_becomes_a_formula() {
     for formula in ["=1+1", "+1", "-x", "@SUM(A1)", "  =1"] {
         assert_eq!(as_text_cell(formula), format!("'{formula}"));
     }
-    assert_eq!(as_text_cell("a;=1\n=2"), "a;'=1\n'=2");
+    assert_eq!(as_text_cell("a;=1\n=2\x1b\u{202e}"), r"a;'=1\n=2\x1b\u{202e}");
 }
 
 #[test]

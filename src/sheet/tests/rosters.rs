@@ -3,7 +3,7 @@ use crate::sheet::{Member, Roster};
 
 /// Each as `id/name/aliases/group`.
 fn members(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let shown = |Member { id, name, aliases, group }| {
+    let shown = |Member { id, name, aliases, group, .. }| {
         format!("{id}/{name}/{}/{}", aliases.join(" "), group.unwrap_or_default())
     };
     Roster::read(saved(bytes).path()).unwrap().members.into_iter().map(shown).collect()

@@ -95,8 +95,8 @@ fn a_roster_gives_names_aliases_and_groups() {
     let folder = class();
     folder.write("roster.csv", "\u{feff}ID,Name,Alias,Group\r\n00123,\"Núñez, José\",ada,red\r\n00124,=1+1,,red\r\nbo,Bo,,\r\n00126,Absent,,\r\n");
     folder
-        .grader(&format!("{CLASS} --roster roster.csv"))
-        .exits(0)
+        .grader(&format!("{CLASS} --roster roster.csv --groups teams"))
+        .exits(4)
         .says("cy handed in work, but is not on the roster");
     assert_eq!(
         grades(&folder),
@@ -127,6 +127,9 @@ fn a_later_upload_with_no_program_zeroes_nobody() {
     {
         folder.write(&format!("in/{id}-64 - Ada Ames - Jan 2, 2027 {time} PM/{name}"), RIGHT);
     }
-    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(4).says("another upload");
+    folder
+        .grader(&format!("{CLASS} --roster roster.csv --groups teams"))
+        .exits(4)
+        .says("another upload");
     assert_eq!(grades(&folder), ["1 10 graded", "2 10 graded", "3  needs-review"]);
 }

@@ -1,5 +1,6 @@
 //! `class` and `merge`.
 
+mod identity;
 mod inputs;
 mod judgement;
 mod pages;

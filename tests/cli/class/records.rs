@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use super::*;
 
-const STORED: &str =
-    "class --suite suite in --roster roster.csv --overrides overrides.toml --out out";
+const STORED: &str = "class --suite suite in --roster roster.csv --groups teams --overrides overrides.toml --out out";
 
 /// A class with a team, late work, a review and each kind of override, as the first release graded it.
 fn stored_class() -> Folder {
