@@ -57,5 +57,10 @@ impl Report {
 /// JSON that can also be printed to a CI log, where `##[` anywhere would start a command.
 pub fn json(value: &impl serde::Serialize) -> String {
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    // JSON allows these raw, but a terminal acts on them.
+    let controls = crate::text::pattern!(r"[\u007f-\u009f\p{Bidi_Control}]");
+    let json = controls.replace_all(&json, |found: &regex::Captures| {
+        found[0].encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect::<String>()
+    });
     json.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b") + "\n"
 }
