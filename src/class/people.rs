@@ -84,6 +84,7 @@ pub fn teams<'a>(
     unplaced: &[Unplaced],
     roster: Option<&[Member]>,
     groups: Option<Groups>,
+    assignments: usize,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Team<'a>>, Vec<Question>)> {
     let (members, reads_groups) = (roster.unwrap_or_default(), groups != Some(Groups::Ignore));
@@ -95,7 +96,11 @@ pub fn teams<'a>(
             .senders
             .iter()
             .any(|&at| roll.people[at].member.is_none() && roll.people[at].may_be.is_empty());
-        if let Some(folder) = work.entry.may_be_class.as_ref().filter(|_| is_strangers) {
+        // One student has a program for each assignment, and perhaps a draft.
+        if let Some((folder, programs)) = &work.entry.may_be_class
+            && is_strangers
+            && *programs > assignments + 1
+        {
             bail!(
                 Usage,
                 "{0} may be one student's work or a whole class's. For a class, give {0} itself \

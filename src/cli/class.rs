@@ -70,6 +70,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         &download.unplaced,
         members,
         arguments.groups,
+        suite.signs.len(),
         &mut warnings,
     )?;
     let chosen = choose(&arguments, &teams)?;

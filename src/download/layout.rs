@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::attempts::{self, Upload};
 use super::store::{Node, Store};
 use super::{
-    Download, Listing, Unplaced, blackboard, brightspace, canvas, gradescope, lone, moodle, plain,
+    Download, Entry, Listing, Unplaced, blackboard, brightspace, canvas, gradescope, lone, moodle,
+    plain,
 };
 use crate::error::Result;
 use crate::submission::is_zip;
-use crate::text::pattern;
+use crate::text::{composed, pattern};
 
 const MOST_WRAPPERS: usize = 4;
 
@@ -50,14 +51,7 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
             let depth = levels[..reach].windows(2).rposition(wraps).map_or(0, |outer| outer + 1);
             levels.truncate(depth + 1);
             let mut listing = plain::list(&levels[depth].nodes);
-            let mut work = levels[depth].nodes.iter().filter(|node| !plain::is_document(node));
-            if let (Some(only), None) = (work.next(), work.next())
-                && may_be_class(&store, only).unwrap_or(false)
-            {
-                let own = listing.entries.iter_mut().find(|entry| !entry.is_document);
-                let shown = path.join(&only.path).display().to_string();
-                own.into_iter().for_each(|entry| entry.may_be_class = Some(shown.clone()));
-            }
+            mark_classes(&store, path, &levels[depth].nodes, &mut listing.entries);
             (plain::LAYOUT, listing)
         }
     };
@@ -71,8 +65,24 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
     Ok(Download { layout, entries: listing.entries, unplaced: listing.unplaced, store })
 }
 
-/// Whether what was taken for one student's has several programs that have nothing to do with each other.
-fn may_be_class(store: &Store, node: &Node) -> Result<bool> {
+/// One of very few students may in truth be the class, or a section of it.
+fn mark_classes(store: &Store, path: &Path, nodes: &[Node], entries: &mut [Entry]) {
+    let work = Vec::from_iter(nodes.iter().filter(|node| !plain::is_document(node)));
+    let fewest = match work.len() {
+        1 => 1,
+        2..lone::SMALLEST_CLASS => lone::SMALLEST_CLASS,
+        _ => return,
+    };
+    for node in work {
+        let (id, programs) = (composed(plain::id(node)), programs_in(store, node).unwrap_or(0));
+        for entry in entries.iter_mut().filter(|entry| entry.id == id && programs >= fewest) {
+            entry.may_be_class = Some((path.join(&node.path).display().to_string(), programs));
+        }
+    }
+}
+
+/// How many programs a folder or a zip has that have nothing to do with each other.
+fn programs_in(store: &Store, node: &Node) -> Result<usize> {
     let opened = node.on_disk().filter(|_| !node.is_folder()).map(|zip| Store::open(zip, &[]));
     let opened = opened.transpose()?;
     let (store, top) = opened.as_ref().map_or((store, node), |(store, top)| (store, top));
@@ -83,7 +93,11 @@ fn may_be_class(store: &Store, node: &Node) -> Result<bool> {
             None => break,
         }
     }
-    Ok(lone::unrelated(store, &level.nodes) > 1)
+    let has_main = level
+        .nodes
+        .iter()
+        .any(|it| plain::is_staff_program(it) || plain::id(it).eq_ignore_ascii_case("main"));
+    Ok(lone::unrelated(store, &level.nodes) + usize::from(has_main))
 }
 
 /// Whether this is the zip that the `nodes` were unpacked from.

@@ -7,7 +7,7 @@ use super::store::{Node, Store};
 use crate::text::{decode, pattern};
 
 /// More loose files than one student is likely to have, with no sign of a project among them.
-const SMALLEST_CLASS: usize = 5;
+pub const SMALLEST_CLASS: usize = 5;
 const MOST_FILES_READ: usize = 200;
 const MOST_BYTES_READ: u64 = 64 << 10;
 

@@ -86,9 +86,9 @@ pub struct Entry {
     pub attempts: usize,
     /// It is a loose document, which may as well be a handout.
     pub is_document: bool,
-    /// Its path, if it is all that the download has, and looks like several students' work.
+    /// If the download has little else: its path, and how many unrelated programs it holds.
     #[serde(skip)]
-    pub may_be_class: Option<String>,
+    pub may_be_class: Option<(String, usize)>,
     #[serde(skip)]
     parts: Vec<Part>,
     /// The attempts before it, newest first.

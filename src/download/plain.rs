@@ -45,19 +45,27 @@ pub fn list(nodes: &[Node]) -> Listing {
     listing
 }
 
-/// Repositories are often named ASSIGNMENT-USERNAME. What only some have is a part of their names.
+/// Repositories are often named ASSIGNMENT-USERNAME. What only a few have is a part of their names.
 fn add_ids_after_prefix(entries: &mut [Entry]) {
-    let mut work = Vec::from_iter(entries.iter_mut().filter(|entry| !entry.is_document));
-    let [first, _, ..] = &work[..] else { return };
-    let first = first.id.clone();
-    for (at, _) in first.match_indices(['-', '_']) {
-        if !work.iter().all(|entry| entry.id.starts_with(&first[..=at])) {
-            return;
-        }
-        for entry in &mut work {
+    let ends = |id: &str| Vec::from_iter(id.match_indices(['-', '_']).map(|(at, _)| at + 1));
+    let work = Vec::from_iter(entries.iter_mut().filter(|entry| !entry.is_document));
+    let (all, mut counts) = (work.len(), BTreeMap::<String, usize>::new());
+    for entry in &work {
+        ends(&entry.id)
+            .into_iter()
+            .for_each(|end| *counts.entry(entry.id[..end].into()).or_default() += 1);
+    }
+    for entry in work {
+        for end in ends(&entry.id) {
+            let (prefix, rest) = entry.id.split_at(end);
+            let count = counts[prefix];
+            // Two or three students may well be called `mary-…`, but none `hw1-…`.
+            let is_no_name = count > 3 || prefix.contains(char::is_numeric);
+            let is_shared = count > 1 && (count == all || (count * 2 > all && is_no_name));
             // `team-7` is not student 7's.
-            let rest = Some(&entry.id[at + 1..]).filter(|rest| rest.contains(char::is_alphabetic));
-            entry.ids.extend(rest.map(|rest| Id::new(Kind::Unknown, rest)));
+            if is_shared && rest.contains(char::is_alphabetic) {
+                entry.ids.push(Id::new(Kind::Unknown, rest));
+            }
         }
     }
 }

@@ -28,10 +28,27 @@ impl Found {
 /// An answer for each of the `sought`. Several of them may prove to be one person of the `list`.
 pub fn find(sought: &[Identity], list: &[Identity]) -> Vec<Found> {
     let directory = Directory::new(sought, list);
-    sought
-        .iter()
-        .map(|who| directory.by_id(who).unwrap_or_else(|| directory.by_name(who)))
-        .collect()
+    let by_id = Vec::from_iter(sought.iter().map(|who| directory.by_id(who)));
+    let mut owners: HashMap<usize, Vec<&Identity>> = HashMap::new();
+    for (who, found) in sought.iter().zip(&by_id) {
+        if let Some(Found::ById(person)) = found {
+            owners.entry(*person).or_default().push(who);
+        }
+    }
+    let by_name = |who| match directory.by_name(who) {
+        // Someone else has that person's id. Only in another download could it be the same student.
+        Found::ByName(person)
+            if owners
+                .get(&person)
+                .into_iter()
+                .flatten()
+                .any(|owner| pairs_of_kinds(who, owner).any(|(own, theirs)| own == theirs)) =>
+        {
+            Found::Doubtful([person].into())
+        }
+        found => found,
+    };
+    sought.iter().zip(by_id).map(|(who, found)| found.unwrap_or_else(|| by_name(who))).collect()
 }
 
 struct Directory<'a> {
@@ -138,10 +155,13 @@ impl<'a> Directory<'a> {
         let is_moodle = hit.own.kind == Kind::MoodleParticipant;
         let is_unlike = who.name.is_unlike(&person.name);
         if has_name || !hit.may_be_chance() {
-            return !(is_moodle && hit.is_of_one_kind() && is_unlike);
+            // Students type their own numbers into Gradescope.
+            let needs_name = is_moodle || hit.own.kind == Kind::StudentNumber;
+            return has_name || !(needs_name && hit.is_of_one_kind() && is_unlike);
         }
         let (same, other) = self.tallies.get(&kinds).copied().unwrap_or_default();
         match same.cmp(&other) {
+            Ordering::Less if who.name.is_empty() => !is_moodle,
             Ordering::Greater => !(is_moodle && is_unlike),
             Ordering::Equal => !is_moodle && !is_unlike,
             Ordering::Less => false,

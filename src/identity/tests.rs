@@ -59,6 +59,7 @@ fn numbers_that_meet_by_chance_give_way_to_names() {
 fn an_id_with_anothers_name_never_matches() {
     assert_finds(&["liada/c:1"], &["Bo Berg/c:1", "Li, Ada/c:2"], "?");
     assert_finds(&["Ada Li/b:1"], &["Bo Berg/7;a:1", "Ada Li/8"], "?");
+    assert_finds(&["/5", "Al Ng/7"], &["Al Ng/5", "Cy Oh/7"], "0 ?");
     // A worksheet of another assignment, or a group's number.
     assert_finds(&["Owls/m:1", "Participant/m:2"], &["Bo Berg/m:1", "Ada Li/m:2"], "? 1");
 }
@@ -83,6 +84,7 @@ fn ids_that_disagree_are_a_doubt_unless_the_name_bears_one_out() {
     let roster = ["Ada Li/s:1;e:ada@x.edu", "Bo Berg/s:2;e:bo@x.edu"];
     assert_finds(&["Ada Li/s:2;e:ada@x.edu", "/s:1;e:bo@x.edu"], &roster, "? ?");
     assert_finds(&["Ada Li/s:1;e:ada@home.org", "Bo Berg/s:22;e:bo@x.edu"], &roster, "0 1");
+    assert_finds(&["Zed Zee/s:1;e:zed@x.edu"], &roster, "?");
     assert_finds(&["Ada Li/c:1;u:ali"], &["Ada Li/c:2;u:ali"], "?");
 }
 

@@ -7,7 +7,7 @@ use super::groups::{Groups, Sharing};
 use super::roll::Roll;
 use crate::download::Unplaced;
 use crate::identity::{Identity, Kind, Name};
-use crate::paths::file_stem;
+use crate::paths::{file_name, file_stem};
 use crate::question::Question;
 use crate::text::{one_line, short_list};
 
@@ -54,8 +54,10 @@ impl<'a> Doubts<'a> {
             // A folder's name may be a member's, misspelt or with more around it.
             let folders =
                 unknown.iter().map(|&at| &self.students[at]).filter(|it| it.name.is_empty());
-            let hinted = folders.flat_map(|student| self.mentioned_in(&student.id));
-            let members = hinted.filter(|&at| self.roll.people[at].member.is_some());
+            let has_work =
+                |at: &usize| self.roll.people[*at].member.is_some() && !self.missing.contains(at);
+            let members = Vec::from_iter((0..self.students.len()).filter(has_work));
+            let members = folders.flat_map(|it| self.mentioned_in(&it.id, members.iter().copied()));
             let what = format!("{who} handed in work, but {verb} not on the roster.");
             self.ask(what, how, members.chain(self.missing.iter().copied()))
         });
@@ -66,14 +68,13 @@ impl<'a> Doubts<'a> {
     pub fn unplaced(&self, unplaced: &[Unplaced]) -> Option<Question> {
         let (mut files, mut held) = (Vec::new(), self.missing.clone());
         for file in unplaced {
-            let named = self.mentioned_in(&file.path.replace('/', " "));
             let is_for_missing = || {
                 let stem = Name::new(file_stem(file.path.trim_start_matches('.')));
                 self.missing.iter().any(|&at| self.identities[at].is_called(&stem))
             };
             if file.may_be_work || is_for_missing() {
                 files.push(one_line(file.to_string()));
-                held.extend(named);
+                held.extend(self.mentioned_in(file_name(&file.path), 0..self.students.len()));
             }
         }
         let what = "What may be a student's work was not placed";
@@ -129,9 +130,9 @@ impl<'a> Doubts<'a> {
             .then(|| self.ask(what, how, self.missing.clone()))
     }
 
-    fn mentioned_in(&self, file: &str) -> Vec<usize> {
+    fn mentioned_in(&self, file: &str, among: impl Iterator<Item = usize>) -> Vec<usize> {
         let file = Name::new(file);
-        (0..self.students.len()).filter(|&at| self.identities[at].is_mentioned_in(&file)).collect()
+        among.filter(|&at| self.identities[at].is_mentioned_in(&file)).collect()
     }
 
     /// What could change one student's mark could change their team's.

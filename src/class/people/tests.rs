@@ -31,7 +31,7 @@ fn matched(roster: &[&str], work: &[&str], groups: Option<Groups>) -> Vec<String
     let roster: Vec<Member> = roster.iter().copied().map(member).collect();
     let entries: Vec<Entry> = work.iter().copied().map(entry).collect();
     let roster = (!roster.is_empty()).then_some(&roster[..]);
-    let Ok((teams, questions)) = teams(&entries, &[], roster, groups, &mut Vec::new()) else {
+    let Ok((teams, questions)) = teams(&entries, &[], roster, groups, 1, &mut Vec::new()) else {
         return vec!["refused".into()];
     };
     let shown = |team: &Team| {
@@ -46,14 +46,14 @@ fn matched(roster: &[&str], work: &[&str], groups: Option<Groups>) -> Vec<String
 fn folders(ids: &[&str]) -> Vec<String> {
     let mut entries = vec![Entry::default(); ids.len()];
     entries.iter_mut().zip(ids).for_each(|(entry, id)| entry.id = id.to_string());
-    let (teams, _) = teams(&entries, &[], None, None, &mut Vec::new()).unwrap();
+    let (teams, _) = teams(&entries, &[], None, None, 1, &mut Vec::new()).unwrap();
     teams.iter().flat_map(|team| &team.members).map(|student| student.folder.clone()).collect()
 }
 
 #[test]
 fn work_keeps_its_id_and_takes_the_rosters_name_and_ids() {
     let (entries, roster) = ([entry("ali/liada/900")], [member("7/Ada Li/ali ada@example.edu")]);
-    let (teams, _) = teams(&entries, &[], Some(&roster), None, &mut Vec::new()).unwrap();
+    let (teams, _) = teams(&entries, &[], Some(&roster), None, 1, &mut Vec::new()).unwrap();
     let student = &teams[0].members[0];
     assert_eq!((&*student.id, &*student.name), ("ali", "Ada Li"));
     assert!(["ali", "900", "7", "ada@example.edu"].iter().all(|id| student.is_known_as(id)));

@@ -69,7 +69,7 @@ fn an_lms_number_is_no_student_number() {
 }
 
 #[test]
-fn only_a_prefix_that_all_share_is_taken_off() {
+fn only_a_shared_prefix_is_taken_off() {
     let book = canvas("Ann Ames,1,ann,\nBo Berg,2,bo,\n");
     let folder = with(&[("book.csv", &book), ("in/mary-ann.sh", RIGHT), ("in/bo.sh", PARTLY)]);
     folder.grader(BOTH).exits(4).says("mary-ann handed in work, but is not on the roster");
@@ -78,6 +78,9 @@ fn only_a_prefix_that_all_share_is_taken_off() {
         with(&[("book.csv", &book), ("in/hw-1-ann/a.sh", RIGHT), ("in/hw-1-bo/a.sh", PARTLY)]);
     folder.grader(BOTH).exits(0);
     assert_eq!(marks(&folder), ["10", "6"]);
+    folder.write("in/mary-ann/a.sh", WRONG);
+    folder.grader(BOTH).exits(4).says("mary-ann handed in work, but is not");
+    assert_eq!(marks(&folder), ["", "6"]);
 }
 
 #[test]
@@ -138,6 +141,9 @@ fn an_instructors_file_does_not_make_a_class_one_student() {
     for (own, count) in [("solution.sh", 3), ("main.sh", 8), ("Makefile", 8), (".git/HEAD", 8)] {
         class(own, count).grader(CLASS).exits(2).says("give in/hw1 itself");
     }
+    let folder = class("solution.sh", 8);
+    folder.write("in/mine.sh", RIGHT);
+    folder.grader(CLASS).exits(2).says("give in/hw1 itself");
     let folder = with(&[("in/notes.txt", "")]);
     folder
         .zip("in/hw1.zip", &[("hw1/ada.sh", WRONG), ("hw1/bo.sh", WRONG), ("hw1/main.sh", RIGHT)]);
@@ -157,6 +163,17 @@ fn a_program_of_several_files_is_still_a_class_of_one() {
 }
 
 #[test]
+fn a_program_for_each_assignment_is_still_a_class_of_one() {
+    let folder = Folder::new();
+    for name in ["first", "second", "third"] {
+        folder.write(&format!("s/{name}.toml"), SUITE);
+        folder.write(&format!("in/ada/{name}.sh"), RIGHT);
+    }
+    folder.grader("class --suite s in --out out").exits(0);
+    assert_eq!(grades(&folder), ["ada 30 graded"]);
+}
+
+#[test]
 fn ids_and_names_stay_text() {
     let folder =
         with(&[("in/a\x1b[2Jb.sh", RIGHT), ("in/c\u{202e}d.sh", WRONG), ("in/e.sh", WRONG)]);
@@ -164,6 +181,7 @@ fn ids_and_names_stay_text() {
     let said = folder.grader(ROSTER).exits(4).says(r"a\x1b[2Jb");
     let json = folder.grader(&format!("{ROSTER} --format json")).stdout;
     let paths = walkdir::WalkDir::new(folder.path("out")).into_iter();
+    let paths = paths.filter(|entry| entry.as_ref().unwrap().file_type().is_dir());
     let paths = paths.map(|entry| entry.unwrap().path().display().to_string()).collect();
     let pages = ["grades.csv", "index.html", "feedback/e/index.html"];
     let pages = pages.map(|name| folder.read(&format!("out/{name}")));
