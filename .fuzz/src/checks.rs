@@ -163,6 +163,7 @@ pub fn sheet(bytes: &[u8]) {
         id: &member.id,
         name: &member.name,
         aliases: &member.aliases,
+        ids: &member.ids,
         is_missing: false,
         shares: vec![Some(whole(1) / whole(3)); 2],
     });

@@ -12,7 +12,7 @@ use crate::files::{self, File};
 use crate::hash::Fingerprint;
 use crate::question::Question;
 use crate::sheet::read_scores;
-use crate::text::{short_list, visible};
+use crate::text::{one_line, short_list};
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
@@ -55,8 +55,9 @@ pub fn review_tables(folder: &Folder, earlier: &Earlier, class: &mut Class) {
         let (id, score) = typed.iter().find(|(id, _)| tables::is_id_of(id, row))?;
         let is_edited =
             !is_in(earlier.rows(), id, score) && !score.is(row.score) && earlier.class.is_some();
-        is_edited
-            .then(|| (row.id.clone(), format!("{} to {}", visible(&row.id), visible(&score.text))))
+        is_edited.then(|| {
+            (row.id.clone(), format!("{} to {}", one_line(&row.id), one_line(&score.text)))
+        })
     });
     let (students, edits): (Vec<String>, Vec<String>) = edits.unzip();
     if !edits.is_empty() {
@@ -103,7 +104,7 @@ pub fn finish(
         class.warnings.push(format!(
             "what a run would have replaced is now in {}: {}. To change a mark for good, use overrides.toml",
             folder.kept_path("").display(),
-            short_list(kept.iter().map(visible), MOST_NAMED)
+            short_list(kept.iter().map(one_line), MOST_NAMED)
         ));
     }
     folder.finish(class)

@@ -27,7 +27,8 @@ pub fn fill(
     }
 
     let mut doubts: BTreeMap<Doubt, Vec<&str>> = BTreeMap::new();
-    let has_stray_work = class.rows.iter().any(|row| row.is_off_roster);
+    // The first release stored no question about such work.
+    let has_stray_work = class.rows.iter().any(|row| row.is_off_roster && row.basis.is_none());
     let mut grades = Vec::new();
     for row in &class.rows {
         let is_held = class.questions.iter().any(|each| each.students.contains(&row.id));
@@ -46,6 +47,7 @@ pub fn fill(
             id: &row.id,
             name: &row.name,
             aliases: &row.aliases,
+            ids: &row.ids,
             is_missing,
             shares,
         });

@@ -16,7 +16,7 @@ use crate::parallel;
 use crate::points::Points;
 use crate::question::Question;
 use crate::score::{Action, Override};
-use crate::text::{short_list, visible};
+use crate::text::{one_line, short_list};
 
 const MOST_NAMED: usize = 10;
 
@@ -206,7 +206,7 @@ impl ClassRun<'_> {
         let mut warnings: Vec<String> =
             self.download.unplaced.iter().map(|why| format!("not placed: {why}")).collect();
         let kept =
-            entries.iter().filter(|entry| entry.kept.is_some()).map(|entry| visible(&entry.id));
+            entries.iter().filter(|entry| entry.kept.is_some()).map(|entry| one_line(&entry.id));
         let kept = short_list(kept, MOST_NAMED);
         if !kept.is_empty() {
             warnings.push(format!(

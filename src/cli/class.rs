@@ -10,15 +10,14 @@ use super::console::Progress;
 use super::isolation::Runs;
 use super::options::{CaseOptions, MachineOptions, SuiteOptions};
 use crate::class::{
-    self, ClassRun, Earlier, EarlierWork, Overrides, Present, Scope, Scoring, Shard, Team,
+    self, ClassRun, Earlier, EarlierWork, Groups, Named, Overrides, Present, Scope, Scoring, Shard,
+    Sources, Team,
 };
-use crate::download::Download;
 use crate::engine::{Grader, Settings};
 use crate::error::{Result, bail, error};
 use crate::score::Rubric;
-use crate::sheet::Roster;
 use crate::suite::Expectations;
-use crate::{files, text};
+use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,6 +30,9 @@ pub struct Arguments {
     /// A table of ids, names, aliases and groups [default: the last run's]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// What the roster's groups are, where that changes a mark [default: the last run's]
+    #[arg(long, value_enum)]
+    groups: Option<Groups>,
     /// Grade cloned repositories as they were at the suite's deadline
     #[arg(long)]
     at_deadline: bool,
@@ -58,75 +60,50 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         gradebook.as_ref(),
     )?;
     let earlier = Earlier::read(&folder)?;
-    // A shard is just its part of what the command names, or shards would not fit together.
-    let goes_on = shard.is_none();
-    let roster_path = match &arguments.roster {
-        None if goes_on => earlier.roster(&folder)?,
-        given => given.clone(),
-    };
-    let roster = roster_path.as_deref().map(Roster::read).transpose()?;
-    let roster_bytes = roster_path.as_deref().map(files::read).transpose()?;
-    let (override_files, gone) = match output.overrides.is_empty() && goes_on {
-        true => earlier.overrides(),
-        false => (output.overrides.clone(), Vec::new()),
-    };
-
-    let own = [&output.out]
-        .into_iter()
-        .chain(&roster_path)
-        .chain(&output.gradebook.path)
-        .chain(&override_files);
-    let own: Vec<_> = own.flat_map(|path| path.canonicalize()).collect();
-    let mut excluded: Vec<PathBuf> =
-        suite.own_paths.iter().chain(&own).cloned().chain(suite.path.canonicalize()).collect();
-    excluded.sort();
-    let (mut download, source) =
-        (Download::open(submissions, &excluded)?, class::real_path(submissions));
-    let members = roster.as_ref().map(|roster| &roster.members[..]);
     let kept = EarlierWork { folder: &folder, earlier: &earlier, removed: &output.remove };
-    if goes_on {
-        kept.add_to(&mut download, &source)?;
-        if kept.recover(&Present::of(&class::teams(&download.entries, members, &mut Vec::new())))? {
-            kept.add_to(&mut download, &source)?;
-        }
-    }
-    let mut warnings = Vec::new();
-    let teams = class::teams(&download.entries, members, &mut warnings);
-    let (mut chosen, others) = choose(&arguments, &teams)?;
+    let named = Named {
+        submissions,
+        roster: arguments.roster.as_deref(),
+        groups: arguments.groups,
+        overrides: &output.overrides,
+        gradebook: output.gradebook.path.as_deref(),
+        is_shard: shard.is_some(),
+    };
+    let sources = Sources::open(&named, &suite, &kept)?;
+    let people = sources.people()?;
+    let teams = &people.teams;
+    let (mut chosen, others) = choose(&arguments, teams)?;
 
     let settings = arguments.machine.settings_for(&mut suite, Runs::Submissions)?;
-    let private = own.into_iter().chain([submissions.clone()]).collect();
+    let private = sources.private.clone();
     // One more than the cores keeps them busy while a program waits.
     let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
     let grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
     let (rubric, none) = (&grader.rubric, Overrides::default());
     let run_with = |decisions| ClassRun {
         grader: &grader,
-        download: &download,
-        source: &source,
+        download: &sources.download,
+        source: &sources.source,
         scoring: Scoring { folder: &folder, earlier: &earlier, rubric, decisions },
         uses_cache: !arguments.machine.no_cache,
         at_deadline: arguments.at_deadline,
     };
-    let mut class = run_with(&none.decisions).outline(&teams, *shard);
+    let mut class = run_with(&none.decisions).outline(teams, *shard);
     earlier.check_replaced_by(&class)?;
-    if goes_on {
-        kept.check_nothing_lost(&Present::of(&teams))?;
+    if shard.is_none() {
+        kept.check_nothing_lost(&Present::of(teams))?;
     }
     let scope = Scope {
         rubric: &Rubric::new(&suite, None),
         assignments: &class.origin.assignments,
         students: teams.iter().flat_map(|team| &team.members).collect(),
     };
-    let overrides = Overrides::read(&override_files, &folder.overrides_path(), &scope)?;
+    let overrides = Overrides::read(&sources.overrides, &folder.overrides_path(), &scope)?;
     let run = run_with(&overrides.decisions);
     run.check()?;
     (class.decisions, class.origin.overrides) =
         (overrides.decisions.clone(), overrides.files.clone());
-    class.warnings.extend(warnings);
-    (class.origin.warnings, class.origin.questions) =
-        (class.warnings.clone(), class.questions.clone());
-    class.questions.extend(gone);
+    sources.note(&people, &mut class);
     if !arguments.student.is_empty() {
         let (damaged, doubt) = run.keep_rows(&mut class, &others)?;
         chosen.extend(damaged);
@@ -139,7 +116,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     grader.check_references()?;
     run.check_verdicts(&chosen)?;
 
-    class::begin(&folder, &mut class, roster_bytes.as_deref())?;
+    class::begin(&folder, &mut class, sources.roster_bytes.as_deref())?;
     kept.remove()?;
     let progress = Progress::new(chosen.len(), "submissions");
     run.grade(&mut class, &chosen, &|| progress.step())

@@ -11,6 +11,7 @@ mod git;
 mod gradescope;
 mod kept;
 mod layout;
+mod lone;
 mod moodle;
 mod originals;
 mod plain;
@@ -18,12 +19,14 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Result, bail, error};
+use crate::identity::{Id, Identity, Kind};
 use crate::submission::{Intake, Submission};
 pub use kept::{Kept, Reading, Version};
 use store::{Node, Store};
@@ -33,9 +36,37 @@ pub struct Download {
     pub layout: &'static str,
     /// Sorted by id, and no two have the same.
     pub entries: Vec<Entry>,
-    /// "path: why", for all that is no student's work.
-    pub unplaced: Vec<String>,
+    pub unplaced: Vec<Unplaced>,
     store: Store,
+}
+
+/// Something in the download that was given to no student.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Unplaced {
+    pub path: String,
+    pub why: String,
+    /// Nothing shows that it is the staff's, or no program.
+    pub may_be_work: bool,
+}
+
+impl Unplaced {
+    pub fn new(path: &str, why: &str) -> Self {
+        Self { path: path.into(), why: why.into(), may_be_work: false }
+    }
+
+    fn work(path: &str, why: &str) -> Self {
+        Self { may_be_work: true, ..Self::new(path, why) }
+    }
+
+    fn of(node: &Node, why: &str) -> Self {
+        Self { may_be_work: plain::may_be_work(node), ..Self::new(&node.path, why) }
+    }
+}
+
+impl fmt::Display for Unplaced {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.path, self.why)
+    }
 }
 
 /// One student's latest attempt.
@@ -48,11 +79,18 @@ pub struct Entry {
     pub name: String,
     /// Other ids that the download gives.
     pub aliases: Vec<String>,
+    /// The id and the aliases, with their kinds.
+    pub ids: Vec<Id>,
     /// Other submitters of the same work.
     pub partners: Vec<Person>,
     pub submitted: Option<Time>,
     pub flagged_late: bool,
     pub attempts: usize,
+    /// It is a loose document, which may as well be a handout.
+    pub is_document: bool,
+    /// If the download has little else: its path, and how many unrelated programs it holds.
+    #[serde(skip)]
+    pub may_be_class: Option<(String, usize)>,
     #[serde(skip)]
     parts: Vec<Part>,
     /// The attempts before it, newest first.
@@ -73,6 +111,48 @@ pub struct Person {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    pub ids: Vec<Id>,
+}
+
+impl Entry {
+    pub fn of(id: &str, name: &str, aliases: &[String], ids: &[Id]) -> Self {
+        Self {
+            id: id.into(),
+            name: name.into(),
+            aliases: aliases.into(),
+            ids: ids.into(),
+            attempts: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn kept_at(path: PathBuf, entry: Self) -> Self {
+        Self { kept: Some(path), ..entry }
+    }
+
+    pub fn submitters(&self) -> impl Iterator<Item = Person> {
+        let (id, name) = (self.id.clone(), self.name.clone());
+        let first = Person { id, name, aliases: self.aliases.clone(), ids: self.ids.clone() };
+        [first].into_iter().chain(self.partners.iter().cloned())
+    }
+}
+
+impl Person {
+    fn new(kind: Kind, id: &str, name: &str) -> Self {
+        Self { id: id.into(), name: name.into(), aliases: Vec::new(), ids: vec![Id::new(kind, id)] }
+    }
+
+    fn with_alias(mut self, kind: Kind, alias: &str) -> Self {
+        if !alias.is_empty() {
+            self.aliases.push(alias.into());
+            self.ids.push(Id::new(kind, alias));
+        }
+        self
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity::new(&self.id, &self.name, &self.aliases, &self.ids)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -105,7 +185,7 @@ struct Part {
 #[derive(Default)]
 struct Listing {
     entries: Vec<Entry>,
-    unplaced: Vec<String>,
+    unplaced: Vec<Unplaced>,
 }
 
 impl Download {
@@ -123,7 +203,8 @@ impl Download {
         if download.unplaced.is_empty() {
             bail!(Usage, "there are no submissions in {shown}: it is empty");
         }
-        let unplaced = crate::text::clip(download.unplaced.join("\n"), 10);
+        let unplaced = Vec::from_iter(download.unplaced.iter().map(Unplaced::to_string));
+        let unplaced = crate::text::clip(unplaced.join("\n"), 10);
         bail!(Usage, "there are no submissions in {shown}, only:\n{unplaced}")
     }
 
@@ -172,27 +253,5 @@ fn kept_submission(path: &Path, as_of: Option<Timestamp>) -> Submission {
         ),
         Ok(kept) => kept.submission,
         Err(why) => refused(why.to_string()),
-    }
-}
-
-impl Entry {
-    pub fn of(id: &str, name: &str, aliases: &[String]) -> Self {
-        Self {
-            id: id.into(),
-            name: name.into(),
-            aliases: aliases.into(),
-            attempts: 1,
-            ..Self::default()
-        }
-    }
-
-    pub fn kept_at(path: PathBuf, entry: Self) -> Self {
-        Self { kept: Some(path), ..entry }
-    }
-}
-
-impl Listing {
-    fn add_unplaced(&mut self, node: &Node, why: &str) {
-        self.unplaced.push(format!("{}: {why}", node.path));
     }
 }

@@ -30,6 +30,7 @@ fn try_fill(
         id,
         name,
         aliases,
+        ids: &[],
         is_missing: false,
         shares: vec![share.map(|share| whole(share) / whole(1000)); titles.len()],
     });
