@@ -71,7 +71,13 @@ pub fn unreadable(path: &Path, error: io::Error) -> Error {
 /// Replaces a file, making its folder if need be. A reader finds the old one or the new one, and
 /// never half of either.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, bytes.as_ref()).map_err(|error| unwritable(path, error))
+    // The umask decides, as it does for any new file.
+    replace(path, bytes.as_ref(), 0o666).map_err(|error| unwritable(path, error))
+}
+
+/// The same for a file that its owner alone may read.
+pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, bytes.as_ref(), 0o600).map_err(|error| unwritable(path, error))
 }
 
 /// Finds out before slow work whether [`write`] can succeed.
@@ -79,7 +85,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let tried = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         _ if is_special(path) => Ok(()),
-        _ => draft_beside(path).map(drop),
+        _ => draft_beside(path, 0o600).map(drop),
     };
     tried.map_err(|error| unwritable(path, error).blame(Fault::Usage))
 }
@@ -88,11 +94,11 @@ pub fn unwritable(path: &Path, error: io::Error) -> Error {
     error!(Host, "cannot write {}", path.display()).caused_by(error)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     if is_special(path) {
         return fs::write(path, bytes);
     }
-    let mut draft = draft_beside(path)?;
+    let mut draft = draft_beside(path, mode)?;
     draft.write_all(bytes)?;
     draft.persist(path)?;
     Ok(())
@@ -103,14 +109,13 @@ fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+fn draft_beside(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    // The umask decides, as it does for any new file.
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     builder.prefix(".draft-").tempfile_in(folder)
 }
 
