@@ -12,11 +12,15 @@ use std::{fs, io, thread};
 use support::samples::{ASSIGNMENTS, FIXTURES, make_up_class, samples};
 use support::{account, cores, grader, interleave_cold, is_asked, run, shell};
 
+/// A copy of the bundled suite, since a class needs a secret of its own.
+const COURSE: &str = "course";
+
 fn main() -> io::Result<()> {
     // It stays, so that the report can be read.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("class");
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder)?;
+    run(&mut grader(&folder, &format!("init {COURSE}")))?;
     println!("{}", support::machine());
     type Part = fn(&Path) -> io::Result<()>;
     let parts: [(&str, Part); 4] = [
@@ -45,7 +49,7 @@ fn cold_and_again(folder: &Path) -> io::Result<()> {
     let size = if is_asked("large") { 200 } else { 100 };
     make_up_class(&folder.join("made-up"), size)?;
     let (cold, again) =
-        (class(folder, FIXTURES, "made-up", "")?, class(folder, FIXTURES, "made-up", "")?);
+        (class(folder, COURSE, "made-up", "")?, class(folder, COURSE, "made-up", "")?);
     let floor = cold.children_cpu / cores() as f64;
     println!(
         "\n{size} students on the bundled suite, in {}",
@@ -92,7 +96,7 @@ fn against_a_script(folder: &Path) -> io::Result<()> {
     );
     let ours = || {
         _ = fs::remove_dir_all(folder.join("plain-results"));
-        class(folder, FIXTURES, "plain", "--no-cache").map(drop)
+        class(folder, COURSE, "plain", "--no-cache").map(drop)
     };
     let [theirs, ours] = interleave_cold(3, [&|| run(&mut shell(folder, &script)), &ours])?;
     println!(
@@ -152,11 +156,11 @@ fn steadiness(folder: &Path) -> io::Result<()> {
                     }
                 }))
             });
-            let run = class(folder, FIXTURES, "samples", "");
+            let run = class(folder, COURSE, "samples", "");
             is_done.store(true, Ordering::Relaxed);
             run
         })?;
-        tables.push(fs::read_to_string(folder.join("samples-results/grades.csv"))?);
+        tables.push(verdicts(&folder.join("samples-results"))?);
         let changed: Vec<_> = tables[0]
             .lines()
             .zip(tables[tables.len() - 1].lines())
@@ -171,4 +175,17 @@ fn steadiness(folder: &Path) -> io::Result<()> {
     }
     assert!(tables.iter().all(|table| *table == tables[0]), "a score changed");
     Ok(())
+}
+
+/// A line for each student. Scores would say little, since a sample's passes all wait for review.
+fn verdicts(results: &Path) -> io::Result<String> {
+    let mut lines = String::new();
+    for entry in walkdir::WalkDir::new(results).sort_by_file_name().into_iter().flatten() {
+        if entry.file_name() == "report.json" {
+            let text = fs::read_to_string(entry.path())?;
+            let verdicts = text.lines().filter_map(|it| it.trim().strip_prefix("\"verdict\": "));
+            lines += &format!("{} {}\n", entry.path().display(), String::from_iter(verdicts));
+        }
+    }
+    Ok(lines)
 }

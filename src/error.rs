@@ -25,17 +25,19 @@ pub struct Error {
     pub fault: Fault,
     /// All that a person needs, with the cause's own words in it.
     message: String,
+    /// What a student may be told of it. The message may name a path or quote the suite's code.
+    public: Option<String>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
     pub fn new(fault: Fault, message: impl Display) -> Self {
-        Self { fault, message: message.to_string(), source: None }
+        Self { fault, message: message.to_string(), public: None, source: None }
     }
 
     /// A library's error, in its own words.
     pub fn wrap(fault: Fault, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self { fault, message: cause.to_string(), source: Some(Arc::new(cause)) }
+        Self { fault, message: cause.to_string(), public: None, source: Some(Arc::new(cause)) }
     }
 
     /// Adds the cause after the message.
@@ -46,6 +48,30 @@ impl Error {
     /// Says before the message what was being done.
     pub fn context(self, context: impl Display) -> Self {
         Self { message: format!("{context}: {}", self.message), ..self }
+    }
+
+    /// Lets a student read the message as it is now. What is added to it later is for staff.
+    pub fn public(self) -> Self {
+        Self { public: Some(self.message.clone()), ..self }
+    }
+
+    /// The same, and adds lines for staff after it.
+    pub fn public_before(self, detail: impl Display) -> Self {
+        let message = format!("{}\n{detail}", self.message).trim_end().to_owned();
+        Self { message, ..self.public() }
+    }
+
+    /// Tells a student this in place of the message.
+    pub fn told_as(self, public: impl Display) -> Self {
+        Self { public: Some(public.to_string()), ..self }
+    }
+
+    pub fn for_student(&self) -> &str {
+        self.public.as_deref().unwrap_or(match self.fault {
+            Fault::Suite => "the suite or one of its programs has a fault",
+            Fault::Host => "this machine could not do what was needed",
+            _ => "it could not go on",
+        })
     }
 
     /// For a caller who knows better whose fault it is.

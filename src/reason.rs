@@ -25,6 +25,7 @@ pub enum Reason {
     WrongBlankCount, SamePuzzle, PuzzleNotShown, RejectedValid, AcceptedInvalid, UnclearRejection,
     UnreadableBoard, UnclearLastBoard, ExtraQuestion, NoProgress, NotDepthFirst, NoTree,
     // Its source.
+    CopiedProgram,
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,
     ForbiddenCall, ForbiddenImport, ForbiddenLoop, MissingCall, MissingImport, MissingLoop,
     // Scoring.

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-
 use crate::error::{Result, bail, error};
+use crate::suite::bundled::{BUNDLED, TEMPLATES, new_secret};
 use crate::{files, report, suite};
 
-static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 const SCHEMA_FILE: &str = "suite.schema.json";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,9 +62,9 @@ pub fn init(folder: &Path, template: Template) -> Result<usize> {
 }
 
 fn shared_settings() -> String {
-    let secret = rand::random::<u128>();
+    let secret = new_secret();
     format!(
         "#:schema ./{SCHEMA_FILE}\n# Settings that every assignment in this folder shares.\n\n\
-         # Hidden generated cases depend on this. Keep it from students.\nsecret = \"{secret:032x}\"\n"
+         # Hidden generated cases depend on this. Keep it from students.\nsecret = \"{secret}\"\n"
     )
 }

@@ -60,7 +60,10 @@ impl<'a> Message<'a> {
     }
 
     fn without_source(&self) -> String {
-        let details = String::from_iter(self.details().map(|line| format!("{line}\n")));
+        let mut details = String::from_iter(self.details().map(|line| format!("{line}\n")));
+        // rustc names the types only under the line that it quotes.
+        let types = pattern!(r"(?m)^[\s|^-]+(expected `.+`, found `.+`)$").captures(self.whole);
+        details.extend(types.map(|types| format!("  {}\n", &types[1])));
         let name = file_name(self.path);
         format!("In the assignment's own {name}, line {}: {}\n{details}", self.line, self.summary)
     }
@@ -92,6 +95,7 @@ pub fn broken(path: &str, log: &str) -> Error {
     let line = line.map_or(String::new(), |line| format!(", line {}", &line[1]));
     let kind = pattern!(r"\b\w+Error\b").find(log).map_or("an error", |kind| kind.as_str());
     error!(Suite, "the suite's own {} does not build{line}: {kind}", file_name(path))
+        .public_before(text::clip(log, 20))
 }
 
 /// `function` is the one that a harness calls.
@@ -107,12 +111,12 @@ pub fn assign(
         let line = file.code.lines().nth(message.line.saturating_sub(1)).unwrap_or_default();
         match (Case { message, file, line, own, function }).is_suites() {
             Some(true) => {
+                let (name, line) = (file_name(message.path), message.line);
                 let told = message.without_source();
-                return Blame::Suite(error!(
-                    Suite,
-                    "the suite's code does not build. {}",
-                    told.trim_end()
-                ));
+                let error = error!(Suite, "the suite's code does not build. {}", told.trim_end());
+                return Blame::Suite(error.told_as(format!(
+                    "the suite's code does not build. In the assignment's own {name}, line {line}"
+                )));
             }
             // One mismatch of the student's can cause any number of errors after it.
             Some(false) => return Blame::Student,

@@ -203,7 +203,7 @@ pub fn language_tools(assignment: &Assignment, language: &str) -> Vec<String> {
 }
 
 /// And those for the reference, the checkers, the interactors and the generators.
-fn instructors_programs(assignment: &Assignment) -> Vec<String> {
+pub fn instructors_programs(assignment: &Assignment) -> Vec<String> {
     let names = instructors_files(assignment).into_iter().flat_map(|file| {
         match assignment.languages.of(&file.to_string_lossy()) {
             Some((_, language)) => language.programs().into_iter().map(String::from).collect(),
@@ -216,7 +216,7 @@ fn instructors_programs(assignment: &Assignment) -> Vec<String> {
 }
 
 /// The files of those programs.
-pub fn instructors_files(assignment: &Assignment) -> Vec<PathBuf> {
+fn instructors_files(assignment: &Assignment) -> Vec<PathBuf> {
     let mut programs = assignment.tools();
     if let Some(Reference::Path(path)) = &assignment.reference {
         programs.insert(path);

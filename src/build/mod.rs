@@ -12,6 +12,7 @@ mod judged;
 mod native;
 mod packages;
 mod plain;
+mod private;
 mod project;
 mod provide;
 mod python;
@@ -25,7 +26,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
-pub use environment::instructors_files;
+pub use environment::instructors_programs;
 pub use home::{CaseFiles, Way};
 pub use judged::judged;
 pub use packages::{Installer, local_packages};
@@ -59,6 +60,8 @@ pub struct Build {
 pub struct Notes {
     /// The compiler's errors, or its warnings.
     pub log: String,
+    /// The log as it was before the instructor's lines were taken out, if any were.
+    pub full_log: String,
     /// What had to be supplied or forgiven, each as a phrase.
     pub accommodations: Vec<String>,
     /// The function at which a harness starts the student's code.

@@ -100,7 +100,7 @@ fn read_verdict(checker: &Checker, run: &RunResult, limits: &Limits) -> Judgemen
     };
     read.unwrap_or_else(|why| {
         let name = checker.program.file_name().unwrap_or_default().display();
-        let mut error = Judgement::error(format!(
+        let mut error = Judgement::error(&format!(
             "the checker {name} did not give a verdict. {why} The report for staff has its stderr."
         ));
         error.evidence.for_staff = shown(&run.stderr.head);

@@ -61,7 +61,8 @@ impl<'a> AssignmentRun<'a> {
 
     /// Runs nothing, and gives every case and rule this error.
     pub fn stop(&self, error: Judgement) -> AssignmentRecord {
-        let build = BuildReport::new(BuildStatus::GraderError, error.message.clone());
+        let mut build = BuildReport::new(BuildStatus::GraderError, error.message.clone());
+        build.for_staff.clone_from(&error.evidence.for_staff);
         self.run_cases(Overview::new(self.assignment, &Prepared { build, program: Err(error) }))
     }
 
@@ -155,7 +156,7 @@ impl<'a> AssignmentRun<'a> {
             |outcome: &Outcome| is_lasting(&outcome.judgement),
             || match self.runner(slot) {
                 Ok(runner) => runner.run(case),
-                Err(error) => Judgement::error(error).into(),
+                Err(error) => Judgement::of_error(&error).into(),
             },
         )
     }

@@ -9,12 +9,13 @@ use super::program::BuiltProgram;
 use super::session::ProgramRunner;
 use super::tools::ToolRunner;
 use crate::case::{Case, Data, Driver, ExpectedOutput, Generated, Keyboard};
-use crate::error::{Result, bail};
+use crate::error::{Result, error};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
 use crate::runner::{Ending, Limits, RunResult};
 use crate::suite::Assignment;
+use crate::text::clip_ends;
 use crate::verdict::Verdict;
 
 const LONGEST_COMPLAINT: usize = 4096;
@@ -76,7 +77,7 @@ impl<'a> CaseRunner<'a> {
             Some(cause) if self.own.program.language.is_none() => foreign_executable(cause).into(),
             _ => {
                 tracing::debug!(fault = ?error.fault, %error);
-                Judgement::error(error).into()
+                Judgement::of_error(&error).into()
             }
         });
         let Judgement { verdict, reason, message, .. } = &outcome.judgement;
@@ -276,9 +277,10 @@ impl<'a> CaseRunner<'a> {
         let seen = case.driver.observe(&case.input, &mut session, &self.tools);
         let run = seen.map_err(|error| error.context("the reference"))?.run;
         match case.input.expected.failure(&run, &session.limits()) {
-            // Its stderr may quote its source, which is not for students to see.
             Some(failure) => {
-                bail!(Suite, "the reference failed on a generated case. {}", failure.message)
+                let error =
+                    error!(Suite, "the reference failed on a generated case. {}", failure.message);
+                Err(error.public_before(clip_ends(&run.stderr.head, 8, 8)))
             }
             None => Ok(run.stdout),
         }

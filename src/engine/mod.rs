@@ -3,6 +3,7 @@
 mod assignment;
 mod cache;
 mod case_runner;
+mod copies;
 mod findings;
 mod inputs;
 mod program;
@@ -23,6 +24,8 @@ use globset::GlobMatcher;
 
 pub use cache::{ResultCache, Results};
 pub use case_runner::CaseRunner;
+pub use copies::Copies;
+pub use tools::for_tool;
 
 use crate::build::Builder;
 use crate::case::Case;
@@ -33,6 +36,7 @@ use crate::score::{self, AssignmentRubric, Attempt, Decisions, RECORD_FORMAT, Re
 use crate::submission::{Submission, Work, find_work};
 use crate::suite::{Assignment, Suite};
 use assignment::AssignmentRun;
+use copies::KnownPrograms;
 use inputs::SharedInputs;
 use program::Prepared;
 use reference_check::ReferenceFailure;
@@ -73,6 +77,7 @@ pub struct Task<'a> {
     pub shrinks: bool,
     /// Staff have passed some case, so one that could not have counted may count after all.
     pub skips_nothing: bool,
+    pub copies: Copies,
     pub cache: Option<&'a ResultCache>,
     /// Called as each case is done.
     pub progress: &'a (dyn Fn() + Sync),
@@ -87,6 +92,7 @@ impl<'a> Task<'a> {
             jobs,
             shrinks: true,
             skips_nothing: false,
+            copies: Copies::OfAny,
             cache: None,
             progress: &|| (),
         }
@@ -103,6 +109,7 @@ pub struct Grader<'a> {
     inputs: SharedInputs,
     /// By assignment.
     reference_checks: HashMap<&'a str, OnceLock<Option<ReferenceFailure>>>,
+    known_programs: HashMap<&'a str, KnownPrograms>,
     /// Every build and run shares this. A run that is tried again alone has it to itself.
     machine: RwLock<()>,
 }
@@ -119,8 +126,20 @@ impl<'a> Grader<'a> {
         let (inputs, machine) = Default::default();
         let reference_checks =
             suite.assignments.iter().map(|each| (&*each.name, OnceLock::new())).collect();
+        let known_programs =
+            suite.assignments.iter().map(|each| (&*each.name, Default::default())).collect();
         let tools = ToolBuilds::new(suite);
-        Self { suite, settings, rubric, builder, tools, inputs, reference_checks, machine }
+        Self {
+            suite,
+            settings,
+            rubric,
+            builder,
+            tools,
+            inputs,
+            reference_checks,
+            known_programs,
+            machine,
+        }
     }
 
     /// The assignments that have a selected case.
@@ -160,8 +179,12 @@ impl<'a> Grader<'a> {
             let failure = task.submission.and_then(|work| {
                 self.reference_failure(assignment).filter(|_| self.finds_work(work, assignment))
             });
-            let record =
+            let mut record =
                 failure.map_or_else(|| run.record(), |failure| run.stop(failure.to_judgement()));
+            if let Some(work) = task.submission {
+                let known = &self.known_programs[&*assignment.name];
+                known.review(task.copies, work, assignment, &mut record);
+            }
             (assignment.name.clone(), record)
         });
         let warnings = task.submission.map(|work| work.warnings.clone()).unwrap_or_default();

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::Grader;
 use crate::build::{self, Notes, Runnable};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
+use crate::paths::file_name;
 use crate::puzzles::Builtin;
 use crate::reason::Reason;
 use crate::report::{BuildReport, BuildStatus};
@@ -39,7 +40,7 @@ impl Prepared {
     }
 
     pub fn error(error: &Error) -> Self {
-        Self::stopped(BuildStatus::GraderError, Judgement::error(error))
+        Self::stopped(BuildStatus::GraderError, Judgement::of_error(error))
     }
 
     fn ready(
@@ -55,13 +56,14 @@ impl Prepared {
 
     /// The program, where it is one that we cannot do without, such as the instructor's.
     pub fn require(&self, name: &str) -> Result<&BuiltProgram> {
-        match (&self.program, self.build.status) {
-            (Ok(program), _) => Ok(program),
+        let error = match (&self.program, self.build.status) {
+            (Ok(program), _) => return Ok(program),
             (_, BuildStatus::Failed) => {
-                bail!(Suite, "{name} does not build:\n{}", clip(&self.build.log, 20))
+                error!(Suite, "{name} does not build:\n{}", clip(self.build.full_log(), 20))
             }
-            (Err(obstacle), _) => bail!(Suite, "{name} cannot be run: {}", obstacle.message),
-        }
+            (Err(obstacle), _) => error!(Suite, "{name} cannot be run: {}", obstacle.message),
+        };
+        Err(error.told_as(format!("{} does not build", file_name(name))))
     }
 }
 
@@ -117,6 +119,7 @@ fn build_work(
     if runnable.is_none() {
         failure::explain(builder, grader.suite, assignment, submission, &program, &mut notes)?;
     }
+    notes.keep_harness_private(&program, submission, assignment);
     let judged = build::judged(&program, submission, assignment, &notes);
     let mut prepared = match runnable {
         Some(runnable) => {
@@ -130,6 +133,7 @@ fn build_work(
         ),
     };
     prepared.build = BuildReport {
+        for_staff: Some(notes.full_log).filter(|log| !log.is_empty()),
         log: notes.log,
         files: judged.paths,
         language: Some(program.language),

@@ -20,20 +20,28 @@ use crate::verdict::Verdict;
 pub struct ReferenceFailure {
     /// Fit for students: it quotes no source and no hidden case.
     summary: String,
+    /// What the machine lacks, if that is why. The name comes from the reference's source.
+    lack: String,
     for_staff: String,
 }
 
 impl ReferenceFailure {
     pub fn to_judgement(&self) -> Judgement {
         let advice = "Staff can see why with `grader run --reference --audience staff`.";
-        let mut judgement = Judgement::error(format!("{} {advice}", self.summary));
+        let Self { summary, lack, .. } = self;
+        let mut judgement = Judgement::error(&format!("{summary}{lack}. {advice}"));
+        // A tool is the machine's, where a header or a module may be the instructor's own.
+        let lack = if lack.contains("the tool `") { lack.as_str() } else { "" };
+        let told = Judgement::error(&format!("{summary}{lack}. {advice}"));
+        judgement.evidence.for_student = Some(told.message);
         judgement.evidence.for_staff = Some(self.for_staff.clone());
         judgement
     }
 
     pub fn to_error(&self, assignment: &Assignment) -> Error {
         let detail = self.for_staff.replace('\n', "\n  ");
-        error!(Host, "nobody was graded for {}: {}\n  {detail}", assignment.name, self.summary)
+        let Self { summary, lack, .. } = self;
+        error!(Host, "nobody was graded for {}: {summary}{lack}.\n  {detail}", assignment.name)
     }
 }
 
@@ -93,13 +101,13 @@ fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailur
     } else {
         (
             "does not build".to_owned(),
-            format!("{}\n{}", record.build.message, clip(&record.build.log, 20)),
+            format!("{}\n{}", record.build.message, clip(record.build.full_log(), 20)),
         )
     };
     let lack =
         missing_dependency(&detail).map(|lack| format!(", which lacks {lack}")).unwrap_or_default();
-    let summary = format!("the reference solution {what} on this machine{lack}.");
-    Some(ReferenceFailure { summary, for_staff: detail.trim().to_owned() })
+    let summary = format!("the reference solution {what} on this machine");
+    Some(ReferenceFailure { summary, lack, for_staff: detail.trim().to_owned() })
 }
 
 /// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.

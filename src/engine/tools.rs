@@ -36,7 +36,7 @@ impl ToolBuilds {
         path: Option<&Path>,
     ) -> Result<&Prepared> {
         let build = || match path.map(program::instructors_source).transpose()? {
-            Some(source) => program::prepare(grader, &plain(assignment, &source), Some(&source)),
+            Some(source) => program::prepare(grader, &for_tool(assignment, &source), Some(&source)),
             None => program::prepare(grader, assignment, None),
         };
         let built = self.0[&(assignment.name.clone(), path.map(Path::to_owned))].get_or_init(build);
@@ -112,7 +112,7 @@ fn run(
 }
 
 /// The assignment less all that it asks of students.
-fn plain(assignment: &Assignment, source: &Submission) -> Assignment {
+pub fn for_tool(assignment: &Assignment, source: &Submission) -> Assignment {
     let has = |name: &str| source.files.iter().any(|file| file.path == name);
     let scripts = Project {
         build: ["sh", "-c", "chmod +x build && ./build && chmod +x run"].map(String::from).into(),

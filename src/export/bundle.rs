@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::case::{Case, Data};
+use crate::case::Data;
 use crate::error::{Error, Fault, Result};
 use crate::files::{self, File};
 use crate::suite::{
@@ -21,7 +21,7 @@ impl Bundle {
         let mut bundle = Self::default();
         for assignment in &suite.assignments {
             bundle.copy(&assignment.file)?;
-            bundle.copy_what_runs(assignment, assignment.cases.iter())?;
+            bundle.copy_what_runs(assignment)?;
             let data = assignment.cases.iter().flat_map(|case| case.input.data());
             data.filter_map(Data::path).try_for_each(|path| bundle.copy(path))?;
             let others = [&assignment.statement, &assignment.starter, &shared_file(assignment)];
@@ -37,20 +37,15 @@ impl Bundle {
         Ok(bundle)
     }
 
-    /// The harnesses, and the instructor's programs that these cases need.
-    pub fn copy_what_runs<'a>(
-        &mut self,
-        assignment: &Assignment,
-        cases: impl Iterator<Item = &'a Case>,
-    ) -> Result<()> {
+    /// The harnesses, what is provided, and the instructor's programs.
+    fn copy_what_runs(&mut self, assignment: &Assignment) -> Result<()> {
         assignment
             .harness_paths
             .iter()
             .chain(&assignment.public_paths)
             .try_for_each(|path| self.copy(path))?;
         crate::build::local_packages(assignment)?.iter().try_for_each(|path| self.copy(path))?;
-        let tools: std::collections::BTreeSet<&Path> = cases.flat_map(Case::tools).collect();
-        tools.into_iter().try_for_each(|path| self.copy_program(path))
+        assignment.tools().into_iter().try_for_each(|path| self.copy_program(path))
     }
 
     fn copy_program(&mut self, path: &Path) -> Result<()> {
@@ -58,7 +53,7 @@ impl Bundle {
     }
 
     /// A file, or all that is in a folder.
-    pub fn copy(&mut self, path: &Path) -> Result<()> {
+    fn copy(&mut self, path: &Path) -> Result<()> {
         let walk = WalkDir::new(path).follow_links(true).into_iter();
         for entry in walk.filter_entry(|entry| {
             ![".git", "__pycache__"].iter().any(|name| entry.file_name() == *name)
@@ -73,12 +68,6 @@ impl Bundle {
 
     pub fn put(&mut self, path: &Path, bytes: impl Into<Vec<u8>>) {
         self.0.insert(plain(path), bytes.into());
-    }
-
-    /// Whether it has this file, or one in this folder.
-    pub fn has(&self, path: &Path) -> bool {
-        let path = plain(path);
-        self.0.keys().any(|known| known.starts_with(&path))
     }
 
     /// The files, to go in `folder`, and the path that the suite then has.
@@ -112,7 +101,7 @@ pub fn shared_file(assignment: &Assignment) -> Option<PathBuf> {
 }
 
 /// Absolute, with no `..` in it, and with links left as they are.
-fn plain(path: &Path) -> PathBuf {
+pub fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
         if part == Component::ParentDir {

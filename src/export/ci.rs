@@ -48,6 +48,7 @@ pub fn add(
     if target == Target::Gitlab {
         // The image has a newer Rust than Debian.
         let packages = packages::needed_by(suite, &[("rustc", "")]);
+        export.warnings.extend(packages::warning(suite, "the job's `before_script`"));
         let values = [&values[..], &[("PACKAGES", &packages)]].concat();
         export.add(".gitlab-ci.yml", fill(include_str!("files/gitlab.yml"), &values));
     } else {

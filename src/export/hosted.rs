@@ -20,6 +20,7 @@ pub fn gradescope(suite: &Suite, options: &Options) -> Result<Export> {
     let mut export = Export { files, warnings: Vec::new() };
     export.add("grader", grader);
     let packages = packages::needed_by(suite, &[JAVA_17]);
+    export.warnings.extend(packages::warning(suite, "setup.sh"));
     let arguments = shell_line(&suite_arguments(suite, &path));
     let installs = suite.assignments.iter().any(|assignment| assignment.requirements.is_some());
     let cache = if installs { "" } else { "--no-cache " };

@@ -2,11 +2,15 @@
 
 mod binary;
 mod bundle;
+mod checker;
 mod ci;
 mod harness;
 mod hosted;
+mod keys;
 mod packages;
+mod places;
 mod public;
+mod seal;
 mod slurm;
 mod student;
 
@@ -39,6 +43,12 @@ pub enum Target {
     Slurm,
 }
 
+impl Target {
+    fn is_for_students(self) -> bool {
+        matches!(self, Self::Student | Self::Classroom50)
+    }
+}
+
 pub struct Options<'a> {
     /// The git URL from which CI builds the grader.
     pub source: Option<&'a str>,
@@ -59,6 +69,9 @@ pub fn export(target: Target, grader: &Grader, options: &Options) -> Result<Expo
     };
     if let Some(url) = options.source.filter(|url| !is_plain(url)) {
         bail!(Usage, "`{url}` is not a git URL");
+    }
+    if !target.is_for_students() {
+        suite.check_secret()?;
     }
     match target {
         Target::Student => student::export(grader, options),
@@ -84,32 +97,33 @@ impl Export {
     pub fn write(&self, target: Target, out: &Path) -> Result<()> {
         let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
         let zip = || self.zip().map_err(|error| Error::wrap(Fault::Usage, error));
-        match &self.files[..] {
-            [only] if ending == "yml" || ending == "yaml" => files::write(out, &only.bytes),
-            _ if ending == "zip" => files::write(out, zip()?),
-            _ if target == Target::Gradescope && out.is_dir() => {
-                files::write(&out.join("autograder.zip"), zip()?)
+        let sealed = |file: &File| match target.is_for_students() {
+            true => file.bytes.to_vec(),
+            false => seal::add(file.bytes.to_vec()),
+        };
+        let planned = match &self.files[..] {
+            [only] if ending == "yml" || ending == "yaml" => {
+                vec![(out.into(), sealed(only), false)]
             }
-            _ if target == Target::Gradescope => files::write(out, zip()?),
-            _ => self.write_folder(out, matches!(target, Target::Student | Target::Classroom50)),
-        }
-    }
-
-    /// A case that has since been hidden must not stay behind from an earlier export.
-    fn write_folder(&self, out: &Path, must_be_new: bool) -> Result<()> {
-        let mut present = std::fs::read_dir(out).into_iter().flatten().flatten();
-        if must_be_new && present.any(|entry| entry.file_name() != ".git") {
-            bail!(
-                Usage,
-                "{} is not empty, and students would get what is in it: choose another --out",
-                out.display()
-            );
-        }
-        for file in &self.files {
-            let path = out.join(&file.path);
-            files::write(&path, &file.bytes)?;
-            if file.executable {
-                files::set_mode(&path, 0o755).map_err(|error| files::unwritable(&path, error))?;
+            _ if target == Target::Gradescope && out.is_dir() => {
+                vec![(out.join("autograder.zip"), zip()?, false)]
+            }
+            _ if ending == "zip" || target == Target::Gradescope => {
+                vec![(out.into(), zip()?, false)]
+            }
+            files => {
+                if target.is_for_students() {
+                    check_is_empty(out)?;
+                }
+                files.iter().map(|it| (out.join(&it.path), sealed(it), it.executable)).collect()
+            }
+        };
+        planned.iter().try_for_each(|(path, ..)| seal::check_may_replace(path))?;
+        let write = if target == Target::Gradescope { files::write_private } else { files::write };
+        for (path, bytes, is_executable) in &planned {
+            write(path, bytes)?;
+            if *is_executable {
+                files::set_mode(path, 0o755).map_err(|error| files::unwritable(path, error))?;
             }
         }
         Ok(())
@@ -122,8 +136,24 @@ impl Export {
             zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
             zip.write_all(&file.bytes)?;
         }
-        Ok(zip.finish()?.into_inner())
+        // The comment is the last thing in a zip, so the seal can take its place.
+        zip.set_comment(" ".repeat(seal::LENGTH))?;
+        let mut bytes = zip.finish()?.into_inner();
+        bytes.truncate(bytes.len() - seal::LENGTH);
+        Ok(seal::add(bytes))
     }
+}
+
+/// A case that has since been hidden must not stay behind from an earlier export.
+fn check_is_empty(out: &Path) -> Result<()> {
+    if std::fs::read_dir(out).into_iter().flatten().flatten().any(|it| it.file_name() != ".git") {
+        bail!(
+            Usage,
+            "{} is not empty, and students would get what is in it: choose another --out",
+            out.display()
+        );
+    }
+    Ok(())
 }
 
 /// Puts values in a template, for `@NAME@`.

@@ -2,15 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use crate::build::{Installer, instructors_files};
+use crate::build::{Installer, instructors_programs};
 use crate::language::debian_packages;
+use crate::paths::file_name;
 use crate::suite::{Assignment, Suite, accepts};
+use crate::text::list;
 
 /// `changes` pairs a package with what the host needs in its place, which may be nothing.
 pub fn needed_by(suite: &Suite, changes: &[(&str, &'static str)]) -> String {
-    let languages = suite.assignments.iter().flat_map(languages_run);
+    let programs = programs_run(suite);
     // Build scripts and the hosts' own steps call these.
-    let usual = languages.flat_map(debian_packages).copied().chain(["g++", "make", "python3"]);
+    let usual = programs
+        .iter()
+        .filter_map(|it| packages_of(it))
+        .flatten()
+        .copied()
+        .chain(["g++", "make", "python3"]);
     let usual = usual.chain(suite.assignments.iter().flat_map(for_commands));
     let changed = |package| changes.iter().find(|(from, _)| *from == package).map(|(_, to)| *to);
     let mut packages: BTreeSet<&str> = usual.map(|usual| changed(usual).unwrap_or(usual)).collect();
@@ -36,11 +43,45 @@ fn for_commands(assignment: &Assignment) -> Vec<&'static str> {
     packages
 }
 
-/// Those that students may use, and those of the instructor's own programs.
-fn languages_run(assignment: &Assignment) -> Vec<&str> {
-    let Assignment { languages, accepted_languages: accepted, .. } = assignment;
-    let files = instructors_files(assignment).into_iter();
-    let instructors = files.filter_map(|file| Some(languages.of(&file.to_string_lossy())?.0));
+/// Says which programs the host will lack, unless `script` is edited.
+pub fn warning(suite: &Suite, script: &str) -> Option<String> {
+    let mut programs = programs_run(suite);
+    programs.retain(|program| packages_of(program).is_none());
+    (!programs.is_empty()).then(|| {
+        format!(
+            "the suite needs {}, for which no package is known: install it in {script}",
+            list(programs)
+        )
+    })
+}
 
-    languages.names().filter(|name| accepts(accepted, name)).chain(instructors).collect()
+/// Those of the languages that students may use, and those of the instructor's own programs.
+fn programs_run(suite: &Suite) -> BTreeSet<String> {
+    let mut programs = BTreeSet::new();
+    for assignment @ Assignment { languages, accepted_languages, .. } in &suite.assignments {
+        let accepted = languages.0.iter().filter(|(name, _)| accepts(accepted_languages, name));
+        programs.extend(accepted.flat_map(|(_, it)| it.programs()).map(String::from));
+        programs.extend(instructors_programs(assignment));
+    }
+    programs
+}
+
+fn packages_of(program: &str) -> Option<&'static [&'static str]> {
+    Some(match file_name(program) {
+        "gcc" | "cc" => debian_packages("c"),
+        "g++" | "c++" => debian_packages("cpp"),
+        "java" | "javac" => debian_packages("java"),
+        "node" | "nodejs" => debian_packages("javascript"),
+        "python3" => debian_packages("python"),
+        "rustc" => debian_packages("rust"),
+        "python" => &["python-is-python3"],
+        "clang" | "clang++" => &["clang"],
+        "go" => &["golang-go"],
+        "ghc" | "runghc" => &["ghc"],
+        "ruby" => &["ruby"],
+        "perl" => &["perl"],
+        "php" => &["php-cli"],
+        "sh" | "bash" | "awk" | "sed" | "env" => &[],
+        _ => return None,
+    })
 }

@@ -1,24 +1,27 @@
 //! The part of a suite that students may have: no hidden case, secret, sample or reference.
 //!
-//! Files are written afresh from their keys, so no comment comes along either.
+//! It is put together from the keys and the files that public cases are known to need. Settings
+//! are written afresh, so no comment comes along.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use num_traits::Zero;
 use toml::{Table, Value};
+use yaml_rust2::{YamlEmitter, YamlLoader};
 
-use super::bundle::{Bundle, shared_file};
-use super::harness;
+use super::bundle::{Bundle, plain, shared_file};
+use super::places::Places;
+use super::{checker, harness, keys};
 use crate::case::{Case, Data, Input};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Error, Result, bail, error};
-use crate::paths::as_file_name;
+use crate::paths::{as_file_name, extension};
 use crate::points::{Points, Score};
-use crate::suite::{Assignment, Document, Reference, Samples};
+use crate::submission::Submission;
+use crate::suite::{Assignment, Document, JudgeTable, Reference, Samples, Suite, files_of_program};
 use crate::text::list;
-
-const PRIVATE_KEYS: [&str; 5] = ["secret", "reference", "samples", "statement", "late"];
+use crate::{build, files, text};
 
 #[derive(Default)]
 pub struct Public {
@@ -27,6 +30,9 @@ pub struct Public {
     pub points: Points,
     pub all_points: Points,
     pub warnings: Vec<String>,
+    places: Places,
+    /// The files that were taken as they are, by their real paths.
+    copied: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 pub fn part(grader: &Grader) -> Result<Public> {
@@ -46,25 +52,24 @@ pub fn part(grader: &Grader) -> Result<Public> {
         let mut assignment = assignment.clone();
         assignment.harness_paths.retain(|path| !private.contains(&path));
         let assignment = &assignment;
-        public.bundle.copy_what_runs(assignment, cases.iter())?;
+        public.places.root = match assignment.package {
+            Some(_) => plain(&assignment.file),
+            None => plain(&assignment.file.join("..")),
+        };
+        public.add_what_runs(assignment, &cases, grader.suite)?;
         if !assignment.harness_paths.is_empty() && assignment.cases.iter().any(|case| case.hidden) {
             let paths = list(assignment.harness_paths.iter().map(|path| path.display()));
             public.warnings.push(format!(
                 "students can read the harness, so it must hold no hidden test: {paths}"
             ));
         }
-        let checkers: BTreeSet<&Path> = cases.iter().flat_map(Case::tools).collect();
-        let checkers = checkers.into_iter().flat_map(crate::suite::files_of_program);
-        public.warnings.extend(checkers.map(|path| {
-            format!("students can read {}, since public cases need it", path.display())
-        }));
         match assignment.package {
             Some(_) => public.add_package(assignment)?,
             None => public.add_assignment(assignment, &cases)?,
         }
     }
     for assignment in &grader.suite.assignments {
-        public.check_keeps_secrets(assignment)?;
+        public.check_keeps_secrets(assignment, grader.suite)?;
     }
     Ok(public)
 }
@@ -82,9 +87,7 @@ fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
 
 fn read_table(path: &Path) -> Result<Table> {
     let parsed = Document::read(path)?.text.parse::<Table>();
-    let mut table = parsed.map_err(|error| error!(Usage, "{}", path.display()).caused_by(error))?;
-    table.retain(|key, _| !PRIVATE_KEYS.contains(&key));
-    Ok(table)
+    parsed.map_err(|error| error!(Usage, "{}", path.display()).caused_by(error))
 }
 
 fn tables(table: &Table, key: &str) -> Vec<Table> {
@@ -92,45 +95,126 @@ fn tables(table: &Table, key: &str) -> Vec<Table> {
     values.filter_map(Value::as_table).cloned().collect()
 }
 
+/// The judge that a case has in the end, from the tables around it, the outermost first.
+fn judge_under<'a>(tables: impl Iterator<Item = &'a Table>) -> Option<Table> {
+    let judges = tables.filter_map(|table| table.get("judge")?.clone().try_into().ok());
+    let judge = judges.fold(JudgeTable::default(), |base, judge: JudgeTable| judge.over(&base));
+    Table::try_from(judge).ok().filter(|judge| !judge.is_empty())
+}
+
 impl Public {
-    fn add_assignment(&mut self, assignment: &Assignment, cases: &[Case]) -> Result<()> {
-        if let Some(path) = shared_file(assignment) {
-            let shared = read_table(&path)?;
-            if !shared.contains_key("case") {
-                self.bundle.put(&path, shared.to_string());
-            }
+    /// Copies `files`, which are `path` itself, or lie in it or beside it.
+    fn copy(&mut self, path: &Path, files: &[PathBuf]) -> Result<()> {
+        let place = self.places.of(path);
+        let place = self.places.root.join(place).join("..");
+        let folder = plain(&path.join(".."));
+        for file in files {
+            let (bytes, file_at) = (files::read(file)?, plain(file));
+            self.bundle
+                .put(&place.join(file_at.strip_prefix(&folder).unwrap_or(&file_at)), &*bytes);
+            self.copied.insert(file.canonicalize().unwrap_or_default(), bytes);
+        }
+        Ok(())
+    }
+
+    fn add_what_runs(
+        &mut self,
+        assignment: &Assignment,
+        cases: &[Case],
+        suite: &Suite,
+    ) -> Result<()> {
+        let whole =
+            |path: &Path| if path.is_dir() { files_of_program(path) } else { vec![path.into()] };
+        for path in assignment.harness_paths.iter().chain(&assignment.public_paths) {
+            self.copy(path, &whole(path))?;
+        }
+        if let Some(list) = assignment.requirements.as_ref().and(assignment.public_paths.last()) {
+            build::local_packages(assignment)?
+                .iter()
+                .try_for_each(|it| self.copy(list, &whole(it)))?;
         }
         // By this copy an untouched starter is told from the student's work.
-        assignment.starter.iter().try_for_each(|starter| self.bundle.copy(starter))?;
-        let mut file = read_table(&assignment.file)?;
-        let harnesses = file.get_mut("harness").and_then(Value::as_table_mut).into_iter().flatten();
-        for sources in harnesses.filter_map(|(_, table)| table.get_mut("sources")?.as_array_mut()) {
-            let place = |source: &str| assignment.file.with_file_name(source.replace('\\', "/"));
-            sources.retain(|source| {
-                source
-                    .as_str()
-                    .is_some_and(|source| assignment.harness_paths.contains(&place(source)))
-            });
+        if let Some(starter) = &assignment.starter {
+            let mut files = whole(starter);
+            if starter.is_dir() {
+                let handed_out = Submission::read_for_one(starter)?.files;
+                files.retain(|file| handed_out.iter().any(|it| starter.join(&it.path) == *file));
+            }
+            self.copy(starter, &files)?;
+            if files.is_empty() {
+                let place = self.places.of(starter);
+                self.bundle.put(&self.places.root.join(place).join(".keep"), "");
+            }
         }
-        let written = tables(&file, "case");
-        let frozen =
-            cases.iter().map(|case| self.case_table(assignment, case, written[case.table].clone()));
-        file.insert("case".into(), frozen.collect::<Result<Vec<_>, _>>()?.into());
-        let criteria = self.criterion_tables(assignment, cases, tables(&file, "criterion"));
-        file.insert("criterion".into(), criteria.into());
+        for path in BTreeSet::from_iter(cases.iter().flat_map(Case::tools)) {
+            let files = checker::files(path, assignment, suite)?;
+            self.copy(path, &files)?;
+            let left = files_of_program(path).into_iter().filter(|file| !files.contains(file));
+            self.warnings.extend(left.map(|file| {
+                format!("{} is left out, since the checker does not name it", file.display())
+            }));
+            self.warnings.extend(files.iter().map(|path| {
+                format!("students can read {}, since public cases need it", path.display())
+            }));
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, written: &Table) -> Result<Table> {
+        let mut table = keys::only(keys::OF_FILE, written);
+        self.places.check_commands(&table)?;
+        self.places.rewrite(&mut table, &["starter", "provide", "requirements"]);
+        Ok(table)
+    }
+
+    fn rewrite_judge(&mut self, judge: &mut Table) {
+        self.places.rewrite(judge, &["program"]);
+        let inner = judge.get_mut("judges").and_then(Value::as_array_mut).into_iter().flatten();
+        inner.filter_map(Value::as_table_mut).for_each(|judge| self.rewrite_judge(judge));
+    }
+
+    fn add_assignment(&mut self, assignment: &Assignment, cases: &[Case]) -> Result<()> {
+        let mut shared = Table::new();
+        if let Some(path) = shared_file(assignment) {
+            shared =
+                Some(read_table(&path)?).filter(|it| !it.contains_key("case")).unwrap_or_default();
+            let settings = self.settings(&shared)?;
+            self.bundle.put(&path, settings.to_string());
+        }
+        let written = read_table(&assignment.file)?;
+        let mut file = self.settings(&written)?;
+        let harnesses = file.get_mut("harness").and_then(Value::as_table_mut).into_iter().flatten();
+        for table in harnesses.filter_map(|(_, table)| table.as_table_mut()) {
+            *table = keys::only(keys::OF_HARNESS, table);
+            let is_public = |source: &str| {
+                assignment.harness_paths.iter().any(|it| plain(it) == self.places.resolve(source))
+            };
+            if let Some(Value::Array(sources)) = table.get_mut("sources") {
+                sources.retain(|source| source.as_str().is_some_and(is_public));
+            }
+            self.places.rewrite(table, &["sources", "prelude", "epilogue"]);
+        }
+        let (case_tables, criteria) = (tables(&written, "case"), tables(&written, "criterion"));
+        let mut frozen = Vec::new();
+        for case in cases {
+            let own = &case_tables[case.table];
+            let mut table = self.case_table(assignment, case, own)?;
+            // A judge that only hidden cases inherit may hold their answer.
+            let around = [&shared, &written].into_iter().chain(criteria.get(case.criterion));
+            if let Some(mut judge) = judge_under(around.chain([own])) {
+                self.rewrite_judge(&mut judge);
+                table.insert("judge".into(), judge.into());
+            }
+            frozen.push(table);
+        }
+        file.insert("case".into(), frozen.into());
+        file.insert("criterion".into(), self.criterion_tables(assignment, cases, criteria).into());
         self.bundle.put(&assignment.file, file.to_string());
         Ok(())
     }
 
-    fn case_table(
-        &mut self,
-        assignment: &Assignment,
-        case: &Case,
-        mut table: Table,
-    ) -> Result<Table> {
-        table.retain(|key, _| {
-            !["glob", "generate", "stdin", "stdin_file", "stdout", "stdout_file"].contains(&key)
-        });
+    fn case_table(&mut self, assignment: &Assignment, case: &Case, own: &Table) -> Result<Table> {
+        let mut table = keys::only(keys::OF_CASE, own);
         table.insert("name".into(), case.name.clone().into());
         let mut save = |ending: &str, data: &Data| {
             let path = format!("{}/cases/{}.{ending}", assignment.name, as_file_name(&case.name));
@@ -173,7 +257,8 @@ impl Public {
         let implied = cases.iter().filter(|case| case.criterion >= written.len());
         self.points += implied.map(|case| &case.points).sum::<Points>();
         let mut kept = Vec::new();
-        for (index, mut table) in written.into_iter().enumerate().filter(|(at, _)| is_kept(at)) {
+        for (index, table) in written.iter().enumerate().filter(|(at, _)| is_kept(at)) {
+            let mut table = keys::only(keys::OF_CRITERION, table);
             let (criterion, all) = (&assignment.criteria[index], weight(&assignment.cases, index));
             let share = if all.is_zero() { all } else { weight(cases, index) / all };
             let points = Score::new(&(&criterion.points * share), &criterion.points).to_f64();
@@ -188,9 +273,18 @@ impl Public {
     }
 
     fn add_package(&mut self, assignment: &Assignment) -> Result<()> {
-        let wanted = ["problem.yaml", "data/testdata.yaml", "data/sample"]
-            .map(|part| assignment.file.join(part));
-        wanted.iter().filter(|path| path.exists()).try_for_each(|path| self.bundle.copy(path))?;
+        let mut wanted =
+            Vec::from(["problem.yaml", "data/testdata.yaml"].map(|it| assignment.file.join(it)));
+        wanted.extend(
+            Some(assignment.file.join("data/sample")).iter().flat_map(|it| files_of_program(it)),
+        );
+        for path in wanted.iter().filter(|path| path.is_file()) {
+            match extension(&path.to_string_lossy()) {
+                Some("yaml") => self.bundle.put(path, yaml_afresh(path)?),
+                Some("in" | "ans" | "interaction") => self.bundle.put(path, files::read(path)?),
+                _ => {}
+            }
+        }
         let seconds = assignment.limits.cpu.as_secs_f64();
         self.bundle.put(&assignment.file.join(".timelimit"), format!("{seconds}\n"));
         self.bundle.put(&assignment.file.join(crate::suite::WITHHELD), "");
@@ -200,29 +294,50 @@ impl Public {
         Ok(())
     }
 
-    /// A checker's folder, copied whole, may hold more than the checker.
-    fn check_keeps_secrets(&self, assignment: &Assignment) -> Result<()> {
+    /// A folder that public cases need may hold more than they do, or a link to it.
+    fn check_keeps_secrets(&self, assignment: &Assignment, suite: &Suite) -> Result<()> {
         let hidden = assignment.cases.iter().filter(|case| case.hidden);
         let data = hidden.flat_map(|case| case.input.data());
         let mut private: Vec<&Path> = data.filter_map(Data::path).collect();
-        if let Some(Reference::Path(path)) = &assignment.reference {
-            private.push(path);
-        }
+        let checkers =
+            suite.assignments.iter().flat_map(|each| &each.cases).filter(|it| !it.hidden);
+        let checkers = BTreeSet::from_iter(checkers.filter_map(|it| Some(&*it.checker()?.program)));
+        private.extend(assignment.tools().difference(&checkers));
+        private.extend(harness::private_sources(assignment)?.into_iter().map(PathBuf::as_path));
+        let shared = shared_file(assignment);
+        private.extend(shared.as_deref());
+        private.extend(assignment.package.is_none().then_some(&*assignment.file));
         if let Some(Samples::Declared(path) | Samples::Labelled(path)) = &assignment.samples {
             private.push(path);
         }
-        let real = |path: &Path| path.canonicalize().unwrap_or_default();
-        let is_in_starter = |path: &Path| {
-            assignment.starter.as_ref().is_some_and(|starter| real(path).starts_with(real(starter)))
+        let mut solution = None;
+        if let Some(Reference::Path(path)) = &assignment.reference {
+            private.push(path);
+            solution = files::read(path).ok();
+        }
+        let private = private.iter().filter_map(|path| path.canonicalize().ok());
+        let private = BTreeSet::from_iter(private);
+        let is_private = |(path, bytes): &(&PathBuf, &Vec<u8>)| {
+            solution.as_ref() == Some(bytes) || path.ancestors().any(|it| private.contains(it))
         };
-        let leak = private.into_iter().find(|path| self.bundle.has(path) || is_in_starter(path));
-        match leak.or(Some(&*assignment.file).filter(|path| is_in_starter(path))) {
-            Some(path) => Err(error!(
+        match self.copied.iter().find(is_private) {
+            Some((path, _)) => bail!(
                 Usage,
                 "{} is private, but lies in the starter or among the files that public cases need",
                 path.display()
-            )),
+            ),
             None => Ok(()),
         }
     }
+}
+
+/// Without its comments.
+fn yaml_afresh(path: &Path) -> Result<String> {
+    let wrong = |why: &dyn std::fmt::Display| error!(Suite, "{}: {why}", path.display());
+    let documents = YamlLoader::load_from_str(&text::decode(&files::read(path)?));
+    let mut text = String::new();
+    if let Some(document) = documents.map_err(|why| wrong(&why))?.first() {
+        YamlEmitter::new(&mut text).dump(document).map_err(|why| wrong(&why))?;
+    }
+    Ok(text + "\n")
 }

@@ -1,6 +1,9 @@
 //! A repository for a student to start from.
 
+use std::collections::BTreeSet;
+
 use super::{Export, Options, Target, ci, fill, public, suite_arguments};
+use crate::build::instructors_programs;
 use crate::engine::Grader;
 use crate::error::Result;
 use crate::files;
@@ -21,7 +24,7 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
     for assignment in &suite.assignments {
         let is_alone = suite.assignments.len() == 1;
         let folder = if is_alone { String::new() } else { format!("{}/", assignment.name) };
-        contents.push(add_handout(&mut export, assignment, &folder)?);
+        contents.push(add_handout(&mut export, assignment, &folder)? + &checkers_needs(assignment));
     }
     let arguments = [suite_arguments(suite, &suite_path), vec![".".into()]].concat();
     ci::add(&mut export, Target::Github, suite, &arguments, options)?;
@@ -64,4 +67,16 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
         ("", _) => format!("{line} Put your work in `{folder}`."),
         _ => format!("{line} Start from {names}."),
     })
+}
+
+/// A sentence that names the tools of the public checkers, which may not be the student's own.
+fn checkers_needs(assignment: &Assignment) -> String {
+    let mut public = Assignment { reference: None, ..assignment.clone() };
+    public.cases.retain(|case| !case.hidden);
+    public.cases.iter_mut().for_each(|case| case.input.generated = None);
+    let programs = BTreeSet::from_iter(instructors_programs(&public));
+    match list(programs.iter().map(|program| format!("`{program}`"))) {
+        names if names.is_empty() => names,
+        names => format!(" Its checker needs {names} on your machine."),
+    }
 }

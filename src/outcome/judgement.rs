@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::points::{Points, exact, whole};
 use crate::reason::Reason;
 use crate::verdict::Verdict;
@@ -10,7 +11,7 @@ use crate::verdict::Verdict;
 pub struct Judgement {
     pub verdict: Verdict,
     pub reason: Option<Reason>,
-    /// For the student.
+    /// For the student too, unless the evidence has another for them.
     pub message: String,
     pub evidence: Box<Evidence>,
     /// The share of the points that a checker gave to an answer that is not quite right.
@@ -41,6 +42,9 @@ pub struct Evidence {
     /// What a checker said that may give the answer away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_staff: Option<String>,
+    /// What a student reads in place of the message. It is in records, and in no report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_student: Option<String>,
 }
 
 /// A smaller input on which the program fails in the same way.
@@ -91,13 +95,24 @@ impl Judgement {
         Self::new(Verdict::NeedsReview, reason, message)
     }
 
-    /// A fault of ours or of the suite's.
-    pub fn error(cause: impl std::fmt::Display) -> Self {
+    /// A fault of ours or of the suite's, in words that a student may read.
+    pub fn error(cause: &str) -> Self {
         Self::new(
             Verdict::GraderError,
             Reason::GraderError,
             format!("The grader failed, which is no fault of the submission: {cause}"),
         )
+    }
+
+    /// The same, of which a student reads only what is known to be public.
+    pub fn of_error(error: &Error) -> Self {
+        let (mut judgement, public) = (Self::error(&error.to_string()), error.for_student());
+        if public != error.to_string() {
+            let public = public.trim_end_matches('.');
+            let told = format!("{public}. Staff can see why with `--audience staff`.");
+            judgement.evidence.for_student = Some(Self::error(&told).message);
+        }
+        judgement
     }
 
     pub fn is_passed(&self) -> bool {

@@ -8,7 +8,7 @@ mod sudoku;
 
 use std::ops::RangeInclusive;
 
-pub use reference::{Builtin, ReferenceArguments};
+pub use reference::{Builtin, ReferenceArguments, SOURCE as REFERENCE_SOURCE};
 pub use sudoku::interactive::{Aspect, Driver};
 
 use crate::error::{Result, bail};

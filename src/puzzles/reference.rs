@@ -10,7 +10,7 @@ use crate::reference::sudoku::{Display, Options};
 use crate::reference::{cryptarithm, sudoku};
 use crate::syntax::{Grammar, Outline};
 
-static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
+pub static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
 
 /// A reference solver that is part of the grader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]

@@ -1,9 +1,12 @@
 //! What each reader may see. This is the one place that decides it.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use super::{AssignmentReport, CaseReport, Report};
-use crate::outcome::Usage;
+use super::{AssignmentReport, BuildStatus, CaseReport, Report};
+use crate::outcome::{Judgement, Usage};
+use crate::text::visible;
+use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Audience {
@@ -19,6 +22,8 @@ impl Report {
         if audience == Audience::Student {
             report.assignments.iter_mut().for_each(conceal);
         }
+        let cases = report.assignments.iter_mut().flat_map(|assignment| &mut assignment.cases);
+        cases.for_each(|case| case.evidence.for_student = None);
         report
     }
 
@@ -32,8 +37,13 @@ impl Report {
 }
 
 fn conceal(assignment: &mut AssignmentReport) {
-    let AssignmentReport { criteria, cases, .. } = assignment;
-    cases.iter_mut().for_each(|case| case.evidence.for_staff = None);
+    conceal_errors(assignment);
+    let AssignmentReport { build, criteria, cases, .. } = assignment;
+    build.for_staff = None;
+    for case in cases.iter_mut() {
+        case.evidence.for_staff = None;
+        case.replay.take_if(|command| names_a_place(command));
+    }
     // A criterion that stands for one case has that case's name, which must go too.
     let implied: HashSet<String> =
         criteria.iter().filter(|each| each.implied).map(|each| each.name.clone()).collect();
@@ -64,4 +74,31 @@ fn conceal(assignment: &mut AssignmentReport) {
             *required = renamed.get(required).unwrap_or(required).clone();
         }
     }
+}
+
+/// An error's own words may name a path, or quote the instructor's code.
+fn conceal_errors(AssignmentReport { build, rules, cases, .. }: &mut AssignmentReport) {
+    // What stopped the build is also the message of every case and rule.
+    let stopped = cases.iter().find(|case| case.message == build.message);
+    let told = match stopped {
+        Some(case) => visible(case.evidence.for_student.as_ref().unwrap_or(&case.message)),
+        None => Judgement::error("staff can see why").message,
+    };
+    if build.status == BuildStatus::GraderError {
+        build.message.clone_from(&told);
+    }
+    for rule in rules.iter_mut().filter(|rule| rule.verdict == Verdict::GraderError) {
+        rule.message.clone_from(&told);
+    }
+    for case in cases.iter_mut().filter(|case| case.verdict == Verdict::GraderError) {
+        if let Some(told) = &case.evidence.for_student {
+            case.message = visible(told);
+        }
+    }
+}
+
+/// Whether a command has a full path, which tells how the instructor's machine is laid out.
+fn names_a_place(command: &str) -> bool {
+    let words = shlex::split(command).unwrap_or_default();
+    words.iter().take_while(|word| *word != "--").any(|word| Path::new(word).is_absolute())
 }

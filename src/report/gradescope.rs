@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 
 /// All that students can see is made from their view, whoever `audience` is.
 pub fn results(report: &Report, audience: Audience) -> Value {
-    let public = report.seen_by(Audience::Student);
+    let public = report.seen_by(Audience::Student).without_replays();
     let feedback = Feedback::new(&public);
     let mut tests: Vec<Value> = public.assignments.iter().flat_map(visible_tests).collect();
     for assignment in &report.seen_by(audience).assignments {

@@ -89,7 +89,11 @@ pub struct BuildReport {
     pub status: BuildStatus,
     /// Why there is nothing to run.
     pub message: String,
+    /// It has none of the harness's source.
     pub log: String,
+    /// The whole log, where that is more, or why the reference failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_staff: Option<String>,
     pub language: Option<String>,
     /// The source that was graded.
     pub files: Vec<String>,
@@ -97,12 +101,17 @@ pub struct BuildReport {
 }
 
 impl BuildReport {
+    pub fn full_log(&self) -> &str {
+        self.for_staff.as_ref().unwrap_or(&self.log)
+    }
+
     pub fn new(status: BuildStatus, message: String) -> Self {
         let message = crate::text::visible(message);
         Self {
             status,
             message,
             log: String::new(),
+            for_staff: None,
             language: None,
             files: Vec::new(),
             accommodations: Vec::new(),

@@ -3,6 +3,7 @@
 mod choose;
 mod claims;
 mod completion;
+mod copies;
 mod intake;
 mod kinds;
 mod names;
@@ -25,6 +26,7 @@ use crate::paths::file_stem;
 
 pub use choose::{SELECTION_ADVICE, Work, find_work};
 pub use claims::claimant;
+pub use copies::Originals;
 pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_runnable_jar, is_zip};
 pub use kinds::{is_build_file, language_of_script};
 pub use programs::Program;

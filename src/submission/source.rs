@@ -144,19 +144,7 @@ impl SourceFile {
 
     /// Its words, symbols and strings, without its comments, docstrings and spacing.
     pub fn tokens(&self) -> Vec<String> {
-        let is_python = self.grammar == Some(Grammar::Python);
-        let comments = pattern!(r"(?m)^[ \t]*(?:--|#|//|;|%).*|/\*(?s:.*?)\*/");
-        let said =
-            noise(self.grammar).unwrap_or(comments).replace_all(&self.text, |found: &Captures| {
-                let before = &self.text[..found.get(0).map_or(0, |all| all.start())];
-                let before = before.trim_end_matches([' ', '\t']);
-                let is_long = found[0].starts_with("\"\"\"") || found[0].starts_with("'''");
-                let is_docstring =
-                    is_python && is_long && (before.is_empty() || before.ends_with('\n'));
-                let is_string = found[0].starts_with(['"', '\'']) && !is_docstring;
-                if is_string { found[0].to_owned() } else { " ".to_owned() }
-            });
-        pattern!(r"\w+|\S").find_iter(&said).map(|token| token.as_str().to_owned()).collect()
+        tokens(&self.text, self.grammar)
     }
 
     /// Whether this file uses `other`, going by names.
@@ -197,6 +185,21 @@ impl SourceFile {
 fn without_comments_and_strings(text: &str, grammar: Option<Grammar>) -> String {
     let Some(noise) = noise(grammar) else { return text.to_owned() };
     noise.replace_all(text, |found: &Captures| text::blank(&found[0])).into_owned()
+}
+
+/// What source says, whatever its comments and its spacing.
+pub fn tokens(text: &str, grammar: Option<Grammar>) -> Vec<String> {
+    let is_python = grammar == Some(Grammar::Python);
+    let comments = pattern!(r"(?m)^[ \t]*(?:--|#|//|;|%).*|/\*(?s:.*?)\*/");
+    let said = noise(grammar).unwrap_or(comments).replace_all(text, |found: &Captures| {
+        let before = &text[..found.get(0).map_or(0, |all| all.start())];
+        let before = before.trim_end_matches([' ', '\t']);
+        let is_long = found[0].starts_with("\"\"\"") || found[0].starts_with("'''");
+        let is_docstring = is_python && is_long && (before.is_empty() || before.ends_with('\n'));
+        let is_string = found[0].starts_with(['"', '\'']) && !is_docstring;
+        if is_string { found[0].to_owned() } else { " ".to_owned() }
+    });
+    pattern!(r"\w+|\S").find_iter(&said).map(|token| token.as_str().to_owned()).collect()
 }
 
 /// Matches comments and strings.

@@ -2,6 +2,7 @@
 
 mod assignment;
 pub mod blessed;
+pub mod bundled;
 mod cases;
 mod deadline;
 mod dialogue;
@@ -32,7 +33,7 @@ pub use load::{SHARED_FILE, load};
 pub use model::*;
 pub use programs::files_of_program;
 pub use samples::{SAMPLES_FILE, samples};
-pub use schema::{Credit, Source};
+pub use schema::{Credit, JudgeTable, Source};
 
 /// The JSON Schema of a suite's file, for editors.
 pub fn json_schema() -> schemars::Schema {

@@ -104,7 +104,8 @@ fn the_bundled_suite_exports_to_a_repository_that_grades() {
     let script = format!(
         "cd repo; cp {samples}/stanford-sets.cpp cryptarithm/solver.cpp; grader run --suite .grader --assignment cryptarithm ."
     );
-    Said::by(&mut folder.shell(&script)).exits(0);
+    let said = Said::by(&mut folder.shell(&script)).exits(4);
+    said.says("This case passed, but the program is one of the assignment's own").never_says("✗");
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod native;
 mod projects;
 mod puzzles;
 mod scores;
+mod secrets;
 mod setup;
 mod skipping;
 mod stability;

@@ -46,6 +46,12 @@ fn every_name_that_was_released_is_still_offered_and_every_new_one_is_listed() {
         fields(&serde_json::from_str(&folder.read(file)).unwrap(), kind, &mut offered);
     }
     fields(&report_with_all_evidence(), "report", &mut offered);
+    let broken = Folder::with(&[
+        ("t.toml", &sum_suite("reference = 'r.c'")),
+        ("r.c", "int main() { ? }"),
+        ("w.c", "int main() {}"),
+    ]);
+    fields(&broken.report("--suite t.toml w.c"), "report", &mut offered);
     let listed: BTreeSet<String> =
         include_str!("../stored/names.txt").lines().map(String::from).collect();
     let lines = |names: BTreeSet<String>| Vec::from_iter(names).join("\n");

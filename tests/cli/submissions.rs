@@ -102,7 +102,13 @@ fn each_assignment_finds_its_own_work() {
     ]);
     let report = folder
         .report(&format!("--suite {} w --case to-go-out --case solves-4-one", project("fixtures")));
-    assert_eq!(report["score"], report["max_score"], "{report}");
+    // Only a case that passed has this reason.
+    for index in [0, 1] {
+        assert_eq!(
+            report["assignments"][index]["cases"][0]["reason"], "copied-program",
+            "{report}"
+        );
+    }
     assert_eq!(report["assignments"][1]["build"]["files"][0], "Source.cpp");
 }
 

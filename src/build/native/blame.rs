@@ -18,13 +18,10 @@ pub fn first_error(log: &str) -> Option<(String, &str, &str)> {
     Some((resolve(path), line, message))
 }
 
-/// Where the first error is. Its words may quote the source, so only the debug log has them.
+/// Where the first error is, without its words, which may quote the source.
 pub fn place(log: &str) -> String {
-    tracing::debug!("the compiler said of the suite's files:\n{log}");
-    let Some((path, line, message)) = first_error(log) else { return "the link".into() };
-    let absent = pattern!(r"^(.+): No such file").captures(message);
-    let absent = absent.map(|found| format!(", which includes the absent {}", &found[1]));
-    format!("{}:{line}{}", file_name(&path), absent.unwrap_or_default())
+    first_error(log)
+        .map_or("the link".into(), |(path, line, _)| format!("{}:{line}", file_name(&path)))
 }
 
 /// How far a failed build's log points to the instructor's `files`.

@@ -121,7 +121,8 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
                 let safer = self.attempt(form, &Fixes { unoptimised, ..fixes.clone() })?;
                 if safer.is_built {
                     // The first log quotes the source without our changes.
-                    let notes = Notes { log: product.notes.log, ..safer.notes };
+                    let Notes { log, full_log, .. } = product.notes;
+                    let notes = Notes { log, full_log, ..safer.notes };
                     return Ok(Product { notes, ..safer });
                 }
             }
@@ -254,8 +255,10 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let of_link = (linker::has_failed(log) && blame::first_error(log).is_none())
             .then(|| linker::suspect(log, &supplied, program, harness));
         let suspicion = of_link.flatten().or_else(|| blame::suspect(log, &supplied.files));
+        let public = blame::without_harness_source(log);
         product.notes = Notes {
-            log: clean_log(&blame::without_harness_source(log)),
+            full_log: if public == *log { String::new() } else { clean_log(log) },
+            log: clean_log(&public),
             suspicion: suspicion.filter(|_| !product.is_built),
             doubt: product.notes.doubt.take(),
             is_main_left_out: form.replaces_main() || supplied.has_main || fixes.main_is_linked,

@@ -13,7 +13,7 @@ use super::joining::{Form, HARNESS_FOLDER};
 use super::provided::{is_binary, is_c, is_code, is_shared_library, is_source, with_c_linkage};
 use super::units::Units;
 use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, clashes, dependencies, unoptimised};
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, error};
 use crate::files::File;
 use crate::paths::{as_argument, extension, file_name, file_stem, folder_of, is_header};
 use crate::submission::{Program, SourceFile};
@@ -312,11 +312,10 @@ impl Native<'_, '_, '_> {
                 return Ok(Product { was_cut_short: true, ..Product::failed(log) });
             }
             let whose = if is_harness(&unit.path) { "harness" } else { "provided code" };
-            bail!(
-                Suite,
-                "the suite's {whose} does not build: there is an error at {}",
-                blame::place(&log)
-            )
+            let place = blame::place(&log);
+            let error =
+                error!(Suite, "the suite's {whose} does not build: there is an error at {place}");
+            Err(error.public_before(crate::text::clip(&log, 20)))
         })
     }
 

@@ -84,10 +84,9 @@ impl Packages {
     pub fn install(assignment: &Assignment, cache: Option<&Path>) -> Result<Option<Self>> {
         let Some((installer, path)) = requirements(assignment) else { return Ok(None) };
         let name = path.file_name().unwrap_or_default().display();
+        let failed = format!("cannot install the suite's {name}");
         let packages = Self::find_or_install(installer, &path, assignment, cache);
-        packages
-            .map(Some)
-            .map_err(|error| error.context(format!("cannot install the suite's {name}")))
+        packages.map(Some).map_err(|error| error.context(&failed).told_as(&failed))
     }
 
     fn find_or_install(

@@ -97,6 +97,9 @@ pub fn build(
     if language.grammar.is_some_and(Grammar::is_script) {
         log = notes.authorship.redact_log(log);
     }
+    if log != notes.log {
+        notes.full_log = notes.log.clone();
+    }
     notes.log = layout.renamed.iter().fold(log, |log, (ours, theirs)| log.replace(ours, theirs));
     Ok(product)
 }

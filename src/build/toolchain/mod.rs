@@ -79,7 +79,10 @@ fn find(name: &str, is_trusted: bool) -> Result<Tool> {
         }
         tool
     });
-    tool.ok_or_else(|| error!(Host, "`{name}` is not installed, or is not on the PATH"))
+    tool.ok_or_else(|| error!(Host, "`{name}` is not installed, or is not on the PATH")).map_err(
+        // A name with a folder in it is a place on the instructor's machine.
+        |error| if name.contains('/') { error } else { error.public() },
+    )
 }
 
 fn search(name: &str) -> Option<PathBuf> {

@@ -50,7 +50,7 @@ impl Authorship {
         let what = format!("own {} stopped at line {line} with {kind}", file_name(&file.path));
         match fault {
             Fault::Student => None,
-            Fault::Suite => Some(Judgement::error(format!("the suite's {what}"))),
+            Fault::Suite => Some(Judgement::error(&format!("the suite's {what}"))),
             Fault::Unclear => Some(Judgement::review(
                 Reason::HarnessFailed,
                 format!(

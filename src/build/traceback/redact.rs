@@ -1,5 +1,6 @@
 //! Takes a harness's source out of what a program printed, since it may hold hidden answers.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::{Author, Authorship, is_underline, panic_place, python_place, without_colour};
@@ -37,6 +38,10 @@ impl Authorship {
         // The end of a long stream may begin in the middle of a frame.
         self.redact_stream(&mut stderr.tail, Next::Quote, &mut removed);
         self.redact_stream(&mut seen.run.stdout, Next::Output, &mut removed);
+        let run = &mut seen.run;
+        for stream in [&mut run.stderr.head, &mut run.stderr.tail, &mut run.stdout] {
+            without_c_assertions(stream, &mut removed);
+        }
         if let Some(verdict) = seen.verdict.as_mut().filter(|_| !removed.is_empty()) {
             scrub(verdict, &removed);
         }
@@ -120,6 +125,19 @@ impl Authorship {
         let last = String::from_utf8_lossy(last.unwrap_or_default());
         let file = panic_place(&last).and_then(|place| self.file(&place[1]));
         file.is_some_and(|file| file.author == Author::Harness)
+    }
+}
+
+/// In C and C++, `assert` prints its expression, and the function that it is in.
+fn without_c_assertions(stream: &mut Vec<u8>, removed: &mut Vec<String>) {
+    if memchr::memmem::find(stream, b"Assertion `").is_none() {
+        return;
+    }
+    let assertion = pattern!(r"(\.grader/harness/[^:\n]*:\d+: )(.*Assertion `.*)");
+    let text = String::from_utf8_lossy(stream);
+    removed.extend(assertion.captures_iter(&text).map(|found| found[2].to_owned()));
+    if let Cow::Owned(text) = assertion.replace_all(&text, "${1}Assertion failed.") {
+        *stream = text.into_bytes();
     }
 }
 

@@ -37,7 +37,7 @@ pub fn observe(
     thread::scope(|scope| {
         let tool = scope.spawn(move || {
             let run = span.in_scope(|| run_tool(&call, tool_side.streams()));
-            let verdict = run.as_ref().map_or_else(Judgement::error, |run| {
+            let verdict = run.as_ref().map_or_else(Judgement::of_error, |run| {
                 read_interactors_verdict(interactor, run, &call.limits)
             });
             _ = tell.send(());

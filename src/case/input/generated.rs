@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::case::tools::{ToolCall, Tools};
-use crate::error::{Result, bail};
+use crate::error::{Result, error};
 use crate::hash::Fingerprint;
 use crate::outcome::failure;
 use crate::puzzles;
@@ -48,10 +48,11 @@ impl Generator {
         };
         let run = tools.run(&call, b"")?;
         let Some(failure) = failure(&run, &call.limits, 0) else { return Ok(run.stdout) };
-        let stderr = clip_ends(&run.stderr.head, 0, 1);
+        let (stderr, path) = (clip_ends(&run.stderr.head, 0, 1), program.display());
         let why = format!("{} {}", failure.message, stderr.lines().last().unwrap_or_default());
-        let program = program.display();
-        bail!(Suite, "the generator {program} failed on a generated case. {}", why.trim_end())
+        let error =
+            error!(Suite, "the generator {path} failed on a generated case. {}", why.trim_end());
+        Err(error.told_as("the generator failed on a generated case"))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::instructors_source;
 use crate::build::{Builder, Notes};
-use crate::error::{Result, bail};
+use crate::error::{Result, error};
 use crate::files::File;
 use crate::paths::file_name;
 use crate::reason::Reason;
 use crate::submission::{Program, Submission, Work, find_work};
 use crate::suite::{Assignment, Reference, Suite};
-use crate::text::{list, normalise};
+use crate::text::{clip, list, normalise};
 
 /// An error if the suite is at fault. Adds to the log if a provided file undid the student's changes.
 pub fn explain(
@@ -23,7 +23,9 @@ pub fn explain(
         let fails = reference_fails(builder, suite, assignment, submission, &program.language)?;
         if fails.unwrap_or(suspicion.is_strong) {
             let place = &suspicion.place;
-            bail!(Suite, "the suite's own code does not build: there is an error at {place}");
+            let error =
+                error!(Suite, "the suite's own code does not build: there is an error at {place}");
+            return Err(error.public_before(clip(&notes.full_log, 20)));
         }
         if let Some(doubt) = suspicion.doubt.clone().filter(|_| fails.is_none()) {
             // The log has names from the instructor's code, which may be none of the student's business.

@@ -159,7 +159,11 @@ fn section(assignment: &AssignmentReport, submission: &str) -> Section {
 /// Why there was nothing to run, or else whatever is worth knowing of the build.
 pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
     let build = &assignment.build;
-    let log = || vec![vec![Field::new("compiler", Style::Verbatim, clip_ends(&build.log, 50, 10))]];
+    let log = || {
+        let field = |label, log| Field::new(label, Style::Verbatim, clip_ends(log, 50, 10));
+        let whole = build.for_staff.iter().map(|log| field("in full", log));
+        vec![[field("compiler", &build.log)].into_iter().chain(whole).collect()]
+    };
     let problem = || vec![vec![Field::prose("problem", &build.message)]];
     let stopped = |mark, title: &str, blocks| {
         let tally = format!("{} not run", plural(assignment.cases.len(), "case"));
@@ -179,7 +183,17 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
             problem().into_iter().chain(log()).collect(),
         ),
         BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
-        _ if has(Verdict::is_undecided) => stopped(Mark::Undecided, "was not graded", problem()),
+        _ if has(Verdict::is_undecided) => {
+            let detail = build
+                .for_staff
+                .iter()
+                .map(|text| vec![Field::new("in full", Style::Verbatim, text)]);
+            stopped(
+                Mark::Undecided,
+                "was not graded",
+                problem().into_iter().chain(detail).collect(),
+            )
+        }
         _ if has(|verdict| verdict != Verdict::NotRun) => {
             stopped(Mark::Remark, "was judged by staff", problem())
         }
