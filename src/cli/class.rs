@@ -48,6 +48,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut suite = arguments.suite.load(Expectations::Required)?;
+    suite.check_secret()?;
     let cases = arguments.cases.globs(&suite)?;
     let roster = arguments.roster.as_deref().map(Roster::read).transpose()?;
     let titles: Vec<_> =

@@ -8,11 +8,11 @@ use clap::{Args, ValueEnum};
 use super::console::{self, Progress};
 use super::options::{CaseOptions, MachineOptions, SuiteOptions};
 use super::{Exit, actions};
-use crate::engine::{Grader, Settings, Task};
+use crate::engine::{Copies, Grader, Settings, Task};
 use crate::error::{Result, bail, error};
 use crate::report::{Audience, Format};
 use crate::submission::{self, Submission};
-use crate::suite::{Expectations, Suite};
+use crate::suite::{Expectations, SAMPLES_FILE, Suite};
 use crate::{files, paths, text};
 
 /// In a folder that holds this file, `run` grades the reference unless it is told otherwise.
@@ -98,7 +98,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let settings = Settings { cases, ..arguments.machine.settings_for(&mut suite)? };
     let grader = Grader::new(&suite, settings);
     let progress = Progress::new(grader.case_count(), "cases");
+    let is_sample = |path: &PathBuf| path.with_file_name(SAMPLES_FILE).is_file();
+    let is_sample = arguments
+        .submission
+        .iter()
+        .flat_map(|path| path.canonicalize())
+        .any(|path| is_sample(&path));
     let report = grader.grade(Task {
+        copies: if is_sample { Copies::Allowed } else { Copies::OfBundled },
         arguments: &named_by,
         student: arguments.student.as_deref(),
         progress: &|| progress.step(),
@@ -108,7 +115,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 
     let printed = console::print_rendered(&report.render(arguments.format, arguments.audience));
     for Destination { audience, format, path } in &arguments.report {
-        files::write(path, report.render_to_save(*format, audience.unwrap_or(arguments.audience)))?;
+        let audience = audience.unwrap_or(arguments.audience);
+        let write = if audience == Audience::Staff { files::write_private } else { files::write };
+        write(path, report.render_to_save(*format, audience))?;
     }
     let submission_path = arguments.submission.as_deref().unwrap_or(Path::new("."));
     let for_people = arguments.format == Format::Text;
