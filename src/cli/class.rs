@@ -51,6 +51,7 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { output, submissions, shard, .. } = &arguments;
     let mut suite = arguments.suite.load(Expectations::Required)?;
+    suite.check_secret()?;
     let cases = arguments.cases.globs(&suite)?;
     let titles: Vec<_> =
         suite.assignments.iter().map(|each| (each.name.clone(), each.title.clone())).collect();
