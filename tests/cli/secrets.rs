@@ -194,7 +194,7 @@ fn a_teammate_does_not_read_the_reason_for_an_extension() {
         ("in/ada/sum.c", "#include <stdio.h>\nint main(void) { puts(\"5\"); }"),
     ]);
     folder
-        .grader("class --suite t.toml in --out out --roster roster.csv --overrides o.toml")
+        .grader("class --suite t.toml in --out out --roster roster.csv --groups teams --overrides o.toml")
         .exits(0);
     let of_ada = contents(&folder, "out", |path| path.contains("/ada/feedback"));
     assert!(of_ada.contains("ZQillness"));
