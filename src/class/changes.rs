@@ -15,7 +15,16 @@ pub fn changes(before: &Class, after: &Class) -> Vec<String> {
     };
     let mut lines = Vec::new();
     for row in &after.rows {
-        match old.remove(row.id.as_str()) {
+        // Work from another download may give a student another id.
+        let is_gone = |id: &&String| after.rows.binary_search_by(|it| it.id.cmp(id)).is_err();
+        let own = old.remove(row.id.as_str());
+        let renamed = || {
+            let mut all = before.rows.iter().filter(|it| is_gone(&&it.id));
+            let row =
+                all.find(|it| it.aliases.contains(&row.id) || row.aliases.contains(&it.id))?;
+            old.remove(row.id.as_str())
+        };
+        match own.or_else(renamed) {
             None => lines.push(format!("{}: new, {}", row.id, score(row))),
             Some(old) if score(old) != score(row) => {
                 let (from, to) = (score(old), score(row));

@@ -266,7 +266,7 @@ impl Folder {
 
     /// Moves something out of the way, to where no run replaces it.
     pub(super) fn keep(&self, path: &str) -> Result<()> {
-        if path.starts_with(STATE) && !path.starts_with(WORK) {
+        if path.starts_with(STATE) {
             return self.remove(path);
         }
         self.move_to(path, &self.kept_path(path))?;

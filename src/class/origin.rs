@@ -27,6 +27,10 @@ pub struct Origin {
     pub traits: BTreeMap<String, Traits>,
     /// A hash of the folder's copy of the roster.
     pub roster: Option<String>,
+    /// The real path of the roster itself.
+    pub roster_path: Option<String>,
+    /// Those whom `--remove` named, each with the hash of the work that went with them.
+    pub removed: BTreeMap<String, Option<String>>,
     pub groups: Option<Groups>,
     /// By the real path of each download, what in it may be work and was not placed.
     pub unplaced: BTreeMap<String, Vec<Unplaced>>,

@@ -1,5 +1,6 @@
 //! One run over a class.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::earlier::Earlier;
@@ -8,10 +9,11 @@ use super::pages::Scoring;
 use super::people::Team;
 use super::summary::{self, Class, Row, Shard};
 use super::team;
-use crate::download::Download;
+use crate::download::{Download, Entry};
 use crate::engine::Grader;
 use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
+use crate::identity::Kind;
 use crate::parallel;
 use crate::points::Points;
 use crate::question::Question;
@@ -80,6 +82,7 @@ impl ClassRun<'_> {
     pub fn keep_rows<'t, 'e>(
         &self,
         class: &mut Class,
+        named: &[&Team],
         teams: &[&'t Team<'e>],
     ) -> Result<(Vec<&'t Team<'e>>, Option<Question>)> {
         let Scoring { folder, earlier, .. } = self.scoring;
@@ -95,6 +98,12 @@ impl ClassRun<'_> {
                 "the others were graded by another suite or with other settings: leave out --student"
             );
         }
+        // The first release did not keep the roster, which may have had more students.
+        let known = named.iter().chain(teams).flat_map(|team| &team.members);
+        let known: HashSet<&String> = known.filter_map(|it| Some(&earlier.row(it)?.id)).collect();
+        let is_unlisted =
+            |row: &&Row| row.basis.is_none() && row.work.is_none() && !known.contains(&row.id);
+        class.rows.extend(earlier.rows().iter().filter(is_unlisted).cloned());
         let (mut damaged, mut behind) = (Vec::new(), Vec::new());
         for &team in teams {
             let same = |row: &&Row| team.members.iter().any(|student| student.id == row.id);
@@ -151,6 +160,16 @@ impl ClassRun<'_> {
         });
         class.rows.extend(failure.into_inner().map_or(Ok(rows.concat()), Err)?);
         class.rows.sort_by(|a, b| a.id.cmp(&b.id));
+        let had_more =
+            |row: &&Row| row.score.is_none() && row.notes.iter().any(|it| it == team::HAD_MORE);
+        let ids =
+            short_list(class.rows.iter().filter(had_more).map(|row| one_line(&row.id)), MOST_NAMED);
+        class.questions.extend((!ids.is_empty()).then(|| {
+            Question::new(
+                format!("The newest work of {ids} lacks a program that their earlier work had."),
+                "To go back to that, give its download again with --remove ID. Otherwise set a `score`.",
+            )
+        }));
         Ok(())
     }
 
@@ -210,16 +229,17 @@ impl ClassRun<'_> {
         let kept = short_list(kept, MOST_NAMED);
         if !kept.is_empty() {
             warnings.push(format!(
-                "the work of {kept} is from an earlier download; --remove ID sets it aside"
+                "the work of {kept} is from an earlier download; --remove ID takes a student out"
             ));
         }
         let has_policy = self.grader.assignments().any(|assignment| assignment.late.is_some());
-        if has_policy
-            && !self.at_deadline
-            && self.download.layout != "Canvas"
-            && entries.iter().all(|entry| entry.submitted.is_none())
-        {
-            warnings.push("the suite has a deadline, but these submissions carry no times, so nothing counts as late".into());
+        let is_canvas = |entry: &Entry| {
+            entry.ids.iter().any(|id| id.kind == Kind::CanvasUser) || entry.serial.is_some()
+        };
+        let untimed = entries.iter().filter(|entry| entry.submitted.is_none() && !is_canvas(entry));
+        let untimed = short_list(untimed.map(|entry| one_line(&entry.id)), MOST_NAMED);
+        if has_policy && !self.at_deadline && !untimed.is_empty() {
+            warnings.push(format!("the suite has a deadline, but some submissions carry no times, and do not count as late: {untimed}"));
         }
         warnings
     }

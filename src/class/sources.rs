@@ -21,6 +21,8 @@ pub struct Named<'a> {
     pub roster: Option<&'a Path>,
     pub groups: Option<Groups>,
     pub overrides: &'a [PathBuf],
+    /// Those whom `--student` names are in the class, even if they were removed.
+    pub students: &'a [String],
     pub gradebook: Option<&'a Path>,
     /// A shard is just its part of what is named, or shards would not fit together.
     pub is_shard: bool,
@@ -36,6 +38,8 @@ pub struct Sources {
     pub private: Vec<PathBuf>,
     pub roster_bytes: Option<Vec<u8>>,
     roster: Option<Roster>,
+    roster_path: Option<String>,
+    removed: BTreeMap<String, Option<String>>,
     groups: Option<Groups>,
     unplaced: BTreeMap<String, Vec<Unplaced>>,
     /// About files of overrides that are gone.
@@ -54,7 +58,12 @@ impl Sources {
     pub fn open(named: &Named, suite: &Suite, kept: &EarlierWork) -> Result<Self> {
         let EarlierWork { folder, earlier, .. } = *kept;
         let last = earlier.last_run().filter(|_| !named.is_shard).map(|class| &class.origin);
+        let roster_path =
+            named.roster.map(real_path).or(last.and_then(|it| it.roster_path.clone()));
         let roster = match named.roster {
+            None if let Some(path) = roster_path.as_ref().filter(|it| Path::new(it).is_file()) => {
+                Some(path.into())
+            }
             None if last.is_some() => earlier.roster(folder)?,
             given => given.map(Path::to_owned),
         };
@@ -77,18 +86,36 @@ impl Sources {
             groups: named.groups.or(last.and_then(|origin| origin.groups)),
             unplaced: last.map(|origin| origin.unplaced.clone()).unwrap_or_default(),
             assignments: suite.signs.len(),
+            removed: last.map(|origin| origin.removed.clone()).unwrap_or_default(),
+            roster_path,
             overrides,
             private,
             gone,
         };
         sources.carry_unplaced();
         if !named.is_shard {
+            sources.removed.extend(kept.leavers());
+            sources.removed.retain(|id, _| !named.students.contains(id));
+            sources.leave_out_removed();
+            kept.recover(kept.damaged())?;
             kept.add_to(&mut sources.download, &sources.source)?;
-            if last.is_some() && kept.recover(&Present::of(&sources.people()?.teams))? {
+            if last.is_some()
+                && kept.recover(kept.unaccounted(&Present::of(&sources.people()?.teams)))?
+            {
                 kept.add_to(&mut sources.download, &sources.source)?;
             }
         }
         Ok(sources)
+    }
+
+    /// An LMS's download may still hold what was removed. Other work brings the student back.
+    fn leave_out_removed(&mut self) {
+        let mut entries = std::mem::take(&mut self.download.entries);
+        entries.retain(|entry| {
+            let removed = self.removed.get(&entry.id).and_then(Option::as_ref);
+            removed.is_none_or(|work| *work != self.download.submission(entry, None).hash())
+        });
+        self.download.entries = entries;
     }
 
     /// A file of an earlier download stays in doubt until it is gone, or comes in as someone's work.
@@ -117,7 +144,7 @@ impl Sources {
     pub fn people(&self) -> Result<People<'_>> {
         let Download { entries, unplaced, .. } = &self.download;
         let (members, mut warnings) = (self.roster.as_ref().map(|it| &it.members[..]), Vec::new());
-        let (teams, questions) = people::teams(
+        let (mut teams, questions) = people::teams(
             entries,
             unplaced,
             members,
@@ -125,6 +152,12 @@ impl Sources {
             self.assignments,
             &mut warnings,
         )?;
+        for team in teams.iter_mut().filter(|team| team.work.is_empty()) {
+            team.members.retain(|it| {
+                !self.removed.keys().any(|id| it.id == *id || it.aliases.contains(id))
+            });
+        }
+        teams.retain(|team| !team.members.is_empty());
         Ok(People { teams, questions, warnings })
     }
 
@@ -133,6 +166,7 @@ impl Sources {
         class.warnings.extend_from_slice(&people.warnings);
         class.questions = [&people.questions[..], &self.gone].concat();
         let origin = &mut class.origin;
+        (origin.roster_path, origin.removed) = (self.roster_path.clone(), self.removed.clone());
         (origin.groups, origin.unplaced) = (self.groups, self.unplaced.clone());
         (origin.warnings, origin.questions) = (class.warnings.clone(), people.questions.clone());
     }

@@ -14,14 +14,14 @@ use crate::score::{Attempt, Setup};
 use crate::submission::Submission;
 use crate::text::list;
 
+pub const HAD_MORE: &str = "An earlier download had work that a later one lacked.";
+
 /// One of a team's entries, as it was read.
 struct Piece<'a> {
     entry: &'a Entry,
     submission: Submission,
     /// What the folder has kept under its id.
     earlier: Option<Kept>,
-    /// It lacks work for an assignment that what it replaces had.
-    has_less: bool,
 }
 
 /// Keeps the work, runs it, and writes each member's files.
@@ -29,12 +29,7 @@ pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
     let (folder, setup) = (run.scoring.folder, setup(run, team));
     let pieces = read(run, team, &setup);
-    for Piece { entry, submission, earlier, has_less } in
-        pieces.iter().filter(|it| it.entry.kept.is_none())
-    {
-        if *has_less {
-            folder.keep(&work::place(&entry.id))?;
-        }
+    for Piece { entry, submission, earlier } in pieces.iter().filter(|it| it.entry.kept.is_none()) {
         let kept = Kept {
             entry: (*entry).clone(),
             version: Version { source: run.source.into(), work: submission.hash() },
@@ -92,7 +87,9 @@ fn read<'a>(run: &ClassRun, team: &Team<'a>, setup: &Setup) -> Vec<Piece<'a>> {
         let is_new = earlier.as_ref().is_some_and(|kept| kept.version.work != submission.hash());
         let old = is_new.then(|| work::read(run.scoring.folder, &entry.id).ok()).flatten();
         let has_less = old.is_some_and(|old| {
-            let finds = |work, assignment| run.grader.finds_work(work, assignment);
+            let finds = |work: &Submission, assignment| {
+                !work.is_only_documents() && run.grader.finds_work(work, assignment)
+            };
             run.grader
                 .assignments()
                 .any(|each| finds(&old.submission, each) && !finds(&submission, each))
@@ -100,7 +97,7 @@ fn read<'a>(run: &ClassRun, team: &Team<'a>, setup: &Setup) -> Vec<Piece<'a>> {
         // A download that broke off must not turn a mark into a zero.
         submission.has_rivals =
             has_less || earlier.as_ref().is_some_and(|it| it.submission.has_rivals);
-        Piece { entry, submission, earlier, has_less }
+        Piece { entry, submission, earlier }
     };
     team.work.iter().map(piece).collect()
 }
@@ -130,7 +127,7 @@ fn run_pieces(
             work: entry.map(|_| submission.hash()),
             submitted: entry.and_then(|entry| entry.submitted),
             flagged_late: entry.is_some_and(|entry| entry.flagged_late),
-            notes: notes(team, entry),
+            notes: notes(team, piece),
             ..ran
         }
     };
@@ -166,8 +163,8 @@ fn latest<'p, 'e>(pieces: Vec<&'p Piece<'e>>) -> Vec<Option<&'p Piece<'e>>> {
 }
 
 /// What staff should know of where the work came from.
-fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
-    let Some(entry) = entry else {
+fn notes(team: &Team, piece: Option<&Piece>) -> Vec<String> {
+    let Some(Piece { entry, submission, .. }) = piece else {
         return vec!["On the roster, but nothing was handed in.".into()];
     };
     let notes = [
@@ -178,6 +175,7 @@ fn notes(team: &Team, entry: Option<&Entry>) -> Vec<String> {
             format!("Of {} pieces of work, that of {} counts.", team.work.len(), entry.id)
         }),
         (entry.attempts > 1).then(|| format!("The last of {} attempts.", entry.attempts)),
+        submission.has_rivals.then(|| HAD_MORE.into()),
         entry.flagged_late.then(|| "Marked late.".into()),
         team.is_off_roster.then(|| "Not on the roster.".into()),
     ];

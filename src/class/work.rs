@@ -1,6 +1,6 @@
 //! Keeps every piece of work in the results folder, until newer work replaces it or it is removed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 
 use super::earlier::Earlier;
@@ -31,15 +31,24 @@ pub fn read(folder: &Folder, id: &str) -> Result<Kept> {
     Kept::read(&folder.path.join(place(id)))
 }
 
-/// Stores work, with the versions that it replaces.
+/// Where the earlier versions of an entry's work lie.
+fn replaced_place(id: &str) -> String {
+    format!("removed/replaced{}", place(id)[WORK.len()..].trim_end_matches(".zip"))
+}
+
+/// Stores work, and sets aside what it replaces.
 pub fn keep(folder: &Folder, mut new: Kept, old: Option<Kept>) -> Result<()> {
+    let path = folder.path.join(place(&new.entry.id));
     if let Some(old) = old {
         new.replaced = old.replaced;
-        if old.version.work != new.version.work && !new.replaced.contains(&old.version) {
+        if old.version.work != new.version.work {
+            let name = format!("{}.zip", as_file_name(&old.version.work));
+            let aside = folder.path.join(replaced_place(&new.entry.id)).join(name);
+            files::write_private(&aside, files::read(&path)?)?;
+            new.replaced.retain(|version| *version != old.version);
             new.replaced.push(old.version);
         }
     }
-    let path = folder.path.join(place(&new.entry.id));
     let bytes = new
         .to_zip()
         .map_err(|why| error!(Host, "cannot write {}", path.display()).caused_by(why))?;
@@ -106,22 +115,39 @@ impl EarlierWork<'_> {
         let (kept, _) = self.list();
         let rows = self.earlier.rows().iter();
         let ids =
-            || kept.iter().map(|(_, kept)| &*kept.entry.id).chain(rows.clone().map(|row| &*row.id));
+            kept.iter().map(|(_, kept)| &*kept.entry.id).chain(rows.clone().map(|row| &*row.id));
+        let ids: BTreeSet<&str> = ids.collect();
+        let gone = self.earlier.last_run().map(|class| &class.origin.removed);
         let is_known = |id: &String| {
-            ids().any(|known| known == id)
+            ids.contains(id.as_str())
+                || gone.is_some_and(|gone| gone.contains_key(id))
                 || rows.clone().any(|row| row.aliases.contains(id))
                 || [place(id), Places::of(&as_file_name(id)).submission]
                     .iter()
                     .any(|it| self.folder.path.join(it).exists())
         };
         if let Some(id) = self.removed.iter().find(|id| !is_known(id)) {
-            bail!(Usage, "there is no student `{id}` to remove; {}", suggest(id, ids()));
+            bail!(
+                Usage,
+                "there is no student `{id}` to remove; {}",
+                suggest(id, ids.iter().copied())
+            );
         }
         Ok(kept
             .into_iter()
             .map(|(_, kept)| kept)
             .filter(|kept| !self.is_removed(&kept.entry.id))
             .collect())
+    }
+
+    /// The ids that this run removes, each with the hash of the work that it had.
+    pub fn leavers(&self) -> Vec<(String, Option<String>)> {
+        let rows = self.earlier.rows().iter().filter(|row| self.is_removed(&row.id));
+        let kept = if self.removed.is_empty() { Vec::new() } else { self.list().0 };
+        let kept =
+            kept.into_iter().map(|(_, kept)| kept).filter(|it| self.is_removed(&it.entry.id));
+        let kept = kept.map(|kept| (kept.entry.id, Some(kept.version.work)));
+        rows.map(|row| (row.id.clone(), row.work.clone())).chain(kept).collect()
     }
 
     /// Adds to a download the kept work that it lacks, or that is newer than its own.
@@ -157,12 +183,18 @@ impl EarlierWork<'_> {
     }
 
     /// The earlier rows whose work is neither present nor to be removed.
-    fn unaccounted(&self, Present { entries, students }: &Present) -> Vec<&Row> {
+    pub fn unaccounted(&self, Present { entries, students }: &Present) -> Vec<&Row> {
         let found: Vec<&Row> =
             students.iter().filter_map(|student| self.earlier.row(student)).collect();
         let found_ids: HashSet<&String> = found.iter().map(|row| &row.id).collect();
         let is_accounted = |row: &Row| match row.entries.is_empty() {
-            false => row.entries.iter().all(|id| entries.contains(id) || self.is_removed(id)),
+            // A teammate who stays must not lose their mark with the work of one who goes.
+            false => {
+                let can_spare = found_ids.contains(&row.id) || self.is_removed(&row.id);
+                row.entries
+                    .iter()
+                    .all(|id| entries.contains(id) || (can_spare && self.is_removed(id)))
+            }
             true => {
                 row.work.is_none()
                     || found_ids.contains(&row.id)
@@ -174,10 +206,16 @@ impl EarlierWork<'_> {
         self.earlier.rows().iter().filter(|row| !is_accounted(row)).collect()
     }
 
-    /// Keeps again, from `submissions`, the work of rows that has no kept copy. True if there was any.
-    pub fn recover(&self, present: &Present) -> Result<bool> {
+    /// The rows whose kept work is gone or damaged.
+    pub fn damaged(&self) -> Vec<&Row> {
+        let is_gone = |id: &String| Kept::about(&self.folder.path.join(place(id))).is_none();
+        self.earlier.rows().iter().filter(|row| row.entries.iter().any(is_gone)).collect()
+    }
+
+    /// Keeps the work of these rows again, from `submissions`. True if there was any.
+    pub fn recover(&self, rows: Vec<&Row>) -> Result<bool> {
         let mut has_recovered = false;
-        for row in self.unaccounted(present) {
+        for row in rows {
             // A row does not say who of a team handed the work in, or when.
             let is_plain = sharing(row).is_none()
                 && row.entries.iter().all(|id| *id == row.id)
@@ -186,7 +224,16 @@ impl EarlierWork<'_> {
             if let Some((submission, work)) = submission.zip(row.work.clone()) {
                 let entry = Entry::of(&row.id, &row.name, &row.aliases, &row.ids);
                 let version = Version { source: String::new(), work };
-                keep(self.folder, Kept { entry, version, submission, ..Kept::default() }, None)?;
+                let aside = replaced_place(&row.id);
+                let names = self.folder.names_in(&aside).into_iter();
+                let replaced =
+                    names.filter_map(|name| Kept::about(&self.folder.path.join(&aside).join(name)));
+                let replaced = replaced.map(|old| old.version).collect();
+                keep(
+                    self.folder,
+                    Kept { entry, version, submission, replaced, repository: None },
+                    None,
+                )?;
                 has_recovered = true;
             }
         }

@@ -67,6 +67,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         roster: arguments.roster.as_deref(),
         groups: arguments.groups,
         overrides: &output.overrides,
+        students: &arguments.student,
         gradebook: output.gradebook.path.as_deref(),
         is_shard: shard.is_some(),
     };
@@ -106,7 +107,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         (overrides.decisions.clone(), overrides.files.clone());
     sources.note(&people, &mut class);
     if !arguments.student.is_empty() {
-        let (damaged, doubt) = run.keep_rows(&mut class, &others)?;
+        let (damaged, doubt) = run.keep_rows(&mut class, &chosen, &others)?;
         chosen.extend(damaged);
         // The rows are as they were asked for, but a gradebook must have everybody's true mark.
         match doubt {

@@ -19,7 +19,7 @@ pub struct Output {
     /// A file of the staff's decisions, besides DIR/overrides.toml (repeatable) [default: the last run's]
     #[arg(long, value_name = "FILE")]
     pub overrides: Vec<PathBuf>,
-    /// Set aside the work that earlier downloads brought for this student (repeatable)
+    /// Take this student out of the class, and set aside their work (repeatable)
     #[arg(long, value_name = "ID")]
     pub remove: Vec<String>,
     #[command(flatten)]

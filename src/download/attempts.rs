@@ -15,6 +15,8 @@ pub struct Upload {
     /// The time as it was written, which the uploads of one attempt share.
     pub attempt: String,
     pub time: Option<Time>,
+    /// A number that grows with each upload.
+    pub serial: Option<u64>,
     pub is_late: bool,
     /// A receipt has none, unless the student typed something into it.
     pub part: Option<Part>,
@@ -79,6 +81,7 @@ fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
             entry.aliases = upload.person.aliases;
             entry.ids = upload.person.ids;
         }
+        entry.serial = entry.serial.max(upload.serial);
         entry.flagged_late |= upload.is_late;
         entry.parts.extend(upload.part);
     }

@@ -41,6 +41,7 @@ fn upload(node: &Node) -> Option<(Upload, String)> {
     let kind = if found.name("name").is_some() { Kind::CanvasUser } else { Kind::Unknown };
     let upload = Upload {
         person: Person::new(kind, field("id"), field("name")),
+        serial: field("attachment").parse().ok(),
         is_late: !field("late").is_empty(),
         part: Some(Part::named(node, field(if is_typed { "typed" } else { "file" }))),
         is_typed,

@@ -108,8 +108,9 @@ impl Kept {
     ) -> bool {
         let times = self.entry.submitted.zip(entry.submitted);
         self.version.source != source
-            && match times {
-                Some((own, other)) if own != other => own > other,
+            && match (times, self.entry.serial.zip(entry.serial)) {
+                (Some((own, other)), _) if own != other => own > other,
+                (_, Some((own, other))) if own != other => own > other,
                 _ => {
                     self.replaced.iter().any(|old| old.source == source) && {
                         let version = version();

@@ -84,6 +84,8 @@ pub struct Entry {
     /// Other submitters of the same work.
     pub partners: Vec<Person>,
     pub submitted: Option<Time>,
+    /// Where there is no time: a number that is larger for later work.
+    pub serial: Option<u64>,
     pub flagged_late: bool,
     pub attempts: usize,
     /// It is a loose document, which may as well be a handout.

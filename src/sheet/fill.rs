@@ -212,7 +212,7 @@ impl Gradebook {
                         "{} has marks that the grader did not write, which are left as they are: {who}.",
                         self.heading(column)
                     ),
-                    "To keep one, give it as a `score` in overrides.toml, or excuse the student in the LMS. \
+                    "To keep one, give it as a `score` in overrides.toml, scaled to the suite's points with four decimals, or excuse the student in the LMS. \
                      To replace them all, add --replace-marks.",
                 ),
                 Remark::NoGrade => warn("gradebook rows with no grade, left as they were"),

@@ -38,7 +38,7 @@ impl<'a> Doubts<'a> {
         let (unknown, doubtful): (Vec<_>, Vec<_>) =
             strangers.partition(|(_, person)| person.may_be.is_empty());
         let how = "Put the download's id in the `alias` column of the student whose work it is, \
-                   correct the roster or add the student to it, or take the work out and say --remove ID.";
+                   correct the roster or add the student to it, or say --remove ID.";
         let doubtful = doubtful.into_iter().map(|(at, person)| {
             let (who, others) = (self.show([at]), self.show(person.may_be.iter().copied()));
             let what = format!(

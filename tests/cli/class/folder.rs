@@ -55,7 +55,7 @@ fn earlier_work_stays_and_is_regraded_until_it_is_replaced_or_removed() {
     refuses(&folder, &format!("{LATE} --remove boo"), "did you mean `bo`");
     folder.grader(&format!("{LATE} --remove bo")).exits(0);
     folder.grader(LATE).exits(0);
-    assert_eq!(grades(&folder)[1], "bo 0 missing");
+    assert_eq!(grades(&folder)[1], "cy 6 graded");
     assert!(!folder.files_with("out/removed", PARTLY).is_empty());
 }
 
@@ -83,7 +83,7 @@ fn a_download_that_lacks_a_students_program_gives_a_review_and_no_zero() {
         folder.grader(CLASS).exits(4);
         assert_eq!(grades(&folder)[0], "ada  needs-review");
     }
-    assert!(!folder.files_with("out/kept", RIGHT).is_empty());
+    assert!(!folder.files_with("out/removed", RIGHT).is_empty());
     folder.write("in/ada/sum.sh", RIGHT);
     folder.grader(CLASS).exits(0);
 }
@@ -257,4 +257,64 @@ fn only_its_owner_can_read_the_folder() {
         let entry = entry.unwrap();
         assert_eq!(entry.path().metadata().unwrap().permissions().mode() & 0o077, 0, "{entry:?}");
     }
+}
+
+#[test]
+fn an_older_canvas_upload_does_not_replace_a_newer_one() {
+    let folder = Folder::with(&[
+        ("t.toml", SUITE),
+        ("late/amesada_1_950_sum.sh", RIGHT),
+        ("in/amesada_1_901_sum.sh", WRONG),
+    ]);
+    folder.grader(LATE).exits(0);
+    folder.grader(CLASS).exits(0).says("No score changed");
+}
+
+#[test]
+fn newer_work_outlasts_the_loss_of_its_kept_copy() {
+    let folder = graded();
+    folder.write("late/cy.sh", RIGHT);
+    folder.grader(LATE).exits(0);
+    remove(&folder, "out/.grader/work");
+    for _ in 0..2 {
+        folder.grader(CLASS).exits(0).says("No score changed");
+    }
+}
+
+#[test]
+fn a_late_document_is_asked_about_and_can_be_undone() {
+    let folder = graded();
+    folder.write("late/ada/report.pdf", "%PDF-1.4");
+    folder.grader(LATE).exits(4).says("The newest work of ada lacks a program");
+    folder.grader(&format!("{CLASS} --remove ada")).exits(0);
+    assert_eq!(grades(&folder), WHOLE);
+}
+
+#[test]
+fn a_removed_student_stays_out_until_they_are_named_or_hand_in_other_work() {
+    let folder = class();
+    folder.write("roster.csv", "id\nada\nbo\ncy\ndi\n");
+    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(0);
+    let removal = format!("{CLASS} --remove bo --remove cy --remove di");
+    for command in [&removal, &removal, CLASS] {
+        folder.grader(command).exits(0);
+        assert_eq!(grades(&folder), WHOLE[..1]);
+    }
+    folder.grader(&format!("{CLASS} --student bo")).exits(0);
+    folder.write("in/cy.sh", PARTLY);
+    folder.grader(CLASS).exits(0);
+    assert_eq!(grades(&folder), ["ada 10 graded", "bo 6 graded", "cy 6 graded"]);
+}
+
+#[test]
+fn a_team_follows_the_roster_and_does_not_lose_its_work_with_a_member() {
+    let folder = class();
+    folder.write("roster.csv", "id,group\nada,Owls\nbo,\ncy,\ndi,\n");
+    folder.grader(&format!("{CLASS} --roster roster.csv --groups teams")).exits(0);
+    folder.write("roster.csv", "id,group\nada,Owls\nbo,\ncy,\ndi,Owls\n");
+    folder.grader(CLASS).exits(0).says("di: 0/10 -> 10/10");
+    refuses(&folder, &format!("{CLASS} --remove ada"), "would be lost, from di");
+    folder.write("late/di.sh", RIGHT);
+    folder.grader(&format!("{LATE} --remove ada")).exits(0);
+    assert_eq!(grades(&folder).last().unwrap(), "di 10 graded");
 }
