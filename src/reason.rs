@@ -13,12 +13,12 @@ pub enum Reason {
     UnclearLanguage,
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
-    DiskLimit, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,
+    DiskLimit, HugeAllocation, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,
     HarnessFailed,
     // What it printed or wrote.
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,
-    NeedsChecker,
+    NeedsChecker, NoScore,
     // Its answer to a puzzle.
     NoAnswer, OutputWhenUnsolvable, SeveralSolutions, RepeatedAnswer, WrongLength, WrongSum,
     InconsistentLetter, DuplicateDigit, Conflict, Incomplete, ChangedGiven, WrongSize,

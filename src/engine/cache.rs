@@ -80,12 +80,13 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     #[rustfmt::skip]
     let Assignment {
         name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, content,
+        package,
         // `content` covers these.
         starter: _, provided: _, requirements: _,
         // These are in the keys of what they decide.
         rules: _, cases: _, limits: _, reference: _, secret: _,
         // These decide no verdict.
-        title: _, file: _, folder: _, statement: _, samples: _, late: _, package: _,
+        title: _, file: _, folder: _, statement: _, samples: _, late: _,
         harness_paths: _, public_paths: _, criteria: _,
     } = assignment;
     let Submission {
@@ -121,6 +122,9 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     let run = (level, time_factor, skip_sleeps.then_some(seed));
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
     key.add(grader.builder.environment(assignment));
+    if let Some(package) = package {
+        key.add(format!("{:?}", (&package.constants, package.largest_code, &package.includes)));
+    }
     key.add_files(work);
     key.add_files(support);
     key
@@ -136,9 +140,15 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
     } = case;
     // `content` covers the data.
     let Input { arguments, environment, files, generated, expected, is_verbatim, stdin: _ } = input;
-    let Expected { files: expected_files, exit_code, takes_any_exit_code, stderr, stdout: _ } =
-        expected;
-    let exit_code = (exit_code, takes_any_exit_code);
+    let Expected {
+        files: expected_files,
+        exit_code,
+        takes_any_exit_code,
+        counts_reserved_memory,
+        stderr,
+        stdout: _,
+    } = expected;
+    let exit_code = (exit_code, takes_any_exit_code, counts_reserved_memory);
     let file_names =
         [files, expected_files].map(|all| Vec::from_iter(all.iter().map(|file| &file.0)));
     let is_seeded = generated.is_some() || matches!(driver, Driver::Puzzle(_));

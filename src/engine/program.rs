@@ -15,6 +15,7 @@ use crate::submission::{Submission, Work, find_work};
 use crate::suite::{Assignment, Reference, files_of_program};
 use crate::syntax::Outline;
 use crate::text::clip;
+use crate::units::show_size;
 use crate::verdict::Verdict;
 
 /// One build of a program, which can be given cases.
@@ -74,7 +75,7 @@ pub fn prepare(
     match (submission, &assignment.reference) {
         (Some(submission), _) => build_work(grader, assignment, submission),
         (None, Some(Reference::Path(path))) => {
-            build_work(grader, assignment, &instructors_source(path)?)
+            build_work(grader, assignment, &instructors_source(assignment, path)?)
         }
         (None, Some(Reference::Builtin(builtin))) => {
             let runnable = Runnable::own(&grader.builder, &builtin.command())?;
@@ -94,6 +95,8 @@ fn build_work(
     assignment: &Assignment,
     submission: &Submission,
 ) -> Result<Prepared> {
+    let with_includes = with_includes(grader, assignment, submission);
+    let assignment = with_includes.as_ref().unwrap_or(assignment);
     let builder = &grader.builder.for_assignment(assignment)?;
     let without_source = |runnable| Prepared::ready(runnable, None, Notes::default(), None);
     let (submission, renamed) = &submission.with_wanted_names(assignment);
@@ -113,6 +116,18 @@ fn build_work(
             return Ok(Prepared::stopped(BuildStatus::Missing, Judgement::review(reason, message)));
         }
     };
+    let is_own = |path: &str| assignment.provided.iter().all(|it| it.path != path);
+    let size: usize =
+        program.files.iter().filter(|it| is_own(&it.path)).map(|it| it.text.len()).sum();
+    if let Some(most) = assignment.package.as_ref().and_then(|it| it.largest_code)
+        && size as u64 > most
+    {
+        let message = format!("The source is over the problem's limit of {}.", show_size(most));
+        let obstacle = Judgement::new(Verdict::NotRun, Reason::BuildFailed, message);
+        let log = obstacle.message.clone();
+        let stopped = Prepared::stopped(BuildStatus::Failed, obstacle);
+        return Ok(Prepared { build: BuildReport { log, ..stopped.build }, ..stopped });
+    }
     let build::Build { runnable, mut notes } = builder.source(&program, submission, assignment)?;
     if runnable.is_none() {
         failure::explain(builder, grader.suite, assignment, submission, &program, &mut notes)?;
@@ -139,12 +154,30 @@ fn build_work(
     Ok(prepared)
 }
 
+/// The assignment, providing what its package includes for the submission's language.
+fn with_includes(
+    grader: &Grader,
+    assignment: &Assignment,
+    submission: &Submission,
+) -> Option<Assignment> {
+    let package = assignment.package.as_ref().filter(|it| !it.includes.is_empty())?;
+    let language = match find_work(submission, assignment, grader.suite) {
+        Work::Source(program) => Some(program.language),
+        // The work may be no program until the included driver is beside it.
+        _ => {
+            submission.files.iter().find_map(|it| Some(assignment.languages.of(&it.path)?.0.into()))
+        }
+    };
+    Some(Assignment { provided: package.includes_for(language.as_deref()), ..assignment.clone() })
+}
+
 /// A lone file comes with the headers and modules that it uses, such as `testlib.h`.
-pub fn instructors_source(path: &Path) -> Result<Submission> {
+pub fn instructors_source(assignment: &Assignment, path: &Path) -> Result<Submission> {
     let mut source = Submission::read_for_one(path)?;
     for neighbour in files_of_program(path).iter().skip(1).filter(|_| path.is_file()) {
         source.files.extend(Submission::read_for_one(neighbour)?.files);
     }
+    assignment.package.iter().for_each(|it| it.constants.fill_files(&mut source.files));
     source.files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(Submission { is_instructors: true, ..source })
 }

@@ -35,7 +35,10 @@ impl ToolBuilds {
         assignment: &Assignment,
         path: Option<&Path>,
     ) -> Result<&Prepared> {
-        let build = || match path.map(program::instructors_source).transpose()? {
+        let build = || match path
+            .map(|path| program::instructors_source(assignment, path))
+            .transpose()?
+        {
             Some(source) => program::prepare(grader, &plain(assignment, &source), Some(&source)),
             None => program::prepare(grader, assignment, None),
         };
@@ -122,6 +125,7 @@ fn plain(assignment: &Assignment, source: &Submission) -> Assignment {
     Assignment {
         starter: None,
         provided: Vec::new(),
+        package: None,
         source: Source::Optional,
         files: Vec::new(),
         accepted_languages: Vec::new(),

@@ -10,6 +10,8 @@ use super::{Ending, Limits, Refusal, Resource, signals};
 pub struct Usage {
     pub cpu: Option<Duration>,
     pub memory: Option<u64>,
+    /// Writable memory that it has asked for, touched or not, while it had only one thread.
+    pub reserved: u64,
     /// Processes and threads.
     pub tasks: u32,
     /// Time spent ready to run, waiting for a processor.
@@ -24,6 +26,7 @@ impl Usage {
         Self {
             cpu: self.cpu.max(other.cpu),
             memory: self.memory.max(other.memory),
+            reserved: self.reserved.max(other.reserved),
             tasks: self.tasks.max(other.tasks),
             queued: self.queued.max(other.queued),
             is_ready: other.is_ready,

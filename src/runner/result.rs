@@ -21,6 +21,8 @@ pub struct RunResult {
     pub wall: Duration,
     /// The peak, in bytes.
     pub memory: Option<u64>,
+    /// The most that it asked for, touched or not, as one thread. 0 where the system cannot tell.
+    pub reserved: u64,
     /// A limit that refuses rather than kills was reached, which may explain a failure.
     pub exhausted: Option<Resource>,
     /// The program was kept waiting, for a processor or for the grader, for long enough to have caused a wall timeout.

@@ -118,6 +118,7 @@ pub fn watch(
         cpu: usage.cpu,
         wall: ended_at - launched,
         memory: usage.memory,
+        reserved: usage.reserved,
         exhausted: overran
             .or_else(|| ending::exhausted(&exit, &usage, limits))
             .or_else(|| filled().then_some(Resource::Disk)),

@@ -37,13 +37,23 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
     };
     let requires: Vec<Vec<usize>> = all.iter().map(known).collect();
 
+    // For each criterion: whether some case is surely rejected, and whether all are surely accepted.
+    let acceptance = Vec::from_iter(members.iter().map(|cases: &Vec<(_, &mut Judgement)>| {
+        let mut judgements = cases.iter().map(|(_, judgement)| judgement);
+        let is_rejected = judgements.clone().any(|it| it.has_earned_nothing());
+        (is_rejected, !is_rejected && !judgements.any(|it| it.verdict.is_undecided()))
+    }));
+
     let mut shares = vec![Share::default(); all.len()];
     let mut reports = vec![None; all.len()];
     for index in in_order_of_need(&requires) {
         let (criterion, cases) = (&all[index], &mut members[index]);
         let unmet = requires[index].iter().filter(|&&other| shares[other].most.is_zero());
+        let needed = criterion.group.needs_accepted.iter().filter_map(|name| indices.get(name));
+        let unmet = unmet.chain(needed.clone().filter(|&&other| acceptance[other].0));
         let unmet: Vec<String> = unmet.map(|&other| all[other].name.clone()).collect();
-        let is_surely_met = requires[index].iter().all(|&other| !shares[other].least.is_zero());
+        let is_surely_met = requires[index].iter().all(|&other| !shares[other].least.is_zero())
+            && needed.into_iter().all(|&other| acceptance[other].1);
         let is_lost = criterion.credit == Credit::AllOrNothing
             && cases.iter().any(|(_, judgement)| judgement.verdict.is_failure());
         if is_lost || !unmet.is_empty() {
@@ -82,8 +92,16 @@ fn share(
         whole(undecided_wins.into())
     } else if criterion.credit == Credit::AllOrNothing || weight.is_zero() {
         whole(cases.iter().all(|(_, judgement)| credit(judgement).is_one()).into())
+    } else if criterion.group.takes_least {
+        cases.iter().map(|(_, judgement)| credit(judgement)).min().unwrap_or_default()
     } else {
-        cases.iter().map(|(weight, judgement)| *weight * credit(judgement)).sum::<Points>() / weight
+        let goes_on = |judgement: &Judgement| {
+            !criterion.group.stops_at_rejection
+                || judgement.credit.is_some()
+                || credit(judgement).is_one()
+        };
+        let counted = cases.iter().take_while(|(_, judgement)| goes_on(judgement));
+        counted.map(|(weight, judgement)| *weight * credit(judgement)).sum::<Points>() / weight
     }
 }
 

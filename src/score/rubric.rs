@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Case;
 use crate::points::{Points, fraction};
 use crate::rules::Rule;
-use crate::suite::{Assignment, Credit, LatePolicy, Suite};
+use crate::suite::{Assignment, Credit, GroupScoring, LatePolicy, Suite};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rubric {
@@ -45,6 +45,8 @@ pub struct CriterionPoints {
     pub hint: Option<String>,
     /// It stands for one case, and has that case's name.
     pub implied: bool,
+    #[serde(default, skip_serializing_if = "GroupScoring::is_plain")]
+    pub group: GroupScoring,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -101,6 +103,7 @@ impl AssignmentRubric {
                 requires: criterion.requires.iter().map(|&other| all[other].name.clone()).collect(),
                 hint: criterion.hint.clone(),
                 implied: criterion.implied,
+                group: criterion.group.clone(),
             })
         });
         let rules =

@@ -13,8 +13,11 @@ pub use generated::{Generated, Generator};
 use crate::error::Result;
 use crate::outcome::{self, Judgement};
 use crate::paths::extension;
+use crate::reason::Reason;
 use crate::runner::{Ending, Limits, RunResult};
 use crate::text;
+use crate::units::show_size;
+use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -38,6 +41,8 @@ pub struct Expected {
     /// Only if the suite writes it.
     pub exit_code: Option<i32>,
     pub takes_any_exit_code: bool,
+    /// As at a contest, a program that fails after asking for too much memory has failed for that.
+    pub counts_reserved_memory: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,6 +68,16 @@ impl ExpectedOutput {
 impl Expected {
     /// What is wrong with how a run ended.
     pub fn failure(&self, run: &RunResult, limits: &Limits) -> Option<Judgement> {
+        if self.counts_reserved_memory
+            && run.ending == Ending::CpuLimit
+            && run.reserved > limits.memory
+        {
+            let (asked, limit) = (show_size(run.reserved), show_size(limits.memory));
+            let message = format!(
+                "The program asked for {asked} of memory, where the limit is {limit}, and then ran out of time."
+            );
+            return Some(Judgement::new(Verdict::MemoryLimit, Reason::HugeAllocation, message));
+        }
         let is_taken = self.takes_any_exit_code && matches!(run.ending, Ending::Exited(_));
         outcome::failure(run, limits, self.exit_code.unwrap_or(0)).filter(|_| !is_taken)
     }

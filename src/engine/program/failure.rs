@@ -62,7 +62,7 @@ fn reference_fails(
     language: &str,
 ) -> Result<Option<bool>> {
     let Some(Reference::Path(path)) = &assignment.reference else { return Ok(None) };
-    let source = instructors_source(path)?;
+    let source = instructors_source(assignment, path)?;
     match find_work(&source, assignment, suite) {
         Work::Source(program)
             if program.language == language && source.files != submission.files =>

@@ -87,7 +87,16 @@ fn criterion(
         let required =
             assignment.criteria.iter().filter(|other| criterion.unmet.contains(&other.name));
         let titles = list(required.map(|other| format!("\"{}\"", other.title)));
-        let note = format!("This earns nothing until {titles} earns something.");
+        let is_begun = |case: &CaseReport| {
+            case.verdict == Verdict::Passed && criterion.unmet.contains(&case.criterion)
+        };
+        // Passing some of its cases was not enough.
+        let goal = if assignment.cases.iter().any(is_begun) {
+            "is met in full"
+        } else {
+            "earns something"
+        };
+        let note = format!("This earns nothing until {titles} {goal}.");
         closing.push(Field::prose("note", note));
     }
     blocks.extend((!closing.is_empty()).then_some(closing));

@@ -79,12 +79,19 @@ impl Tree {
         let now = Usage {
             cpu: Some(self.cpu(&processes)),
             memory: Some(self.memory(&processes, memory_limit)).filter(|&bytes| bytes > 0),
+            reserved: self.reserved(&threads).unwrap_or(0),
             tasks: u32::try_from(threads.len()).unwrap_or(u32::MAX),
             queued: self.usage.queued + self.newly_queued(&threads),
             is_ready: threads.is_empty() || threads.iter().any(|thread| thread.status.busy),
         };
         self.usage = self.usage.merge(now);
         self.usage
+    }
+
+    /// Threads and virtual machines reserve far more than they need, so only a lone thread's counts.
+    fn reserved(&self, threads: &[Thread]) -> Option<u64> {
+        let ([only], 1) = (threads, self.usage.tasks) else { return None };
+        Some(self.procfs.figure(&format!("{}/status", only.path), "VmData:")? << 10)
     }
 
     /// The greater of two counts: the kernel's misses children that nobody waits for, and ours

@@ -137,6 +137,7 @@ impl<'a> Reader<'a> {
         let Judge { driver, checks } =
             judge.unwrap_or(Judge { driver: Driver::Pipes, checks: Vec::new() });
         let expected = Expected {
+            counts_reserved_memory: false,
             stdout: stdout.map_or(ExpectedOutput::None, ExpectedOutput::Written),
             stderr: table.stderr.as_ref().map(Data::inline),
             files: self.files(&table.expected_files, true),
