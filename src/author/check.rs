@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::matrix;
+use super::{labels, matrix};
 use crate::engine::{Grader, Task};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::parallel;
 use crate::reason::Reason;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
@@ -35,7 +35,7 @@ impl Role {
         match self {
             Self::Reference => true,
             Self::Starter(_) => false,
-            Self::Sample(sample) => matches!(sample.demand, Demand::Passes),
+            Self::Sample(sample) => sample.demand.is_right(),
         }
     }
 }
@@ -82,12 +82,16 @@ impl<'a> Check<'a> {
         let reports = parallel::map(jobs, &roles, |role| {
             let submission = match role {
                 Role::Reference => None,
-                Role::Starter(path) | Role::Sample(Sample { path, .. }) => {
-                    Some(Submission::read_for_one(path)?)
-                }
+                Role::Starter(path) => Some(Submission::read_for_one(path)?),
+                Role::Sample(sample) => Some(read_sample(assignment, sample)?),
             };
+            let skips_nothing = matches!(
+                role,
+                Role::Sample(Sample { demand: Demand::Meets(all), .. }) if labels::needs_every_case(all)
+            );
             let task = Task::new(submission.as_ref(), (jobs / roles.len()).max(1));
-            let report = grader.grade_assignment(assignment, Task { shrinks: false, ..task });
+            let report =
+                grader.grade_assignment(assignment, Task { shrinks: false, skips_nothing, ..task });
             progress();
             Ok::<_, Error>(report)
         });
@@ -116,6 +120,16 @@ impl<'a> Check<'a> {
     }
 }
 
+pub fn read_sample(assignment: &Assignment, sample: &Sample) -> Result<Submission> {
+    let mut submission = Submission::read_for_one(&sample.path)?;
+    assignment.package.iter().for_each(|it| it.constants.fill_files(&mut submission.files));
+    // Java's entry point is a class, which is named as its file is.
+    let names = sample.entry.iter().flat_map(|entry| [entry.clone(), format!("{entry}.java")]);
+    let entry = names.into_iter().find(|name| submission.files.iter().any(|it| it.path == *name));
+    submission.chosen.extend(entry.map(|entry| (assignment.name.clone(), entry)));
+    Ok(submission)
+}
+
 fn standing(report: &AssignmentReport) -> Standing {
     Standing::of(report.findings().map(|(verdict, _)| verdict))
 }
@@ -123,12 +137,15 @@ fn standing(report: &AssignmentReport) -> Standing {
 /// How a program's report differs from what its role demands.
 fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
     let total = &report.total;
-    let is_labelled = matches!(role, Role::Sample(Sample { demand: Demand::Label { .. }, .. }));
+    let is_labelled = matches!(
+        role,
+        Role::Sample(Sample { demand: Demand::Label { .. } | Demand::Meets(_), .. })
+    );
     match role {
         _ if standing(report) == Standing::GraderError => {
             Some(format!("was not graded: {}", first_fault(report)))
         }
-        _ if role.is_right() => (standing(report) != Standing::Passed)
+        _ if role.is_right() && !is_labelled => (standing(report) != Standing::Passed)
             .then(|| format!("must pass, but gets {total}: {}", first_fault(report))),
         _ if total.is_full() && !is_labelled => Some("earns full marks".into()),
         Role::Sample(sample) => unmet(&sample.demand, report)
@@ -152,14 +169,9 @@ fn unmet(demand: &Demand, report: &AssignmentReport) -> Option<String> {
             (!report.findings().any(is_declared)).then(|| label(*verdict, reason.as_ref()))
         }
         Demand::Label { needs, allows } => {
-            let is_harmless = |verdict: &Verdict| {
-                [Verdict::Passed, Verdict::NotRun].contains(verdict) || allows.contains(verdict)
-            };
-            let mut verdicts = report.findings().map(|(verdict, _)| verdict);
-            let telling = verdicts.find(|verdict| needs.contains(verdict) || !is_harmless(verdict));
-            (!telling.is_some_and(|verdict| needs.contains(&verdict)))
-                .then(|| needs[0].name().into())
+            (!labels::has_label(report, needs, allows)).then(|| needs[0].name().into())
         }
+        Demand::Meets(all) => all.iter().find_map(|it| labels::unmet(it, report)),
     }
 }
 

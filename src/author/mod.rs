@@ -3,6 +3,7 @@
 mod bless;
 mod check;
 mod init;
+mod labels;
 mod matrix;
 mod time_limit;
 

@@ -5,13 +5,15 @@ use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::check::read_sample;
+use crate::case::{Case, Driver};
 use crate::engine::{Grader, Settings, Task};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::hash::Fingerprint;
+use crate::reason::Reason;
 use crate::report::BuildStatus;
-use crate::submission::Submission;
-use crate::suite::{self, Assignment, Demand, Problems, Suite};
+use crate::suite::{self, Assignment, Demand, Problems, Requirement, Suite};
 
 /// Python's own limit is this many times its slowest solution, where the common limit is less.
 const PYTHON_MULTIPLIER: f64 = 2.0;
@@ -23,8 +25,8 @@ type Slowest = BTreeMap<String, f64>;
 pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> {
     for index in 0..suite.assignments.len() {
         let assignment = &suite.assignments[index];
-        let multiplier = assignment.package.as_ref().and_then(|package| package.time_multiplier);
-        let Some(multiplier) = multiplier else { continue };
+        let timing = assignment.package.as_ref().map(|it| (it.time_multiplier, it.time_resolution));
+        let Some((Some(multiplier), step)) = timing else { continue };
         let mut slowest = measure(suite, assignment, settings)?;
         // Contests time Python under PyPy. Under CPython it would make the limit too long for the others.
         let python = slowest.remove("python");
@@ -32,7 +34,7 @@ pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> 
             let name = &assignment.name;
             bail!(Suite, "no accepted solution of {name} runs, so it has no time limit");
         };
-        let seconds = (base * multiplier).ceil().max(1.0);
+        let seconds = (base * multiplier / step).ceil().max(1.0) * step;
         let python_factor = (python.unwrap_or(0.0) * PYTHON_MULTIPLIER / seconds).ceil().max(1.0);
         let factors = Arc::new(BTreeMap::from([("python".to_owned(), python_factor)]));
 
@@ -47,14 +49,30 @@ pub fn derive_time_limits(suite: &mut Suite, settings: &Settings) -> Result<()> 
     Ok(())
 }
 
+/// Whether the limit must leave room for this sample's run of this case.
+fn bounds_time(demand: &Demand, case: &Case) -> bool {
+    let Demand::Meets(all) = demand else { return demand.is_right() };
+    // A program that an interactor has rejected may spin until it is stopped.
+    let can_be_timed = demand.is_right() || !matches!(case.driver, Driver::Interactor(_));
+    can_be_timed && all.iter().any(|it: &Requirement| it.bounds_time && it.covers(&case.name))
+}
+
 /// The result is kept beside the builds, so that every later run has the same limit.
 fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Result<Slowest> {
     let samples = suite::samples(assignment, &mut Problems::default(), &mut Vec::new());
-    let accepted = samples.iter().filter(|sample| matches!(sample.demand, Demand::Passes));
-    let accepted: Vec<Submission> =
-        accepted.map(|sample| Submission::read_for_one(&sample.path)).collect::<Result<_, _>>()?;
     let mut key = Fingerprint::of(assignment.cases.iter().map(|case| case.content));
-    key.add_files(accepted.iter().flat_map(|solution| &solution.files));
+    key.add(format!("{:?}", assignment.package.as_ref().map(|it| (&it.includes, &it.constants))));
+    let mut timed = Vec::new();
+    for sample in &samples {
+        let cases = assignment.cases.iter().filter(|case| bounds_time(&sample.demand, case));
+        let cases = Vec::from_iter(cases.cloned());
+        if !cases.is_empty() {
+            let solution = read_sample(assignment, sample)?;
+            key.add_files(&solution.files);
+            cases.iter().for_each(|case| key.add(&case.name));
+            timed.push((solution, cases));
+        }
+    }
     let path = settings.cache.as_ref().map(|cache| cache.join("times").join(key.to_hex()));
     let saved = path.as_ref().and_then(|path| fs::read(path).ok());
     if let Some(known) = saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
@@ -63,11 +81,13 @@ fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Resul
 
     let grader = Grader::new(suite, Settings { cases: Vec::new(), ..settings.clone() });
     let (mut slowest, mut is_whole) = (Slowest::default(), true);
-    for solution in &accepted {
-        let task = Task { shrinks: false, ..Task::new(Some(solution), settings.jobs) };
-        let report = grader.grade_assignment(assignment, task);
-        is_whole &= !report.total.is_undecided;
-        let finished = report.cases.iter().filter(|case| !case.verdict.is_timeout());
+    for (solution, cases) in timed {
+        let task = Task { shrinks: false, ..Task::new(Some(&solution), settings.jobs) };
+        let report = grader.grade_assignment(&Assignment { cases, ..assignment.clone() }, task);
+        is_whole &= !report.cases.iter().any(|case| case.verdict.is_undecided());
+        let finished = report.cases.iter().filter(|case| {
+            !case.verdict.is_timeout() && case.reason != Some(Reason::HugeAllocation)
+        });
         let longest =
             finished.filter_map(|case| case.usage.cpu_ms.or(case.usage.wall_ms)).max().unwrap_or(0);
         if report.build.status == BuildStatus::Ok {

@@ -19,6 +19,8 @@ use crate::text::{self, pattern};
 const FEEDBACK: &str = "feedback/";
 /// The file in which a testlib checker finds the output, and in which an interactor leaves its own.
 const OUTPUT: &str = "output";
+/// A validator can print a case's share of its group, such as a third, only roughly.
+const ROUNDING: f64 = 1e-5;
 
 #[derive(Clone, Debug)]
 pub struct Checker {
@@ -43,6 +45,10 @@ pub enum Scoring {
     /// Out of 1, or of 100 for testlib's "partially correct".
     Usual,
     OutOf(f64),
+    /// Out of this many in a package, where even an answer that scores 0 is accepted.
+    Accepted(f64),
+    /// The package's group is pass-fail, so a score is a fault of the validator's.
+    Forbidden,
 }
 
 impl Checker {
@@ -113,9 +119,16 @@ fn icpc(checker: &Checker, status: i32, run: &RunResult) -> Result<Judgement> {
         let found = run.files.iter().find(|file| file.path.strip_prefix(FEEDBACK) == Some(name))?;
         Some(text::decode(&found.bytes).trim().to_owned()).filter(|text| !text.is_empty())
     };
+    let is_package = matches!(checker.scoring, Scoring::Accepted(_));
     let share = match (status, file("score_multiplier.txt"), file("score.txt")) {
-        (42, Some(multiplier), _) => share(&multiplier, Scoring::Usual, 1.0)?,
-        (42, _, Some(score)) => share(&score, checker.scoring, 1.0)?,
+        (42, ..) if checker.scoring == Scoring::Ignored => 1.0,
+        (42, Some(_), Some(_)) if is_package => {
+            bail!(Suite, "It wrote both score.txt and score_multiplier.txt.")
+        }
+        (42, Some(multiplier), _) if checker.scoring != Scoring::Forbidden => {
+            share(&multiplier, Scoring::Usual, 1.0)?
+        }
+        (42, Some(score), _) | (42, _, Some(score)) => share(&score, checker.scoring, 1.0)?,
         (42, ..) => 1.0,
         (43, ..) => 0.0,
         _ => {
@@ -126,6 +139,12 @@ fn icpc(checker: &Checker, status: i32, run: &RunResult) -> Result<Judgement> {
         }
     };
     let mut judgement = with_share(share, &file("teammessage.txt").unwrap_or_default());
+    if is_package && status == 42 && share == 0.0 {
+        let message =
+            file("teammessage.txt").unwrap_or("The answer is valid, and scores 0.".into());
+        let wrong = Judgement::wrong(Reason::PartialCredit, text::clip(message, 6));
+        judgement = Judgement { credit: Some(0.0), ..wrong };
+    }
     judgement.evidence.for_staff = file("judgemessage.txt")
         .filter(|_| share < 1.0)
         .and_then(|message| shown(message.as_bytes()));
@@ -148,7 +167,16 @@ fn testlib(checker: &Checker, status: i32, run: &RunResult) -> Result<Judgement>
     match (status, part(1), part(2)) {
         (_, _, Some(percent)) => Ok(with_share(share(percent, checker.scoring, 100.0)?, message)),
         (0, ..) => Ok(Judgement::passed()),
-        (7, Some(points), _) => Ok(with_share(share(points, checker.scoring, 1.0)?, message)),
+        (7, Some(points), _) => match points.strip_prefix("points_info=") {
+            // `quitpi` gives any word, which a contest's own scorer would read.
+            Some(info) if info.parse::<f64>().is_err() => {
+                let message = "The checker described the answer, and gave it no score.";
+                let mut review = Judgement::review(Reason::NoScore, message);
+                review.evidence.for_staff = shown(&run.stderr.head);
+                Ok(review)
+            }
+            info => Ok(with_share(share(info.unwrap_or(points), checker.scoring, 1.0)?, message)),
+        },
         (1 | 2 | 4 | 8, ..) if part(3).is_some() || !crash.is_match(&said) => {
             Ok(with_share(0.0, message))
         }
@@ -162,6 +190,13 @@ fn share(score: &str, scoring: Scoring, usual: f64) -> Result<f64> {
         Scoring::Ignored => return Ok(1.0),
         Scoring::Usual => usual,
         Scoring::OutOf(score) => score,
+        Scoring::Accepted(most)
+            if score.parse().is_ok_and(|it: f64| (it / most - 1.0).abs() < ROUNDING) =>
+        {
+            return Ok(1.0);
+        }
+        Scoring::Accepted(most) => most,
+        Scoring::Forbidden => bail!(Suite, "It gave a score in a group that is pass-fail."),
     };
     let number = score.parse::<f64>().ok().filter(|number| (0.0..=out_of).contains(number));
     number

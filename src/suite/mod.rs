@@ -26,7 +26,7 @@ mod warnings;
 
 pub use deadline::parse_deadline;
 pub use document::{At, Document, Problems};
-pub use icpc::WITHHELD;
+pub use icpc::{ContestVerdict, Requirement, WITHHELD};
 pub use late::{LatePolicy, stored_deadline};
 pub use load::{SHARED_FILE, load};
 pub use model::*;

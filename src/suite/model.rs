@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
+use super::icpc::{Constants, ContestVerdict, Expectation, Requirement};
 use super::{Credit, LatePolicy, Source};
 use crate::case::Case;
 use crate::files::File;
@@ -102,6 +105,8 @@ pub struct Sample {
     pub name: String,
     pub path: PathBuf,
     pub demand: Demand,
+    /// The file at which it starts, where a package says so.
+    pub entry: Option<String>,
 }
 
 pub enum Demand {
@@ -115,6 +120,19 @@ pub enum Demand {
     },
     /// It earns some of the points.
     Partly,
+    /// All that a package's `submissions.yaml` and its defaults require.
+    Meets(Vec<Requirement>),
+}
+
+impl Demand {
+    /// Whether it must be accepted on every case.
+    pub fn is_right(&self) -> bool {
+        let accepts = |it: &Requirement| it.scope.is_none() && it.permitted == [ContestVerdict::Ac];
+        match self {
+            Self::Meets(requirements) => requirements.iter().any(accepts),
+            _ => matches!(self, Self::Passes),
+        }
+    }
 }
 
 /// What an ICPC package has and a TOML suite has not.
@@ -122,6 +140,14 @@ pub enum Demand {
 pub struct Package {
     /// Set while the time limit is still to be worked out, as this multiple of the slowest solution.
     pub time_multiplier: Option<f64>,
+    /// A limit that is worked out is a multiple of this many seconds.
+    pub time_resolution: f64,
+    /// The most bytes of source that a submission may have.
+    pub largest_code: Option<u64>,
+    /// By language, or as `default`: what is laid beside a submission's files.
+    pub includes: BTreeMap<String, Vec<File>>,
+    pub constants: Constants,
+    pub expectations: Vec<Expectation>,
     /// What is in the package and is not used.
     pub notes: Vec<String>,
 }
@@ -206,6 +232,24 @@ pub struct Criterion {
     pub hint: Option<String>,
     /// It stands for one case that named no criterion, and has that case's name.
     pub implied: bool,
+    pub group: GroupScoring,
+}
+
+/// What a group of an ICPC package may add to a criterion.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroupScoring {
+    /// It earns the share of its worst case.
+    pub takes_least: bool,
+    /// The cases after the first that is rejected earn nothing.
+    pub stops_at_rejection: bool,
+    /// It earns nothing unless every case of these criteria is accepted. It may be among them.
+    pub needs_accepted: BTreeSet<String>,
+}
+
+impl GroupScoring {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// The indices of criteria, each after those that it requires. Those in a cycle are left out.

@@ -27,10 +27,12 @@ pub fn samples(
     problems: &mut Problems,
     notes: &mut Vec<String>,
 ) -> Vec<Sample> {
-    match &assignment.samples {
-        None => Vec::new(),
-        Some(Samples::Declared(folder)) => declared(folder, problems),
-        Some(Samples::Labelled(folder)) => icpc::samples(folder, &assignment.languages, notes),
+    match (&assignment.samples, &assignment.package) {
+        (Some(Samples::Declared(folder)), _) => declared(folder, problems),
+        (Some(Samples::Labelled(folder)), Some(package)) => {
+            icpc::samples(folder, package, &assignment.languages, notes)
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -58,7 +60,7 @@ fn declared(folder: &Path, problems: &mut Problems) -> Vec<Sample> {
             Verdict::Passed => Demand::Passes,
             verdict => Demand::Gets(verdict, declaration.reason.clone()),
         };
-        Some(Sample { name, path, demand })
+        Some(Sample { name, path, demand, entry: None })
     });
     samples.collect()
 }

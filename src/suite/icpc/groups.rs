@@ -1,213 +1,152 @@
-//! Turns a package's test data into cases, and its groups into criteria.
+//! Finds a package's test data, and the settings of each folder and case.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use num_traits::Zero;
 
 use super::settings::Settings;
-use super::validator::Validator;
-use super::{entries, file_name};
-use crate::case::{Case, Check, Comparison, Data, Expected, ExpectedOutput, Input, StatedLimits};
+use super::{Constants, Version, entries, file_name};
 use crate::hash::Fingerprint;
-use crate::points::{self, Points, whole};
-use crate::runner::Limits;
 use crate::suite::MOST_CASES;
 use crate::suite::document::Problem;
-use crate::suite::judge::Judge;
-use crate::suite::{Credit, Criterion};
 
-const KNOWN_KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range";
+const LEGACY_KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range";
+const LATER_KEYS: &str = "max_score score_aggregation require_pass scoring args input_validator_args \
+    output_validator_args input_visualizer_args output_visualizer_args full_feedback hint description";
 const DEEPEST_GROUP: usize = 16;
-const PASS_FAIL_POINTS: usize = 100;
+const MOST_GROUPS: usize = 2000;
 
 /// A folder of test data.
-struct Group {
-    /// Its path under `data`.
-    name: String,
-    settings: Settings,
-    inputs: Vec<PathBuf>,
-    has_groups: bool,
+pub struct Group {
+    /// Its path under `data`, which is empty for `data` itself.
+    pub name: String,
+    /// What its own file says. `None` if it has no such file.
+    pub own: Option<Settings>,
+    /// With what it inherits.
+    pub settings: Settings,
+    pub tests: Vec<Test>,
+    pub groups: Vec<Group>,
 }
 
+pub struct Test {
+    pub name: String,
+    pub input: PathBuf,
+    /// With what it inherits.
+    pub settings: Settings,
+}
+
+impl Group {
+    /// Itself, and all the groups within it.
+    pub fn tree(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.groups.iter().flat_map(Self::tree)).collect()
+    }
+
+    /// In the order of their names.
+    pub fn all_tests(&self) -> Vec<&Test> {
+        let mut tests = Vec::from_iter(self.tree().into_iter().flat_map(|group| &group.tests));
+        tests.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+        tests
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.name.starts_with("sample")
+    }
+}
+
+/// `data`, with those of its folders that hold cases.
 pub fn read(
     package: &Path,
-    validator: &Validator,
-    is_scoring: bool,
-    (limits, stated): (Limits, StatedLimits),
+    version: Version,
+    constants: &Constants,
     warnings: &mut Vec<String>,
     hash: &mut Fingerprint,
-) -> Result<(Vec<Criterion>, Vec<Case>), Problem> {
+) -> Result<Group, Problem> {
+    let mut finder = Finder { version, constants, warnings, hash, group_count: 0, case_count: 0 };
     let data = package.join("data");
-    let top = Settings::read(&data.join("testdata.yaml"), hash)?;
-    let mut finder = Finder { groups: Vec::new(), warnings, hash };
-    for name in ["sample", "secret"] {
-        finder.find(&data.join(name), name.into(), &top)?;
+    let group = finder.find(&data, String::new(), &Settings::default())?;
+    match group.groups.is_empty() {
+        true => Err(Problem::new(&data, "there are no cases: no .in file in sample or secret")),
+        false => Ok(group),
     }
-    let groups = finder.groups;
-    let others = entries(&data)
-        .into_iter()
-        .filter(|path| path.is_dir() && !path.ends_with("sample") && !path.ends_with("secret"));
-    warnings.extend(others.map(|path| {
-        format!("{} is neither sample nor secret data, so it is passed over", path.display())
-    }));
-
-    let (mut criteria, mut cases): (Vec<Criterion>, Vec<Case>) = (Vec::new(), Vec::new());
-    for group in &groups {
-        let (criterion, out_of) = if is_scoring {
-            scored(group, validator, &top, warnings)?
-        } else {
-            (pass_fail(group), 0.0)
-        };
-        if !group.inputs.is_empty()
-            && criteria.last().is_none_or(|last| last.name != criterion.name)
-        {
-            criteria.push(criterion);
-        }
-        let Judge { driver, checks } =
-            validator.judge(&group.settings, out_of).map_err(|why| Problem::new(package, why))?;
-        let is_verbatim = Check::comparison(&checks).is_some_and(Comparison::counts_every_byte);
-        let checks = Check::all(&driver, &checks, &Expected::default());
-        for input in &group.inputs {
-            let answer = input.with_extension("ans");
-            let file =
-                |path: &Path| Data::file(path.to_owned()).map_err(|why| Problem::new(input, why));
-            let stdin = file(input)?;
-            let has_answer = !validator.is_interactive || answer.exists();
-            let stdout =
-                ExpectedOutput::Written(if has_answer { file(&answer)? } else { Data::default() });
-            let expected = Expected { stdout, ..Expected::default() };
-            let mut case = Case {
-                name: format!("{}/{}", group.name, file_name(&input.with_extension(""))),
-                place: input.display().to_string(),
-                table: 0,
-                criterion: criteria.len() - 1,
-                points: whole(1),
-                hidden: group.name.starts_with("secret"),
-                input: Input { stdin, expected, is_verbatim, ..Input::default() },
-                driver: driver.clone(),
-                checks: checks.clone(),
-                limits,
-                stated,
-                time_factors: Arc::default(),
-                content: [0; 32],
-            };
-            case.make_room().map_err(|why| Problem::new(input, why))?;
-            cases.push(case);
-        }
-    }
-    let count = criteria.len();
-    match criteria.last_mut() {
-        None => {
-            return Err(Problem::new(&data, "there are no cases: no .in file in sample or secret"));
-        }
-        Some(_) if cases.len() > MOST_CASES => {
-            return Err(Problem::new(&data, format!("there are more than {MOST_CASES} cases")));
-        }
-        Some(last) if !is_scoring && !package.join(super::WITHHELD).exists() => {
-            (last.points, last.requires) = (whole(PASS_FAIL_POINTS), (0..count - 1).collect())
-        }
-        Some(_) => {}
-    }
-    Ok((criteria, cases))
 }
 
 struct Finder<'a> {
-    groups: Vec<Group>,
+    version: Version,
+    constants: &'a Constants,
     warnings: &'a mut Vec<String>,
     hash: &'a mut Fingerprint,
+    group_count: usize,
+    case_count: usize,
 }
 
 impl Finder<'_> {
-    fn find(&mut self, folder: &Path, name: String, inherited: &Settings) -> Result<(), Problem> {
-        if name.split('/').count() > DEEPEST_GROUP || self.groups.len() > MOST_CASES {
-            return Err(Problem::new(
-                folder,
-                format!(
-                    "groups are nested more than {DEEPEST_GROUP} deep, or links go round in a circle"
-                ),
-            ));
+    fn find(
+        &mut self,
+        folder: &Path,
+        name: String,
+        inherited: &Settings,
+    ) -> Result<Group, Problem> {
+        self.group_count += 1;
+        if name.split('/').count() > DEEPEST_GROUP || self.group_count > MOST_GROUPS {
+            let message = format!(
+                "groups are nested more than {DEEPEST_GROUP} deep, there are more than {MOST_GROUPS}, or links go round in a circle"
+            );
+            return Err(Problem::new(folder, message));
         }
-        let own = Settings::read(&folder.join("testdata.yaml"), self.hash)?;
-        self.warnings.extend(own.unknown_keys(KNOWN_KEYS));
-        let settings = own.over(inherited);
-        let (folders, mut inputs): (Vec<_>, Vec<_>) =
-            entries(folder).into_iter().partition(|path| path.is_dir());
-        inputs.retain(|path| path.extension().is_some_and(|ending| ending == "in"));
-        self.groups.push(Group {
-            name: name.clone(),
-            settings: settings.clone(),
-            inputs,
-            has_groups: !folders.is_empty(),
-        });
-        folders.iter().try_for_each(|inner| {
-            self.find(inner, format!("{name}/{}", file_name(inner)), &settings)
-        })
+        let is_legacy = self.version == Version::Legacy;
+        let newer = folder.join("test_group.yaml");
+        if is_legacy && newer.exists() {
+            let message =
+                "the legacy format has no such file: give `problem_format_version` in problem.yaml";
+            return Err(Problem::new(&newer, message));
+        }
+        let file = if newer.exists() { newer } else { folder.join("testdata.yaml") };
+        let own = self.settings(&file)?;
+        let settings = own.clone().over(inherited);
+        let mut group = Group {
+            name,
+            own: file.exists().then_some(own),
+            settings,
+            tests: Vec::new(),
+            groups: Vec::new(),
+        };
+        for path in entries(folder) {
+            let within = |path: &Path| format!("{}/{}", group.name, file_name(path));
+            let has_ending = |wanted| path.extension().is_some_and(|ending| ending == wanted);
+            if group.name.is_empty() {
+                if path.ends_with("sample") || path.ends_with("secret") {
+                    group.groups.push(self.find(&path, file_name(&path), &group.settings)?);
+                } else if path.is_dir() {
+                    let path = path.display();
+                    self.warnings.push(format!(
+                        "{path} is neither sample nor secret data, so it is passed over"
+                    ));
+                }
+            } else if path.is_dir() && (is_legacy || !has_ending("files")) {
+                group.groups.push(self.find(&path, within(&path), &group.settings)?);
+            } else if has_ending("in") {
+                let own = match is_legacy {
+                    true => Settings::default(),
+                    false => self.settings(&path.with_extension("yaml"))?,
+                };
+                let (name, settings) =
+                    (within(&path.with_extension("")), own.over(&group.settings));
+                group.tests.push(Test { name, input: path, settings });
+            }
+        }
+        self.case_count += group.tests.len();
+        if self.case_count > MOST_CASES {
+            return Err(Problem::new(folder, format!("there are more than {MOST_CASES} cases")));
+        }
+        group.groups.retain(|inner| !inner.tests.is_empty() || !inner.groups.is_empty());
+        Ok(group)
     }
-}
 
-fn criterion(name: &str, points: Points, credit: Credit) -> Criterion {
-    Criterion { name: name.into(), title: name.into(), points, credit, ..Criterion::default() }
-}
-
-/// One verdict for the whole problem, so groups within sample and secret only name their cases.
-fn pass_fail(group: &Group) -> Criterion {
-    criterion(
-        group.name.split('/').next().unwrap_or_default(),
-        Points::zero(),
-        Credit::AllOrNothing,
-    )
-}
-
-/// A group's criterion, and the score that gives one of its cases full credit.
-fn scored(
-    group: &Group,
-    validator: &Validator,
-    top: &Settings,
-    warnings: &mut Vec<String>,
-) -> Result<(Criterion, f64), Problem> {
-    let settings = &group.settings;
-    let flags = settings.words("grader_flags");
-    let mode = flags
-        .iter()
-        .rev()
-        .map(String::as_str)
-        .find(|flag| ["sum", "avg", "min", "max"].contains(flag))
-        .unwrap_or("sum");
-    if settings.text("grading").is_some_and(|grading| grading != "default") {
-        return Err(settings.unsupported("a custom grader"));
-    } else if settings.amount("reject_score")?.is_some_and(|score| score != 0.0) {
-        return Err(settings.unsupported("a `reject_score` other than 0"));
-    } else if mode == "max" || (group.has_groups && mode != "sum") {
-        return Err(settings.unsupported(&format!("`grader_flags: {mode}` for {}", group.name)));
+    fn settings(&mut self, file: &Path) -> Result<Settings, Problem> {
+        let settings = Settings::read(file, self.constants, self.hash)?;
+        if settings.has("static_validation_score") {
+            return Err(settings.unsupported("static validation"));
+        }
+        let later = if self.version == Version::Legacy { "" } else { LATER_KEYS };
+        self.warnings.extend(settings.unknown_keys(&format!("{LEGACY_KEYS} {later}")));
+        Ok(if self.version == Version::Legacy { settings.without(LATER_KEYS) } else { settings })
     }
-    let count = group.inputs.len().max(1);
-    let shares = if mode == "sum" { count } else { 1 };
-    let highest = settings.words("range").get(1).and_then(|score| score.parse::<f64>().ok());
-    let highest = highest.filter(|score| validator.gives_scores && (0.0..=1e9).contains(score));
-    let each = settings.amount("accept_score")?.unwrap_or(1.0);
-    let mut points = highest
-        .and_then(points::exact)
-        .or(points::exact(each).map(|each| each * whole(shares)))
-        .unwrap_or_default();
-    if group.name.starts_with("sample")
-        && top.words("grader_flags").iter().any(|flag| flag == "ignore_sample")
-    {
-        points = Points::zero();
-    }
-    if mode != "min"
-        && count > 1
-        && !points.is_zero()
-        && settings.text("on_reject").is_none_or(|action| action == "break")
-    {
-        warnings.push(format!(
-            "`on_reject: break` is not supported for {}: cases after a failure still earn points",
-            group.name
-        ));
-    }
-    let credit = if mode == "min" { Credit::AllOrNothing } else { Credit::Proportional };
-    Ok((
-        criterion(&group.name, points, credit),
-        highest.map_or(each, |highest| highest / shares as f64),
-    ))
 }

@@ -1,6 +1,12 @@
-//! ICPC and Kattis problem packages, in the legacy format.
+//! ICPC and Kattis problem packages, in the legacy, 2023-07-draft and 2025-09 formats.
 
+mod cases;
+mod constants;
 mod groups;
+mod includes;
+mod legacy_scoring;
+mod requirements;
+mod scoring;
 mod settings;
 mod submissions;
 mod validator;
@@ -12,11 +18,13 @@ use std::time::Duration;
 
 use super::document::Problem;
 use super::limits::Allowance;
-use super::{Assignment, Demand, Package, Reference, Samples};
+use super::{Assignment, Package, Reference, Samples};
 use crate::case::StatedLimits;
 use crate::hash::Fingerprint;
 use crate::language::Languages;
 use crate::runner::Limits;
+pub use constants::Constants;
+pub use requirements::{ContestVerdict, Expectation, Requirement};
 use settings::Settings;
 pub use submissions::samples;
 use validator::Validator;
@@ -25,9 +33,21 @@ const PROBLEM_FILE: &str = "problem.yaml";
 /// Marks a copy for students, in which passing the samples earns none of the secret data's points.
 pub const WITHHELD: &str = "data/secret/.withheld";
 const KNOWN_KEYS: &str = "problem_format_version name uuid type author source source_url license rights_owner limits \
-    validation validator_flags keywords scoring grading credits embargo_until";
+    validation validator_flags keywords scoring grading credits embargo_until version languages \
+    allow_file_writing constants";
 /// What accepted solutions get while the time limit is being worked out from them.
 const GENEROUS_SECONDS: f64 = 60.0;
+/// The most that a package may ask for its builds and its validator, in seconds and MiB.
+const GUARANTEES: [(&str, f64); 3] =
+    [("compilation_time", 60.0), ("compilation_memory", 2048.0), ("validation_memory", 2048.0)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Legacy,
+    /// It changed for two years, so its packages have parts of both of the others.
+    Draft,
+    Of2025,
+}
 
 /// The package at `path`, or those in it if it is a contest's folder.
 pub fn packages_in(path: &Path) -> Vec<PathBuf> {
@@ -72,8 +92,15 @@ pub fn load(
     warnings: &mut Vec<String>,
     hash: &mut Fingerprint,
 ) -> Result<Assignment, Problem> {
-    let settings = Settings::read(&package.join(PROBLEM_FILE), hash)?;
-    check_is_supported(package, &settings)?;
+    let settings = Settings::read(&package.join(PROBLEM_FILE), &Constants::default(), hash)?;
+    let version = match settings.text("problem_format_version").as_deref() {
+        None | Some("legacy" | "legacy-icpc") => Version::Legacy,
+        Some("2023-07-draft" | "2023-07") => Version::Draft,
+        Some("2025-09" | "2025-09-draft") => Version::Of2025,
+        Some(other) => return Err(settings.unsupported(&format!("problem_format_version {other}"))),
+    };
+    check_is_supported(package, &settings, version)?;
+    let constants = Constants::read(&settings);
     warnings.extend(settings.unknown_keys(KNOWN_KEYS));
     let stated = stated_time_limit(package, &settings)?;
     hash.add(format!("{stated:?}"));
@@ -91,14 +118,37 @@ pub fn load(
     };
 
     let in_package = StatedLimits { output: settings.text("limits.output").is_some(), disk: false };
-    let validator = Validator::read(package, &settings, warnings)?;
-    let is_scoring = settings.text("type").is_some_and(|kind| kind == "scoring");
-    let (criteria, cases) =
-        groups::read(package, &validator, is_scoring, (limits, in_package), warnings, hash)?;
+    let validator = Validator::read(package, &settings, version, warnings)?;
+    let data = groups::read(package, version, &constants, warnings, hash)?;
+    let is_scoring = settings.words("type").iter().any(|kind| kind == "scoring");
+    let parts = match is_scoring {
+        false => scoring::pass_fail(&data, package.join(WITHHELD).exists()),
+        true if legacy_scoring::applies(&data, version)? => {
+            legacy_scoring::parts(&data, &validator)?
+        }
+        true => scoring::parts(&data)?,
+    };
+    let (criteria, cases) = cases::read(package, parts, &validator, (limits, in_package))?;
     let languages = languages();
     let submissions = package.join("submissions");
-    let mut accepted = samples(&submissions, &languages, &mut Vec::new());
-    accepted.retain(|sample| matches!(sample.demand, Demand::Passes));
+    let unused =
+        "input_validators input_format_validators generators input_visualizer output_visualizer";
+    let unused = unused.split(' ').filter(|folder| package.join(folder).exists());
+    let multiplier = match version {
+        Version::Legacy => settings.amount("limits.time_multiplier")?.unwrap_or(5.0),
+        _ => settings.amount("limits.time_multipliers.ac_to_time_limit")?.unwrap_or(2.0),
+    };
+    let own = Package {
+        time_multiplier: stated.is_none().then_some(multiplier),
+        time_resolution: settings.amount("limits.time_resolution")?.unwrap_or(1.0).max(0.001),
+        largest_code: settings.amount("limits.code")?.map(|kibibytes| (kibibytes * 1024.0) as u64),
+        includes: includes::read(package, &constants, hash)?,
+        expectations: requirements::read(&submissions, version, &cases)?,
+        constants,
+        notes: unused.map(|folder| format!("the programs in {folder} are not run")).collect(),
+    };
+    let mut accepted = samples(&submissions, &own, &languages, &mut Vec::new());
+    accepted.retain(|sample| sample.demand.is_right());
     let quickest = accepted.iter().find(|sample| {
         languages.of(&sample.name).is_some_and(|(_, language)| language.is_c_family())
     });
@@ -106,9 +156,6 @@ pub fn load(
         let message = "there is no time limit, and no accepted solution that can be run to work one out: put the seconds in a file `.timelimit`";
         return Err(Problem::new(package, message));
     }
-    let unused = ["input_validators", "input_format_validators", "generators"]
-        .into_iter()
-        .filter(|folder| package.join(folder).exists());
     Ok(Assignment {
         name: name.to_owned(),
         title: settings
@@ -119,12 +166,8 @@ pub fn load(
         folder: package.to_owned(),
         reference: quickest.or(accepted.first()).map(|sample| Reference::Path(sample.path.clone())),
         samples: Some(Samples::Labelled(submissions)),
-        package: Some(Package {
-            time_multiplier: stated
-                .is_none()
-                .then_some(settings.amount("limits.time_multiplier")?.unwrap_or(5.0)),
-            notes: unused.map(|folder| format!("the programs in {folder} are not run")).collect(),
-        }),
+        package: Some(own),
+        accepted_languages: accepted_languages(&settings)?,
         languages,
         limits,
         criteria,
@@ -133,17 +176,25 @@ pub fn load(
     })
 }
 
-fn check_is_supported(package: &Path, settings: &Settings) -> Result<(), Problem> {
-    let version =
-        settings.text("problem_format_version").filter(|version| !version.starts_with("legacy"));
-    let kind =
-        settings.text("type").filter(|kind| !["pass-fail", "scoring"].contains(&kind.as_str()));
-    let feature = match (version, kind) {
-        (Some(version), _) => format!("problem_format_version {version}"),
-        (_, Some(kind)) => format!("the type `{kind}`"),
-        _ if !entries(&package.join("include")).is_empty() => {
-            "code in include/ that is joined to submissions".into()
+fn check_is_supported(
+    package: &Path,
+    settings: &Settings,
+    version: Version,
+) -> Result<(), Problem> {
+    let kinds = settings.words("type");
+    let unknown =
+        kinds.iter().find(|kind| !["pass-fail", "scoring", "interactive"].contains(&kind.as_str()));
+    for (key, most) in GUARANTEES.iter().filter(|_| version != Version::Legacy) {
+        if settings.amount(&format!("limits.{key}"))? > Some(*most) {
+            return Err(settings.unsupported(&format!("a `{key}` over {most}")));
         }
+    }
+    let feature = match unknown {
+        Some(kind) => format!("the type `{kind}`"),
+        _ if ["pass-fail", "scoring"].iter().all(|kind| kinds.iter().any(|it| it == kind)) => {
+            "a type that is both `pass-fail` and `scoring`".into()
+        }
+        _ if !entries(&package.join("static_validator")).is_empty() => "a static validator".into(),
         // Marks rise with the score, so the worst answer would earn most.
         _ if ["scoring.objective", "grading.objective"]
             .iter()
@@ -152,15 +203,12 @@ fn check_is_supported(package: &Path, settings: &Settings) -> Result<(), Problem
             "an `objective` other than max".into()
         }
         _ if settings.text("libraries").is_some() => "`libraries`".into(),
-        _ if settings.text("languages").is_some_and(|languages| languages != "all") => {
-            "a limit on `languages`".into()
-        }
         _ => return Ok(()),
     };
     Err(settings.unsupported(&feature))
 }
 
-/// In seconds. The format has no place for one, so archives have made their own.
+/// In seconds. The legacy format has no place for one, so archives have made their own.
 fn stated_time_limit(package: &Path, settings: &Settings) -> Result<Option<f64>, Problem> {
     for (file, before) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
         let path = package.join(file);
@@ -196,4 +244,23 @@ fn languages() -> Languages {
         }
     }
     languages
+}
+
+/// Our name for a language of the format's table.
+fn language_named(code: &str) -> Option<&str> {
+    match code {
+        "python3" => Some("python"),
+        "c" | "cpp" | "java" | "javascript" | "rust" => Some(code),
+        _ => None,
+    }
+}
+
+fn accepted_languages(settings: &Settings) -> Result<Vec<String>, Problem> {
+    let codes = settings.words("languages");
+    let known =
+        Vec::from_iter(codes.iter().filter_map(|code| language_named(code)).map(String::from));
+    match known.is_empty() && !codes.is_empty() && codes != ["all"] {
+        true => Err(settings.unsupported(&format!("`languages: {}`", codes.join(" ")))),
+        false => Ok(known),
+    }
 }

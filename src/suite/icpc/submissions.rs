@@ -4,10 +4,11 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{entries, file_name};
+use super::requirements::SUBMISSIONS_FILE;
+use super::{entries, file_name, language_named};
 use crate::files::read_at_most;
 use crate::language::Languages;
-use crate::suite::{Demand, Sample};
+use crate::suite::{Demand, Package, Sample};
 use crate::text;
 use crate::verdict::Verdict::{self, *};
 
@@ -33,28 +34,42 @@ fn demand(label: &str) -> Option<Demand> {
 }
 
 /// Those that this machine can run. The others are named in `notes`.
-pub fn samples(folder: &Path, languages: &Languages, notes: &mut Vec<String>) -> Vec<Sample> {
+pub fn samples(
+    folder: &Path,
+    package: &Package,
+    languages: &Languages,
+    notes: &mut Vec<String>,
+) -> Vec<Sample> {
     let mut samples = Vec::new();
-    for labelled in entries(folder) {
+    for labelled in entries(folder).into_iter().filter(|path| !path.ends_with(SUBMISSIONS_FILE)) {
         let label = file_name(&labelled);
-        if demand(&label).is_none() {
+        let mut is_known = demand(&label).is_some();
+        for path in entries(&labelled) {
+            let name = format!("{label}/{}", file_name(&path));
+            let stated =
+                Vec::from_iter(package.expectations.iter().filter(|it| it.is_for(&name, &path)));
+            let required = Vec::from_iter(stated.iter().flat_map(|it| it.requirements.clone()));
+            let demand =
+                if required.is_empty() { demand(&label) } else { Some(Demand::Meets(required)) };
+            let Some(demand) = demand else { continue };
+            is_known = true;
+            let language = stated.iter().find_map(|it| it.language.as_deref());
+            let entry = stated.iter().find_map(|it| it.entry.clone());
+            match obstacle(&path, language, languages) {
+                Some(why) => notes.push(format!("{name} is passed over: {why}")),
+                None => samples.push(Sample { name, path, demand, entry }),
+            }
+        }
+        if !is_known {
             notes.push(format!(
                 "submissions/{label} is passed over: it is not a folder with a standard label"
             ));
-            continue;
-        }
-        for path in entries(&labelled) {
-            let name = format!("{label}/{}", file_name(&path));
-            match obstacle(&path, languages) {
-                Some(why) => notes.push(format!("{name} is passed over: {why}")),
-                None => samples.extend(demand(&label).map(|demand| Sample { name, path, demand })),
-            }
         }
     }
     samples
 }
 
-fn obstacle(path: &Path, languages: &Languages) -> Option<String> {
+fn obstacle(path: &Path, stated: Option<&str>, languages: &Languages) -> Option<String> {
     let files = WalkDir::new(path)
         .max_depth(8)
         .sort_by_file_name()
@@ -65,7 +80,11 @@ fn obstacle(path: &Path, languages: &Languages) -> Option<String> {
     let Some(((name, language), file)) = sources.next() else {
         return Some("it is not in a language that the grader knows".into());
     };
+    if let Some(code) = stated.filter(|code| language_named(code) != Some(name)) {
+        return Some(format!("it is to be run as `{code}`"));
+    }
     if name == "python"
+        && stated.is_none()
         && is_python_2(&text::decode(&read_at_most(&file, 1 << 24).unwrap_or_default()))
     {
         return Some("it is in Python 2".into());

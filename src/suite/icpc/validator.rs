@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::entries;
 use super::settings::Settings;
+use super::{Version, entries};
 use crate::case::{Check, Checker, Comparison, Driver, Layout, Protocol, Scoring};
 use crate::error::{Result, bail, error};
 use crate::suite::document::Problem;
@@ -23,34 +23,36 @@ impl Validator {
     pub fn read(
         package: &Path,
         settings: &Settings,
+        version: Version,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Problem> {
-        let words = settings.words("validation");
+        let mut words = settings.words("validation");
         if let Some(word) = words
             .iter()
             .find(|word| !["default", "custom", "interactive", "score"].contains(&word.as_str()))
         {
             return Err(settings.unsupported(&format!("`validation: {word}`")));
         }
-        let has = |wanted: &str| words.iter().any(|word| word == wanted);
-        if !has("custom")
-            && !has("interactive")
-            && !entries(&package.join("output_validators")).is_empty()
-        {
-            warnings.push(
-                settings
-                    .problem(
-                        "output_validators is not used, since `validation` is not custom".into(),
-                    )
-                    .to_string(),
-            );
+        if let Some((key, _)) = settings.under("validation").find(|(key, _)| !key.is_empty()) {
+            return Err(settings.unsupported(&format!("`validation.{key}`")));
         }
+        words.extend(settings.words("type"));
+        let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        let folders = ["output_validator", "output_validators"].map(|name| package.join(name));
+        let folders = if version == Version::Legacy { &folders[1..] } else { &folders[..] };
+        let folder = folders.iter().find(|folder| !entries(folder).is_empty());
+        let is_custom =
+            has("custom") || has("interactive") || (version != Version::Legacy && folder.is_some());
+        if !is_custom && folder.is_some() {
+            let message = "output_validators is not used, since `validation` is not custom";
+            warnings.push(settings.problem(message.into()).to_string());
+        }
+        let folder = folder.unwrap_or(&folders[0]);
         Ok(Self {
-            program: (has("custom") || has("interactive"))
-                .then(|| program(package, settings))
-                .transpose()?,
+            program: is_custom.then(|| program(folder, settings)).transpose()?,
             is_interactive: has("interactive"),
-            gives_scores: has("score"),
+            gives_scores: has("score")
+                || (version != Version::Legacy && is_custom && has("scoring")),
             flags: settings.words("validator_flags"),
             cpu: Duration::from_secs_f64(
                 settings.amount("limits.validation_time")?.unwrap_or(60.0),
@@ -58,18 +60,25 @@ impl Validator {
         })
     }
 
-    /// The judge of a group whose cases are each worth `out_of`.
-    pub fn judge(&self, group: &Settings, out_of: f64) -> Result<Judge> {
-        let arguments = [self.flags.clone(), group.words("output_validator_flags")].concat();
+    /// The judge of a case with these settings.
+    pub fn judge(&self, case: &Settings, scoring: Scoring) -> Result<Judge> {
+        let own = match case.list("output_validator_args") {
+            // Drafts of the format allow one string of words.
+            Some([words]) if self.program.is_none() => {
+                words.split_whitespace().map(String::from).collect()
+            }
+            Some(arguments) => arguments.to_vec(),
+            None => {
+                [case.words("output_validator_flags"), case.words("output_validator_flags.flags")]
+                    .concat()
+            }
+        };
+        let arguments = [self.flags.clone(), own].concat();
         let Some(program) = self.program.clone() else {
             let checks = vec![Check::Compare(comparison(&arguments)?)];
             return Ok(Judge { driver: Driver::Pipes, checks });
         };
-        let scoring = if self.gives_scores && out_of > 0.0 {
-            Scoring::OutOf(out_of)
-        } else {
-            Scoring::Ignored
-        };
+        let scoring = if self.gives_scores { scoring } else { Scoring::Ignored };
         let checker =
             Checker { program, protocol: Protocol::Icpc, arguments, scoring, cpu: self.cpu };
         Ok(match self.is_interactive {
@@ -79,17 +88,24 @@ impl Validator {
     }
 }
 
-fn program(package: &Path, settings: &Settings) -> Result<PathBuf, Problem> {
-    let folder = package.join("output_validators");
-    let mut found = entries(&folder);
-    let is_source = |path: &PathBuf| super::languages().of(&super::file_name(path)).is_some();
+/// `output_validator` is itself the program, or holds it as `output_validators` does.
+fn program(folder: &Path, settings: &Settings) -> Result<PathBuf, Problem> {
+    let mut found = entries(folder);
+    let languages = super::languages();
+    let is_source = |path: &PathBuf| languages.of(&super::file_name(path)).is_some();
+    let starts = |path: &PathBuf| {
+        path.is_file() && (is_source(path) || path.ends_with("build") || path.ends_with("run"))
+    };
+    if folder.ends_with("output_validator") && found.iter().any(starts) {
+        return Ok(folder.to_owned());
+    }
     found.retain(|path| if path.is_dir() { !entries(path).is_empty() } else { is_source(path) });
     match found.as_slice() {
         [only] => Ok(only.clone()),
-        [] => Err(settings.problem(
-            "`validation` is custom, but output_validators has no program in a known language"
-                .into(),
-        )),
+        [] => Err(settings.problem(format!(
+            "the problem needs its own validator, but {} has no program in a known language",
+            super::file_name(folder)
+        ))),
         _ => Err(settings.unsupported("more than one output validator")),
     }
 }

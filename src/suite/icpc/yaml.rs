@@ -14,10 +14,12 @@ enum Level {
     Sequence,
 }
 
-/// Values by their keys, with a dot between the levels. A list's items are joined by spaces.
-pub fn flatten(text: &str) -> Result<BTreeMap<String, String>> {
+/// The items of each value, by the keys that lead to it. A value that is no list has one item.
+pub type Values = BTreeMap<Vec<String>, Vec<String>>;
+
+pub fn flatten(text: &str) -> Result<Values> {
     let mut parser = Parser::new_from_str(text);
-    let mut values: BTreeMap<String, String> = BTreeMap::new();
+    let mut values = Values::new();
     let mut levels: Vec<Level> = Vec::new();
     loop {
         let (event, _) = parser
@@ -31,17 +33,17 @@ pub fn flatten(text: &str) -> Result<BTreeMap<String, String>> {
                 continue;
             }
             (Event::Scalar(item, ..), Some(_)) => {
-                let keys = levels.iter().filter_map(|level| {
-                    if let Level::Mapping(key) = level { key.as_deref() } else { None }
-                });
-                let value = values.entry(keys.collect::<Vec<_>>().join(".")).or_default();
-                *value = format!("{value} {item}").trim().to_owned();
+                values.entry(keys(&levels)).or_default().push(item)
             }
             (Event::Scalar(item, ..), None) if !["", "~"].contains(&item.as_str()) => {
                 bail!(Suite, "this is not a list of keys and values");
             }
             (Event::MappingStart(..), _) => levels.push(Level::Mapping(None)),
-            (Event::SequenceStart(..), _) => levels.push(Level::Sequence),
+            (Event::SequenceStart(..), _) => {
+                // An empty list overrides one that is inherited.
+                values.entry(keys(&levels)).or_default();
+                levels.push(Level::Sequence);
+            }
             (Event::MappingEnd | Event::SequenceEnd, _) => drop(levels.pop()),
             _ => {}
         }
@@ -51,4 +53,9 @@ pub fn flatten(text: &str) -> Result<BTreeMap<String, String>> {
             *key = None;
         }
     }
+}
+
+fn keys(levels: &[Level]) -> Vec<String> {
+    let key = |level: &Level| if let Level::Mapping(key) = level { key.clone() } else { None };
+    levels.iter().filter_map(key).collect()
 }
