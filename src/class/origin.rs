@@ -6,7 +6,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::overrides::real_path;
+use super::people::Groups;
 use super::summary::Class;
+use crate::download::Unplaced;
 use crate::engine::Grader;
 use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
@@ -25,6 +27,9 @@ pub struct Origin {
     pub traits: BTreeMap<String, Traits>,
     /// A hash of the folder's copy of the roster.
     pub roster: Option<String>,
+    pub groups: Option<Groups>,
+    /// By the real path of each download, what in it may be work and was not placed.
+    pub unplaced: BTreeMap<String, Vec<Unplaced>>,
     /// The real paths of the files of overrides, but for the folder's own.
     pub overrides: Vec<String>,
     pub at_deadline: bool,

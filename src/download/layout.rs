@@ -1,13 +1,17 @@
 //! Finds the folder that holds the students, and tells whose layout it has.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::attempts::{self, Upload};
 use super::store::{Node, Store};
-use super::{Download, Listing, blackboard, brightspace, canvas, gradescope, moodle, plain};
+use super::{
+    Download, Entry, Listing, Unplaced, blackboard, brightspace, canvas, gradescope, lone, moodle,
+    plain,
+};
 use crate::error::Result;
 use crate::submission::is_zip;
-use crate::text::pattern;
+use crate::text::{composed, pattern};
 
 const MOST_WRAPPERS: usize = 4;
 
@@ -15,7 +19,7 @@ const MOST_WRAPPERS: usize = 4;
 struct Level {
     /// What could be a student's.
     nodes: Vec<Node>,
-    unplaced: Vec<String>,
+    unplaced: Vec<Unplaced>,
     is_repository: bool,
 }
 
@@ -38,7 +42,7 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
         None => {
             let wraps = |pair: &[Level]| {
                 pair[0].only().is_some_and(|only| {
-                    plain::is_class(only, &pair[1].nodes, pair[1].is_repository)
+                    lone::is_class(&store, only, &pair[1].nodes, pair[1].is_repository)
                 })
             };
             // All that is within a clone is one student's.
@@ -46,7 +50,9 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
             let reach = clone.map_or(levels.len(), |outer| outer + 2);
             let depth = levels[..reach].windows(2).rposition(wraps).map_or(0, |outer| outer + 1);
             levels.truncate(depth + 1);
-            (plain::LAYOUT, plain::list(&levels[depth].nodes))
+            let mut listing = plain::list(&levels[depth].nodes);
+            mark_classes(&store, path, &levels[depth].nodes, &mut listing.entries);
+            (plain::LAYOUT, listing)
         }
     };
     let innermost = levels.pop().map(|level| level.unplaced);
@@ -54,9 +60,58 @@ pub fn recognise(path: &Path, excluded: &[PathBuf]) -> Result<Download> {
     listing.unplaced.extend(levels.iter().flat_map(Level::all_but_only));
     if store.has_hidden_entries() {
         let why = "it has entries of the same name, of which the last was read";
-        listing.unplaced.push(format!("{}: {why}", path.display()));
+        listing.unplaced.push(Unplaced::work(&path.display().to_string(), why));
     }
     Ok(Download { layout, entries: listing.entries, unplaced: listing.unplaced, store })
+}
+
+/// One of very few students may in truth be the class, or a section of it.
+fn mark_classes(store: &Store, path: &Path, nodes: &[Node], entries: &mut [Entry]) {
+    let work = Vec::from_iter(nodes.iter().filter(|node| !plain::is_document(node)));
+    let fewest = match work.len() {
+        1 => 1,
+        2..lone::SMALLEST_CLASS => lone::SMALLEST_CLASS,
+        _ => return,
+    };
+    for node in work {
+        let (id, programs) = (composed(plain::id(node)), programs_in(store, node).unwrap_or(0));
+        for entry in entries.iter_mut().filter(|entry| entry.id == id && programs >= fewest) {
+            entry.may_be_class = Some((path.join(&node.path).display().to_string(), programs));
+        }
+    }
+}
+
+/// How many programs a folder or a zip has that have nothing to do with each other.
+fn programs_in(store: &Store, node: &Node) -> Result<usize> {
+    let opened = node.on_disk().filter(|_| !node.is_folder()).map(|zip| Store::open(zip, &[]));
+    let opened = opened.transpose()?;
+    let (store, top) = opened.as_ref().map_or((store, node), |(store, top)| (store, top));
+    let mut level = Level::read(store, top)?;
+    for _ in 0..MOST_WRAPPERS {
+        match level.only().filter(|only| only.is_folder() && !lone::is_of_project(only.name())) {
+            Some(only) => level = Level::read(store, only)?,
+            None => break,
+        }
+    }
+    let has_main = level
+        .nodes
+        .iter()
+        .any(|it| plain::is_staff_program(it) || plain::id(it).eq_ignore_ascii_case("main"));
+    Ok(lone::unrelated(store, &level.nodes) + usize::from(has_main))
+}
+
+/// Whether this is the zip that the `nodes` were unpacked from.
+fn is_unpacked(zip: &Node, nodes: &[Node]) -> bool {
+    let names = |path| {
+        let (store, top) = Store::open(path, &[]).ok()?;
+        Level::read(&store, &top).ok()
+    };
+    zip.on_disk().filter(|_| !zip.is_folder() && is_zip(zip.name())).and_then(names).is_some_and(
+        |level| {
+            let here: HashSet<&str> = nodes.iter().map(Node::name).collect();
+            !level.nodes.is_empty() && level.nodes.iter().all(|node| here.contains(node.name()))
+        },
+    )
 }
 
 /// The folder that an LMS's zip was saved to stands for that zip.
@@ -89,9 +144,11 @@ fn from_lms(store: &Store, nodes: &[Node]) -> Option<(&'static str, Listing)> {
         let entries = attempts::latest(uploads.into_iter().flatten());
         let mut listing = Listing { entries, unplaced: Vec::new() };
         for node in unmatched {
-            if !(layout == "Brightspace" && brightspace::is_index(node)) {
-                listing
-                    .add_unplaced(node, &format!("it is not named as {layout} names a submission"));
+            if is_unpacked(node, nodes) {
+                listing.unplaced.push(Unplaced::new(&node.path, "it is unpacked here already"));
+            } else if !(layout == "Brightspace" && brightspace::is_index(node)) {
+                let why = format!("it is not named as {layout} names a submission");
+                listing.unplaced.push(Unplaced::of(node, &why));
             }
         }
         Some((layout, listing))
@@ -114,7 +171,12 @@ impl Level {
                 _ => node.kind.skip_reason(),
             };
             match skip_reason {
-                Some(why) => level.unplaced.push(format!("{}: it {why}", node.path)),
+                Some(why) => {
+                    let mut file = Unplaced::of(&node, &format!("it {why}"));
+                    // Editors and tools leave hidden files everywhere.
+                    file.may_be_work &= node.name() == ".." || !node.name().starts_with('.');
+                    level.unplaced.push(file);
+                }
                 None => level.nodes.push(node),
             }
         }
@@ -123,13 +185,20 @@ impl Level {
 
     /// The one thing here, leaving aside the staff's own files.
     fn only(&self) -> Option<&Node> {
+        // With nothing beside it, `solutions` holds the students'.
+        if let [only] = &self.nodes[..]
+            && plain::is_staff_program(only)
+        {
+            return Some(only);
+        }
         let mut nodes = self.nodes.iter().filter(|node| !plain::is_staff_file(node));
         nodes.next().filter(|_| nodes.next().is_none())
     }
 
-    fn all_but_only(&self) -> impl Iterator<Item = String> {
-        let beside = self.nodes.iter().filter(|node| plain::is_staff_file(node));
-        let beside = beside.map(|node| format!("{}: it lies beside the submissions", node.path));
+    fn all_but_only(&self) -> impl Iterator<Item = Unplaced> {
+        let beside =
+            self.nodes.iter().filter(|node| self.nodes.len() > 1 && plain::is_staff_file(node));
+        let beside = beside.map(|node| Unplaced::new(&node.path, "it lies beside the submissions"));
         beside.chain(self.unplaced.iter().cloned())
     }
 }

@@ -97,6 +97,27 @@ fn a_download_from_another_class_is_refused() {
     ]);
     folder.grader(CLASS).exits(0);
     refuses(&folder, LATE, "12 is Ada Ames in these results, and Bo Berg in this download");
+    folder.write("mail/12.sh", WRONG);
+    refuses(&folder, "class --suite t.toml mail --out out", "a folder's name in this download");
+}
+
+#[test]
+fn a_file_that_was_not_placed_is_asked_about_until_it_is() {
+    let folder = Folder::with(&[
+        ("t.toml", SUITE),
+        (
+            "roster.csv",
+            "Student,ID,SIS Login ID\n\"Ames, Ada\",1,ada\n\"Berg, Bo\",2,bo\n\"Cole, Cy\",3,cy\n",
+        ),
+        ("in/amesada_1_7_sum.sh", RIGHT),
+        ("in/bo.sh", PARTLY),
+        ("late/colecy_3_9_sum.sh", WRONG),
+        ("mail/bo.sh", PARTLY),
+    ]);
+    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(4);
+    folder.grader(LATE).exits(4).says("in/bo.sh");
+    folder.grader("class --suite t.toml mail --out out").exits(0);
+    assert_eq!(grades(&folder), ["1 10 graded", "3 0 graded", "bo 6 graded"]);
 }
 
 #[test]

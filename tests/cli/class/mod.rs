@@ -3,6 +3,7 @@
 mod decisions;
 mod folder;
 mod gradebooks;
+mod identity;
 mod inputs;
 mod judgement;
 mod merging;
