@@ -29,6 +29,7 @@ pub use cache::default_cache_folder;
 pub use environment::instructors_programs;
 pub use home::{CaseFiles, Way};
 pub use judged::judged;
+pub use native::stanford_headers;
 pub use packages::{Installer, local_packages};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};

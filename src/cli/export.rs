@@ -37,7 +37,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let options =
         Options { source: arguments.grader_source.as_deref(), binary: arguments.binary.as_deref() };
     let export = export::export(arguments.target, &Grader::new(&suite, settings), &options)
-        .and_then(|export| export.write(arguments.target, &arguments.out).map(|()| export));
+        .and_then(|mut export| export.write(arguments.target, &arguments.out).map(|()| export));
     let export = export.map_err(|error| error.blame(Fault::Usage))?;
     export.warnings.iter().for_each(|warning| console::warn(warning));
     console::say(&format!("Wrote {}", arguments.out.display())).map(|()| Exit::Success)

@@ -28,7 +28,7 @@ pub use copies::Copies;
 pub use tools::for_tool;
 
 use crate::build::Builder;
-use crate::case::Case;
+use crate::case::{Case, Data};
 use crate::error::Result;
 use crate::report::{AssignmentReport, Report, Subject};
 use crate::runner::Level;
@@ -228,6 +228,19 @@ impl<'a> Grader<'a> {
     pub fn grade_assignment(&self, assignment: &Assignment, task: Task) -> AssignmentReport {
         let record = AssignmentRun::new(self, assignment, task).record();
         score::score_assignment(Some(&record), &AssignmentRubric::new(assignment, None), &[], "")
+    }
+
+    /// The case with its input in it, if it is a generated one. It gets no answer from the reference.
+    pub fn with_input_alone(&self, assignment: &Assignment, case: &Case) -> Result<Case> {
+        let mut case = case.clone();
+        if let Some(generated) = case.input.generated.take() {
+            let seed = generated.seed(self.settings.seed, &assignment.name, &case.name, None);
+            let tools = tools::ToolRunner::new(self, assignment);
+            let stdin = generated.generator.generate(seed, generated.size, &tools)?;
+            case.check_input(&stdin)?;
+            case.input.stdin = Data::inline(stdin);
+        }
+        Ok(case)
     }
 
     /// What came of building the reference.

@@ -50,7 +50,8 @@ pub fn check(grader: &Grader, assignment: &Assignment) -> Option<ReferenceFailur
     let Some(Reference::Path(path)) = &assignment.reference else { return None };
     let cases: Vec<&Case> =
         assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
-    let key = instructors_source(assignment, path).map(|source| key(grader, assignment, &cases, &source.files));
+    let key = instructors_source(assignment, path)
+        .map(|source| key(grader, assignment, &cases, &source.files));
     let mark = grader
         .settings
         .cache

@@ -127,7 +127,7 @@ fn added(sources: &[Source], given: &[Source]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::suite::{Demand, Expectations};
+    use crate::suite::Expectations;
 
     #[test]
     fn every_right_bundled_sample_is_known_and_no_starter_is() {
@@ -140,7 +140,7 @@ mod tests {
                 originals.find(&work, &all, assignment).is_some()
             };
             for sample in suite::samples(assignment, &mut Problems::default(), &mut Vec::new()) {
-                let is_right = matches!(sample.demand, Demand::Passes);
+                let is_right = sample.demand.is_right();
                 assert!(is_known(&sample.path) || !is_right, "{}", sample.name);
             }
             assert!(!is_known(assignment.starter.as_ref().unwrap()));

@@ -23,6 +23,13 @@ pub fn stand_in_files() -> impl Iterator<Item = File> {
     stand_ins().map(|(path, bytes)| File::new(format!("{OWN_FOLDER}/{path}"), bytes))
 }
 
+/// In a folder `stanford`.
+pub fn stanford_headers() -> impl Iterator<Item = File> {
+    stand_ins()
+        .filter(|it| it.0.starts_with("stanford/"))
+        .map(|(path, bytes)| File::new(path, bytes))
+}
+
 /// Returns the stand-ins that are now named, by their paths in our folder.
 pub fn redirect(
     edits: &mut Edits,

@@ -18,6 +18,8 @@ mod symbols;
 mod units;
 mod unoptimised;
 
+pub use includes::stanford_headers;
+
 use super::compiler::{OUTPUT, is_output, put};
 use super::{Job, Notes, Product};
 use crate::error::Result;
