@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::case::Case;
 use crate::error::{Result, bail};
 use crate::files;
-use crate::suite::{Assignment, files_of_program};
+use crate::suite::{Assignment, Harness, files_of_program};
 use crate::{syntax, text};
 
 /// The harness's sources that no student may have: each that a hidden case names and nothing public does.
@@ -36,6 +36,19 @@ pub fn private_sources(assignment: &Assignment) -> Result<Vec<&PathBuf>> {
         }
     }
     Ok(private)
+}
+
+/// The harness without its private sources.
+pub fn public_part(assignment: &Assignment, harness: &Harness) -> Result<Harness> {
+    let private = private_sources(assignment)?;
+    // A source's path starts with the name of the file or folder that the suite gave.
+    let is_private = |source: &str| {
+        private.iter().any(|path| path.file_name() == Path::new(source).iter().next())
+    };
+    let mut harness = harness.clone();
+    harness.sources.retain(|source| !is_private(&source.path));
+    harness.epilogue.take_if(|epilogue| is_private(&epilogue.path));
+    Ok(harness)
 }
 
 /// The words by which a case can tell a harness what to run.

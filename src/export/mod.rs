@@ -2,6 +2,7 @@
 
 mod binary;
 mod bundle;
+mod by_hand;
 mod checker;
 mod ci;
 mod harness;
@@ -13,6 +14,7 @@ mod public;
 mod seal;
 mod slurm;
 mod student;
+mod update;
 
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -94,8 +96,12 @@ impl Export {
     }
 
     /// Writes a zip, a folder or one CI file, as `target` and the ending of `out` ask.
-    pub fn write(&self, target: Target, out: &Path) -> Result<()> {
+    pub fn write(&mut self, target: Target, out: &Path) -> Result<()> {
         let ending = out.extension().unwrap_or_default().to_ascii_lowercase();
+        if target == Target::Student && ending != "zip" {
+            self.warnings.extend(update::write(&self.files, out)?);
+            return Ok(());
+        }
         let zip = || self.zip().map_err(|error| Error::wrap(Fault::Usage, error));
         let sealed = |file: &File| match target.is_for_students() {
             true => file.bytes.to_vec(),

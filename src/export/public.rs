@@ -30,6 +30,8 @@ pub struct Public {
     pub points: Points,
     pub all_points: Points,
     pub warnings: Vec<String>,
+    /// The public cases, as `ASSIGNMENT/CASE`.
+    pub cases: BTreeSet<String>,
     places: Places,
     /// The files that were taken as they are, by their real paths.
     copied: BTreeMap<PathBuf, Vec<u8>>,
@@ -46,6 +48,7 @@ pub fn part(grader: &Grader) -> Result<Public> {
                 assignment.name
             );
         }
+        public.cases.extend(cases.iter().map(|case| format!("{}/{}", assignment.name, case.name)));
         public.all_points +=
             assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
         let private = harness::private_sources(assignment)?;
@@ -76,9 +79,12 @@ pub fn part(grader: &Grader) -> Result<Public> {
 
 /// The visible cases, with the generated ones' inputs in them.
 fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
-    let visible = assignment.cases.iter().filter(|case| !case.hidden);
-    if visible.clone().all(|case| case.input.generated.is_none()) {
-        return Ok(visible.cloned().collect());
+    // A package shows some secret cases to those who fail them, and gives out only its samples.
+    let is_given_out =
+        |case: &&Case| assignment.package.is_none() || case.name.starts_with("sample");
+    let visible = assignment.cases.iter().filter(|case| !case.hidden).filter(is_given_out);
+    if assignment.reference.is_none() || visible.clone().all(|it| it.input.generated.is_none()) {
+        return visible.map(|case| grader.with_input_alone(assignment, case)).collect();
     }
     let runner = CaseRunner::of_reference(grader, assignment);
     let mut runner = runner.map_err(|error| error.context("generated cases cannot be frozen"))?;
@@ -273,17 +279,35 @@ impl Public {
     }
 
     fn add_package(&mut self, assignment: &Assignment) -> Result<()> {
-        let mut wanted =
-            Vec::from(["problem.yaml", "data/testdata.yaml"].map(|it| assignment.file.join(it)));
-        wanted.extend(
-            Some(assignment.file.join("data/sample")).iter().flat_map(|it| files_of_program(it)),
+        let (root, constants) =
+            (&assignment.file, assignment.package.as_ref().map(|it| &it.constants));
+        let mut wanted = Vec::from(
+            ["problem.yaml", "data/testdata.yaml", "data/test_group.yaml"].map(|it| root.join(it)),
         );
+        wanted.extend(files_of_program(&root.join("data/sample")));
+        let cases_files = assignment.cases.iter().flat_map(|case| &case.input.files);
+        let cases_files = BTreeSet::from_iter(cases_files.filter_map(|(_, data)| data.path()));
         for path in wanted.iter().filter(|path| path.is_file()) {
             match extension(&path.to_string_lossy()) {
-                Some("yaml") => self.bundle.put(path, yaml_afresh(path)?),
+                _ if cases_files.contains(path.as_path()) => {
+                    self.copy(path, std::slice::from_ref(path))?
+                }
+                Some("yaml") => {
+                    let mut bytes = files::read(path)?;
+                    if let Some(constants) = constants.filter(|_| !path.ends_with("problem.yaml")) {
+                        bytes = constants.fill(&bytes);
+                    }
+                    self.bundle.put(path, yaml_afresh(path, &bytes)?);
+                }
                 Some("in" | "ans" | "interaction") => self.bundle.put(path, files::read(path)?),
                 _ => {}
             }
+        }
+        let included = root.join("include");
+        if included.is_dir() {
+            self.copy(&included, &files_of_program(&included))?;
+            let path = included.display();
+            self.warnings.push(format!("students can read {path}, since their programs need it"));
         }
         let seconds = assignment.limits.cpu.as_secs_f64();
         self.bundle.put(&assignment.file.join(".timelimit"), format!("{seconds}\n"));
@@ -332,9 +356,9 @@ impl Public {
 }
 
 /// Without its comments.
-fn yaml_afresh(path: &Path) -> Result<String> {
+fn yaml_afresh(path: &Path, bytes: &[u8]) -> Result<String> {
     let wrong = |why: &dyn std::fmt::Display| error!(Suite, "{}: {why}", path.display());
-    let documents = YamlLoader::load_from_str(&text::decode(&files::read(path)?));
+    let documents = YamlLoader::load_from_str(&text::decode(bytes));
     let mut text = String::new();
     if let Some(document) = documents.map_err(|why| wrong(&why))?.first() {
         YamlEmitter::new(&mut text).dump(document).map_err(|why| wrong(&why))?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Export, Options, Target, ci, fill, public, suite_arguments};
+use super::{Export, Options, Target, by_hand, ci, fill, public, suite_arguments, update};
 use crate::build::instructors_programs;
 use crate::engine::Grader;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::suite::Assignment;
 use crate::text::{list, shell_line};
 
 /// Its name starts with a dot, so nothing in it is taken for the student's work.
-const SUITE_FOLDER: &str = ".grader";
+pub const SUITE_FOLDER: &str = ".grader";
 
 pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
     let suite = grader.suite;
@@ -41,6 +41,9 @@ pub fn export(grader: &Grader, options: &Options) -> Result<Export> {
     export.files.retain(|file| file.path != "README.md");
     let values = values.map(|(name, value)| (name, value.as_str()));
     export.add("README.md", fill(include_str!("files/student-readme.md"), &values));
+    let ignored = by_hand::gitignore(&export.files);
+    export.add(".gitignore", ignored);
+    export.files.push(update::record(&export.files, public.cases));
     Ok(export)
 }
 
@@ -61,12 +64,14 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
     let needed = preludes.chain(&assignment.provided).chain(&assignment.requirements);
     let lacking = needed.filter(|needed| files.iter().all(|file| file.path != needed.path));
     files.extend(lacking.cloned().collect::<Vec<_>>());
+    let advice = by_hand::add(assignment, &mut files, folder)?;
     export.add_under(folder, files);
-    Ok(match (names.as_str(), folder) {
+    let line = match (names.as_str(), folder) {
         ("", "") => format!("{line} Put your work in this folder."),
         ("", _) => format!("{line} Put your work in `{folder}`."),
         _ => format!("{line} Start from {names}."),
-    })
+    };
+    Ok(line + &advice)
 }
 
 /// A sentence that names the tools of the public checkers, which may not be the student's own.

@@ -92,7 +92,7 @@ fn a_students_repository_is_red_then_green_and_keeps_no_secret() {
     folder.write("repo/again/double.c", ECHO);
     push().exits(0).says("::warning title=Awaiting review");
     folder.write("s/t.toml", sum_suite(""));
-    folder.grader("export student --suite s --out repo").exits(2).says("is not empty");
+    folder.grader("export student --suite s --out temp").exits(2).says("is not empty");
 }
 
 #[test]

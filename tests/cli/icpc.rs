@@ -267,6 +267,12 @@ fn included_files_join_a_submission_of_their_language() {
     folder.write("b.cpp", "#include <cstdio>\n#include \"n.h\"\nint main() { printf(\"%d\", N); }");
     folder.grader("run --suite p a.c").exits(0);
     folder.grader("run --suite p b.cpp").exits(0);
+    folder.write("p/data/sample/1.in", "");
+    folder.write("p/data/sample/1.ans", "8");
+    folder.write("p/data/sample/1.files/a.txt", "given");
+    folder.grader("export student --suite p --out repo").exits(0).says("students can read");
+    assert_eq!(folder.read("repo/.grader/p/data/sample/1.files/a.txt"), "given");
+    folder.grader("run --suite repo/.grader/p a.c").exits(0);
     folder.write("long.c", folder.read("a.c") + &"\n".repeat(1024));
     folder.grader("run --suite p long.c").exits(1).says("limit of 1");
 }

@@ -15,6 +15,7 @@ mod feedback;
 mod finding;
 mod formats;
 mod generated;
+mod handout;
 mod harness_faults;
 mod icpc;
 mod isolation;
