@@ -26,6 +26,7 @@ pub enum Reason {
     UnreadableBoard, UnclearLastBoard, ExtraQuestion, NoProgress, NotDepthFirst, NoTree,
     // Its source.
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,
+    UncheckedChoice, UnstoppedSearch,
     ForbiddenCall, ForbiddenImport, ForbiddenLoop, MissingCall, MissingImport, MissingLoop,
     // Scoring.
     RuledByStaff, WorkChanged, NothingAtStake, GraderError,

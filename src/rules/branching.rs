@@ -59,6 +59,11 @@ impl<'a> Flow<'a> {
             .filter(|id| is_callback(*id) || matches!(regions[*id].kind, RegionKind::Try))
             .last();
         let (mut at, mut found) = (site.span.end, Branching::Never);
+        // One call may be an argument of another.
+        let inner = starts.get(starts.partition_point(|start| *start <= site.span.start));
+        if inner.is_some_and(|start| *start < at) {
+            found = Branching::BySeveralCalls;
+        }
         for id in around {
             let region = &regions[id];
             let returns =

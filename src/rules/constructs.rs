@@ -15,10 +15,14 @@ pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> 
         Finding::Broken(Evidence::new(outline, reason, message, places))
     };
     // A student's own `sort` is not the library's.
-    let library_calls = |name: &str| {
-        code.calls(name).filter(|call| !outline.is_own(call)).map(|call| call.span.start).collect()
+    let library_calls = |name: &str, is_doubtful: bool| {
+        let calls = code.calls(name).filter(|call| !outline.is_own(call));
+        calls
+            .filter(|call| may_be_own(outline, call) == is_doubtful)
+            .map(|call| call.span.start)
+            .collect()
     };
-    if let Some((names, places)) = present(&listed.calls, library_calls) {
+    if let Some((names, places)) = present(&listed.calls, |name| library_calls(name, false)) {
         return broken(Reason::ForbiddenCall, &format!("calls {names}"), places);
     }
     if let Some((names, places)) = present(&listed.imports, |name| code.imports(name)) {
@@ -27,7 +31,19 @@ pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> 
     if listed.loops && !code.loops().is_empty() {
         return broken(Reason::ForbiddenLoop, "has a loop", code.loops());
     }
+    if let Some((names, places)) = present(&listed.calls, |name| library_calls(name, true)) {
+        let message = format!(
+            "The source leaves doubt. A person will check: is {names} here the library's, or your own?"
+        );
+        return Finding::Doubtful(Evidence::new(outline, Reason::ForbiddenCall, message, places));
+    }
     hidden(outline, listed).unwrap_or(Finding::Kept)
+}
+
+/// Whether a call is on an object of unknown type, and one of the submission's classes has such a method.
+fn may_be_own(outline: &Outline, call: &Use) -> bool {
+    outline.edges_at(call).any(|edge| outline.functions[edge.callee].name == call.term.last())
+        && call.term.receiver().is_some_and(|receiver| outline.type_of(&receiver).is_empty())
 }
 
 pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {

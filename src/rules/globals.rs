@@ -28,13 +28,28 @@ pub fn check(outline: &Outline, static_locals: bool) -> Finding {
         Storage::StaticLocal => static_locals,
         _ => false,
     };
-    let variables = outline.variables.iter().zip(usages(outline));
-    let offending: Vec<&Variable> = variables
-        .filter(|(variable, usage)| counts(variable) && is_state(outline, variable, usage))
-        .map(|(variable, _)| variable)
-        .collect();
+    let usages = usages(outline);
+    let select = |wanted: State| -> Vec<&Variable> {
+        let variables = outline.variables.iter().zip(&usages);
+        variables
+            .filter(|(variable, usage)| {
+                counts(variable) && state(outline, variable, usage) == wanted
+            })
+            .map(|(variable, _)| variable)
+            .collect()
+    };
+    let offending = select(State::Variable);
     let Some(first) = offending.first() else {
-        return flaws::hiding_globals(outline).unwrap_or(Finding::Kept);
+        let unclear = select(State::Unclear);
+        if unclear.is_empty() {
+            return flaws::hiding_globals(outline).unwrap_or(Finding::Kept);
+        }
+        let names = quoted_names(unclear.iter().map(|variable| variable.name.as_str()));
+        let message = format!(
+            "No function is seen to change {names}. A person will check: is that a constant, or a global variable?"
+        );
+        let offsets = unclear.iter().map(|variable| variable.at);
+        return Finding::Doubtful(Evidence::new(outline, Reason::GlobalVariable, message, offsets));
     };
     let names = quoted_names(offending.iter().map(|variable| variable.name.as_str()));
     let message = if offending.iter().all(|variable| variable.name == first.name) {
@@ -58,30 +73,50 @@ struct Usage {
     /// Changed by a script's own statements or a static initialiser, as a table is when a loop fills it.
     set_up: bool,
     holds_input: bool,
+    /// Changed by an event's handler, or by a function that the script hands it to.
+    changed_by_run: bool,
     given_handle: bool,
 }
 
-fn is_state(outline: &Outline, variable: &Variable, usage: &Usage) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Constant,
+    /// Only its author's intent, which a name hints at but does not prove, would tell.
+    Unclear,
+    Variable,
+}
+
+fn state(outline: &Outline, variable: &Variable, usage: &Usage) -> State {
     let is_handle = usage.given_handle
         || words(&variable.declared).any(|word| is_in(word, HANDLES))
         || variable.value.as_ref().is_some_and(|value| makes_handle(outline, value));
-    let looks_constant = !variable.name.chars().any(char::is_lowercase);
     match variable.binding {
-        _ if is_handle => false,
-        Binding::Constant => false,
-        Binding::Mutable => true,
-        _ if usage.changed_by_function => true,
-        _ if outline.grammar.is_script() => {
-            let is_fixed = looks_constant || (variable.binding == Binding::Final && !usage.set_up);
-            usage.used_by_function && usage.holds_input && !is_fixed
-        }
-        Binding::Final => false,
+        _ if is_handle => State::Constant,
+        Binding::Constant => State::Constant,
+        Binding::Mutable => State::Variable,
+        _ if usage.changed_by_function => State::Variable,
+        _ if outline.grammar.is_script() => match variable.binding {
+            _ if !usage.used_by_function || !usage.holds_input => State::Constant,
+            Binding::Final if !usage.set_up => State::Constant,
+            _ if usage.changed_by_run => State::Variable,
+            // Python cannot say `const`.
+            Binding::Assignable if outline.grammar != Grammar::Python => State::Variable,
+            _ => State::Unclear,
+        },
+        Binding::Final => State::Constant,
         // Every draw changes an engine, though no assignment shows it.
-        Binding::Assignable if contains_any(&variable.declared, "mt19937 random_engine") => true,
+        Binding::Assignable if contains_any(&variable.declared, "mt19937 random_engine") => {
+            State::Variable
+        }
+        Binding::Assignable if usage.set_up => State::Constant,
         // These languages can say `const`, so one that does not must at least start with a value worth keeping.
         Binding::Assignable => match &variable.value {
-            Some(value) => !looks_constant && !usage.set_up && is_blank(outline, value),
-            None => !usage.set_up,
+            None => State::Variable,
+            Some(value) if !is_blank(outline, value) => State::Constant,
+            Some(value) if usage.used_by_function && outline.source(&value.span) == "0" => {
+                State::Constant
+            }
+            Some(_) => State::Unclear,
         },
     }
 }
@@ -179,7 +214,8 @@ fn trace_input(outline: &Outline, setting_up: &[(VariableId, &Use)], usages: &mu
             .clone()
             .any(|region| matches!(region.kind, RegionKind::Callback { repeats: false, .. }));
         // A function that is handed the variable changes it as the run goes, not as a table is filled.
-        usages[*id].holds_input |= is_event || outline.is_own(by);
+        usages[*id].changed_by_run |= is_event || outline.is_own(by);
+        usages[*id].holds_input |= usages[*id].changed_by_run;
         steps.push((*id, by.span.clone()));
         steps.extend(around.filter_map(|region| Some((*id, region.source()?.span.clone()))));
     }

@@ -11,7 +11,6 @@ mod effects;
 mod flaws;
 mod globals;
 mod recursive;
-mod roles;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -36,8 +35,10 @@ pub enum Rule {
     },
     /// The entry point reaches a cycle of calls.
     Recursive,
-    /// Such a cycle branches, and is what does the searching.
+    /// Such a cycle tries one choice after another, and is what does the searching.
     Backtracking,
+    /// Such a search passes over choices that are taken, and stops at its first solution.
+    NoWastedSearch,
     /// None of the constructs is used.
     Forbid(Constructs),
     /// Each of the constructs is used.
@@ -90,6 +91,7 @@ pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
     let starts = outline.entries(entry);
     match rule {
         Rule::NoGlobals { static_locals } => globals::check(outline, *static_locals),
+        Rule::NoWastedSearch => backtracking::waste::check(outline, &starts),
         _ if starts.is_empty() => flaws::no_entry(outline, entry),
         Rule::Recursive => recursive::check(outline, &starts),
         Rule::Backtracking => backtracking::check(outline, &starts),

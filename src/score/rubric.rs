@@ -103,11 +103,12 @@ impl AssignmentRubric {
                 implied: criterion.implied,
             })
         });
+        let maximum: Points = all.iter().map(|criterion| &criterion.points).sum();
         let rules =
             assignment.rules.iter().filter(|_| selection.is_none()).map(|each| RulePenalty {
                 name: each.name.into(),
                 title: title(&each.rule).into(),
-                penalty: each.penalty.clone(),
+                penalty: each.penalty.points(&maximum),
             });
         Self {
             name: assignment.name.clone(),
@@ -125,6 +126,7 @@ fn title(rule: &Rule) -> &'static str {
         Rule::NoGlobals { .. } => "has no global variables",
         Rule::Recursive => "is recursive",
         Rule::Backtracking => "searches by recursive backtracking",
+        Rule::NoWastedSearch => "tries no taken value, and stops at the first solution",
         Rule::Forbid(_) => "uses nothing that is forbidden",
         Rule::Require(_) => "uses all that is required",
     }

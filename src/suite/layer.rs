@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::document::{At, Document, Problems};
 use super::schema::*;
-use super::{Harness, PenalisedRule, supplied};
+use super::{Harness, PenalisedRule, Penalty, supplied};
 use crate::error::{Result, error};
 use crate::files::File;
 use crate::files::existing;
@@ -73,15 +73,16 @@ impl Layer<'_> {
         let mut found = Vec::new();
         if let Some(rule) = &table.no_globals {
             let no_globals = Rule::NoGlobals { static_locals: rule.static_locals };
-            found.push(("no-globals", no_globals, rule.penalty, document.place(rule)));
+            found.push(("no-globals", no_globals, &rule.penalty, document.place(rule)));
         }
         let plain = [
             ("recursive", Rule::Recursive, &table.recursive),
             ("backtracking", Rule::Backtracking, &table.backtracking),
+            ("no-wasted-search", Rule::NoWastedSearch, &table.no_wasted_search),
         ];
         for (name, rule, table) in plain {
             found.extend(
-                table.as_ref().map(|table| (name, rule, table.penalty, document.place(table))),
+                table.as_ref().map(|table| (name, rule, &table.penalty, document.place(table))),
             );
         }
         let lists = [
@@ -100,13 +101,29 @@ impl Layer<'_> {
                 problems.add(document.place(table).problem(message));
             }
             let rule = rule(Constructs { calls, imports, loops });
-            found.push((name, rule, table.penalty, document.place(table)));
+            found.push((name, rule, &table.penalty, document.place(table)));
         }
         let checked = found.into_iter().filter_map(|(name, rule, penalty, place)| {
-            Some(PenalisedRule { name, rule, penalty: problems.take(&place, to_points(penalty))? })
+            Some(PenalisedRule { name, rule, penalty: problems.take(&place, to_penalty(penalty))? })
         });
         checked.collect()
     }
+}
+
+fn to_penalty(key: &PenaltyKey) -> Result<Penalty> {
+    let written = match key {
+        PenaltyKey::Points(number) => return to_points(*number).map(Penalty::Points),
+        PenaltyKey::Percentage(written) => written,
+    };
+    let number = written.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let percent =
+        number.filter(|number| *number <= 100.0).and_then(|number| to_points(number).ok());
+    percent.map(|percent| Penalty::Share(percent / points::whole(100))).ok_or_else(|| {
+        error!(
+            Suite,
+            "a penalty is a number of points, or from \"0%\" to \"100%\", not {written:?}"
+        )
+    })
 }
 
 pub fn to_points(number: f64) -> Result<Points> {

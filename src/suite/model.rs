@@ -192,7 +192,23 @@ impl Harness {
 pub struct PenalisedRule {
     pub name: &'static str,
     pub rule: Rule,
-    pub penalty: Points,
+    pub penalty: Penalty,
+}
+
+#[derive(Clone, Debug)]
+pub enum Penalty {
+    Points(Points),
+    /// A part of the assignment's maximum, from 0 to 1.
+    Share(Points),
+}
+
+impl Penalty {
+    pub fn points(&self, maximum: &Points) -> Points {
+        match self {
+            Self::Points(points) => points.clone(),
+            Self::Share(share) => share * maximum,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

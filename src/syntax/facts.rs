@@ -193,10 +193,6 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub fn span(&self) -> Span {
-        self.left.span.start..self.right.span.end
-    }
-
     pub fn is_equality(&self) -> bool {
         matches!(self.operator, "==" | "!=" | "===" | "!==")
     }
@@ -242,6 +238,7 @@ impl Use {
 pub struct Jump {
     /// True of `return` and `throw`; false of `break`, `continue` and `goto`.
     pub leaves_function: bool,
+    pub start: usize,
     pub end: usize,
     pub region: RegionId,
 }

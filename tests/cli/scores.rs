@@ -115,3 +115,37 @@ fn a_broken_rule_deducts_once_and_an_executable_is_not_held_to_it() {
     folder.write("t.toml", sum_suite(&format!("source = 'optional'\n{rules}")));
     folder.grader("run --suite t.toml -- echo 5").exits(0).says("rules on source were not checked");
 }
+
+#[test]
+fn a_penalty_can_be_a_percentage_of_the_maximum() {
+    let suite = |points: u32, penalty: &str| {
+        format!(
+            "format = 1\nrules.recursive.penalty = '{penalty}'\n[[case]]\nname = 'a'\npoints = {points}\nstdout = '5'\n"
+        )
+    };
+    let folder = Folder::with(&[("a.c", "#include <stdio.h>\nint main() { puts(\"5\"); }")]);
+    for (points, score) in [(10, "8.75/10"), (40, "35/40")] {
+        folder.write("t.toml", suite(points, "12.5%"));
+        folder.grader("run --suite t.toml a.c").exits(1).says(score);
+    }
+    for penalty in ["101%", "-1%", "30", "nan%", "%"] {
+        folder.write("t.toml", suite(10, penalty));
+        folder.grader("run --suite t.toml a.c").exits(2).says("from \"0%\" to \"100%\"");
+    }
+}
+
+#[test]
+fn a_search_that_seems_to_try_taken_values_goes_to_review() {
+    let source = "#include <stdio.h>\nint go(int *v, int i) {\n  if (i == 2) return v[0] != v[1] && v[0] + v[1] == 5;\n  \
+        for (int d = 0; d < 10; d++) {\n    v[i] = d;\n    if (go(v, i + 1)) return 1;\n  }\n  return 0;\n}\n\
+        int main() { int v[2]; go(v, 0); printf(\"%d\", v[0] + v[1]); }";
+    let rules = "rules = { backtracking.penalty = '30%', no-wasted-search.penalty = '10%' }";
+    let folder = Folder::with(&[("t.toml", &sum_suite(rules)), ("a.c", source)]);
+    let report = folder.report("--suite t.toml a.c");
+    assert_eq!((&report["score"], &report["score_certain"]), (&json!(null), &json!(0.9)));
+    let rule = &report["assignments"][0]["rules"][1];
+    assert_eq!(
+        (&rule["reason"], &rule["places"][0]["line"]),
+        (&json!("unchecked-choice"), &json!(4))
+    );
+}

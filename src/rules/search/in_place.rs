@@ -71,7 +71,7 @@ impl Moves {
         let spelt = value.map(|value| outline.spelling(value)).unwrap_or_default();
         let steps = |sign: &str| spelt.contains(&format!("{name}{sign}1"));
         let leads_up = |value: &Term| match value.path.split_first() {
-            Some((root, rest)) if root == name || root == SELF => {
+            Some((root, rest)) if root == name || root == SELF || value.is_storage() => {
                 rest.iter().any(|step| contains_any(step, PARENT))
             }
             _ => !value.is_storage() && contains_any(value.root(), "prev back"),
@@ -83,7 +83,7 @@ impl Moves {
         let is_header = !step.is_repeated
             && after.trim_start().starts_with(')')
             && outline.source(&round.span).starts_with("for");
-        let climbs = value.is_some_and(leads_up);
+        let climbs = round.trusts_names && value.is_some_and(leads_up);
         self.forwards |= up && !is_header;
         self.counted |= up && is_header;
         self.back |= down;

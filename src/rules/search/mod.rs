@@ -62,13 +62,24 @@ pub fn search_shape(outline: &Outline, puzzle: &str) -> SearchShape {
         return unclear;
     }
     let reached = outline.reach(starts.iter().copied());
-    let Some(mut searches) = in_loops(outline, &reached) else { return unclear };
+    let Some(mut searches) = in_loops(outline, &reached, true) else { return unclear };
     let states = States::new(outline);
     searches.extend(by_recursion(outline, &reached, &states));
     let phases = Phases::new(outline, &starts, puzzle);
     let (solvers, others): (Vec<&Search>, Vec<&Search>) =
         searches.iter().partition(|search| phases.solves(search));
     let (order, search) = match decide(&solvers, &phases, &states) {
+        // This order costs marks, so it must not rest on what the student's functions are called.
+        Some((SearchOrder::BreadthFirst, Some(broad))) => {
+            let unnamed = in_loops(outline, &reached, false).unwrap_or_default();
+            let is_proved = unnamed
+                .iter()
+                .any(|search| search.span == broad.span && search.order == broad.order)
+                && !others
+                    .iter()
+                    .any(|search| search.order == SearchOrder::DepthFirst && phases.shows(search));
+            (if is_proved { SearchOrder::BreadthFirst } else { SearchOrder::Unclear }, Some(broad))
+        }
         Some(decided) => decided,
         None if others.iter().all(|search| phases.generates(search) && !phases.shows(search))
             && !phases.solving().any(|id| checks_cells(outline, id)) =>
@@ -115,9 +126,14 @@ fn decide<'a>(
 }
 
 /// The searches that the marked functions drive by repetition. `None` if there is too much to look through.
-pub(super) fn in_loops(outline: &Outline, marked: &[bool]) -> Option<Vec<Search>> {
+/// With `trusts_names`, a student's own `pop` or `parent` is taken to be what it is called.
+pub(super) fn in_loops(
+    outline: &Outline,
+    marked: &[bool],
+    trusts_names: bool,
+) -> Option<Vec<Search>> {
     let mut found: Vec<Search> = Vec::new();
-    round::each(outline, marked, |round| {
+    round::each(outline, marked, trusts_names, |round| {
         let forms = [worklist::order(round), level::order(round), in_place::order(round)];
         let best = forms.into_iter().flatten().rev().max_by_key(|(_, is_plain)| *is_plain);
         // Inner loops come first, and a loop that merely holds a search is not another.

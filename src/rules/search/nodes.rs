@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::rules::cycles;
 use crate::rules::effects::grows;
-use crate::syntax::facts::{FunctionKind, Storage, Variable};
+use crate::syntax::facts::{Certainty, FunctionKind, Storage, Variable};
 use crate::syntax::{Outline, contains_any, is_in, words};
 
 /// What people call a link upwards, in languages that students often name things in.
@@ -30,6 +31,16 @@ pub fn are_explicit(outline: &Outline, reached: &[bool]) -> Option<bool> {
             given_nodes.extend(outline.type_of(node).first().map(|made| (*made, field.as_str())));
         }
     }
+    let mut is_repeated = vec![false; reached.len()];
+    for cycle in cycles::find(outline, reached, Certainty::Possible) {
+        cycle.functions.iter().for_each(|function| is_repeated[*function] = true);
+    }
+    let made_often: HashSet<&str> = outline
+        .uses_by(reached)
+        .filter(|mention| is_repeated[outline.function_of(mention)] || outline.is_in_loop(mention))
+        .filter(|mention| mention.is_call())
+        .map(|mention| mention.term.root())
+        .collect();
     let fields = outline.variables.iter().filter(|variable| variable.storage == Storage::Field);
     let mut answer = Some(false);
     for (field, owner) in fields.filter_map(|field| Some((field, field.owner.as_deref()?))) {
@@ -49,7 +60,9 @@ pub fn are_explicit(outline: &Outline, reached: &[bool]) -> Option<bool> {
         }
         // Without declared types, any attribute of a node may be a link.
         let is_node = outline.grammar.is_script() && contains_any(owner, "nod tree knoten noeud");
-        if is_built && (is_link || is_node) {
+        // So may an index, or a field of any name, in an object that is made for each step.
+        let may_link = outline.grammar.is_script() || contains_any(&field.declared, "usize size_t");
+        if is_built && (is_link || is_node || (may_link && made_often.contains(owner))) {
             answer = None;
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::syntax::Outline;
-use crate::syntax::facts::{FunctionId, RegionId, RegionKind, SELF, Span, Term, Use};
+use crate::syntax::facts::{FunctionId, FunctionKind, RegionId, RegionKind, SELF, Span, Term, Use};
+use crate::syntax::{Outline, is_in};
 
 /// The most uses that are looked at in all, since a helper is read once for each loop that calls it.
 const MAX_WORK: usize = 200_000;
@@ -15,6 +15,8 @@ pub struct Round<'a> {
     pub span: Span,
     /// Its own uses, then those of the functions that it calls directly.
     pub steps: Vec<Step<'a>>,
+    /// Whether the names that the student chose count as evidence.
+    pub trusts_names: bool,
 }
 
 pub struct Step<'a> {
@@ -64,6 +66,7 @@ impl Round<'_> {
 pub fn each<'a>(
     outline: &'a Outline,
     marked: &[bool],
+    trusts_names: bool,
     mut visit: impl FnMut(&Round<'a>),
 ) -> Option<()> {
     let mut budget = MAX_WORK;
@@ -78,9 +81,17 @@ pub fn each<'a>(
             again.peek().is_some()
                 && again.all(|edge| !outline.is_in_loop(&outline.uses[edge.site]))
         };
-        if region.repeats() || (matches!(region.kind, RegionKind::Function) && is_own_loop()) {
+        // An iterator's method is run once for each item.
+        let is_iterator = || {
+            is_in(&outline.functions[function].name, "next __next__")
+                && outline.functions[function].kind == FunctionKind::Implicit
+        };
+        if region.repeats()
+            || (matches!(region.kind, RegionKind::Function) && (is_own_loop() || is_iterator()))
+        {
             let span = region.span.clone();
-            let mut round = Round { outline, function, region: id, span, steps: Vec::new() };
+            let mut round =
+                Round { outline, function, region: id, span, steps: Vec::new(), trusts_names };
             round.steps = steps(&round, &mut budget)?;
             visit(&round);
         }

@@ -99,8 +99,17 @@ fn movement(round: &Round, step: &Step, fronts: &HashSet<&[String]>) -> Option<(
         Action::Write { operator, value } => {
             return assignment(round, step, operator, value.as_ref());
         }
+        // Java hands over a method as `stack::push`.
+        Action::Read
+            if outline.grammar == Grammar::Java && outline.spelling(term).contains("::") =>
+        {
+            &Vec::new()
+        }
         Action::Read => return None,
     };
+    if !round.trusts_names && outline.is_own(step.mention) {
+        return None;
+    }
     // C has no methods: the collection is the first argument, or else a global.
     let is_free = term.path.len() == 1 || term.root() == "heapq";
     let name = match term.last() {

@@ -120,3 +120,10 @@ fn streams_are_traced_from_the_entry() {
         outline.prints("solve") && !outline.reads_input("solve") && outline.reads_input("main")
     );
 }
+
+#[test]
+fn a_method_that_may_be_the_students_own_is_doubtful() {
+    let listed = crate::rules::Constructs { calls: vec!["sort".into()], ..Default::default() };
+    let source = "class Pile:\n    def sort(self):\n        pass\ndef tidy(pile):\n    pile.sort()\ntidy(Pile())";
+    expect(&Rule::Forbid(listed), "doubtful", &[(Python, source)]);
+}

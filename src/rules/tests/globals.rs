@@ -198,15 +198,6 @@ def f():
         ),
         (
             Python,
-            r#"
-if __name__ == "__main__":
-    a, b = input().split()
-    letters = sorted(a + b)
-def f():
-    return letters[0]"#,
-        ),
-        (
-            Python,
             "
 class S:
     seen = []
@@ -298,5 +289,25 @@ fn a_lambda_in_the_main_block_may_read_that_blocks_variables() {
     let script = "if __name__ == '__main__':\n    answer = input()\n    show = lambda at: answer[at]\n    print(show(0))";
     expect(&RULE, "kept", &[(Python, script)]);
     let outside = "answer = input()\nshow = lambda at: answer[at]\nprint(show(0))";
-    expect(&RULE, "global-variable", &[(Python, outside)]);
+    expect(&RULE, "doubtful", &[(Python, outside)]);
+}
+
+#[test]
+fn the_case_of_a_name_decides_nothing() {
+    let cases = [
+        ("doubtful", Python, "name = input()\ndef f():\n    return name[0]"),
+        ("doubtful", Cpp, "bool name = false;"),
+        ("doubtful", Java, "class A { static int[] name = new int[9]; void f() { g(name); } }"),
+        ("kept", C, "int name = 0; int f(void) { return name; }"),
+        ("kept", Python, "name = 10\ndef f():\n    return name"),
+        (
+            "global-variable",
+            JavaScript,
+            "let name = fs.readFileSync(0); function f() { return name; }",
+        ),
+        ("global-variable", Python, "name = []\ndef f(x):\n    x.append(name[0])\nf(name)"),
+    ];
+    for (wanted, grammar, source) in cases {
+        expect(&RULE, wanted, &[(grammar, source), (grammar, &source.replace("name", "NAME"))]);
+    }
 }

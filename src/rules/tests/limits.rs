@@ -19,6 +19,7 @@ fn survive(grammar: Grammar, source: &str) -> String {
     let rules = [
         Rule::NoGlobals { static_locals: true },
         Rule::Backtracking,
+        Rule::NoWastedSearch,
         Rule::Forbid(listed.clone()),
         Rule::Require(listed),
     ];

@@ -148,3 +148,15 @@ fn a_missing_entry_is_doubtful() {
     let cases = [(Cpp, "void other() { other(); }")];
     expect(&Rule::Recursive, "doubtful", &cases);
 }
+
+#[test]
+fn a_method_with_a_common_name_on_an_unknown_object_is_doubtful() {
+    let source = "class T:\n    def count(self):\n        return 1 + sum(k.count() for k in self.kids)\nT().count()";
+    expect(&Rule::Recursive, "doubtful", &[(Python, source)]);
+}
+
+#[test]
+fn a_lambda_may_give_itself_any_name() {
+    let source = "void start() { auto f = fix([](auto g, int n) -> int { return n ? g(n - 1) : 0; }); f(3); }";
+    expect(&Rule::Recursive, "kept", &[(Cpp, source)]);
+}

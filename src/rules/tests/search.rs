@@ -16,6 +16,12 @@ fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
 #[test]
 fn depth_first() {
     let cases = [
+        (Java, "class A { public static void main(String[] x) { Deque<B> open = new ArrayDeque<>(); while (!open.isEmpty()) open.pop().kids().forEach(open::push); } }"),
+        (Rust, "
+            struct W { open: Vec<B> }
+            impl Iterator for W { fn next(&mut self) -> Option<B> { let b = self.open.pop()?; self.open.extend(kids(&b)); Some(b) } }
+            fn main() { W { open: vec![b] }.find(|b| b.full()); }"),
+        (C, "int main(void) { N *at = root; while (at) { while (!at->kid) { N *done = at; at = done->parent; } at = at->kid; b[at->i] = at->v; } }"),
         (Python, "
 import random
 def search(b):
@@ -230,6 +236,10 @@ for i in range(ask()):
 #[test]
 fn unclear() {
     let cases = [
+        // Only their names say that these helpers make a queue.
+        (C, "
+            void enqueue(Q *q, int *b) { link(q, b); } int *dequeue(Q *q) { return unlink(q); }
+            int main(void) { while (q.n) { int *b = dequeue(&q); for (v = 1; v <= n; v++) enqueue(&q, copy_board(b)); } }"),
         (
             Python,
             "
@@ -310,6 +320,10 @@ Board()",
 #[test]
 fn doubtful_nodes() {
     let cases = [
+        (
+            Python,
+            "class Paso:\n    def __init__(self, antes):\n        self.antes = antes\nfor v in vs:\n    at = Paso(at)",
+        ),
         (Cpp, "struct Item { Item* next; }; int main() { Item* i = new Item(); i->next = top; }"),
         (
             Python,

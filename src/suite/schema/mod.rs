@@ -142,22 +142,32 @@ pub struct RulesTable {
     pub no_globals: Option<At<NoGlobalsTable>>,
     /// Some function that runs calls itself, directly or not.
     pub recursive: Option<At<PenaltyTable>>,
-    /// The search is a recursion that branches.
+    /// The search is a recursion that makes a choice, and comes back to try another.
     pub backtracking: Option<At<PenaltyTable>>,
+    /// The search tries no value that is taken, and stops at its first solution. It only asks for reviews.
+    pub no_wasted_search: Option<At<PenaltyTable>>,
     pub forbid: Option<At<ConstructsTable>>,
     pub require: Option<At<ConstructsTable>>,
+}
+
+/// Points, or a percentage of the assignment's maximum, such as "30%".
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected points, or a percentage such as \"30%\"")]
+pub enum PenaltyKey {
+    Points(f64),
+    Percentage(String),
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
 pub struct PenaltyTable {
-    pub penalty: f64,
+    pub penalty: PenaltyKey,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2 }")]
 pub struct NoGlobalsTable {
-    pub penalty: f64,
+    pub penalty: PenaltyKey,
     /// Counts a function's static variables too.
     #[serde(default)]
     pub static_locals: bool,
@@ -166,7 +176,7 @@ pub struct NoGlobalsTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as { penalty = 2, calls = [\"sort\"] }")]
 pub struct ConstructsTable {
-    pub penalty: f64,
+    pub penalty: PenaltyKey,
     #[serde(default)]
     pub calls: Vec<String>,
     #[serde(default)]

@@ -67,8 +67,8 @@ impl Reader<'_> {
 
     fn jump(&mut self, node: Node, leaves_function: bool) {
         self.visit_children(node);
-        let end = self.span(node).end;
-        self.outline.jumps.push(Jump { leaves_function, end, region: self.region });
+        let Span { start, end } = self.span(node);
+        self.outline.jumps.push(Jump { leaves_function, start, end, region: self.region });
     }
 
     fn read_loop(&mut self, node: Node) {

@@ -12,8 +12,6 @@ use crate::syntax::{Grammar, is_in, words};
 /// Methods that a language or its library calls by itself.
 const IMPLICIT: &str = "run call compute next hasNext iterator into_iter fmt toString compare compareTo cmp drop \
     default from from_str tryAdvance actionPerformed paintComponent [Symbol.iterator]";
-/// What a lambda calls the parameter through which it is handed itself.
-const SELF_PARAMETERS: &str = "self me rec recur recurse";
 
 /// How a function is known.
 pub struct Signature {
@@ -112,16 +110,24 @@ impl<'a> Reader<'a> {
         let first = *self.parameter_nodes(node).first()?;
         let name = words(self.text(first)).next_back()?;
         let body = self.field_text(node, &["body"]);
-        let is_generic =
-            self.grammar == Grammar::Cpp && words(self.text(first)).any(|word| word == "auto");
-        let passes_itself = body.contains(&format!("{name}({name},"));
+        let passes_itself =
+            [",", ")"].iter().any(|end| body.contains(&format!("{name}({name}{end}")));
         let is_this = self.text(first).starts_with("this ")
             || self.field_text(node, &["declarator"]).starts_with("(this ");
-        let is_called = || body.contains(&format!("{name}("));
-        (passes_itself
-            || ((is_this || is_in(name, SELF_PARAMETERS) || (is_generic && name.len() > 2))
-                && is_called()))
-        .then_some(name)
+        // A combinator takes the lambda alone, and hands it itself before its other arguments.
+        let is_wrapped = || {
+            let before = self.text.get(..node.start_byte()).unwrap_or_default().trim_end();
+            let after = self.text.get(node.end_byte()..).unwrap_or_default().trim_start();
+            before.ends_with(['(', '{'])
+                && after.starts_with([')', '}'])
+                && self.parameter_nodes(node).len() > 1
+        };
+        let is_called = || {
+            body.match_indices(&format!("{name}(")).any(|(at, _)| {
+                !body[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c))
+            })
+        };
+        ((passes_itself || is_this || is_wrapped()) && is_called()).then_some(name)
     }
 
     /// Defines `value` under the name that a declaration gives it, if it is a function.
