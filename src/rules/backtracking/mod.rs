@@ -41,6 +41,10 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
         Role::Tries => rivals.extend(rivals::repeating(outline, &beside, best)),
         _ => {}
     }
+    if best.role >= Role::Tries {
+        rivals.extend(rivals::counting(outline, &beside, best));
+        rivals.extend(rivals::unseen_input(outline, &beside, best));
+    }
     let (name, at) = (best.cycle.name(outline), best.cycle.at(outline));
     let evidence = |reason, message: String| {
         Evidence::new(outline, reason, message, [at].into_iter().chain(rivals.iter().copied()))
@@ -54,7 +58,7 @@ pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {
             return flaws::hiding_blocks(outline).unwrap_or(Finding::Kept);
         }
         Role::Search | Role::Tries => {
-            return ask(format!("does `{name}` find the answer, or does the loop beside it?"));
+            return ask(format!("does `{name}` find the answer, or does the code beside it?"));
         }
         Role::Unsure => {
             return ask(format!(

@@ -4,7 +4,7 @@ use super::call::{MAX_READ, holder};
 use super::roles::Recursion;
 use crate::rules::effects::{Effect, reads_input};
 use crate::rules::search;
-use crate::syntax::facts::{RegionKind, Span, Use};
+use crate::syntax::facts::{Region, RegionKind, SELF, Span, Storage, Use};
 use crate::syntax::{Outline, is_in};
 use crate::text::pattern;
 
@@ -82,21 +82,73 @@ pub fn sifting(outline: &Outline, marked: &[bool], recursion: &Recursion) -> Opt
         });
         outermost.map(|(mention, id)| (mention, &outline.regions[id])).find_map(
             |(mention, region)| {
-                let ends_early = match &region.kind {
+                let picks = match &region.kind {
                     RegionKind::Callback { passed_to, .. } => {
                         is_in(passed_to, "find find_if find_map")
                     }
-                    _ => {
-                        mention.is_tested
-                            && outline.jumps_in(&region.span).iter().any(|jump| {
-                                !outline.source(&(jump.start..jump.end)).starts_with("continue")
-                            })
-                    }
+                    _ => mention.is_tested && ends_early(outline, region),
                 };
                 let span = region.source().map_or(&region.span, |source| &source.span);
-                (ends_early && reads_result(span)).then_some(region.span.start)
+                (picks && reads_result(span)).then_some(region.span.start)
             },
         )
     };
     entrances(outline, marked, recursion).into_iter().take(16).find_map(sifts)
+}
+
+/// A loop that counts through every string of digits or bits until one will do, and never runs the recursion.
+pub fn counting(outline: &Outline, marked: &[bool], recursion: &Recursion) -> Option<usize> {
+    let calls = entrances(outline, marked, recursion);
+    let is_power = |text: &str| {
+        pattern!(r"\b(2|10)\s*\*\*|pow\((2|10)\b|\b1\w*\s*<<\s*\w|\b10{5}").is_match(text)
+    };
+    let counts = |region: &&Region| {
+        let header = outline.header(region).split(';').take(2).map(str::len).sum::<usize>() + 1;
+        let header = region.span.start..region.span.start + header;
+        let bounds = outline
+            .uses_in(&header)
+            .iter()
+            .filter_map(|mention| outline.initial_value(&mention.term));
+        let mut spans = bounds.map(|value| &value.span).chain([&header]);
+        spans.any(|span| is_power(outline.excerpt(span)))
+            && outline.source(&region.span).starts_with("for")
+            && ends_early(outline, region)
+            && !calls.iter().any(|call| region.span.contains(&call.span.start))
+    };
+    let loops = outline.regions.iter().filter(|region| marked[region.function] && region.repeats());
+    loops.take(MAX_READ).find(counts).map(|region| region.span.start)
+}
+
+/// Where a program reads its input, if none of that can reach the recursion.
+pub fn unseen_input(outline: &Outline, marked: &[bool], recursion: &Recursion) -> Option<usize> {
+    let serving = outline.reach(recursion.cycle.functions.iter().copied());
+    let is_open = |mention: &Use| {
+        let is_outer = outline.variable_of(&mention.term).is_some_and(|(id, _)| {
+            let variable = &outline.variables[id];
+            variable.storage == Storage::Field
+                || !serving[outline.regions[variable.region].function]
+        });
+        is_outer || mention.term.root() == SELF || reads_input(outline, mention)
+    };
+    let is_given_nothing = |call: &&Use| {
+        let is_direct = outline.edges_at(call).any(|edge| serving[edge.callee]);
+        !is_direct
+            || outline.uses_in(&call.span).iter().take(MAX_READ).all(|mention| {
+                mention.is_call()
+                    && outline.variable_of(&mention.term).is_none()
+                    && (std::ptr::eq(mention, *call) || !outline.is_own(mention))
+                    && !reads_input(outline, mention)
+            })
+    };
+    let is_closed = entrances(outline, marked, recursion).iter().all(is_given_nothing)
+        && !outline.uses_by(&serving).any(is_open);
+    let mut reads = outline
+        .uses_by(marked)
+        .filter(|mention| reads_input(outline, mention) && !outline.is_own(mention));
+    reads.next().filter(|_| is_closed).map(|mention| mention.span.start)
+}
+
+fn ends_early(outline: &Outline, region: &Region) -> bool {
+    let mut jumps = outline.jumps_in(&region.span).iter().take(MAX_READ);
+    jumps.any(|jump| !outline.source(&(jump.start..jump.end)).starts_with("continue"))
 }
