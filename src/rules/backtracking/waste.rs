@@ -119,7 +119,7 @@ fn is_fixed(call: &Call, region: &Region, varying: &HashSet<&str>) -> bool {
     let outline = call.outline;
     let bounds: Vec<Span> = match (&region.kind, region.source()) {
         (RegionKind::Callback { .. }, Some(source)) => {
-            Vec::from([source.span.start..region.span.start])
+            vec![Span { start: source.span.start, end: region.span.start }]
         }
         (_, Some(source)) => vec![source.span.clone()],
         _ => {
