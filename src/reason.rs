@@ -27,6 +27,7 @@ pub enum Reason {
     // Its source.
     CopiedProgram,
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,
+    UncheckedChoice, UnstoppedSearch,
     ForbiddenCall, ForbiddenImport, ForbiddenLoop, MissingCall, MissingImport, MissingLoop,
     // Scoring.
     RuledByStaff, WorkChanged, NothingAtStake, GraderError,
