@@ -1,14 +1,15 @@
 //! Turns the grids on each page into one sequence of frames.
 
 use super::alphabet::Alphabet;
+use super::beside;
 use super::capture::Moment;
 use super::grid::{Document, Grid, Survey, Symbol};
 use super::{Board, Frame, Reading};
 
 /// A board on a page, and the frame in which it first showed there.
 struct Showing {
-    /// Its line on the screen, and its place among the boards beside it.
-    place: (usize, usize),
+    /// Its line on the screen.
+    place: usize,
     frame: usize,
 }
 
@@ -29,6 +30,19 @@ pub fn assemble(document: &Document, size: usize, survey: &Survey) -> Reading {
     let has_sign = survey.grids.iter().any(|grid| {
         !grid.by_position && grid.symbols.iter().any(|&s| alphabet.value(s) == Some(0))
     });
+    let page_of =
+        |grid: &Grid| document.pages.partition_point(|page| page.text.end <= grid.rows[0]);
+    let is_painted_over =
+        |page: usize| document.pages.get(page + 1).is_some_and(|next| next.repaints);
+    let is_repainted = |page: usize| document.pages[page].repaints || is_painted_over(page);
+    let row = |grid: &Grid| match grid.by_position && has_sign && is_repainted(page_of(grid)) {
+        true => Some(Vec::new()),
+        false => boards(document, grid, alphabet, size),
+    };
+    let mut rows: Vec<_> = survey.grids.iter().map(row).collect();
+    let puzzle =
+        beside::keep_steps(&mut rows, |index| is_painted_over(page_of(&survey.grids[index])));
+    let mut rows = rows.into_iter();
     let mut grids = survey.grids.iter().peekable();
     let mut unread = survey.unread.iter().peekable();
     let mut takes: Vec<Take> = Vec::new();
@@ -44,7 +58,7 @@ pub fn assemble(document: &Document, size: usize, survey: &Survey) -> Reading {
         }
         follows_gap |= page.follows_gap;
         let next = document.pages.get(number + 1);
-        let is_repainted = page.repaints || next.is_some_and(|next| next.repaints);
+        let is_repainted = is_repainted(number);
         let first_grid = grids.peek().map_or(usize::MAX, |grid| grid.rows[0]);
         // Part of a board is to be expected where a page was cut, or is still being painted.
         let is_excused = |group: &[usize], is_last: bool| {
@@ -72,15 +86,12 @@ pub fn assemble(document: &Document, size: usize, survey: &Survey) -> Reading {
                 }
             }
             let Some(grid) = grid else { break };
-            if grid.by_position && has_sign && is_repainted {
-                continue;
-            }
-            let Some(boards) = boards(document, grid, alphabet, size) else {
+            let Some(boards) = rows.next().flatten() else {
                 follows_unread = true;
                 continue;
             };
-            for (beside, board) in boards.into_iter().enumerate() {
-                let place = (page.scrolled + grid.rows[0] - lines.start, beside);
+            for board in boards {
+                let place = page.scrolled + grid.rows[0] - lines.start;
                 let earlier = showing.binary_search_by_key(&place, |shown| shown.place);
                 if let Ok(index) = earlier
                     && let take = &mut takes[showing[index].frame]
@@ -106,6 +117,10 @@ pub fn assemble(document: &Document, size: usize, survey: &Survey) -> Reading {
     }
     let mut reading = collect(takes);
     reading.unread_after = follows_unread;
+    if let Some(board) = puzzle {
+        reading.frames.insert(0, Frame { board, settled: true });
+        reading.gap = reading.gap.map(|gap| gap + 1);
+    }
     if follows_gap && !reading.frames.is_empty() {
         reading.gap = Some(reading.frames.len());
     }
@@ -168,7 +183,7 @@ fn drawing_steps(takes: &[Take]) -> usize {
 
 /// Whether a board that was painted on an empty grid in one sweep is a puzzle, and not the work of
 /// a search, which leaves no holes behind it.
-fn holds_givens(board: &Board) -> bool {
+pub fn holds_givens(board: &Board) -> bool {
     let filled = board.cells.iter().filter(|&&cell| cell != 0).count();
     3 * filled >= board.cells.len() && board.cells[..filled].contains(&0)
 }

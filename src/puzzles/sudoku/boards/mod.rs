@@ -1,18 +1,22 @@
 //! Recovers Sudoku boards from whatever a program prints.
 //!
 //! `capture` turns bytes into pages of text as they arrive, `grid` finds the grids on those pages,
-//! `alphabet` gives their symbols values, and `frames` puts the boards in order. Where a step is in
-//! doubt it leaves the text unread, since a misread board would cost a student marks.
+//! `alphabet` gives their symbols values, and `frames` puts the boards in order, with `beside` for
+//! those that stand side by side. Where a step is in doubt it leaves the text unread, since a
+//! misread board would cost a student marks.
 
 mod alphabet;
+mod beside;
 mod capture;
 mod frames;
 mod grid;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
+
 use capture::Capture;
-use grid::Document;
+use grid::{Document, Survey, Symbol};
 
 /// The sizes that can be read.
 const SIZES: std::ops::RangeInclusive<usize> = 2..=64;
@@ -88,14 +92,13 @@ impl Recorder {
         let transcript = self.capture.transcript();
         let pages = transcript.pages();
         let document = Document::new(&pages, self.size);
-        let read = |size| frames::assemble(&document, size, &grid::survey(&document, size));
-
-        let reading = if SIZES.contains(&self.size) { read(self.size) } else { Reading::default() };
+        let reading = match SIZES.contains(&self.size) {
+            true => read(&document, self.size, 1).0,
+            false => Reading::default(),
+        };
         // Unpadded numbers push the cells after them out of place, which hides those left as spaces.
         if reading.has_doubt() && (10..=35).contains(&self.size) {
-            let document = Document::narrowed(&pages, self.size);
-            let narrowed =
-                frames::assemble(&document, self.size, &grid::survey(&document, self.size));
+            let narrowed = read(&Document::narrowed(&pages, self.size), self.size, 1).0;
             if !narrowed.has_doubt() && narrowed.frames.len() > reading.frames.len() {
                 return narrowed;
             }
@@ -103,29 +106,42 @@ impl Recorder {
         if !reading.frames.is_empty() {
             return reading;
         }
-        grid::likely_sizes(&document)
-            .into_iter()
-            .filter(|size| *size != self.size && SIZES.contains(size))
-            .find_map(|size| {
-                let survey = grid::survey(&document, size);
-                // Boards side by side may be the parts of one board of the right size.
-                if survey.grids.iter().any(|grid| grid.symbols.len() > size * size) {
-                    return None;
-                }
-                let other = frames::assemble(&document, size, &survey);
-                // An odd size is likelier to be a misreading than a fault.
-                let is_unsure =
-                    other.has_doubt() || survey.grids.iter().any(|grid| grid.by_position);
-                if size.isqrt().pow(2) != size && is_unsure {
-                    return None;
-                }
-                Some(Reading {
-                    unread_after: other.has_doubt(),
-                    other_size: Some(other.frames.into_iter().next()?.board),
-                    ..Reading::default()
-                })
+        let sizes = grid::likely_sizes(&document).into_iter();
+        let mut others = sizes.filter(|size| *size != self.size && SIZES.contains(size));
+        others.find_map(|size| self.of_other_size(&document, size)).unwrap_or(reading)
+    }
+
+    /// The reading if the boards have this size, and not the one that was asked for.
+    fn of_other_size(&self, document: &Document, size: usize) -> Option<Reading> {
+        let (other, survey) = read(document, size, 2);
+        let has_doubt = other.has_doubt();
+        let board = other.frames.into_iter().next()?.board;
+        let values = || survey.grids.iter().flat_map(|grid| &grid.symbols);
+        let exceeds = |most: usize| {
+            values().any(|&symbol| match symbol {
+                Symbol::Number(value) => usize::from(value) > most,
+                Symbol::Letter(letter) => char::from(letter)
+                    .to_digit(36)
+                    .is_some_and(|v| (most + 1..=25).contains(&(v as usize))),
+                _ => false,
             })
-            .unwrap_or(reading)
+        };
+        // Small boards may be the boxes of one of the right size, and a large one may be several.
+        let is_wide = survey.grids.iter().any(|grid| grid.symbols.len() > size * size);
+        let is_part = (self.size.is_multiple_of(size) || is_wide) && exceeds(size);
+        let is_several = size.is_multiple_of(self.size) && self.size >= 4 && !exceeds(self.size);
+        // An odd size is likelier to be a misreading than a fault.
+        let is_odd = size.isqrt().pow(2) != size;
+        let is_unsure = has_doubt || is_wide || survey.grids.iter().any(|grid| grid.by_position);
+        if (is_odd && is_unsure) || (is_wide && has_doubt) {
+            return None;
+        }
+        let other_size = (!is_part && !is_several).then_some(board);
+        Some(Reading {
+            unread_after: has_doubt || other_size.is_none(),
+            other_size,
+            ..Reading::default()
+        })
     }
 
     /// The last lines of the last screen that showed anything, without escape sequences.
@@ -138,4 +154,29 @@ impl Recorder {
         lines.reverse();
         lines.join("\n").trim_start_matches('\n').to_owned()
     }
+}
+
+/// Reads the document whole, or cut into at least `fewest_panes` if that explains more of it.
+fn read(document: &Document, size: usize, fewest_panes: usize) -> (Reading, Survey) {
+    let assembled = |survey: Survey| (frames::assemble(document, size, &survey), survey);
+    let merit = |(reading, survey): &(Reading, Survey)| {
+        let boards = survey.grids.iter().map(|grid| grid.symbols.len());
+        let doubts = [reading.unread_after, reading.unread_before, reading.unread_between];
+        // A board that was passed over beside another is worse than any doubt.
+        (boards.clone().max(), Reverse(doubts), boards.sum::<usize>())
+    };
+    let mut best = assembled(grid::survey(document, size));
+    for panes in grid::likely_panes(document, &best.1, size) {
+        if panes.count() < fewest_panes {
+            break;
+        }
+        let cut = assembled(panes.survey(document, &best.1, size));
+        if merit(&cut) >= merit(&best) {
+            best = cut;
+        }
+        if !best.0.has_doubt() {
+            break;
+        }
+    }
+    best
 }

@@ -2,6 +2,7 @@
 
 use super::Grid;
 use super::row::{Field, Symbol, counts_up};
+use super::stack::Placed;
 use super::tiling::Window;
 
 /// Which fields of a row are cells, board by board, and which are labels.
@@ -101,12 +102,12 @@ fn fits(window: Window, plan: &Plan, size: usize) -> bool {
         // Words on every line make a log, unless the lines are numbered as rows.
         && (2 * prefixed <= size && (suffixed < size || size > 4) || !plan.labels.is_empty())
         && 2 * cells(window, &plan.cells).filter(huge).count() < size * size
-        && is_evenly_spaced(window)
+        && is_evenly_spaced(window, plan, size)
         && stand_apart(&window[size - 1].row.fields, plan, size)
 }
 
 /// Whether no row has a hole where the others have a field, as an empty cell shown by spaces does.
-fn is_evenly_spaced(window: Window) -> bool {
+fn is_evenly_spaced(window: Window, plan: &Plan, size: usize) -> bool {
     type Measure = fn(&Field, &Field) -> u16;
     const MEASURES: [Measure; 5] = [
         |_, right| right.spaces,
@@ -118,7 +119,13 @@ fn is_evenly_spaced(window: Window) -> bool {
     // A prompt moves the tab stops of the row that follows it.
     let [first, second] = [0, 1].map(|row| window[row].row.fields[0].start);
     let rows = &window[usize::from(window[0].row.words_before || first > second + 2)..];
-    (1..window[0].row.fields.len()).all(|index| {
+    // Rows of unlike lengths are padded to where the next board starts.
+    let starts_board = |index: usize| {
+        let start = |placed: &Placed| placed.row.fields[index].start;
+        plan.cells.chunks(size).rev().skip(1).any(|board| board[size - 1] + 1 == index)
+            && rows.iter().all(|placed| start(placed).abs_diff(start(&rows[0])) <= 1)
+    };
+    (1..window[0].row.fields.len()).filter(|&index| !starts_board(index)).all(|index| {
         MEASURES.iter().any(|measure| {
             let fields = rows.iter().map(|placed| &placed.row.fields);
             let distances = fields.map(|fields| measure(&fields[index - 1], &fields[index]));
@@ -131,10 +138,12 @@ fn is_evenly_spaced(window: Window) -> bool {
 /// Whether boards side by side have more between them than their cells do.
 fn stand_apart(fields: &[Field], plan: &Plan, size: usize) -> bool {
     let inner = fields[plan.cells[1]];
+    let gap = |&column: &usize| fields[column].start - fields[column - 1].end;
+    let widest = || plan.cells.chunks(size).flat_map(|board| &board[1..]).map(gap).max();
     plan.cells.iter().step_by(size).skip(1).all(|&first| {
         !plan.labels.is_empty()
-            || fields[first].wall != inner.wall
-            || fields[first].spaces > inner.spaces
+            || (fields[first].wall != inner.wall || fields[first].spaces > inner.spaces)
+                && widest() <= Some(gap(&first) + 1)
     })
 }
 

@@ -57,6 +57,33 @@ impl Document {
         document
     }
 
+    /// The whole document once for each of the panes, with every line as `cut` leaves it there.
+    pub fn in_panes(
+        &self,
+        panes: &[usize],
+        size: usize,
+        cut: impl Fn(&Line, usize) -> Vec<char>,
+    ) -> Self {
+        let mut known: HashMap<Vec<char>, usize> = HashMap::new();
+        let (mut distinct, mut ids, mut pages) = (Vec::new(), Vec::new(), Vec::new());
+        for &pane in panes {
+            let new_id = |line| {
+                *known.entry(cut(line, pane)).or_insert_with_key(|columns| {
+                    distinct.push(Line::of_columns(columns.clone(), size));
+                    distinct.len() - 1
+                })
+            };
+            let new_ids: Vec<usize> = self.distinct.iter().map(new_id).collect();
+            let top = ids.len();
+            let moved = |page: &Page<Range<usize>>| {
+                page.with_text(top + page.text.start..top + page.text.end)
+            };
+            pages.extend(self.pages.iter().map(moved));
+            ids.extend(self.ids.iter().map(|&id| new_ids[id]));
+        }
+        Self { distinct, ids, pages, ends_abruptly: self.ends_abruptly }
+    }
+
     pub fn line(&self, index: usize) -> &Line {
         &self.distinct[self.ids[index]]
     }

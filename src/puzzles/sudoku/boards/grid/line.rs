@@ -44,7 +44,10 @@ pub struct Line {
 
 impl Line {
     pub fn new(text: &str, size: usize) -> Self {
-        let columns = columns_of(&spelling::plain(text, size), size);
+        Self::of_columns(columns_of(&spelling::plain(text, size), size), size)
+    }
+
+    pub fn of_columns(columns: Vec<char>, size: usize) -> Self {
         let mut tokens = with_empty_brackets(tokens_of(&columns), &columns);
         // `R 9` labels a row just as `R10` does. Up to size 25, digits and letters never reach R.
         if let [first, second, ..] = &mut tokens[..]
@@ -68,6 +71,17 @@ impl Line {
             columns,
             tokens,
         }
+    }
+
+    pub fn at(&self, column: usize) -> char {
+        self.columns.get(column).copied().unwrap_or(' ')
+    }
+
+    /// Whether the token is a word, and not cells with letters for values that touch each other.
+    pub fn is_prose(&self, token: Token, size: usize) -> bool {
+        let is_cell =
+            |c: &char| "xX".contains(*c) || c.to_digit(36).is_some_and(|v| v as usize <= size);
+        token.kind == Kind::Word && !self.columns[token.span()].iter().all(is_cell)
     }
 
     pub fn is_blank(&self) -> bool {

@@ -9,8 +9,10 @@ mod document;
 mod line;
 mod notations;
 mod one_line;
+mod panes;
 mod placer;
 mod row;
+mod spans;
 mod spelling;
 mod stack;
 mod suspects;
@@ -22,6 +24,7 @@ use std::hash::BuildHasher;
 
 pub use document::Document;
 use line::{Line, is_wall};
+pub use panes::likely_panes;
 pub use row::Symbol;
 use row::{Notation, Row, Split};
 
@@ -60,7 +63,7 @@ pub fn survey(document: &Document, size: usize) -> Survey {
     let suspect = suspects::rows(document, size);
     let groups = |is_row: &dyn Fn(usize) -> bool| -> Vec<Vec<usize>> {
         let pages = document.pages.iter();
-        pages.flat_map(|page| suspects::groups(document, page.text.clone(), is_row)).collect()
+        pages.flat_map(|page| suspects::groups(document, page.text.clone(), size, is_row)).collect()
     };
     let candidates = groups(&|line| suspect[document.ids[line]]);
     let last = candidates.iter().rev().find_map(|group| last_board(document, group, size));

@@ -252,7 +252,7 @@ impl Reader<'_> {
     }
 
     fn at(&self, column: usize) -> char {
-        self.line.columns.get(column).copied().unwrap_or(' ')
+        self.line.at(column)
     }
 
     fn before(&self, column: usize, distance: usize) -> char {

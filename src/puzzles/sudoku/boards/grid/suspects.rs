@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::Document;
-use super::line::{Kind, Line, is_wall};
+use super::line::{Kind, Line, Token, is_wall};
 use super::plain_row;
 use super::stack::TALLEST_GAP;
 
@@ -40,7 +40,13 @@ fn could_be_row(line: &Line, size: usize) -> bool {
         let is_labelled_row = line.tokens[1..].iter().all(|token| token.kind != Kind::Word)
             && line.tokens.get(1).is_some_and(|label| label.kind == Kind::Digits)
             && (characters + blanks > size || values > 2 && is_spread);
+        let is_cell = |token: &&Token| {
+            token.kind != Kind::Mark || USUAL_BLANKS.contains(line.columns[token.span().start])
+        };
+        let mut stretches = line.tokens.split(|token| token.kind == Kind::Word);
         return values >= size.max(6)
+            || stretches
+                .any(|tokens| tokens.iter().filter(is_cell).count() >= size.max(6) && has_digits)
             || is_labelled_row
             || plain_row(line, size).fields.len() >= size.max(4)
             || (!has_prose && has_digits && size > 9 && characters + blanks >= size);
@@ -60,14 +66,19 @@ fn could_be_row(line: &Line, size: usize) -> bool {
 pub fn groups(
     document: &Document,
     lines: Range<usize>,
+    size: usize,
     is_row: impl Fn(usize) -> bool,
 ) -> Vec<Vec<usize>> {
     let rows: Vec<usize> = lines.filter(|&line| is_row(line)).collect();
     let joined = |&above: &usize, &below: &usize| {
-        let edge = document.line(above).tokens.iter().rfind(|token| token.kind != Kind::Mark);
-        let edge = edge.map_or(0, |token| usize::from(token.end));
+        // What follows the cells may be a panel, which goes on beside the rules.
+        let edge = || {
+            let values = document.line(above).tokens.iter().filter(|it| it.kind != Kind::Mark);
+            values.take(size).last().map_or(0, |token| usize::from(token.end))
+        };
+        let is_filler = |line: &Line| line.is_bare || line.is_filler(edge());
         below - above <= TALLEST_GAP + 1
-            && (above + 1..below).all(|line| document.line(line).is_filler(edge))
+            && (above + 1..below).all(|line| is_filler(document.line(line)))
     };
     rows.chunk_by(joined).map(<[usize]>::to_vec).collect()
 }

@@ -13,16 +13,20 @@ enum Outcome {
     Misread,
 }
 
-struct Case {
-    size: usize,
-    boards: Vec<Board>,
-    output: String,
+pub struct Case {
+    pub size: usize,
+    pub boards: Vec<Board>,
+    pub output: String,
 }
 
 impl Case {
-    fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
+        Self::of_size(seed, &[4, 4, 4, 9, 9, 9, 9, 16, 16, 25])
+    }
+
+    fn of_size(seed: u64, sizes: &[usize]) -> Self {
         let dice = &mut Dice::new(seed);
-        let size = dice.pick(&[4, 4, 4, 9, 9, 9, 9, 16, 16, 25]);
+        let size = dice.pick(sizes);
         let layout = Layout::random(dice, size);
         let boards = search::boards(dice, size);
         Self { size, output: session::output(dice, &layout, &boards), boards }
@@ -36,7 +40,12 @@ impl Case {
             && !reading.unread_before
             && !(shown.is_empty() && reading.unread_after);
         let lost_end = shown.last() != self.boards.last() && !reading.unread_after;
-        if reading.other_size.is_some() || !is_within(&settled, &self.boards) {
+        // With both ends in doubt, no board can lead to a deduction.
+        if reading.unread_before && reading.unread_after {
+            Outcome::Doubted
+        } else if (reading.other_size.is_some() && !reading.has_doubt())
+            || !is_within(&settled, &self.boards)
+        {
             Outcome::Misread
         } else if lost_start || lost_end {
             Outcome::Missed
@@ -58,23 +67,32 @@ fn is_within(some: &[Board], all: &[Board]) -> bool {
 
 #[test]
 fn boards_are_read_or_doubted_and_never_misread() {
-    let seeds = super::seeds(800);
-    let (mut doubted, mut faults) = (0, Vec::new());
+    check(super::seeds(800), 40, Case::new);
+}
+
+#[test]
+fn so_are_boards_with_rectangular_boxes() {
+    check(super::seeds(200), 40, |seed| Case::of_size(seed, &[6, 6, 8, 10, 12]));
+}
+
+/// No case may be misread, and at most one in `odds` doubted.
+pub fn check(seeds: u64, odds: u64, case_of: impl Fn(u64) -> Case) {
+    let (mut doubted, mut faults) = (Vec::new(), Vec::new());
     for seed in 0..seeds {
-        let case = Case::new(seed);
+        let case = case_of(seed);
         let reading = read(case.size, &case.output);
         let outcome = case.outcome(&reading);
         match outcome {
             Outcome::Read => {}
-            Outcome::Doubted => doubted += 1,
+            Outcome::Doubted => doubted.push(seed),
             fault => faults.push((seed, fault)),
         }
     }
-    println!("{seeds} outputs, {doubted} doubted, {} faults", faults.len());
+    println!("{seeds} outputs, {} doubted, {} faults", doubted.len(), faults.len());
     if let Some(&(seed, _)) = faults.first() {
-        panic!("{faults:?}\nThe first is:\n{}", Case::new(seed).output.replace('\x1b', "␛"));
+        panic!("{faults:?}\nThe first is:\n{}", case_of(seed).output.replace('\x1b', "␛"));
     }
-    assert!(doubted * 40 <= seeds, "{doubted} of {seeds} would go to review");
+    assert!(doubted.len() as u64 * odds <= seeds, "{doubted:?} of {seeds} would go to review");
 }
 
 #[test]

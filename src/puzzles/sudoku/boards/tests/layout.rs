@@ -2,6 +2,7 @@
 
 use super::Board;
 use super::dice::Dice;
+use super::search::box_of;
 
 type Text = &'static str;
 
@@ -169,6 +170,11 @@ impl Layout {
         self.list == List::No && self.width > 0 && self.gap != "\t" && self.indent != "\t"
     }
 
+    /// Whether a board has a line for each row, so that another can stand beside it.
+    pub fn has_rows(&self) -> bool {
+        !matches!(self.list, List::OneLine | List::Numpy)
+    }
+
     pub fn lines(&self, board: &Board) -> Vec<String> {
         if self.list == List::No { self.table(board) } else { self.lists(board) }
     }
@@ -196,7 +202,7 @@ impl Layout {
 
     fn row(&self, cells: Vec<String>) -> String {
         let boxes: Vec<String> =
-            cells.chunks(cells.len().isqrt()).map(|c| c.join(self.gap)).collect();
+            cells.chunks(box_of(cells.len()).1).map(|c| c.join(self.gap)).collect();
         let has_walls = self.wall != self.gap || self.gap.contains(['|', '│']);
         let left = if has_walls && self.sides.first {
             self.wall.trim_start_matches([',', ' ', '\t'])
@@ -250,7 +256,7 @@ impl Layout {
         let outer = self.band_rule.or(self.row_rule);
         lines.extend(outer.filter(|_| self.ends.first).map(rule));
         for (row, values) in board.cells.chunks(size).enumerate() {
-            let between = if row % size.isqrt() == 0 { outer } else { self.row_rule };
+            let between = if row % box_of(size).0 == 0 { outer } else { self.row_rule };
             lines.extend(between.filter(|_| row > 0).map(rule));
             let air = self.tall.then(|| format!("{margin}{hollow}"));
             lines.extend(air.clone());

@@ -1,8 +1,10 @@
 //! `search`, `layout` and `session` make up a program's output; the other modules test with it.
 
+mod beside;
 mod dice;
 mod generated;
 mod layout;
+mod mutated;
 mod search;
 mod session;
 mod streams;

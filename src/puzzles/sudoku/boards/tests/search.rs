@@ -46,9 +46,15 @@ pub fn boards(dice: &mut Dice, size: usize) -> Vec<Board> {
 
 /// Made by shifting one row. Left in order, its first row looks just like a header.
 pub fn solution(dice: &mut Dice, size: usize) -> Board {
-    let side = size.isqrt();
+    let (height, width) = box_of(size);
     let values = if dice.one_in(5) { (0..size).collect() } else { dice.shuffled(size) };
-    let value = |row: usize, column: usize| values[(row * side + row / side + column) % size];
+    let value = |row: usize, column: usize| values[(row * width + row / height + column) % size];
     let cells = (0..size * size).map(|cell| value(cell / size, cell % size) as u8 + 1).collect();
     Board { size, cells }
+}
+
+/// The rows and the columns of a box.
+pub fn box_of(size: usize) -> (usize, usize) {
+    let height = (1..=size.isqrt()).rfind(|&height| size.is_multiple_of(height)).unwrap();
+    (height, size / height)
 }

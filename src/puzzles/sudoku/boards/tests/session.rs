@@ -80,18 +80,22 @@ enum Redraw {
 }
 
 pub fn output(dice: &mut Dice, layout: &Layout, boards: &[Board]) -> String {
-    let size = boards[0].size;
+    let frames: Vec<_> = boards.iter().map(|board| layout.lines(board)).collect();
+    around(dice, &boards[0], &frames, layout.is_rigid())
+}
+
+/// A run that shows these frames. `is_rigid` allows one to be painted over another.
+pub fn around(dice: &mut Dice, puzzle: &Board, frames: &[Vec<String>], is_rigid: bool) -> String {
+    let size = puzzle.size;
     let redraw = match dice.below(10) {
         0 | 1 => Redraw::Clear(dice.pick(CLEARS)),
-        2 | 3 if layout.is_rigid() => {
-            dice.pick(&[Redraw::Home, Redraw::Up, Redraw::Restore, Redraw::Cells])
-        }
+        2 | 3 if is_rigid => dice.pick(&[Redraw::Home, Redraw::Up, Redraw::Restore, Redraw::Cells]),
         _ => Redraw::Below,
     };
     let is_in_place = !matches!(redraw, Redraw::Below | Redraw::Clear(_));
     let on_terminal = dice.one_in(2);
     let mut text = dice.seldom(3, BANNERS).to_owned();
-    let empty = boards[0].cells.iter().filter(|&&cell| cell == 0).count();
+    let empty = puzzle.cells.iter().filter(|&&cell| cell == 0).count();
     for (prompt, answer) in dice.pick(PROMPTS).into_iter().zip([size, empty]) {
         text += prompt;
         if on_terminal {
@@ -108,16 +112,16 @@ pub fn output(dice: &mut Dice, layout: &Layout, boards: &[Board]) -> String {
     let titles =
         dice.seldom(2, &[["Puzzle:\n", "Solution:\n"], ["\nSolved board\n\n", "\nDone!\n"]]);
     let mut height = 0;
-    for (step, board) in boards.iter().enumerate() {
+    for (step, lines) in frames.iter().enumerate() {
         let title = match step {
             _ if is_in_place => "",
             0 => titles[0],
-            _ if step + 1 == boards.len() => titles[1],
+            _ if step + 1 == frames.len() => titles[1],
             _ => "",
         };
         let mut frame = fill_in(dice, if title.is_empty() { caption } else { title }, step, size);
         let top = frame.matches('\n').count();
-        frame += &(layout.lines(board).join("\n") + "\n");
+        frame += &(lines.join("\n") + "\n");
         frame += &fill_in(dice, parting, step, size);
         if is_in_place {
             frame = frame.replace('\n', "\x1b[K\n");
@@ -130,7 +134,7 @@ pub fn output(dice: &mut Dice, layout: &Layout, boards: &[Board]) -> String {
             Redraw::Up => format!("\x1b[{height}A{frame}"),
             Redraw::Restore => format!("\x1b[u{frame}"),
             Redraw::Cells => {
-                changes(layout, &boards[step - 1], board, top) + &format!("\x1b[{};1H", height + 1)
+                changes(&frames[step - 1], lines, top) + &format!("\x1b[{};1H", height + 1)
             }
         };
         height = frame.matches('\n').count();
@@ -150,15 +154,33 @@ fn fill_in(dice: &mut Dice, template: &str, step: usize, size: usize) -> String 
 }
 
 /// Cursor moves and text that turn one board into the next, `top` lines down the screen.
-fn changes(layout: &Layout, old: &Board, new: &Board, top: usize) -> String {
-    let layout = layout.without_colour();
+fn changes(old: &[String], new: &[String], top: usize) -> String {
     let mut text = String::new();
-    for (row, (old, new)) in layout.lines(old).iter().zip(layout.lines(new)).enumerate() {
+    for (row, (old, new)) in old.iter().zip(new).enumerate() {
+        let [old, new] = [old, new].map(|line| visible(line));
+        let width = old.chars().count().max(new.chars().count());
+        // No text has a tab here, so every new column differs from the padding.
+        let (old, new) = (format!("{old:\t<width$}"), format!("{new:width$}"));
         let pairs: Vec<(usize, (char, char))> = old.chars().zip(new.chars()).enumerate().collect();
         let differs = |(_, (old, new)): &(usize, (char, char))| old != new;
         for run in pairs.chunk_by(|a, b| differs(a) == differs(b)).filter(|run| differs(&run[0])) {
             text += &format!("\x1b[{};{}H", top + row + 1, run[0].0 + 1);
             text.extend(run.iter().map(|(_, (_, new))| new));
+        }
+    }
+    text
+}
+
+/// The line without colours, and with spaces for tabs.
+pub fn visible(line: &str) -> String {
+    let mut parts = line.split('\x1b');
+    let first = parts.next().into_iter();
+    let mut text = String::new();
+    for sign in first.chain(parts.map(|part| part.split_once('m').unwrap().1)).flat_map(str::chars)
+    {
+        match sign {
+            '\t' => text += &" ".repeat(8 - text.chars().count() % 8),
+            _ => text.push(sign),
         }
     }
     text
