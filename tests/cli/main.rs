@@ -2,6 +2,7 @@
 
 mod architecture;
 mod authoring;
+mod boards;
 mod bounds;
 mod builds;
 mod chance;

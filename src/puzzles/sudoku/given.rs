@@ -25,9 +25,7 @@ pub fn judge((size, cells): (usize, Vec<u8>), printed: &[u8]) -> Judgement {
     if let Some(judgement) = judge_silence(is_solvable, is_blank(printed)) {
         return judgement;
     }
-    if reading.unread_after
-        && last.as_ref().is_none_or(|last| *last == puzzle || !grid::is_full(last))
-    {
+    if reading.unread_after {
         return Judgement::review(
             Reason::UnreadableBoard,
             "The output looks like a board, but the grader cannot read it.",

@@ -36,6 +36,11 @@ pub fn depth_first(
         (Seen::Sweeps, Some(DepthFirst)) => {
             doubt("The source looks depth-first, but the boards move a level at a time.")
         }
+        (Seen::Sweeps, Some(Unclear | NoSearch) | None)
+            if run.transcript.reading.unread_between =>
+        {
+            doubt("The boards seem to move a level at a time, but some could not be read.")
+        }
         (Seen::Sweeps, _) => Judgement::wrong(
             Reason::NotDepthFirst,
             "The boards go back and forth between branches at every level. A depth-first search finishes one branch before it tries the next.",

@@ -9,6 +9,15 @@ use crate::reason::Reason;
 use crate::text::plural;
 
 pub fn judge(search: &ShownSearch) -> Judgement {
+    let judgement = judge_puzzle(search);
+    let is_recorded = search.generated.as_ref().is_some_and(|it| empty_cells(it) == search.empty);
+    if judgement.verdict.is_failure() && search.start_is_doubtful && !is_recorded {
+        return super::unreadable();
+    }
+    judgement
+}
+
+fn judge_puzzle(search: &ShownSearch) -> Judgement {
     let first = search.first();
     // The program may erase cells itself after its generator has returned.
     if let Some(generated) = &search.generated

@@ -166,7 +166,7 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
         _ => run.transcript.was_asked_again,
     };
     let ending = failure(&run.result, &run.limits, 0);
-    if let Some(other) = &reading.other_size {
+    if let Some(other) = reading.other_size.as_ref().filter(|_| !reading.has_doubt()) {
         let message = format!("Size {size} was asked for, but the board is {0}x{0}.", other.size);
         grid::wrong(Reason::WrongSize, message, other, Vec::new())
     } else if let Some(ending) = ending.filter(|_| !is_refusal) {

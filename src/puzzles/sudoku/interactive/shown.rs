@@ -19,7 +19,7 @@ pub struct ShownSearch<'a> {
     /// The puzzle that the harness handed on, if that is the one that the program went on with.
     pub recorded: Option<Board>,
     pub is_planted: bool,
-    /// Something before the first board could not be read, and may have been the puzzle.
+    /// Something that could not be read may have been the puzzle.
     pub start_is_doubtful: bool,
     /// What to say of a right last board, if something that may be a board follows it.
     doubt_at_end: Option<Judgement>,
@@ -54,7 +54,8 @@ impl<'a> ShownSearch<'a> {
             generated: record.map(|record| record.generated.clone()),
             recorded: record.map(|record| record.handed_on().clone()),
             is_planted: record.is_some_and(|record| record.planted.is_some()),
-            start_is_doubtful: reading.unread_before,
+            start_is_doubtful: reading.unread_before
+                || (reading.has_doubt() && (is_full(first) || empty_cells(first) == size * size)),
             doubt_at_end,
         })
     }
