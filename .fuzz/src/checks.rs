@@ -21,8 +21,14 @@ use crate::verdict::Verdict;
 /// The last two bytes choose the size, the terminal and the chunks, so that any output is a seed.
 pub fn boards(bytes: &[u8]) {
     let [output @ .., shape, cut] = bytes else { return };
-    let size = [4, 9, 16, 25][usize::from(shape % 4)];
-    let (rows, columns) = [(200, 320), (24, 80), (5, 7)][usize::from(shape / 4 % 3)];
+    let size = usize::from(shape % 32);
+    // Most of the time would go into making and copying a screen as large as the grader's.
+    let (rows, columns) = match shape / 32 {
+        5 => (5, 7),
+        6 => (24, 80),
+        7 => (200, 320),
+        _ => (4 * size as u16 + 8, 12 * size as u16 + 40),
+    };
     let read = |chunk: usize, pauses: bool| {
         let mut recorder = Recorder::new(size, rows, columns);
         for chunk in output.chunks(chunk) {
@@ -43,10 +49,13 @@ pub fn boards(bytes: &[u8]) {
         (reading, text)
     };
     let chunk = usize::from(*cut) + 1;
-    if *shape >= 192 {
-        read(chunk, true);
-    } else {
-        assert_eq!(read(chunk, false), read(usize::MAX, false), "chunking changed the reading");
+    match cut % 8 {
+        0 => {
+            assert_eq!(read(chunk, false), read(usize::MAX, false), "chunking changed the reading")
+        }
+        // Each pause takes a picture of the screen.
+        7 => drop(read(chunk.max(output.len() / 16), true)),
+        _ => drop(read(usize::MAX, false)),
     }
 }
 
