@@ -63,7 +63,9 @@ fn a_given_puzzle_may_stand_on_either_side_of_its_solution() {
 #[test]
 fn a_board_that_cannot_be_read_never_leads_to_a_deduction() {
     let unreadable = "1 2 3 4\n3 4 1 {2,3}\n2 1 4 {1,2,3}\n4 3 2 {1,2}\nNext\n";
-    let large = "1 2 3 4 5 6 7 8 9\n".repeat(9) + "Next\n";
+    let cell = |row: usize, column: usize| format!("{} ", (row * 3 + row / 3 + column + 4) % 9 + 1);
+    let row = |row| (0..9).map(|column| cell(row, column)).collect::<String>() + "\n";
+    let large = (0..9).map(row).collect::<String>() + "Next\n";
     let ragged = "1 2 3 4 5 6 7 {8,9}\n1 2 3 4 5 6 {7,8,9} {1,2}\n".repeat(4);
     let blank = beside(&[&".".repeat(16)]);
     for (output, wanted) in [

@@ -107,7 +107,9 @@ impl Panes {
         };
         let has_figure =
             |&column: &usize| sample.rows.iter().any(|row| row.at(column).is_alphanumeric());
-        let mut figures: Vec<usize> = (start..end + 3).filter(has_figure).collect();
+        // What follows the last cell after one space is another cell, and no panel.
+        let near = (start..end).chain(end + 1..end + 3);
+        let mut figures: Vec<usize> = near.filter(has_figure).collect();
         figures.extend(spans.iter().flat_map(Range::clone));
         Some(Self {
             fullest: spans.iter().position(|span| *span == model)?,
