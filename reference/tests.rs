@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::cryptarithm;
-use super::sudoku::{self, Display, Options};
+use super::sudoku::{self, BoxSize, Display, Options};
 
 fn below(random: &mut ChaCha8Rng, limit: usize) -> usize {
     random.next_u32() as usize % limit
@@ -25,51 +25,66 @@ fn assert_invalid(result: io::Result<String>, cause: &str) {
     assert!(error.to_string().contains(cause), "{error} should mention {cause}");
 }
 
+fn adds_up(numbers: &[u64]) -> bool {
+    numbers.split_last().is_some_and(|(sum, addends)| addends.iter().sum::<u64>() == *sum)
+}
+
 /// Tries every way to give distinct digits to the first `letters` letters of the alphabet.
-fn some_assignment_adds_up(words: [&str; 3], letters: usize, digits: &mut Vec<u64>) -> bool {
+fn some_assignment_adds_up(
+    words: &[String],
+    leading_zeros: bool,
+    letters: usize,
+    digits: &mut Vec<u64>,
+) -> bool {
     if digits.len() == letters {
-        let [op1, op2, sum] =
-            words.map(|word| word.bytes().fold(0, |n, b| n * 10 + digits[usize::from(b - b'A')]));
-        return op1 + op2 == sum;
+        let value = |word: &String| {
+            let value = word.bytes().fold(0, |n, b| n * 10 + digits[usize::from(b - b'A')]);
+            (leading_zeros || value.to_string().len() == word.len()).then_some(value)
+        };
+        return words
+            .iter()
+            .map(value)
+            .collect::<Option<Vec<_>>>()
+            .is_some_and(|all| adds_up(&all));
     }
     (0..10).any(|digit| {
         if digits.contains(&digit) {
             return false;
         }
         digits.push(digit);
-        let found = some_assignment_adds_up(words, letters, digits);
+        let found = some_assignment_adds_up(words, leading_zeros, letters, digits);
         digits.pop();
         found
     })
 }
 
-fn assert_obeys_the_rules(words: [&str; 3], numbers: &[String; 3]) {
-    assert_eq!(words.map(str::len), numbers.each_ref().map(String::len));
+fn assert_obeys_the_rules(words: &[String], leading_zeros: bool, numbers: &[String]) {
+    assert!(words.iter().map(String::len).eq(numbers.iter().map(String::len)));
     let mut digit_of = BTreeMap::new();
     for (letter, digit) in words.concat().chars().zip(numbers.concat().chars()) {
         assert_eq!(*digit_of.entry(letter).or_insert(digit), digit, "{words:?}");
     }
     assert_eq!(digit_of.values().collect::<BTreeSet<_>>().len(), digit_of.len(), "{words:?}");
-    let [op1, op2, sum] = numbers.each_ref().map(|number| number.parse::<u64>().unwrap());
-    assert_eq!(op1 + op2, sum, "{words:?}");
+    assert!(leading_zeros || numbers.iter().all(|n| n == "0" || !n.starts_with('0')), "{words:?}");
+    assert!(adds_up(&Vec::from_iter(numbers.iter().map(|n| n.parse().unwrap()))), "{words:?}");
 }
 
 #[test]
 fn cryptarithm_agrees_with_brute_force() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut solvable = 0;
-    for _ in 0..1500 {
-        let letters = 1 + below(&mut random, 5);
-        let words = [(); 3].map(|()| -> String {
-            let length = 1 + below(&mut random, 4);
+    for round in 0..1500 {
+        let (count, leading_zeros) = ([3, 3, 4, 5, 13][round % 5], round % 2 == 0);
+        let letters = 1 + below(&mut random, if count == 3 { 5 } else { 4 });
+        let words = Vec::from_iter((0..count).map(|line| -> String {
+            let length = 1 + below(&mut random, if line + 1 < count && count > 3 { 2 } else { 4 });
             (0..length).map(|_| char::from(b'A' + below(&mut random, letters) as u8)).collect()
-        });
-        let words = words.each_ref().map(String::as_str);
-        let answer = cryptarithm::solve(words[0], words[1], words[2]);
-        let expected = some_assignment_adds_up(words, letters, &mut Vec::new());
+        }));
+        let answer = cryptarithm::solve(&words, leading_zeros);
+        let expected = some_assignment_adds_up(&words, leading_zeros, letters, &mut Vec::new());
         assert_eq!(answer.is_some(), expected, "{words:?}");
         if let Some(numbers) = answer {
-            assert_obeys_the_rules(words, &numbers);
+            assert_obeys_the_rules(&words, leading_zeros, &numbers);
             solvable += 1;
         }
     }
@@ -84,13 +99,12 @@ fn cryptarithm_solves_any_true_addition_in_disguise() {
         let words = [op1, op2, op1 + op2].map(|number| -> String {
             number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'A')).collect()
         });
-        let numbers = cryptarithm::solve(&words[0], &words[1], &words[2]).unwrap();
-        assert_obeys_the_rules(words.each_ref().map(String::as_str), &numbers);
+        assert_obeys_the_rules(&words, false, &cryptarithm::solve(&words, false).unwrap());
     }
 }
 
 fn run_cryptarithm(input: &str) -> io::Result<String> {
-    printed(|output| cryptarithm::run(input.as_bytes(), output))
+    printed(|output| cryptarithm::run(input.as_bytes(), output, Default::default()))
 }
 
 #[test]
@@ -149,7 +163,9 @@ fn assert_extends(size: usize, puzzle: &[u8], board: &[u8]) {
 }
 
 fn run_sudoku(input: &str, seed: u64, display: Display) -> io::Result<String> {
-    printed(|output| sudoku::run(input.as_bytes(), output, Options { seed: Some(seed), display }))
+    printed(|output| {
+        sudoku::run(input.as_bytes(), output, Options { boxes: &[], seed: Some(seed), display })
+    })
 }
 
 fn boards_shown(size: usize, empty_cells: usize, seed: u64, display: Display) -> Vec<Vec<u8>> {
@@ -171,7 +187,7 @@ fn sudoku_agrees_with_brute_force() {
         puzzle[below(&mut random, size * size)] = 1 + below(&mut random, size) as u8;
 
         let expected = has_no_conflict(size, &puzzle) && can_be_filled(size, &mut puzzle.clone());
-        let answer = sudoku::solve(size, &puzzle);
+        let answer = sudoku::solve(BoxSize::square(size.isqrt()), &puzzle);
         assert_eq!(answer.is_some(), expected, "{puzzle:?}");
         if let Some(solution) = answer {
             assert_extends(size, &puzzle, &solution);
@@ -189,13 +205,13 @@ fn sudoku_proves_that_a_nearly_empty_board_has_no_solution() {
     for (cell, value) in [(2, 4), (12, 1), (13, 2), (14, 3), (24, 1), (25, 2), (26, 3)] {
         puzzle[cell] = value;
     }
-    assert_eq!(sudoku::solve(9, &puzzle), None);
+    assert_eq!(sudoku::solve(BoxSize::square(3), &puzzle), None);
 }
 
 #[test]
 fn sudoku_finds_no_solution_to_what_is_not_a_board() {
-    for (size, cells) in [(0, &[][..]), (2, &[0; 4]), (4, &[0; 15]), (1, &[2]), (usize::MAX, &[])] {
-        assert_eq!(sudoku::solve(size, cells), None);
+    for (side, cells) in [(0, &[][..]), (2, &[0; 15]), (1, &[2]), (9, &[0; 81 * 81])] {
+        assert_eq!(sudoku::solve(BoxSize::square(side), cells), None);
     }
 }
 
@@ -211,6 +227,24 @@ fn sudoku_shows_a_puzzle_then_some_frames_then_its_solution() {
         assert_eq!(frames.is_empty(), empty_cells < 2);
         assert!(frames.len() <= 100 && frames.iter().all(|f| f != puzzle && f != solution));
         boards.iter().for_each(|board| assert_extends(size, puzzle, board));
+    }
+}
+
+#[test]
+fn sudoku_makes_and_solves_boards_with_rectangular_boxes() {
+    for (height, width) in [(2, 3), (3, 2), (2, 4), (5, 2), (3, 4)] {
+        let (box_size, size) = (BoxSize { height, width }, height * width);
+        for empty_cells in [0, size * size / 2, size * size] {
+            let puzzle = sudoku::generate(box_size, empty_cells, 1).unwrap();
+            let solution = sudoku::solve(box_size, &puzzle).unwrap();
+            assert!(puzzle.iter().zip(&solution).all(|(&given, &it)| given == 0 || given == it));
+            let mut seen = BTreeSet::new();
+            for (cell, value) in solution.into_iter().enumerate() {
+                let (row, column) = (cell / size, cell % size);
+                let units = [(0, row, 0), (1, 0, column), (2, row / height, column / width)];
+                assert!(value > 0 && units.into_iter().all(|unit| seen.insert((unit, value))));
+            }
+        }
     }
 }
 
@@ -269,7 +303,7 @@ fn sudoku_gives_the_reason_and_asks_again() {
 
 #[test]
 fn sudoku_solver_reads_and_prints_rows_of_numbers() {
-    let run = |input: &str| printed(|output| sudoku::run_solver(input.as_bytes(), output));
+    let run = |input: &str| printed(|output| sudoku::run_solver(input.as_bytes(), output, &[]));
     let solved = run("1 0 3 4\r\n3 4 0 2\r\n\r\n2 1 4 0\r\n0 3 2 1").unwrap();
     assert_eq!(solved, "1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\n");
     assert_eq!(run("1 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n").unwrap(), "");

@@ -21,7 +21,7 @@ pub enum Reason {
     NeedsChecker,
     // Its answer to a puzzle.
     NoAnswer, OutputWhenUnsolvable, SeveralSolutions, RepeatedAnswer, WrongLength, WrongSum,
-    InconsistentLetter, DuplicateDigit, Conflict, Incomplete, ChangedGiven, WrongSize,
+    InconsistentLetter, DuplicateDigit, LeadingZero, Conflict, Incomplete, ChangedGiven, WrongSize,
     WrongBlankCount, SamePuzzle, PuzzleNotShown, RejectedValid, AcceptedInvalid, UnclearRejection,
     UnreadableBoard, UnclearLastBoard, ExtraQuestion, NoProgress, NotDepthFirst, NoTree,
     // Its source.

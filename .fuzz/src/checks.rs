@@ -64,7 +64,8 @@ pub fn cryptarithm(bytes: &[u8]) {
     ];
     let [choice, printed @ ..] = bytes else { return };
     let puzzle = PUZZLES[usize::from(*choice) % PUZZLES.len()];
-    let judgement = answer::judge(&words(puzzle.as_bytes()).unwrap(), printed);
+    let rules = Default::default();
+    let judgement = answer::judge(&words(puzzle.as_bytes(), rules).unwrap(), rules, printed);
     assert_ne!(judgement.verdict, Verdict::GraderError);
     if !judgement.is_passed() {
         return;

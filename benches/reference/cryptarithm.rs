@@ -18,7 +18,7 @@ pub fn report() -> io::Result<()> {
     let (mut reference, mut plain, mut solvable) = (0.0, 0.0, 0);
     for puzzle in (0..PUZZLES).map(|_| puzzle(&mut dice)) {
         let began = Instant::now();
-        let has_solution = solver::solve(&puzzle[0], &puzzle[1], &puzzle[2]).is_some();
+        let has_solution = solver::solve(&puzzle, true).is_some();
         let between = Instant::now();
         assert_eq!(search(&puzzle, &mut [0; 10], 0, 0), has_solution, "{puzzle:?}");
         reference += (between - began).as_secs_f64();

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::shape::Shape;
+use super::shape::{BoxSize, Shape};
 
 /// Returns a puzzle that has a solution, and may have several. One seed always gives one puzzle.
 pub fn puzzle(shape: &Shape, empty_cells: usize, seed: u64) -> Vec<u8> {
@@ -17,22 +17,23 @@ pub fn puzzle(shape: &Shape, empty_cells: usize, seed: u64) -> Vec<u8> {
 
 fn solved_board(shape: &Shape, random: &mut Random) -> Vec<u8> {
     let values = random.shuffled((1..=u8::MAX).take(shape.size));
-    let rows = shuffled_lines(shape.box_size, random);
-    let columns = shuffled_lines(shape.box_size, random);
+    let BoxSize { height, width } = shape.box_size;
+    let rows = shuffled_lines(width, height, random);
+    let columns = shuffled_lines(height, width, random);
 
     let mut cells = Vec::new();
     for row in rows {
         // Each row is the first one rotated: by a box within a band, and by a cell between bands.
-        let rotation = row % shape.box_size * shape.box_size + row / shape.box_size;
+        let rotation = row % height * width + row / height;
         cells.extend(columns.iter().map(|column| values[(rotation + column) % shape.size]));
     }
     cells
 }
 
 /// Orders the rows, or the columns. A board stays valid while those of one box stay together.
-fn shuffled_lines(box_size: usize, random: &mut Random) -> Vec<usize> {
-    let bands = random.shuffled(0..box_size);
-    bands.iter().flat_map(|band| random.shuffled(band * box_size..(band + 1) * box_size)).collect()
+fn shuffled_lines(band_count: usize, lines: usize, random: &mut Random) -> Vec<usize> {
+    let bands = random.shuffled(0..band_count);
+    bands.iter().flat_map(|band| random.shuffled(band * lines..(band + 1) * lines)).collect()
 }
 
 /// Random choices made from the raw ChaCha8 stream. That stream is the same everywhere, whereas

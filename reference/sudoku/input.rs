@@ -4,12 +4,16 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 use std::num::IntErrorKind;
 
-use super::shape::Shape;
+use super::shape::{BoxSize, Shape};
 
 /// Asks for the size of the board and the number of empty cells, until both are valid.
-pub fn ask_for_puzzle(input: impl BufRead, output: impl Write) -> io::Result<(Shape, usize)> {
+pub fn ask_for_puzzle(
+    input: impl BufRead,
+    output: impl Write,
+    boxes: &[BoxSize],
+) -> io::Result<(Shape, usize)> {
     let mut dialogue = Dialogue { input, output, unread_words: VecDeque::new() };
-    let shape = dialogue.ask("Board size", Shape::new)?;
+    let shape = dialogue.ask("Board size", |size| Shape::new(size, boxes))?;
     let most = shape.cell_count();
     let empty_cells = dialogue.ask("Number of empty cells", |count| {
         if count <= most { Ok(count) } else { Err(format!("at most {most} can be empty")) }
@@ -17,11 +21,12 @@ pub fn ask_for_puzzle(input: impl BufRead, output: impl Write) -> io::Result<(Sh
     Ok((shape, empty_cells))
 }
 
-/// Reads N lines of N numbers, and returns N and the cells.
-pub fn read_board(mut input: impl BufRead) -> io::Result<(usize, Vec<u8>)> {
+/// Reads N lines of N numbers, and returns the shape and the cells.
+pub fn read_board(mut input: impl BufRead, boxes: &[BoxSize]) -> io::Result<(Shape, Vec<u8>)> {
     let mut words = next_line(&mut input)?.ok_or_else(|| invalid("the input has no board"))?;
     let size = words.len();
-    Shape::new(size).map_err(|why| invalid(format!("row 1 has {size} numbers, but {why}")))?;
+    let shape = Shape::new(size, boxes)
+        .map_err(|why| invalid(format!("row 1 has {size} numbers, but {why}")))?;
 
     let mut cells = Vec::new();
     for row in 1..=size {
@@ -39,7 +44,7 @@ pub fn read_board(mut input: impl BufRead) -> io::Result<(usize, Vec<u8>)> {
             })?);
         }
     }
-    Ok((size, cells))
+    Ok((shape, cells))
 }
 
 struct Dialogue<R, W> {

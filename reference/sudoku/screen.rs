@@ -83,12 +83,14 @@ impl<'a, W: Write> Screen<'a, W> {
     fn picture(&self, title: &str, cells: &[u8]) -> String {
         let &Shape { size, box_size, .. } = self.shape;
         let width = size.to_string().len();
-        let rule = format!("+{}", "-".repeat(box_size * (width + 1) + 1)).repeat(box_size) + "+\n";
+        let rule = format!("+{}", "-".repeat(box_size.width * (width + 1) + 1))
+            .repeat(size / box_size.width)
+            + "+\n";
 
         let mut picture = format!("\n{title}\n{rule}");
-        for band in cells.chunks(size * box_size) {
+        for band in cells.chunks(size * box_size.height) {
             for row in band.chunks(size) {
-                for group in row.chunks(box_size) {
+                for group in row.chunks(box_size.width) {
                     picture += "| ";
                     for &value in group {
                         let symbol = if value == 0 { ".".into() } else { value.to_string() };

@@ -6,15 +6,20 @@ use include_dir::{Dir, include_dir};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::reference::sudoku::{Display, Options};
+use super::Variant;
+use super::variant::MOST_ADDENDS;
+use crate::reference::sudoku::{BoxSize, Display, Options};
 use crate::reference::{cryptarithm, sudoku};
 use crate::syntax::{Grammar, Outline};
 
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
 
 /// A reference solver that is part of the grader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum, strum::Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Builtin {
     /// Reads three words, and prints a solution or nothing
     Cryptarithm,
@@ -34,6 +39,15 @@ pub struct ReferenceArguments {
     /// Sudoku: do not show the search
     #[arg(long)]
     no_display: bool,
+    /// Cryptarithm: let no word of several letters start with 0
+    #[arg(long)]
+    no_leading_zeros: bool,
+    /// Cryptarithm: take up to N words before the sum [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=MOST_ADDENDS as i64))]
+    addends: Option<u32>,
+    /// Sudoku: also take the boards that have these boxes, such as 2x3,3x4
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_delimiter = ',')]
+    boxes: Vec<BoxSize>,
 }
 
 impl ReferenceArguments {
@@ -43,16 +57,34 @@ impl ReferenceArguments {
             true => Display::Redraw,
             false => Display::Frames,
         };
+        if let Some(flag) = self.ignored_flag() {
+            return Err(io::Error::other(format!("`{flag}` is not an option of `{}`", self.name)));
+        }
+        let rules = cryptarithm::Rules {
+            leading_zeros: !self.no_leading_zeros,
+            most_addends: self.addends.unwrap_or(2) as usize,
+        };
+        let (boxes, seed) = (&self.boxes[..], self.seed);
         match self.name {
-            Builtin::Cryptarithm => cryptarithm::run(input, output),
-            Builtin::Sudoku => sudoku::run(input, output, Options { seed: self.seed, display }),
-            Builtin::SudokuSolve => sudoku::run_solver(input, output),
+            Builtin::Cryptarithm => cryptarithm::run(input, output, rules),
+            Builtin::Sudoku => sudoku::run(input, output, Options { boxes, seed, display }),
+            Builtin::SudokuSolve => sudoku::run_solver(input, output, boxes),
+        }
+    }
+
+    fn ignored_flag(&self) -> Option<&'static str> {
+        match self.name {
+            Builtin::Cryptarithm => (!self.boxes.is_empty()).then_some("--boxes"),
+            _ if self.no_leading_zeros => Some("--no-leading-zeros"),
+            _ => self.addends.map(|_| "--addends"),
         }
     }
 }
 
 impl Builtin {
     pub const LANGUAGE: &str = "rust";
+    /// The puzzle that `Driver` plays.
+    pub const INTERACTIVE: Self = Self::Sudoku;
 
     /// The grader's arguments that run it.
     pub fn command(self) -> [&'static str; 2] {
@@ -63,6 +95,16 @@ impl Builtin {
         }
     }
 
+    /// The further arguments that make it follow these rules.
+    pub fn flags(self, Variant { sums, boxes }: &Variant) -> Vec<String> {
+        if self != Self::Cryptarithm {
+            return boxes.iter().map(|size| format!("--boxes={size}")).collect();
+        }
+        let zeros = (!sums.leading_zeros).then(|| "--no-leading-zeros".into());
+        let addends = (sums.most_addends > 2).then(|| format!("--addends={}", sums.most_addends));
+        zeros.into_iter().chain(addends).collect()
+    }
+
     /// The further arguments that it needs to print the same every time.
     pub fn seed_arguments(self) -> &'static [&'static str] {
         if self == Self::Sudoku { &["--seed", "1"] } else { &[] }
@@ -71,14 +113,15 @@ impl Builtin {
     /// Its source, under a `main` that calls what the command calls.
     pub fn outline(self) -> Outline {
         let (module, main) = match self {
-            Self::Cryptarithm => {
-                ("cryptarithm", "mod cryptarithm; fn main() { cryptarithm::run(input, output); }")
-            }
+            Self::Cryptarithm => (
+                "cryptarithm",
+                "mod cryptarithm; fn main() { cryptarithm::run(input, output, rules); }",
+            ),
             Self::Sudoku => {
                 ("sudoku", "mod sudoku; fn main() { sudoku::run(input, output, options); }")
             }
             Self::SudokuSolve => {
-                ("sudoku", "mod sudoku; fn main() { sudoku::run_solver(input, output); }")
+                ("sudoku", "mod sudoku; fn main() { sudoku::run_solver(input, output, boxes); }")
             }
         };
         let all = SOURCE.files().chain(SOURCE.dirs().flat_map(Dir::files));

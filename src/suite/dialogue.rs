@@ -23,6 +23,9 @@ pub fn judge(key: &DialogueKey, case: &CaseTable, plain: Judge) -> Result<Judge>
         _ if has_input => bail!(Suite, "a dialogue's steps are its input: use `send`"),
         DialogueKey::Steps(tables) => tables,
     };
+    if let Some(own) = &case.judge {
+        own.check_options_of_steps()?;
+    }
     let ignore_case =
         Check::comparison(&plain.checks).is_some_and(|comparison| comparison.ignore_case);
     let mut steps = Vec::new();

@@ -9,7 +9,7 @@ use super::schema::GenerateTable;
 use crate::case::{Case, Generated, Generator, Input};
 use crate::error::{Result, bail};
 use crate::files::existing;
-use crate::puzzles;
+use crate::puzzles::{self, Solutions};
 
 /// Each case is `pattern` with a number after its name.
 pub fn expand(
@@ -18,17 +18,28 @@ pub fn expand(
     pattern: &Case,
     assignment: &Assignment,
 ) -> Result<Vec<Case>> {
-    let solvable = table.solvable.unwrap_or(true);
+    let solutions = match (table.solvable, table.one_solution) {
+        (Some(false), Some(true)) => {
+            bail!(Suite, "`one_solution` cannot be joined with `solvable = false`")
+        }
+        (Some(false), _) => Solutions::None,
+        (_, Some(true)) => Solutions::One,
+        _ => Solutions::Some,
+    };
     let (generator, usual_size, sizes) = match (&table.program, table.builtin) {
         (Some(_), None) if table.solvable.is_some() => {
             bail!(Suite, "`solvable` is for a `builtin`");
+        }
+        (Some(_), None) if table.one_solution.is_some() => {
+            bail!(Suite, "`one_solution` is for a `builtin`");
         }
         (Some(path), None) => {
             (Generator::Program(existing(document.resolve(path))?), 10, 0..=u32::MAX)
         }
         (program, builtin) => {
             let name = builtin.filter(|_| program.is_none());
-            let (generator, usual_size, sizes) = puzzles::Generator::named(name, solvable)?;
+            let (generator, usual_size, sizes) =
+                puzzles::Generator::named(name, &pattern.input.variant, solutions)?;
             (Generator::Puzzle(generator), usual_size, sizes)
         }
     };

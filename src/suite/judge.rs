@@ -8,7 +8,7 @@ use super::document::Document;
 use super::schema::{JudgeKind, JudgeTable};
 use crate::case::{Check, Checker, Comparison, Contains, Driver, Layout, Pattern, Scoring};
 use crate::error::{Result, bail, error};
-use crate::puzzles;
+use crate::puzzles::{self, Aspect, Variant};
 use crate::units::parse_duration;
 
 const CHECKER_CPU: Duration = Duration::from_secs(10);
@@ -28,12 +28,13 @@ impl Judge {
 }
 
 impl JudgeTable {
-    /// A table that names another kind starts afresh. Any other adds to `base`.
+    /// A table adds to `base`. If it names another kind it keeps only a puzzle's rules, which the
+    /// generator and the reference follow under any judge.
     pub fn over(&self, base: &Self) -> Self {
-        if self.kind.is_some_and(|kind| kind != base.kind.unwrap_or_default()) {
-            return self.clone();
-        }
         let mut keys = base.written();
+        if self.kind.is_some_and(|kind| kind != base.kind.unwrap_or_default()) {
+            keys.retain(|key, _| ["leading_zeros", "addends", "boxes"].contains(&key));
+        }
         if self.tolerance.is_some() {
             keys.retain(|key, _| !key.ends_with("_tolerance"));
         }
@@ -44,9 +45,13 @@ impl JudgeTable {
         keys.try_into().unwrap_or_else(|_| self.clone())
     }
 
+    pub fn variant(&self) -> Result<Variant> {
+        let boxes = self.boxes.as_ref().map(|boxes| boxes.items()).unwrap_or_default();
+        Variant::new(self.leading_zeros, self.addends, &boxes)
+    }
+
     pub fn to_judge(&self, document: &Document) -> Result<Judge> {
         let kind = self.kind.unwrap_or_default();
-        self.check_options(kind)?;
         let ignore_case = self.ignore_case.unwrap_or(false);
         let driven = |driver| Ok(Judge { driver, checks: Vec::new() });
         let check = match kind {
@@ -131,6 +136,7 @@ impl JudgeTable {
         }
         let mut checks = Vec::new();
         for table in tables {
+            table.check_options(table.kind.unwrap_or_default())?;
             let judge = table.to_judge(document)?;
             let has_checker = matches!(judge.checks[..], [Check::Checker(_)]);
             if !judge.is_plain() || has_checker || table.kind == Some(JudgeKind::All) {
@@ -141,8 +147,9 @@ impl JudgeTable {
         Ok(Judge { driver: Driver::Pipes, checks })
     }
 
-    /// An option that would be ignored is a mistake.
-    fn check_options(&self, kind: JudgeKind) -> Result<()> {
+    /// An option that would be ignored is a mistake. This is for a table as it is written, and
+    /// `kind` may be inherited.
+    pub fn check_options(&self, kind: JudgeKind) -> Result<()> {
         use JudgeKind::*;
         for option in self.written().keys() {
             let kinds: &[JudgeKind] = match option.as_str() {
@@ -155,6 +162,8 @@ impl JudgeTable {
                 "judges" => &[All],
                 "program" | "protocol" | "args" | "out_of" | "cpu" => &[Checker, Interactor],
                 "check" | "plant" | "explicit_nodes" => &[Sudoku],
+                "leading_zeros" | "addends" => &[Cryptarithm],
+                "boxes" => &[Sudoku, SudokuSolve],
                 _ => continue,
             };
             if !kinds.contains(&kind) {
@@ -162,7 +171,41 @@ impl JudgeTable {
                 bail!(Suite, "`{option}` is an option of {kinds}, not of `{kind}`");
             }
         }
+        if self.tolerance.and(self.absolute_tolerance).and(self.relative_tolerance).is_some() {
+            bail!(
+                Suite,
+                "`tolerance` is ignored beside both `absolute_tolerance` and `relative_tolerance`"
+            );
+        }
+        self.variant().map(drop)
+    }
+
+    /// The same for the options of `sudoku`, which some of its checks ignore.
+    pub fn check_sudoku_options(&self, check: Option<Aspect>) -> Result<()> {
+        if self.plant == Some(true) && check == Some(Aspect::Rejects) {
+            bail!(Suite, "`plant` is ignored by `check = \"rejects\"`, which has no puzzle");
+        } else if self.explicit_nodes == Some(true)
+            && check.is_some_and(|it| it != Aspect::DepthFirst)
+        {
+            bail!(Suite, "`explicit_nodes` is ignored by every `check` but \"depth-first\"");
+        }
         Ok(())
+    }
+
+    /// The same for a case whose dialogue has steps, which do the judging.
+    pub fn check_options_of_steps(&self) -> Result<()> {
+        let compares = matches!(
+            self.kind,
+            None | Some(JudgeKind::Lines | JudgeKind::Tokens | JudgeKind::AnyOutput)
+        );
+        let is_used = |key: &str| key == "ignore_case" || (key == "kind" && compares);
+        match self.written().keys().find(|key| !is_used(key)) {
+            Some(key) => bail!(
+                Suite,
+                "a dialogue's steps judge its output, so the judge's `{key}` is ignored: they take only `ignore_case`"
+            ),
+            None => Ok(()),
+        }
     }
 
     /// The keys that are set.

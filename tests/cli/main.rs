@@ -34,3 +34,4 @@ mod submissions;
 mod suites;
 mod support;
 mod toolchains;
+mod variants;

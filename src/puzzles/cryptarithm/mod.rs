@@ -6,27 +6,28 @@ pub mod smaller;
 
 use std::collections::HashSet;
 
-use crate::error::{Result, error};
-use crate::{reference, text};
+use crate::error::{Result, bail};
+use crate::reference::cryptarithm::{Rules, solve};
+use crate::text;
 
-/// The operands and the sum of a cryptarithm.
-pub fn words(input: &[u8]) -> Result<[String; 3]> {
+/// The addends of a cryptarithm, and then its sum.
+pub fn words(input: &[u8], rules: Rules) -> Result<Vec<String>> {
     let words: Vec<String> = text::decode(input).split_whitespace().map(String::from).collect();
-    let words: Option<[String; 3]> = words.try_into().ok();
-    words
-        .filter(|words| words.concat().bytes().all(|letter| letter.is_ascii_uppercase()))
-        .ok_or_else(|| {
-            error!(
-                Suite,
-                "a cryptarithm's input is three upper-case words, such as SEND MORE MONEY"
-            )
-        })
+    if words.len() < 3 || !words.concat().bytes().all(|letter| letter.is_ascii_uppercase()) {
+        let count = if rules.most_addends == 2 { "three" } else { "three or more" };
+        bail!(Suite, "a cryptarithm's input is {count} upper-case words, such as SEND MORE MONEY");
+    }
+    let addends = words.len() - 1;
+    if addends > rules.most_addends {
+        bail!(Suite, "this puzzle adds {addends} words, so its judge needs `addends = {addends}`");
+    }
+    Ok(words)
 }
 
-fn letter_count(words: &[String; 3]) -> usize {
+fn letter_count(words: &[String]) -> usize {
     words.concat().bytes().collect::<HashSet<u8>>().len()
 }
 
-fn is_solvable([op1, op2, sum]: &[String; 3]) -> bool {
-    reference::cryptarithm::solve(op1, op2, sum).is_some()
+fn is_solvable(words: &[String], rules: Rules) -> bool {
+    solve(words, rules.leading_zeros).is_some()
 }

@@ -1,6 +1,8 @@
 //! Cryptarithms that are smaller than a given one, in the order in which they are worth trying.
 
 use super::{generate, is_solvable, letter_count, words};
+use crate::puzzles::Solutions;
+use crate::reference::cryptarithm::Rules;
 
 /// Small puzzles that differ in what they ask of a solver: carries, leading zeros, repeated letters,
 /// words of unlike length, one solution or many or none.
@@ -17,23 +19,34 @@ const LONG_CRYPTARITHMS: [&str; 3] = [
     "AAAAAAAAA AAAAAAAAA BBBBBBBBC",
 ];
 
-pub fn candidates(input: &[u8]) -> Vec<String> {
-    let Ok(puzzle) = words(input) else { return Vec::new() };
-    let size = |words: &[String; 3]| (letter_count(words), words.concat().len());
+/// Each has as many addends as the input, since a program may take no other number.
+pub fn candidates(input: &[u8], rules: Rules) -> Vec<String> {
+    let Ok(puzzle) = words(input, rules) else { return Vec::new() };
+    let rules = Rules { most_addends: puzzle.len() - 1, ..rules };
+    let solvable = is_solvable(&puzzle, rules);
+    let size = |words: &[String]| (letter_count(words), words.concat().len());
     let small = SMALL_CRYPTARITHMS.split(", ").map(String::from);
-    let generated = (0..8).map(|seed| generate::puzzle(seed, 4, is_solvable(&puzzle)));
-    let mut candidates: Vec<[String; 3]> =
-        small.chain(generated).filter_map(|line| words(line.as_bytes()).ok()).collect();
-    let long = LONG_CRYPTARITHMS.iter().filter(|_| letter_count(&puzzle) > 4);
+    let letter_counts: &[usize] = match rules.most_addends {
+        2 => &[4],
+        ..=generate::MOST_ADDENDS => &[2, 3, 4],
+        _ => &[],
+    };
+    let solutions = if solvable { Solutions::Some } else { Solutions::None };
+    let generated = letter_counts.iter().flat_map(|&letters| {
+        (0..8).map(move |seed| generate::puzzle(seed, rules, letters, solutions))
+    });
+    let long = LONG_CRYPTARITHMS.map(String::from).into_iter();
+    let lines = small.chain(generated).chain(long.filter(|_| letter_count(&puzzle) > 4));
+    let mut candidates: Vec<Vec<String>> =
+        lines.filter_map(|line| words(line.as_bytes(), rules).ok()).collect();
+    candidates.extend(reductions(&puzzle));
     candidates
-        .extend(long.filter_map(|line| words(line.as_bytes()).ok()).chain(reductions(&puzzle)));
-    candidates.retain(|candidate| size(candidate) < size(&puzzle));
-    let solvable = is_solvable(&puzzle);
+        .retain(|candidate| candidate.len() == puzzle.len() && size(candidate) < size(&puzzle));
     // A fault nearly always needs a puzzle of the same kind.
     candidates.sort_by_cached_key(|candidate| {
         let (letters, length) = size(candidate);
         (
-            is_solvable(candidate) != solvable,
+            is_solvable(candidate, rules) != solvable,
             letters.max(4),
             length > size(&puzzle).1,
             letters,
@@ -44,21 +57,25 @@ pub fn candidates(input: &[u8]) -> Vec<String> {
 }
 
 /// The puzzle less one column, or with two letters made one.
-fn reductions(puzzle: &[String; 3]) -> Vec<[String; 3]> {
+fn reductions(puzzle: &[String]) -> Vec<Vec<String>> {
     const WIDEST: usize = 12;
     let without = |column: usize| {
-        puzzle.clone().map(|mut word| {
-            if word.len() > column.max(1) {
-                word.remove(word.len() - 1 - column);
-            }
-            word
-        })
+        puzzle
+            .iter()
+            .cloned()
+            .map(|mut word| {
+                if word.len() > column.max(1) {
+                    word.remove(word.len() - 1 - column);
+                }
+                word
+            })
+            .collect()
     };
     let mut letters: Vec<char> = puzzle.concat().chars().collect();
     letters.sort_unstable();
     letters.dedup();
-    let merged = letters
-        .windows(2)
-        .map(|pair| puzzle.clone().map(|word| word.replace(pair[1], &pair[0].to_string())));
+    let merged = letters.windows(2).map(|pair| {
+        puzzle.iter().map(|word| word.replace(pair[1], &pair[0].to_string())).collect()
+    });
     (0..WIDEST).map(without).chain(merged).collect()
 }

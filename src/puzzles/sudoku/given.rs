@@ -6,22 +6,24 @@ use crate::outcome::Judgement;
 use crate::puzzles::silence::judge_silence;
 use crate::reason::Reason;
 use crate::reference;
+use crate::reference::sudoku::BoxSize;
 use crate::runner::{TERMINAL_COLUMNS, TERMINAL_ROWS};
 use crate::text::is_blank;
 
-pub fn judge((size, cells): (usize, Vec<u8>), printed: &[u8]) -> Judgement {
+pub fn judge((box_size, cells): (BoxSize, Vec<u8>), printed: &[u8]) -> Judgement {
+    let size = box_size.board_size();
     let puzzle = Board { size, cells };
     let mut recorder = Recorder::new(size, TERMINAL_ROWS, TERMINAL_COLUMNS);
     recorder.feed(printed);
     recorder.pause();
     let reading = recorder.reading();
-    let (frames, doubt) = trailing_grid::set_aside(&reading.frames);
+    let (frames, doubt) = trailing_grid::set_aside(&reading.frames, box_size);
     let last = frames.last().map(|frame| frame.board.clone()).or_else(|| in_one_row(size, printed));
-    let judgement = last.as_ref().map(|last| grid::solution(&puzzle, 0, last));
+    let judgement = last.as_ref().map(|last| grid::solution(&puzzle, 0, last, box_size));
     if judgement.as_ref().is_some_and(Judgement::is_passed) {
         return doubt.unwrap_or_else(Judgement::passed);
     }
-    let is_solvable = reference::sudoku::solve(size, &puzzle.cells).is_some();
+    let is_solvable = reference::sudoku::solve(box_size, &puzzle.cells).is_some();
     if let Some(judgement) = judge_silence(is_solvable, is_blank(printed)) {
         return judgement;
     }

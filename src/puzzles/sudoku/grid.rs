@@ -1,9 +1,9 @@
 //! The rules of Sudoku, and what to say when a board breaks one.
 
 use super::boards::Board;
-use super::units_of;
 use crate::outcome::{Judgement, MarkedBoard};
 use crate::reason::Reason;
+use crate::reference::sudoku::BoxSize;
 use crate::text::plural;
 
 pub fn empty_cells(board: &Board) -> usize {
@@ -34,7 +34,7 @@ pub fn showing(mut judgement: Judgement, board: &Board, marked: Vec<usize>) -> J
 }
 
 /// The first value that is out of range or repeated, with its cells. `which` names the board.
-pub fn conflict(board: &Board, which: &str) -> Option<(Judgement, Vec<usize>)> {
+pub fn conflict(board: &Board, box_size: BoxSize, which: &str) -> Option<(Judgement, Vec<usize>)> {
     let size = board.size;
     let found = |message: String, cells: Vec<usize>| {
         Some((wrong(Reason::Conflict, message, board, cells.clone()), cells))
@@ -46,7 +46,7 @@ pub fn conflict(board: &Board, which: &str) -> Option<(Judgement, Vec<usize>)> {
             let message = format!("In {which}, {place} holds {value}, which is above {size}.");
             return found(message, vec![cell]);
         }
-        for (kind, unit) in units_of(size, cell).into_iter().enumerate() {
+        for (kind, unit) in box_size.place_of(cell).into_iter().enumerate() {
             if let Some(other) = holders[unit * (size + 1) + usize::from(value)][kind].replace(cell)
             {
                 let name = ["row", "column", "box"][kind];
@@ -59,14 +59,14 @@ pub fn conflict(board: &Board, which: &str) -> Option<(Judgement, Vec<usize>)> {
 }
 
 /// Judges a last board. `allowance` of the puzzle's filled cells may be placements, not givens.
-pub fn solution(puzzle: &Board, allowance: usize, last: &Board) -> Judgement {
+pub fn solution(puzzle: &Board, allowance: usize, last: &Board, box_size: BoxSize) -> Judgement {
     if !is_full(last) {
         let empty: Vec<usize> =
             (0..last.cells.len()).filter(|&cell| last.cells[cell] == 0).collect();
         let message = format!("The last board still has {}.", plural(empty.len(), "empty cell"));
         return wrong(Reason::Incomplete, message, last, empty);
     }
-    if let Some((judgement, _)) = conflict(last, "the last board") {
+    if let Some((judgement, _)) = conflict(last, box_size, "the last board") {
         return judgement;
     }
     let changed = changed_givens(puzzle, last);

@@ -4,10 +4,11 @@ use super::boards::{Board, Frame};
 use super::grid::{self, changed_givens, is_full};
 use crate::outcome::Judgement;
 use crate::reason::Reason;
+use crate::reference::sudoku::BoxSize;
 
 /// The frames without such a grid. If it may be a board after all, also the doubt that this casts.
-pub fn set_aside(frames: &[Frame]) -> (&[Frame], Option<Judgement>) {
-    let is_valid = |board: &Board| grid::conflict(board, "").is_none();
+pub fn set_aside(frames: &[Frame], box_size: BoxSize) -> (&[Frame], Option<Judgement>) {
+    let is_valid = |board: &Board| super::is_valid(board, box_size);
     let is_solved = |board: &Board| is_full(board) && is_valid(board);
     let [.., Frame { board: solution, .. }, Frame { board: last, .. }] = frames else {
         return (frames, None);

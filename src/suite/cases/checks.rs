@@ -18,7 +18,7 @@ impl Reader<'_> {
         table: &CaseTable,
         has_check: bool,
     ) -> Result<()> {
-        let Case { name, input: input @ Input { expected, .. }, .. } = case;
+        let Case { name, input: Input { expected, .. }, .. } = case;
         let has_reference = self.assignment.reference.is_some();
         let is_compared = Check::comparison(&case.checks).is_some();
         match &expected.stdout {
@@ -29,9 +29,9 @@ impl Reader<'_> {
             ExpectedOutput::None if is_compared && !has_reference => {
                 bail!(Suite, "generated cases need a `reference` for their expected output")
             }
+            _ if case.is_puzzle() => self.check_puzzle(case),
             ExpectedOutput::None => Ok(()),
             _ if matches!(case.driver, Driver::Interactor(_)) => Ok(()),
-            _ if case.is_puzzle() => case.check_input(&input.stdin.read()?),
             ExpectedOutput::Written(_) if !case.reads_expected_output() && table.glob.is_none() => {
                 bail!(Suite, "the judge of case `{name}` does not read its expected output")
             }

@@ -7,7 +7,7 @@ use num_traits::Zero;
 use super::checks::check_name;
 use super::{Defaults, Reader};
 use crate::suite::document::{At, Place};
-use crate::suite::schema::CriterionTable;
+use crate::suite::schema::{CaseTable, CriterionTable};
 use crate::suite::{Criterion, in_order_of_need};
 use crate::text::suggest;
 
@@ -24,7 +24,17 @@ impl Reader<'_> {
         criterion.title = table.title.clone().unwrap_or_else(|| table.name.to_string());
         (criterion.credit, criterion.hint) = (table.credit, table.hint.clone());
         criterion.implied = false;
-        self.inherit(defaults, &table.limits, &table.judge)
+        let defaults = self.inherit(defaults, &table.limits, &table.judge);
+        let has_own_check = |case: &At<CaseTable>| {
+            case.criterion.as_deref() == Some(&table.name)
+                && case.judge.as_ref().is_some_and(|judge| judge.check.is_some())
+        };
+        if let Some(own) = &table.judge
+            && !self.layer.file.case.iter().any(has_own_check)
+        {
+            self.problems.take(&self.place(own), own.check_sudoku_options(defaults.judge.check));
+        }
+        defaults
     }
 
     pub(super) fn add_criterion(&mut self, name: &str, place: &Place, clash: &str) -> usize {

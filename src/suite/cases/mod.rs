@@ -2,6 +2,7 @@
 
 mod checks;
 mod criteria;
+mod puzzles;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -35,10 +36,14 @@ impl Defaults {
         languages: &Languages,
         problems: &mut Problems,
     ) -> Self {
-        Self {
-            allowance: self.allowance.with(limits, document, languages, problems),
-            judge: judge.map_or_else(|| self.judge.clone(), |judge| judge.over(&self.judge)),
+        let allowance = self.allowance.with(limits, document, languages, problems);
+        let Some(own) = judge else { return Self { allowance, ..self.clone() } };
+        let (judge, place) = (own.over(&self.judge), document.place(own));
+        // If its `kind` could not be read, any option may be a right one.
+        if problems.is_whole(&place) {
+            problems.take(&place, own.check_options(judge.kind.unwrap_or_default()));
         }
+        Self { allowance, judge }
     }
 }
 
@@ -76,6 +81,7 @@ pub fn read_cases(
     if layer.file.case.is_empty() {
         reader.problems.add(layer.document.start().problem("there are no cases: add a [[case]]"));
     }
+    reader.check_plant_has_harness();
     reader.check_hidden_inputs();
     reader.finish_criteria();
     (reader.criteria, reader.cases)
@@ -124,13 +130,18 @@ impl<'a> Reader<'a> {
         let Defaults { allowance, judge } = self.inherit(defaults, &table.limits, &table.judge);
         let judge_place = table.judge.as_ref().or(self.layer.file.judge.as_ref());
         let judge_place = judge_place.map_or_else(|| self.place(table), |judge| self.place(judge));
+        if let Some(own) = &table.judge {
+            self.problems.take(&judge_place, own.check_sudoku_options(judge.check));
+        }
+        // What is wrong with it has been said where it is written.
+        let variant = judge.variant().ok();
         let mut judge = self.problems.take(&judge_place, judge.to_judge(self.layer.document));
         if let Some(key) = &table.dialogue
             && let Some(plain) = judge
         {
             judge = self.problems.take(&self.place(key), dialogue::judge(key, table, plain));
         }
-        let is_sound = judge.is_some();
+        let is_sound = judge.is_some() && variant.is_some();
         self.problems.take(&place, check_keys(table));
         let stdin = self.either(&table.stdin, &table.stdin_file);
         let stdout = self.either(&table.stdout, &table.stdout_file);
@@ -161,6 +172,7 @@ impl<'a> Reader<'a> {
                 generated: None,
                 expected,
                 is_verbatim: Check::comparison(&checks).is_some_and(Comparison::counts_every_byte),
+                variant: variant.unwrap_or_default(),
             },
             limits: allowance.limits,
             stated: allowance.stated,

@@ -29,6 +29,12 @@ pub struct JudgeTable {
     pub text: Option<OneOrMany>,
     /// For `all`: the judges that must each pass.
     pub judges: Option<Vec<JudgeTable>>,
+    /// For `cryptarithm`: whether a word of several letters may start with 0. True by default.
+    pub leading_zeros: Option<bool>,
+    /// For `cryptarithm`: the most words that a puzzle adds, and how many a generated one does. 2 by default.
+    pub addends: Option<u32>,
+    /// For `sudoku` and `sudoku-solve`: boxes besides square ones, in rows and columns. "2x3" allows a 6x6 board.
+    pub boxes: Option<OneOrMany>,
     /// For `sudoku`: what the case tests. Everything that one run shows, by default.
     pub check: Option<Aspect>,
     /// For `sudoku`: swaps the generated puzzle for one of the grader's, where a harness can.

@@ -319,10 +319,12 @@ pub struct GenerateTable {
     pub builtin: Option<Builtin>,
     /// How many cases to make. 1 by default.
     pub count: Option<u32>,
-    /// Letters in a cryptarithm (5), empty cells in a 9x9 Sudoku (30), or whatever a program makes of it (10).
+    /// Letters in a cryptarithm (5), empty cells in a Sudoku (30 of 81), or whatever a program makes of it (10).
     pub size: Option<u32>,
     /// For a builtin: whether the puzzle has a solution. True by default.
     pub solvable: Option<bool>,
+    /// For a cryptarithm: draws only puzzles with just one solution, in which no word starts with 0.
+    pub one_solution: Option<bool>,
     /// Whether each student gets other cases. True by default.
     pub per_student: Option<bool>,
 }
