@@ -10,6 +10,7 @@ use super::request::BoardRequest;
 use super::{Aspect, Driver, Run, is_same_puzzle, judge, same_puzzle, was_unlucky};
 use crate::error::Result;
 use crate::outcome::{Judgement, Observation, Session};
+use crate::puzzles::Variant;
 use crate::reason::Reason;
 use crate::rules::{self, SearchShape};
 use crate::runner::{Ending, Streams};
@@ -24,11 +25,12 @@ impl Driver {
     /// With `needs_exit` the program is let run on after its last board.
     pub fn observe(
         &self,
+        variant: &Variant,
         input: &[u8],
         needs_exit: bool,
         session: &mut dyn Session,
     ) -> Result<Observation> {
-        let request = BoardRequest::read(input)?;
+        let request = BoardRequest::read(input, variant)?;
         let needs_source = matches!(self.aspect, None | Some(Aspect::DepthFirst));
         let source = session.source().filter(|_| needs_source);
         let source = source.map(|outline| rules::search_shape(outline, "sudoku"));
@@ -112,7 +114,8 @@ impl Runs<'_> {
             ("GRADER_EMPTY".into(), empty.to_string()),
         ];
         if self.driver.plant
-            && let Some(cells) = puzzle_to_plant(size, empty, self.session.seed(self.attempts))
+            && let Some(box_size) = request.box_size
+            && let Some(cells) = puzzle_to_plant(box_size, empty, self.session.seed(self.attempts))
         {
             let cells: Vec<String> = cells.iter().map(u8::to_string).collect();
             variables.push(("GRADER_PLANT".into(), cells.join(" ")));

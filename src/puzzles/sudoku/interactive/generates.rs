@@ -15,12 +15,12 @@ pub fn judge(search: &ShownSearch) -> Judgement {
         && (empty_cells(generated) == search.empty || empty_cells(first) != search.empty)
     {
         return match empty_cells(generated) == search.empty {
-            true => without_conflict(generated),
+            true => without_conflict(search, generated),
             false => wrong_count(search, generated),
         };
     }
     match search.empty.checked_sub(empty_cells(first)) {
-        Some(0) => without_conflict(first),
+        Some(0) => without_conflict(search, first),
         Some(1) => with_one_placement(search),
         None => wrong_count(search, first),
         Some(_) if search.start_is_doubtful => super::unreadable(),
@@ -36,8 +36,9 @@ pub fn judge(search: &ShownSearch) -> Judgement {
     }
 }
 
-fn without_conflict(puzzle: &Board) -> Judgement {
-    grid::conflict(puzzle, "the puzzle").map_or_else(Judgement::passed, |(judgement, _)| judgement)
+fn without_conflict(search: &ShownSearch, puzzle: &Board) -> Judgement {
+    grid::conflict(puzzle, search.box_size, "the puzzle")
+        .map_or_else(Judgement::passed, |(judgement, _)| judgement)
 }
 
 fn wrong_count(search: &ShownSearch, puzzle: &Board) -> Judgement {
@@ -64,12 +65,12 @@ fn takes_long_strides(search: &ShownSearch) -> bool {
 /// One cell too few is empty: either the search has begun, or the generator is off by one.
 fn with_one_placement(search: &ShownSearch) -> Judgement {
     let first = search.first();
-    if let Some((judgement, cells)) = grid::conflict(first, "the puzzle") {
+    if let Some((judgement, cells)) = grid::conflict(first, search.box_size, "the puzzle") {
         // The placement may be a candidate that is about to be refused.
         let is_cured_without = |&cell: &usize| {
             let mut board = first.clone();
             board.cells[cell] = 0;
-            grid::conflict(&board, "").is_none()
+            grid::conflict(&board, search.box_size, "").is_none()
         };
         if !cells.iter().any(is_cured_without) {
             return judgement;
@@ -99,7 +100,7 @@ fn on_an_empty_board(search: &ShownSearch) -> Judgement {
     match filled[..] {
         [lone, next, ..]
             if is_corner(lone)
-                && are_peers(size, lone, next)
+                && are_peers(search.box_size, lone, next)
                 && (!is_corner(next) || lone == 0) =>
         {
             Judgement::passed()

@@ -4,6 +4,7 @@ mod closing;
 mod depth_first;
 mod dialogue;
 mod driver;
+mod example;
 mod generates;
 mod plant;
 mod rejects;
@@ -16,9 +17,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::boards::{Board, Recorder};
-use super::{LARGEST_BOARD, grid};
+use super::{LARGEST_BOARD, check_needs_no_boxes, grid};
 use crate::error::{Result, bail};
 use crate::outcome::{Judgement, failure};
+use crate::puzzles::Variant;
 use crate::reason::Reason;
 use crate::rules::SearchShape;
 use crate::runner::{Ending, Limits, RunResult, SIGABRT, TERMINAL_COLUMNS, TERMINAL_ROWS};
@@ -52,8 +54,21 @@ pub enum Aspect {
 }
 
 impl Driver {
-    pub fn check_input(&self, input: &[u8]) -> Result<()> {
-        let problem = match (self.aspect, BoardRequest::read(input)?.valid()) {
+    pub fn judge_example(
+        &self,
+        variant: &Variant,
+        input: &[u8],
+        printed: &[u8],
+    ) -> Result<Judgement> {
+        example::judge(input, variant, printed)
+    }
+
+    pub fn check_input(&self, variant: &Variant, input: &[u8]) -> Result<()> {
+        let request = BoardRequest::read(input, variant)?;
+        if request.box_size.is_none() && !matches!(self.aspect, None | Some(Aspect::Rejects)) {
+            check_needs_no_boxes(usize::try_from(request.size).unwrap_or(0))?;
+        }
+        let problem = match (self.aspect, request.valid()) {
             (Some(Aspect::Rejects), Some(_)) => "there is nothing to reject in this input",
             (None | Some(Aspect::Rejects), None) => return Ok(()),
             (_, None) => "only `check = \"rejects\"` can be asked of a bad size or count",

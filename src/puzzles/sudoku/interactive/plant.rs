@@ -2,18 +2,20 @@
 
 use crate::puzzles::sudoku::are_peers;
 use crate::reference;
+use crate::reference::sudoku::BoxSize;
 
 const TRIES: u64 = 40;
 /// Far inside any fair limit, even for a program that shows every candidate.
 const MOST_PLACEMENTS: usize = 600;
 
 /// A puzzle that a plain search solves soon, and if possible not without backing up.
-pub fn puzzle_to_plant(size: usize, empty: usize, seed: u64) -> Option<Vec<u8>> {
-    let puzzles = (0..TRIES)
-        .filter_map(|attempt| reference::sudoku::generate(size, empty, seed.wrapping_add(attempt)));
+pub fn puzzle_to_plant(box_size: BoxSize, empty: usize, seed: u64) -> Option<Vec<u8>> {
+    let puzzles = (0..TRIES).filter_map(|attempt| {
+        reference::sudoku::generate(box_size, empty, seed.wrapping_add(attempt))
+    });
     let mut easy = puzzles.filter_map(|puzzle| {
         let mut placements = 0;
-        fill(size, &mut puzzle.clone(), &mut placements).then_some((puzzle, placements))
+        fill(box_size, &mut puzzle.clone(), &mut placements).then_some((puzzle, placements))
     });
     let first = easy.next()?;
     let needs_backing_up = |(_, placements): &(Vec<u8>, usize)| *placements > empty + 10;
@@ -23,14 +25,14 @@ pub fn puzzle_to_plant(size: usize, empty: usize, seed: u64) -> Option<Vec<u8>> 
 }
 
 /// The search that most students write: the first empty cell, the smallest value.
-fn fill(size: usize, cells: &mut [u8], placements: &mut usize) -> bool {
+fn fill(box_size: BoxSize, cells: &mut [u8], placements: &mut usize) -> bool {
     let Some(cell) = cells.iter().position(|&value| value == 0) else { return true };
-    let peers = (0..cells.len()).filter(|&other| are_peers(size, cell, other));
+    let peers = (0..cells.len()).filter(|&other| are_peers(box_size, cell, other));
     let taken: Vec<u8> = peers.map(|other| cells[other]).collect();
-    for value in (1..=size as u8).filter(|value| !taken.contains(value)) {
+    for value in (1..=box_size.board_size() as u8).filter(|value| !taken.contains(value)) {
         *placements += 1;
         cells[cell] = value;
-        if *placements <= MOST_PLACEMENTS && fill(size, cells, placements) {
+        if *placements <= MOST_PLACEMENTS && fill(box_size, cells, placements) {
             return true;
         }
     }

@@ -1,6 +1,8 @@
 //! What an interactive program is asked for.
 
 use crate::error::{Result, error};
+use crate::puzzles::Variant;
+use crate::reference::sudoku::BoxSize;
 use crate::text;
 
 /// The size and the number of empty cells that a Sudoku program is asked for.
@@ -8,14 +10,19 @@ use crate::text;
 pub struct BoardRequest {
     pub size: i64,
     pub empty: i64,
+    /// `None` if no board has that size.
+    pub box_size: Option<BoxSize>,
 }
 
 impl BoardRequest {
-    pub fn read(input: &[u8]) -> Result<Self> {
+    pub fn read(input: &[u8], variant: &Variant) -> Result<Self> {
         let text = text::decode(input);
         let numbers: Result<Vec<i64>, _> = text.split_whitespace().map(str::parse).collect();
         match numbers.as_deref() {
-            Ok(&[size, empty]) => Ok(Self { size, empty }),
+            Ok(&[size, empty]) => {
+                let box_size = usize::try_from(size).ok().and_then(|size| variant.box_of(size));
+                Ok(Self { size, empty, box_size })
+            }
             _ => {
                 Err(error!(Suite, "a Sudoku case's input is two whole numbers: a size and a count"))
             }
@@ -23,7 +30,7 @@ impl BoardRequest {
     }
 
     pub fn valid_size(self) -> Option<usize> {
-        usize::try_from(self.size).ok().filter(|&size| size > 0 && size.isqrt().pow(2) == size)
+        self.box_size.map(BoxSize::board_size)
     }
 
     pub fn valid(self) -> Option<(usize, usize)> {

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::shown::ShownSearch;
+use crate::puzzles::sudoku::are_peers;
 use crate::puzzles::sudoku::boards::Board;
 use crate::puzzles::sudoku::grid::{changed_givens, empty_cells};
-use crate::puzzles::sudoku::{are_peers, units_of};
+use crate::reference::sudoku::BoxSize;
 
 /// A depth-first search rewrites a cell only while it is within a level or two of that cell. One
 /// that goes on rewriting it at this many levels, without ever backing up, is sweeping.
@@ -70,7 +71,13 @@ pub fn guesses(search: &ShownSearch) -> usize {
             && changed_givens(pair[0], pair[1]).is_empty();
         let mut cells = pair[0].cells.iter().zip(&pair[1].cells);
         let cell = cells.position(|(old, new)| old != new).filter(|_| is_step)?;
-        Some(usize::from(!is_forced(pair[0], cell, pair[1].cells[cell], looks_around)))
+        Some(usize::from(!is_forced(
+            pair[0],
+            search.box_size,
+            cell,
+            pair[1].cells[cell],
+            looks_around,
+        )))
     });
     // Nearly any guess will do on a board that is mostly empty.
     let is_tight = empty_cells(search.first()) * 2 <= search.first().cells.len();
@@ -78,15 +85,15 @@ pub fn guesses(search: &ShownSearch) -> usize {
 }
 
 /// Whether the cell can take no other value, or the value no other cell of some unit.
-fn is_forced(board: &Board, cell: usize, value: u8, looks_around: bool) -> bool {
+fn is_forced(board: &Board, box_size: BoxSize, cell: usize, value: u8, looks_around: bool) -> bool {
     let (size, cells) = (board.size, || 0..board.cells.len());
     let fits = |cell: usize, value: u8| {
         board.cells[cell] == 0
-            && cells().all(|other| board.cells[other] != value || !are_peers(size, cell, other))
+            && cells().all(|other| board.cells[other] != value || !are_peers(box_size, cell, other))
     };
     let is_only_place = |kind: usize| {
         let mut unit = cells().filter(|&other| {
-            other != cell && units_of(size, other)[kind] == units_of(size, cell)[kind]
+            other != cell && box_size.place_of(other)[kind] == box_size.place_of(cell)[kind]
         });
         unit.all(|other| !fits(other, value))
     };

@@ -6,8 +6,10 @@ use crate::puzzles::sudoku::boards::{Board, Frame};
 use crate::puzzles::sudoku::grid::{self, changed_givens, empty_cells, is_full};
 use crate::puzzles::sudoku::trailing_grid;
 use crate::reason::Reason;
+use crate::reference::sudoku::BoxSize;
 
 pub struct ShownSearch<'a> {
+    pub box_size: BoxSize,
     /// How many empty cells were asked for.
     pub empty: usize,
     /// From the first board of the search on. Never empty.
@@ -29,7 +31,8 @@ impl<'a> ShownSearch<'a> {
     /// `None` if the program showed no board.
     pub fn read(run: &'a Run, size: usize, empty: usize) -> Option<Self> {
         let reading = &run.transcript.reading;
-        let (frames, doubt_at_end) = trailing_grid::set_aside(&reading.frames);
+        let box_size = run.request.box_size?;
+        let (frames, doubt_at_end) = trailing_grid::set_aside(&reading.frames, box_size);
         let last = &frames.last()?.board;
         let start = start_of_search(frames, last, empty);
         let frames = &frames[start..];
@@ -48,6 +51,7 @@ impl<'a> ShownSearch<'a> {
             && fits(last).is_none();
         let record = record.filter(|_| !shows_another);
         Some(Self {
+            box_size,
             empty,
             frames,
             gap: reading.gap.and_then(|gap| Some(gap.checked_sub(start)?.min(frames.len()))),
@@ -77,7 +81,7 @@ impl<'a> ShownSearch<'a> {
 
     pub fn judge_last_board(&self) -> Judgement {
         let (puzzle, allowance) = self.puzzle();
-        let mut judgement = grid::solution(puzzle, allowance, self.last());
+        let mut judgement = grid::solution(puzzle, allowance, self.last(), self.box_size);
         if self.is_planted && judgement.has_reason(Reason::ChangedGiven) {
             judgement.message +=
                 " The grader swapped the puzzle that the generator returned for one of its own.";
