@@ -59,6 +59,7 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
             ));
         }
     }
+    blessing.problems.extend(grader.disagreement(assignment));
     blessing.problems.extend(unsteady_generators(grader, assignment));
     let (path, record) = (blessed::record_path(assignment), blessed::record(assignment)?);
     let is_needed = !record.is_empty()

@@ -101,6 +101,7 @@ impl<'a> Check<'a> {
         for (role, report) in &graded {
             problems.extend(fault(role, report).map(|fault| format!("{} {fault}", role.name())));
         }
+        problems.extend(grader.disagreement(assignment));
         problems.extend(super::bless::unsteady_generators(grader, assignment));
         let closest = closest_to_limit(&graded);
         if let Some((share, description)) = &closest

@@ -101,9 +101,33 @@ impl Case {
     /// Refuses an input that the driver or a check could not read.
     pub fn check_input(&self, stdin: &[u8]) -> Result<()> {
         match (&self.driver, self.puzzle_check()) {
-            (Driver::Puzzle(driver), _) => driver.check_input(stdin),
-            (_, Some(check)) => check.check_input(stdin),
+            (Driver::Puzzle(driver), _) => driver.check_input(&self.input.variant, stdin),
+            (_, Some(check)) => check.check_input(&self.input.variant, stdin),
             _ => Ok(()),
+        }
+    }
+
+    /// Judges its own expected output by its puzzle's rules.
+    pub fn judge_example(&self, stdin: &[u8]) -> Result<Judgement> {
+        let (variant, example) = (&self.input.variant, self.input.expected_output()?);
+        match (&self.driver, self.puzzle_check()) {
+            (Driver::Puzzle(driver), _) => driver.judge_example(variant, stdin, &example),
+            (_, Some(check)) => check.judge(variant, stdin, &example),
+            _ => Ok(Judgement::passed()),
+        }
+    }
+
+    /// A sentence that names the option under which the instructor's own answer would not fail so.
+    pub fn option_that_agrees(&self, stdin: &[u8], failure: &Judgement) -> Option<String> {
+        self.puzzle()?;
+        puzzles::option_that_agrees(self.puzzle_check(), &self.input.variant, stdin, failure)
+    }
+
+    /// The puzzle whose rules judge it.
+    pub fn puzzle(&self) -> Option<puzzles::Builtin> {
+        match &self.driver {
+            Driver::Puzzle(_) => Some(puzzles::Builtin::INTERACTIVE),
+            _ => self.puzzle_check().map(puzzles::Check::puzzle),
         }
     }
 
@@ -116,7 +140,7 @@ impl Case {
 
     /// Whether it takes any answer that obeys a puzzle's rules. The reference's is an example.
     pub fn is_puzzle(&self) -> bool {
-        matches!(self.driver, Driver::Puzzle(_)) || self.puzzle_check().is_some()
+        self.puzzle().is_some()
     }
 
     pub fn reads_expected_output(&self) -> bool {

@@ -135,7 +135,16 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
         stated: _, place: _, table: _, criterion: _, points: _, hidden: _,
     } = case;
     // `content` covers the data.
-    let Input { arguments, environment, files, generated, expected, is_verbatim, stdin: _ } = input;
+    let Input {
+        arguments,
+        environment,
+        files,
+        generated,
+        expected,
+        is_verbatim,
+        variant,
+        stdin: _,
+    } = input;
     let Expected { files: expected_files, exit_code, takes_any_exit_code, stderr, stdout: _ } =
         expected;
     let exit_code = (exit_code, takes_any_exit_code);
@@ -144,5 +153,8 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
     let is_seeded = generated.is_some() || matches!(driver, Driver::Puzzle(_));
     let seeds = is_seeded.then_some((grader.settings.seed, student));
     let given = (name, arguments, environment, generated, is_verbatim, file_names, content, seeds);
-    format!("{given:?}{:?}", (driver, checks, exit_code, limits, time_factors, stderr.is_some()))
+    format!(
+        "{given:?}{:?}",
+        (driver, checks, variant, exit_code, limits, time_factors, stderr.is_some())
+    )
 }

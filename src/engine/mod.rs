@@ -5,6 +5,7 @@ mod cache;
 mod case_runner;
 mod findings;
 mod inputs;
+mod other_rules;
 mod program;
 mod reference_check;
 mod replay;
@@ -145,6 +146,12 @@ impl<'a> Grader<'a> {
         self.reference_checks[&*assignment.name]
             .get_or_init(|| reference_check::check(self, assignment))
             .as_ref()
+    }
+
+    /// How the instructor's reference disagrees with a puzzle's judge, if it does.
+    pub fn disagreement(&self, assignment: &Assignment) -> Option<String> {
+        let has_puzzle = assignment.cases.iter().any(Case::is_puzzle);
+        has_puzzle.then(|| self.reference_failure(assignment)?.disagreement())?
     }
 
     /// Says why nobody can be graded, if some reference does not pass on this machine.

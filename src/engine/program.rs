@@ -25,6 +25,8 @@ pub struct BuiltProgram {
     pub notes: Notes,
     /// `None` if there is no source, or no grammar for it.
     pub outline: Option<Outline>,
+    /// A reference of our own, which is told each case's rules.
+    pub builtin: Option<Builtin>,
 }
 
 pub struct Prepared {
@@ -48,8 +50,13 @@ impl Prepared {
         notes: Notes,
         outline: Option<Outline>,
     ) -> Self {
-        let program =
-            BuiltProgram { runnable, language: language.map(String::from), notes, outline };
+        let program = BuiltProgram {
+            runnable,
+            language: language.map(String::from),
+            notes,
+            outline,
+            builtin: None,
+        };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
 
@@ -78,12 +85,12 @@ pub fn prepare(
         }
         (None, Some(Reference::Builtin(builtin))) => {
             let runnable = Runnable::own(&grader.builder, &builtin.command())?;
-            Ok(Prepared::ready(
-                runnable,
-                Some(Builtin::LANGUAGE),
-                Notes::default(),
-                Some(builtin.outline()),
-            ))
+            let (language, outline) = (Some(Builtin::LANGUAGE), Some(builtin.outline()));
+            let Prepared { build, program } =
+                Prepared::ready(runnable, language, Notes::default(), outline);
+            let program =
+                program.map(|program| BuiltProgram { builtin: Some(*builtin), ..program });
+            Ok(Prepared { build, program })
         }
         (None, None) => bail!(Suite, "{} names no `reference`", assignment.file.display()),
     }

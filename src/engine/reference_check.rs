@@ -3,7 +3,7 @@
 
 use super::assignment::AssignmentRun;
 use super::program::instructors_source;
-use super::{Grader, Settings, Task};
+use super::{Grader, Settings, Task, other_rules};
 use crate::build::own_identity;
 use crate::case::Case;
 use crate::error::{Error, Result, error};
@@ -21,19 +21,36 @@ pub struct ReferenceFailure {
     /// Fit for students: it quotes no source and no hidden case.
     summary: String,
     for_staff: String,
+    /// It follows other rules than the judge, so the machine is not to blame.
+    has_other_rules: bool,
 }
 
 impl ReferenceFailure {
+    fn of_rules(for_staff: String) -> Self {
+        let summary = "the reference solution and the judge follow different rules.".into();
+        Self { summary, for_staff, has_other_rules: true }
+    }
+
+    pub fn disagreement(&self) -> Option<String> {
+        self.has_other_rules.then(|| format!("{}\n    {}", self.summary, self.for_staff))
+    }
+
     pub fn to_judgement(&self) -> Judgement {
-        let advice = "Staff can see why with `grader run --reference --audience staff`.";
-        let mut judgement = Judgement::error(format!("{} {advice}", self.summary));
+        let command =
+            if self.has_other_rules { "check" } else { "run --reference --audience staff" };
+        let mut judgement = Judgement::error(format!(
+            "{} Staff can see why with `grader {command}`.",
+            self.summary
+        ));
         judgement.evidence.for_staff = Some(self.for_staff.clone());
         judgement
     }
 
     pub fn to_error(&self, assignment: &Assignment) -> Error {
         let detail = self.for_staff.replace('\n', "\n  ");
-        error!(Host, "nobody was graded for {}: {}\n  {detail}", assignment.name, self.summary)
+        let message =
+            format!("nobody was graded for {}: {}\n  {detail}", assignment.name, self.summary);
+        if self.has_other_rules { error!(Suite, "{message}") } else { error!(Host, "{message}") }
     }
 }
 
@@ -53,7 +70,13 @@ pub fn check(grader: &Grader, assignment: &Assignment) -> Option<ReferenceFailur
         return None;
     }
     let task = Task { shrinks: false, ..Task::new(None, grader.settings.jobs) };
-    let failure = failure(&AssignmentRun::new(grader, assignment, task).record(), &cases);
+    let record = AssignmentRun::new(grader, assignment, task).record();
+    let outcomes =
+        cases.iter().filter_map(|&case| Some((case, &record.cases.get(&case.name)?.judgement)));
+    let failed: Vec<_> = outcomes.filter(|(_, judgement)| is_failure(judgement)).collect();
+    let failure = other_rules::of_reference(grader, assignment, &failed)
+        .map(ReferenceFailure::of_rules)
+        .or_else(|| failure(&record, &failed, cases.len()));
     if let (None, Some(mark)) = (&failure, mark) {
         // A cache that cannot be written only costs time.
         let _: Result<()> = files::write(&mark, "");
@@ -76,10 +99,11 @@ fn key(
     key.to_hex()
 }
 
-fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailure> {
-    let outcomes =
-        cases.iter().filter_map(|case| Some((case, &record.cases.get(&case.name)?.judgement)));
-    let failed: Vec<_> = outcomes.filter(|(_, judgement)| is_failure(judgement)).collect();
+fn failure(
+    record: &AssignmentRecord,
+    failed: &[(&Case, &Judgement)],
+    count: usize,
+) -> Option<ReferenceFailure> {
     // A case that was skipped says less than the one that caused it.
     let (case, judgement) =
         failed.iter().min_by_key(|(_, each)| each.verdict == Verdict::NotRun)?;
@@ -88,7 +112,7 @@ fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailur
         let shown =
             [&evidence.difference, &evidence.stderr, &evidence.for_staff].into_iter().flatten();
         let lines = [format!("{}: case `{}`: {}", case.place, case.name, judgement.message)];
-        let what = format!("fails {} of its {} cases", failed.len(), cases.len());
+        let what = format!("fails {} of its {count} cases", failed.len());
         (what, Vec::from_iter(lines.into_iter().chain(shown.cloned())).join("\n"))
     } else {
         (
@@ -99,7 +123,7 @@ fn failure(record: &AssignmentRecord, cases: &[&Case]) -> Option<ReferenceFailur
     let lack =
         missing_dependency(&detail).map(|lack| format!(", which lacks {lack}")).unwrap_or_default();
     let summary = format!("the reference solution {what} on this machine{lack}.");
-    Some(ReferenceFailure { summary, for_staff: detail.trim().to_owned() })
+    Some(ReferenceFailure { summary, for_staff: detail.trim().to_owned(), has_other_rules: false })
 }
 
 /// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.

@@ -112,7 +112,9 @@ impl Session for CaseSession<'_, '_> {
             channel: self.has_harness(),
         };
         let folder = place.program_folder.as_deref();
-        let run = self.runner.sandboxed.run_from(folder, &input.arguments, request, streams);
+        let flags = self.runner.program.builtin.map(|builtin| builtin.flags(&input.variant));
+        let arguments = [input.arguments.clone(), flags.unwrap_or_default()].concat();
+        let run = self.runner.sandboxed.run_from(folder, &arguments, request, streams);
         let met = &mut self.runner.met;
         met.was_disturbed |= is_disturbed(&run);
         met.was_hurried |= run.as_ref().is_ok_and(|run| run.hurried);

@@ -46,7 +46,7 @@ impl Search<'_, '_> {
     /// Moves to the first smaller input that fails, for as long as there is one.
     fn descend(&mut self, case: &Case, mut input: Vec<u8>, puzzle: puzzles::Check) {
         while let Some(smaller) = puzzle
-            .smaller(&input)
+            .smaller(&case.input.variant, &input)
             .into_iter()
             .find(|candidate| self.fails(case, candidate.as_bytes()))
         {

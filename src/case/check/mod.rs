@@ -81,7 +81,7 @@ impl Check {
             Self::Contains(contains) => patterns::contains(contains, printed),
             Self::NoOutput => patterns::silence(printed),
             Self::Checker(checker) => checker.judge(input, printed, tools)?,
-            Self::Puzzle(check) => check.judge(&input.stdin()?, printed)?,
+            Self::Puzzle(check) => check.judge(&input.variant, &input.stdin()?, printed)?,
             Self::Stderr(comparison) => return side_output::stderr(comparison, input, run),
             Self::Files(comparison) => return side_output::files(comparison, input, run),
         };

@@ -45,9 +45,12 @@ impl Driver {
             Self::Keyboard(keyboard) => keyboard.observe(input, session),
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
             Self::Interactor(interactor) => interactor::observe(interactor, input, session, tools),
-            Self::Puzzle(driver) => {
-                driver.observe(&input.stdin()?, input.expected.needs_exit(), session)
-            }
+            Self::Puzzle(driver) => driver.observe(
+                &input.variant,
+                &input.stdin()?,
+                input.expected.needs_exit(),
+                session,
+            ),
         }
     }
 

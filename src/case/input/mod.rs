@@ -13,6 +13,7 @@ pub use generated::{Generated, Generator};
 use crate::error::Result;
 use crate::outcome::{self, Judgement};
 use crate::paths::extension;
+use crate::puzzles::Variant;
 use crate::runner::{Ending, Limits, RunResult};
 use crate::text;
 
@@ -28,6 +29,8 @@ pub struct Input {
     pub expected: Expected,
     /// Every byte of its data counts, so none of it is read as text.
     pub is_verbatim: bool,
+    /// The rules that it follows, if it is a puzzle.
+    pub variant: Variant,
 }
 
 #[derive(Clone, Debug, Default)]
