@@ -129,10 +129,10 @@ fn cryptarithm_faults_shrink_to_four_letters() {
     let rows = [
         ("drops-leading-zeros.cpp", "a-bcd-ef"),
         ("ignores-last-carry.cpp", "ab-cd-e"),
-        ("prints-every-answer.cpp", "two-two-four"),
-        ("rejects-duplicates-late.cpp", "send-more-money"),
-        ("shares-digits.c", "send-more-money"),
-        ("converts-letters-crash.cpp", "send-more-money"),
+        ("prints-every-answer.cpp", "zz-qy-ajj"),
+        ("rejects-duplicates-late.cpp", "abb-aba-ccd"),
+        ("shares-digits.c", "eat-that-apple"),
+        ("converts-letters-crash.cpp", "eat-that-apple"),
         ("keeps-repeated-letters.cpp", "cross-roads-danger"),
     ];
     for (name, case) in rows {
@@ -144,6 +144,25 @@ fn cryptarithm_faults_shrink_to_four_letters() {
             ('A'..='Z').filter(|&letter| smaller.contains(letter)).count() <= 4,
             "{name}: {smaller}"
         );
+    }
+}
+
+#[test]
+fn one_cryptarithm_fault_costs_one_criterion() {
+    // The quick cases of each criterion.
+    let names = ["to-go-out", "me-me-bee", "drawn-[12]", "aab-*", "boo-*", "zz-*", "aa-bb-cd"];
+    let flags = names.map(|name| format!("--case {name}")).join(" ");
+    let rows = [
+        ("drops-leading-zeros.cpp", "leading-zeros"),
+        ("prints-every-answer.cpp", "one-solution"),
+        ("rejects-duplicates-late.cpp", "unique-digits"),
+    ];
+    for (name, criterion) in rows {
+        let report = sample("cryptarithm", name, &flags);
+        let failed = cases(&report).iter().filter(|case| case["verdict"] != "passed");
+        let mut criteria: Vec<&Value> = failed.map(|case| &case["criterion"]).collect();
+        criteria.dedup();
+        assert_eq!(criteria, [criterion], "{name}");
     }
 }
 
