@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::summary::{Class, FORMAT, Row};
 use super::written::Written;
 use crate::engine::Results;
-use crate::error::{Fault, Result, bail, error};
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{self, File, unwritable};
 use crate::hash::Fingerprint;
 use crate::paths::as_file_name;
@@ -345,7 +345,7 @@ impl Folder {
     }
 }
 
-fn not_ours(path: &Path) -> crate::error::Error {
+fn not_ours(path: &Path) -> Error {
     let path = path.display();
     error!(
         Usage,

@@ -16,7 +16,7 @@ use crate::error::{Result, bail, error};
 use crate::files;
 use crate::question::Question;
 use crate::score::{Override, Rubric, Setup};
-use crate::text::{short_list, visible};
+use crate::text::{one_line, short_list};
 
 const MOST_NAMED: usize = 10;
 
@@ -78,7 +78,7 @@ impl<'a> Merge<'a> {
             error!(
                 Usage,
                 "what {shown} holds for {} is damaged: run `grader class` on it again",
-                visible(&first.id)
+                one_line(&first.id)
             )
         };
         let record = shard.record(first).ok_or_else(damaged)?;
@@ -115,7 +115,7 @@ impl<'a> Merge<'a> {
                 bail!(
                     Usage,
                     "the overrides for {} need their work run again: grade {} again with them",
-                    visible(&rows.1[0].id),
+                    one_line(&rows.1[0].id),
                     shard.display()
                 );
             }
@@ -189,7 +189,7 @@ impl<'a> Merge<'a> {
             work::check_same_person(&kept, &own.entry, || own.version.work.clone())?;
             let is_replaced = (is_older && own.version.work != kept.version.work)
                 || kept.supersedes(&own.entry, || own.version.clone(), &own.version.source);
-            newer.extend(is_replaced.then(|| visible(id)));
+            newer.extend(is_replaced.then(|| one_line(id)));
         }
         let shown = folder.path.display();
         if !newer.is_empty() {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::origin::Origin;
 use super::pages::Graded;
 use super::people::Student;
+use crate::identity::Id;
 use crate::points::{Score, Total};
 use crate::question::Question;
 use crate::reason::Reason;
@@ -104,6 +105,8 @@ pub struct Row {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    #[serde(default)]
+    pub ids: Vec<Id>,
     pub folder: String,
     pub status: Status,
     pub score: Option<Score>,
@@ -214,6 +217,7 @@ impl Row {
             id: student.id.clone(),
             name: student.name.clone(),
             aliases: student.aliases.clone(),
+            ids: student.ids.clone(),
             folder: student.folder.clone(),
             status: Status::of(report),
             score: total.score(),
@@ -248,8 +252,8 @@ impl Row {
     }
 
     pub(super) fn student(&self) -> Student {
-        let Self { id, name, aliases, folder, .. } = self.clone();
-        Student { id, name, aliases, folder }
+        let Self { id, name, aliases, ids, folder, .. } = self.clone();
+        Student { id, name, aliases, ids, folder }
     }
 
     /// The name, or the id where there is none, made safe to show.

@@ -8,12 +8,13 @@ use super::folder::{Folder, Places, WORK};
 use super::people::{Student, Team};
 use super::summary::Row;
 use crate::download::{Download, Entry, Kept, Version};
-use crate::error::{Result, bail, error};
+use crate::error::{Error, Result, bail, error};
 use crate::files::{self, File};
 use crate::hash::Fingerprint;
+use crate::identity::Kind;
 use crate::paths::as_file_name;
 use crate::submission::Submission;
-use crate::text::{short_list, suggest, visible};
+use crate::text::{one_line, short_list, suggest};
 
 const LONGEST_NAME: usize = 60;
 const MOST_NAMED: usize = 10;
@@ -76,16 +77,15 @@ pub struct EarlierWork<'a> {
 }
 
 impl EarlierWork<'_> {
+    /// A student's name for a piece of work removes just that piece, and any other all of theirs.
     fn is_removed(&self, id: &str) -> bool {
-        let is_theirs = |row: &Row| {
-            self.removed.iter().any(|removed| row.student().is_known_as(removed))
-                && (row.id == id
-                    || (row.entries.iter().any(|entry| entry == id)
-                        && row.aliases.iter().any(|alias| alias == id)))
+        let is_theirs = |row: &Row, removed: &String| {
+            !row.entries.contains(removed)
+                && row.student().is_known_as(removed)
+                && row.student().is_known_as(id)
         };
-        !self.removed.is_empty()
-            && (self.removed.iter().any(|removed| removed == id)
-                || self.earlier.rows().iter().any(is_theirs))
+        let rows = self.earlier.rows();
+        self.removed.iter().any(|it| it == id || rows.iter().any(|row| is_theirs(row, it)))
     }
 
     /// Each kept piece of work that can be read, with its place, and the places of those that cannot.
@@ -184,7 +184,7 @@ impl EarlierWork<'_> {
                 && !row.adjustments.iter().any(|each| each.starts_with("late"));
             let submission = self.as_graded(row)?.filter(|_| is_plain);
             if let Some((submission, work)) = submission.zip(row.work.clone()) {
-                let entry = Entry::of(&row.id, &row.name, &row.aliases);
+                let entry = Entry::of(&row.id, &row.name, &row.aliases, &row.ids);
                 let version = Version { source: String::new(), work };
                 keep(self.folder, Kept { entry, version, submission, ..Kept::default() }, None)?;
                 has_recovered = true;
@@ -258,11 +258,18 @@ fn sharing(row: &Row) -> Option<&String> {
     row.notes.iter().find(|note| note.starts_with("Shared by "))
 }
 
-/// An LMS numbers people afresh in each course.
+/// Moodle numbers people afresh for each assignment, and a folder's name may be such a number by chance.
 pub fn check_same_person(kept: &Kept, entry: &Entry, work: impl FnOnce() -> String) -> Result<()> {
     let (id, then, now) = (&entry.id, &kept.entry.name, &entry.name);
-    if !then.is_empty() && !now.is_empty() && then != now && work() != kept.version.work {
-        let [id, then, now] = [id, then, now].map(visible);
+    let is_renamed = !then.is_empty() && !now.is_empty() && then != now;
+    let inner_kind = |entry: &Entry| {
+        let mut kinds = entry.ids.iter().map(|id| id.kind);
+        kinds.find(|kind| [Kind::MoodleParticipant, Kind::BrightspaceUser].contains(kind))
+    };
+    let is_other_kind = then != now && inner_kind(&kept.entry) != inner_kind(entry);
+    if (is_renamed || is_other_kind) && work() != kept.version.work {
+        let [id, then, now] = [id, then, now]
+            .map(|it| if it.is_empty() { "a folder's name".into() } else { one_line(it) });
         bail!(
             Usage,
             "{id} is {then} in these results, and {now} in this download: choose another --out, or if they are one person, say --remove {id}"
@@ -271,11 +278,11 @@ pub fn check_same_person(kept: &Kept, entry: &Entry, work: impl FnOnce() -> Stri
     Ok(())
 }
 
-fn lost(folder: &Folder, ids: impl IntoIterator<Item = impl AsRef<str>>) -> crate::error::Error {
+fn lost(folder: &Folder, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
     error!(
         Usage,
         "{} had work that would be lost, from {}: give a download that has it, or say --remove for each",
         folder.path.display(),
-        short_list(ids.into_iter().map(|id| visible(id.as_ref())), MOST_NAMED)
+        short_list(ids.into_iter().map(|id| one_line(id.as_ref())), MOST_NAMED)
     )
 }

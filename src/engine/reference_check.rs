@@ -20,6 +20,8 @@ use crate::verdict::Verdict;
 pub struct ReferenceFailure {
     /// Fit for students: it quotes no source and no hidden case.
     summary: String,
+    /// What the machine lacks, if that is why. The name comes from the reference's source.
+    lack: String,
     for_staff: String,
     /// It follows other rules than the judge, so the machine is not to blame.
     has_other_rules: bool,
@@ -27,29 +29,33 @@ pub struct ReferenceFailure {
 
 impl ReferenceFailure {
     fn of_rules(for_staff: String) -> Self {
-        let summary = "the reference solution and the judge follow different rules.".into();
-        Self { summary, for_staff, has_other_rules: true }
+        let summary = "the reference solution and the judge follow different rules".into();
+        Self { summary, lack: String::new(), for_staff, has_other_rules: true }
     }
 
     pub fn disagreement(&self) -> Option<String> {
-        self.has_other_rules.then(|| format!("{}\n    {}", self.summary, self.for_staff))
+        self.has_other_rules.then(|| format!("{}.\n    {}", self.summary, self.for_staff))
     }
 
     pub fn to_judgement(&self) -> Judgement {
         let command =
             if self.has_other_rules { "check" } else { "run --reference --audience staff" };
-        let mut judgement = Judgement::error(format!(
-            "{} Staff can see why with `grader {command}`.",
-            self.summary
-        ));
+        let advice = format!("Staff can see why with `grader {command}`.");
+        let Self { summary, lack, .. } = self;
+        let mut judgement = Judgement::error(&format!("{summary}{lack}. {advice}"));
+        // A tool is the machine's, where a header or a module may be the instructor's own.
+        let lack = if lack.contains("the tool `") { lack.as_str() } else { "" };
+        let told = Judgement::error(&format!("{summary}{lack}. {advice}"));
+        judgement.evidence.for_student = Some(told.message);
         judgement.evidence.for_staff = Some(self.for_staff.clone());
         judgement
     }
 
     pub fn to_error(&self, assignment: &Assignment) -> Error {
         let detail = self.for_staff.replace('\n', "\n  ");
+        let Self { summary, lack, .. } = self;
         let message =
-            format!("nobody was graded for {}: {}\n  {detail}", assignment.name, self.summary);
+            format!("nobody was graded for {}: {summary}{lack}.\n  {detail}", assignment.name);
         if self.has_other_rules { error!(Suite, "{message}") } else { error!(Host, "{message}") }
     }
 }
@@ -117,13 +123,18 @@ fn failure(
     } else {
         (
             "does not build".to_owned(),
-            format!("{}\n{}", record.build.message, clip(&record.build.log, 20)),
+            format!("{}\n{}", record.build.message, clip(record.build.full_log(), 20)),
         )
     };
     let lack =
         missing_dependency(&detail).map(|lack| format!(", which lacks {lack}")).unwrap_or_default();
-    let summary = format!("the reference solution {what} on this machine{lack}.");
-    Some(ReferenceFailure { summary, for_staff: detail.trim().to_owned(), has_other_rules: false })
+    let summary = format!("the reference solution {what} on this machine");
+    Some(ReferenceFailure {
+        summary,
+        lack,
+        for_staff: detail.trim().to_owned(),
+        has_other_rules: false,
+    })
 }
 
 /// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.

@@ -11,7 +11,7 @@ mod variant;
 use std::ops::RangeInclusive;
 
 pub use disagreement::option_that_agrees;
-pub use reference::{Builtin, ReferenceArguments};
+pub use reference::{Builtin, ReferenceArguments, SOURCE as REFERENCE_SOURCE};
 pub use sudoku::interactive::{Aspect, Driver};
 pub use variant::Variant;
 

@@ -12,7 +12,7 @@ use crate::reference::sudoku::{BoxSize, Display, Options};
 use crate::reference::{cryptarithm, sudoku};
 use crate::syntax::{Grammar, Outline};
 
-static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
+pub static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
 
 /// A reference solver that is part of the grader.
 #[derive(

@@ -7,6 +7,7 @@ mod fill;
 mod grade_heading;
 mod gradebook;
 mod headings;
+mod id_columns;
 mod marks;
 mod matching;
 mod numbers;
@@ -30,6 +31,7 @@ pub use roster::Roster;
 pub use scores::{TypedScore, read_scores};
 pub use write::{as_text_cell, write_csv};
 
+use crate::identity::Id;
 use crate::points::Points;
 
 /// One student's result, on its way into a gradebook.
@@ -37,6 +39,7 @@ pub struct Grade<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub aliases: &'a [String],
+    pub ids: &'a [Id],
     /// We have no work of theirs, so they get 0.
     pub is_missing: bool,
     /// Of full marks, which it may pass, for each of [`Gradebook::parts`]. With none, the cell stays.

@@ -152,7 +152,8 @@ fn only_the_student_whom_an_extension_names_reads_why() {
         ("in/Sum_ada_attempt_2027-01-03-10-00-00_sum.sh", RIGHT),
     ]);
     decide(&folder, &["student = 'bo'; extra_days = 2; reason = 'In hospital.'"]);
-    folder.grader(&format!("{CLASS} --roster roster.csv")).exits(0);
+    folder.grader(&format!("{CLASS} --roster roster.csv --groups teams")).exits(0);
+    folder.grader(CLASS).exits(0);
     assert_eq!(grades(&folder), ["ada 10 graded", "bo 10 graded"]);
     assert_eq!(folder.files_with("out/feedback/ada", "hospital").len(), 0);
     assert_eq!(folder.files_with("out/feedback/bo", "hospital").len(), 2);

@@ -1,0 +1,139 @@
+//! What a run grades from: what its command names, and else what the folder remembers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::overrides::real_path;
+use super::people::{self, Groups, Team};
+use super::summary::Class;
+use super::work::{EarlierWork, Present};
+use crate::download::{Download, Unplaced};
+use crate::error::Result;
+use crate::files;
+use crate::paths::file_stem;
+use crate::question::Question;
+use crate::sheet::Roster;
+use crate::suite::Suite;
+
+/// What a command names.
+pub struct Named<'a> {
+    pub submissions: &'a Path,
+    pub roster: Option<&'a Path>,
+    pub groups: Option<Groups>,
+    pub overrides: &'a [PathBuf],
+    pub gradebook: Option<&'a Path>,
+    /// A shard is just its part of what is named, or shards would not fit together.
+    pub is_shard: bool,
+}
+
+pub struct Sources {
+    /// With the work that earlier downloads brought.
+    pub download: Download,
+    /// The download's real path.
+    pub source: String,
+    pub overrides: Vec<PathBuf>,
+    /// The staff's own files, which are no student's work and which no program may read.
+    pub private: Vec<PathBuf>,
+    pub roster_bytes: Option<Vec<u8>>,
+    roster: Option<Roster>,
+    groups: Option<Groups>,
+    unplaced: BTreeMap<String, Vec<Unplaced>>,
+    /// About files of overrides that are gone.
+    gone: Vec<Question>,
+    assignments: usize,
+}
+
+/// Who is in the class, and what is in doubt about that.
+pub struct People<'a> {
+    pub teams: Vec<Team<'a>>,
+    questions: Vec<Question>,
+    warnings: Vec<String>,
+}
+
+impl Sources {
+    pub fn open(named: &Named, suite: &Suite, kept: &EarlierWork) -> Result<Self> {
+        let EarlierWork { folder, earlier, .. } = *kept;
+        let last = earlier.last_run().filter(|_| !named.is_shard).map(|class| &class.origin);
+        let roster = match named.roster {
+            None if last.is_some() => earlier.roster(folder)?,
+            given => given.map(Path::to_owned),
+        };
+        let (overrides, gone) = match named.overrides {
+            [] if last.is_some() => earlier.overrides(),
+            given => (given.to_vec(), Vec::new()),
+        };
+        let own = [&folder.path].into_iter().chain(&roster).chain(&overrides).map(PathBuf::as_path);
+        let mut private = Vec::from_iter(own.chain(named.gradebook).flat_map(Path::canonicalize));
+        let suites = suite.own_paths.iter().cloned().chain(suite.path.canonicalize());
+        let mut excluded = Vec::from_iter(suites.chain(private.clone()));
+        excluded.sort();
+        private.push(named.submissions.into());
+
+        let mut sources = Self {
+            roster: roster.as_deref().map(Roster::read).transpose()?,
+            roster_bytes: roster.as_deref().map(files::read).transpose()?,
+            download: Download::open(named.submissions, &excluded)?,
+            source: real_path(named.submissions),
+            groups: named.groups.or(last.and_then(|origin| origin.groups)),
+            unplaced: last.map(|origin| origin.unplaced.clone()).unwrap_or_default(),
+            assignments: suite.signs.len(),
+            overrides,
+            private,
+            gone,
+        };
+        sources.carry_unplaced();
+        if !named.is_shard {
+            kept.add_to(&mut sources.download, &sources.source)?;
+            if last.is_some() && kept.recover(&Present::of(&sources.people()?.teams))? {
+                kept.add_to(&mut sources.download, &sources.source)?;
+            }
+        }
+        Ok(sources)
+    }
+
+    /// A file of an earlier download stays in doubt until it is gone, or comes in as someone's work.
+    fn carry_unplaced(&mut self) {
+        self.unplaced.remove(&self.source);
+        for (source, files) in &mut self.unplaced {
+            let (source, entries) = (Path::new(source), &self.download.entries);
+            files.retain(|file| {
+                (source.is_file() || source.join(&file.path).exists())
+                    && entries.iter().all(|entry| entry.id != file_stem(&file.path))
+            });
+        }
+        let own =
+            Vec::from_iter(self.download.unplaced.iter().filter(|it| it.may_be_work).cloned());
+        for (source, files) in &self.unplaced {
+            let within = |file: &Unplaced| Unplaced {
+                path: format!("{source}/{}", file.path),
+                ..file.clone()
+            };
+            self.download.unplaced.extend(files.iter().map(within));
+        }
+        self.unplaced.insert(self.source.clone(), own);
+        self.unplaced.retain(|_, files| !files.is_empty());
+    }
+
+    pub fn people(&self) -> Result<People<'_>> {
+        let Download { entries, unplaced, .. } = &self.download;
+        let (members, mut warnings) = (self.roster.as_ref().map(|it| &it.members[..]), Vec::new());
+        let (teams, questions) = people::teams(
+            entries,
+            unplaced,
+            members,
+            self.groups,
+            self.assignments,
+            &mut warnings,
+        )?;
+        Ok(People { teams, questions, warnings })
+    }
+
+    /// Notes in the class what the next run goes on from, and what is in doubt.
+    pub fn note(&self, people: &People, class: &mut Class) {
+        class.warnings.extend_from_slice(&people.warnings);
+        class.questions = [&people.questions[..], &self.gone].concat();
+        let origin = &mut class.origin;
+        (origin.groups, origin.unplaced) = (self.groups, self.unplaced.clone());
+        (origin.warnings, origin.questions) = (class.warnings.clone(), people.questions.clone());
+    }
+}
