@@ -181,7 +181,7 @@ impl JudgeTable {
     }
 
     /// The same for the options of `sudoku`, which some of its checks ignore.
-    pub fn check_sudoku_options(&self, check: Option<Aspect>) -> Result<()> {
+    pub fn check_driver_options(&self, check: Option<Aspect>) -> Result<()> {
         if self.plant == Some(true) && check == Some(Aspect::Rejects) {
             bail!(Suite, "`plant` is ignored by `check = \"rejects\"`, which has no puzzle");
         } else if self.explicit_nodes == Some(true)

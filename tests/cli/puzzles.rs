@@ -150,7 +150,7 @@ fn cryptarithm_faults_shrink_to_four_letters() {
 #[test]
 fn one_cryptarithm_fault_costs_one_criterion() {
     // The quick cases of each criterion.
-    let names = ["to-go-out", "me-me-bee", "drawn-[12]", "aab-*", "boo-*", "zz-*", "aa-bb-cd"];
+    let names = ["to-go-out", "me-me-bee", "drawn-[12]", "abb-*", "boo-*", "zz-*", "aa-bb-cd"];
     let flags = names.map(|name| format!("--case {name}")).join(" ");
     let rows = [
         ("drops-leading-zeros.cpp", "leading-zeros"),

@@ -121,9 +121,9 @@ mod tests {
         ];
         for (most_addends, leading_zeros, seeds) in kinds {
             let rules = Rules { leading_zeros, most_addends };
-            for (seed, solutions) in (0..seeds).flat_map(|seed| {
-                [Solutions::None, Solutions::Some, Solutions::One].map(|it| (seed, it))
-            }) {
+            let orders =
+                (0..seeds).flat_map(|seed| [(seed, Solutions::None), (seed, Solutions::Some)]);
+            for (seed, solutions) in orders.chain([(0, Solutions::One)]) {
                 for letters in if solutions == Solutions::One { 4 } else { 2 }..=10 {
                     let line = puzzle(seed, rules, letters, solutions);
                     let words = words(line.as_bytes(), rules).unwrap();

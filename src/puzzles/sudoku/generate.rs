@@ -7,7 +7,7 @@ use crate::reference;
 use crate::reference::sudoku::BoxSize;
 
 /// Above this, proving that a spoilt board has no solution may take very long.
-pub const LARGEST_BOARD: usize = 16;
+pub const LARGEST_BOARD: usize = 12;
 
 /// Rows of numbers. One that has no solution shows no conflict, unless it is too full to hide one.
 pub fn puzzle(seed: u64, box_size: BoxSize, empty: usize, solvable: bool) -> String {

@@ -32,7 +32,7 @@ impl Reader<'_> {
         if let Some(own) = &table.judge
             && !self.layer.file.case.iter().any(has_own_check)
         {
-            self.problems.take(&self.place(own), own.check_sudoku_options(defaults.judge.check));
+            self.problems.take(&self.place(own), own.check_driver_options(defaults.judge.check));
         }
         defaults
     }

@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         let judge_place = table.judge.as_ref().or(self.layer.file.judge.as_ref());
         let judge_place = judge_place.map_or_else(|| self.place(table), |judge| self.place(judge));
         if let Some(own) = &table.judge {
-            self.problems.take(&judge_place, own.check_sudoku_options(judge.check));
+            self.problems.take(&judge_place, own.check_driver_options(judge.check));
         }
         // What is wrong with it has been said where it is written.
         let variant = judge.variant().ok();

@@ -12,6 +12,7 @@ use crate::verdict::Verdict;
 pub fn judge(run: &Run) -> Judgement {
     let (request, transcript) = (run.request, &run.transcript);
     let fault = match request.valid_size() {
+        None if request.has_other_sizes => format!("Size {} is not a valid size", request.size),
         None => format!("Size {} is not a positive perfect square", request.size),
         Some(size) => format!("A {size}x{size} board cannot have {} empty cells", request.empty),
     };

@@ -12,6 +12,8 @@ pub struct BoardRequest {
     pub empty: i64,
     /// `None` if no board has that size.
     pub box_size: Option<BoxSize>,
+    /// Whether some sizes that are not square are valid.
+    pub has_other_sizes: bool,
 }
 
 impl BoardRequest {
@@ -21,7 +23,8 @@ impl BoardRequest {
         match numbers.as_deref() {
             Ok(&[size, empty]) => {
                 let box_size = usize::try_from(size).ok().and_then(|size| variant.box_of(size));
-                Ok(Self { size, empty, box_size })
+                let has_other_sizes = variant.boxes.iter().any(|each| each.height != each.width);
+                Ok(Self { size, empty, box_size, has_other_sizes })
             }
             _ => {
                 Err(error!(Suite, "a Sudoku case's input is two whole numbers: a size and a count"))
