@@ -363,7 +363,7 @@ fn a_published_secret_serves_no_class_and_no_export_of_hidden_cases() {
 fn a_bundled_program_that_is_handed_in_waits_for_a_person() {
     let read = |path| fs::read_to_string(project(path)).unwrap();
     let sample = "fixtures/cryptarithm/samples/state-struct.c";
-    let main = "fn main() { run(std::io::stdin().lock(), std::io::stdout()).unwrap(); }";
+    let main = "fn main() { run(io::stdin().lock(), io::stdout(), Rules::default()).unwrap(); }";
     let folder = Folder::with(&[
         ("mine.c", &format!("/* By Ada */\n{}", read(sample).replace(";\n", "; // mine\n\n"))),
         ("mine.rs", &(read("reference/cryptarithm.rs") + main)),
