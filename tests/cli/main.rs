@@ -37,3 +37,4 @@ mod submissions;
 mod suites;
 mod support;
 mod toolchains;
+mod variants;
