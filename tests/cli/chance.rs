@@ -68,6 +68,36 @@ fn main() { print!("{} {}", RandomState::new().hash_one(0), RandomState::new().h
 }
 
 #[test]
+fn random_numbers_repeat_in_java() {
+    let source = r#"import java.util.*;
+public class Main {
+    public static void main(String[] arguments) {
+        List<Long> drawn = new ArrayList<>();
+        for (int i = 0; i < 3000; i++) drawn.add(new Random().nextLong());
+        drawn.add(java.util.concurrent.ThreadLocalRandom.current().nextLong());
+        drawn.add(new SplittableRandom().nextLong());
+        drawn.add((long) (Math.random() * 1e15));
+        Collections.shuffle(drawn);
+        System.out.print(drawn.hashCode() + " " + (System.nanoTime() ^ System.currentTimeMillis()));
+    }
+}"#;
+    repeats("javac", "Main.java", source);
+}
+
+#[test]
+fn the_first_reading_of_each_clock_repeats() {
+    let source = r#"#include <chrono>
+#include <iostream>
+using namespace std::chrono;
+int main() {
+    std::cout << system_clock::now().time_since_epoch().count() % 1000000000 << ' '
+              << steady_clock::now().time_since_epoch().count();
+}"#;
+    repeats("g++", "main.cpp", source);
+    repeats("python3", "main.py", "import os, time\nprint(time.time_ns(), os.urandom(5).hex())");
+}
+
+#[test]
 #[cfg(unix)]
 fn child_processes_draw_numbers_of_their_own() {
     let source = r#"import os, sys

@@ -23,7 +23,7 @@ const SPAN: u64 = 60_000_000;
 /// The clock of one run.
 #[derive(Clone, Copy, Debug)]
 pub struct VirtualClock {
-    /// Decides the starting second and the system's random numbers.
+    /// Decides the starting time and the system's random numbers.
     pub seed: u64,
     /// Takes a loop that reads the clock at every turn for a delay, and shortens it.
     pub hurries_loops: bool,
@@ -41,14 +41,15 @@ impl VirtualClock {
         if LIBRARY.is_empty() {
             return Vec::new();
         }
-        let epoch = SystemTime::UNIX_EPOCH + Duration::from_secs(EPOCH);
-        let offset = epoch.duration_since(SystemTime::now()).unwrap_or_default()
-            + Duration::from_secs(self.seed % SPAN);
+        // Early in its second, so that the readings that soon follow the first have that second too.
+        let start = Duration::new(EPOCH + self.seed % SPAN, (self.seed >> 36) as u32);
+        let offset = (SystemTime::UNIX_EPOCH + start).duration_since(SystemTime::now());
         let script = installed.join(NODE_SCRIPT_NAME);
         let mut variables = vec![
             ("LD_PRELOAD", installed.join(LIBRARY_NAME).display().to_string()),
             ("NODE_OPTIONS", format!("--require \"{}\"", script.display())),
-            ("GRADER_CLOCK_OFFSET_NS", offset.as_nanos().to_string()),
+            ("GRADER_CLOCK_OFFSET_NS", offset.unwrap_or_default().as_nanos().to_string()),
+            ("GRADER_CLOCK_START_NS", start.as_nanos().to_string()),
             ("GRADER_RANDOM_SEED", self.seed.cast_signed().to_string()),
             // AddressSanitizer otherwise refuses to start unless it is the first library loaded.
             ("ASAN_OPTIONS", "verify_asan_link_order=0".into()),

@@ -12,7 +12,9 @@ type Object = *mut c_void;
 
 /// The same moment on the real clock. An invalid deadline is left for glibc to refuse.
 pub fn real(clock: ClockId, deadline: Timespec) -> Timespec {
-    deadline.nanos().map_or(deadline, |time| Timespec::new((time - timeline::lead(clock)).max(0)))
+    deadline
+        .nanos()
+        .map_or(deadline, |time| Timespec::new(time.saturating_sub(timeline::lead(clock)).max(0)))
 }
 
 /// Moves the clock to the deadline if the wait is only a way to sleep.
@@ -78,6 +80,31 @@ translate!(pthread_rwlock_timedwrlock(lock: Object; deadline) on CLOCK_REALTIME)
 translate!(pthread_rwlock_clockrdlock(lock: Object, clock: ClockId; deadline) on clock);
 translate!(pthread_rwlock_clockwrlock(lock: Object, clock: ClockId; deadline) on clock);
 translate!(pthread_timedjoin_np(thread: usize, result: Object; deadline) on CLOCK_REALTIME);
+
+/// A setting is an interval and then a first expiry, at which 0 stops the timer.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn timerfd_settime(
+    timer: c_int,
+    flags: c_int,
+    setting: Option<&[Timespec; 2]>,
+    old: Object,
+) -> c_int {
+    const ABSOLUTE: c_int = 1;
+    let setting = setting.map(|&[interval, expiry]| match expiry.nanos() {
+        Some(time @ 1..) if flags & ABSOLUTE != 0 => {
+            let lead = timeline::lead(nearest_clock(&expiry));
+            [interval, Timespec::new(time.saturating_sub(lead).max(1))]
+        }
+        _ => [interval, expiry],
+    });
+    // SAFETY: the C contract covers the arguments that are passed on.
+    unsafe {
+        real::call!(timerfd_settime(
+            timer => c_int, flags => c_int,
+            setting.as_ref() => Option<&[Timespec; 2]>, old => Object
+        ) -> c_int)
+    }
+}
 
 const SYS_FUTEX: c_long = if cfg!(target_arch = "x86_64") { 202 } else { 98 };
 

@@ -11,12 +11,14 @@
 mod busy_wait;
 mod deadlines;
 mod java;
+mod java_random;
 mod polls;
 mod process;
 mod random;
 mod readings;
 mod real;
 mod sleeps;
+mod start;
 mod timeline;
 mod units;
 

@@ -7,7 +7,7 @@ use core::ffi::{c_char, c_int, c_uint, c_void};
 use core::ptr;
 use core::sync::atomic::{AtomicI32, AtomicU64, Ordering::Relaxed};
 
-use crate::{process, real};
+use crate::{process, real, start};
 
 static STATE: AtomicU64 = AtomicU64::new(0);
 static SEEDED_PROCESS: AtomicI32 = AtomicI32::new(0);
@@ -22,19 +22,23 @@ extern "C" fn take_seed() {
     if let Some(seed) = real::number_in(name).filter(|_| !process::is_node()) {
         STATE.store(seed.cast_unsigned(), Relaxed);
         SEEDED_PROCESS.store(real::getpid(), Relaxed);
+        start::choose(mix(!seed.cast_unsigned()));
         // It must be glibc's function, and not the one of that name in Bash.
         // SAFETY: the name ends in NUL, and the program has not yet started a thread.
         unsafe { real::call!(unsetenv(name.as_ptr() => *const c_char) -> c_int) };
     }
 }
 
-fn is_seeded() -> bool {
+pub fn is_seeded() -> bool {
     SEEDED_PROCESS.load(Relaxed) == real::getpid()
 }
 
 /// SplitMix64, whose state is one counter that threads can share.
-fn draw() -> u64 {
-    let mut bits = STATE.fetch_add(0x9e37_79b9_7f4a_7c15, Relaxed);
+pub fn draw() -> u64 {
+    mix(STATE.fetch_add(0x9e37_79b9_7f4a_7c15, Relaxed))
+}
+
+fn mix(mut bits: u64) -> u64 {
     for (shift, factor) in [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)] {
         bits = (bits ^ bits >> shift).wrapping_mul(factor);
     }
@@ -57,6 +61,18 @@ unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, flags: c_uint) ->
         }
     }
     filled
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn getentropy(buffer: *mut u8, length: usize) -> c_int {
+    // SAFETY: the signature is glibc's, and the C contract covers the buffer.
+    unsafe {
+        let status = real::call!(getentropy(buffer => *mut u8, length => usize) -> c_int);
+        if status == 0 && is_seeded() {
+            getrandom(buffer, length, 0);
+        }
+        status
+    }
 }
 
 /// `std::random_device::operator()` in libstdc++, which asks the processor and not the kernel.

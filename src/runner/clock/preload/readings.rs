@@ -4,13 +4,18 @@ use core::ffi::{c_int, c_long, c_void};
 use core::ptr;
 
 use crate::units::{
-    CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, ClockId, MICROSECOND, Nanos, SECOND, Timespec,
-    Timeval,
+    CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, ClockId, MICROSECOND, Nanos, SECOND,
+    Timespec, Timeval,
 };
-use crate::{busy_wait, real, timeline};
+use crate::{busy_wait, real, start, timeline};
 
 fn read(clock: ClockId) -> Option<Nanos> {
-    busy_wait::watch(|| timeline::now(clock))
+    let first = match clock {
+        CLOCK_REALTIME => start::DATE.first_reading(),
+        CLOCK_MONOTONIC => start::UPTIME.first_reading(),
+        _ => None,
+    };
+    first.or_else(|| busy_wait::watch(|| timeline::now(clock)))
 }
 
 #[unsafe(no_mangle)]
@@ -42,7 +47,9 @@ unsafe extern "C" fn gettimeofday(result: Option<&mut Timeval>, zone: *mut c_voi
 
 #[unsafe(no_mangle)]
 extern "C" fn time(result: Option<&mut c_long>) -> c_long {
-    let seconds = read(CLOCK_REALTIME).map_or(-1, |now| now / SECOND);
+    start::DATE.note_reading_in_seconds();
+    let now = busy_wait::watch(|| timeline::now(CLOCK_REALTIME));
+    let seconds = now.map_or(-1, |now| now / SECOND);
     if let Some(result) = result {
         *result = seconds;
     }

@@ -7,7 +7,7 @@ use crate::units::{
     CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, ClockId,
     MICROSECOND, Nanos, SECOND,
 };
-use crate::{process, real};
+use crate::{process, real, start};
 
 /// From this length on, a sleep off the main thread is taken for a watchdog's.
 pub const WATCHDOG: Nanos = 5 * SECOND;
@@ -22,14 +22,18 @@ static SKIPPED: AtomicI64 = AtomicI64::new(0);
 static SPUN: AtomicI64 = AtomicI64::new(0);
 static OTHER_THREADS_SLEEP: AtomicBool = AtomicBool::new(false);
 
+pub fn skipped() -> Nanos {
+    SKIPPED.load(Relaxed)
+}
+
 /// How far this clock is ahead of the real one.
 pub fn lead(clock: ClockId) -> Nanos {
     match clock {
         CLOCK_REALTIME | CLOCK_REALTIME_COARSE | CLOCK_TAI => {
-            SKIPPED.load(Relaxed).saturating_add(starting_offset())
+            skipped().saturating_add(start::DATE.offset())
         }
         CLOCK_MONOTONIC | CLOCK_MONOTONIC_COARSE | CLOCK_MONOTONIC_RAW | CLOCK_BOOTTIME => {
-            SKIPPED.load(Relaxed)
+            skipped().saturating_add(start::UPTIME.offset())
         }
         CLOCK_PROCESS_CPUTIME_ID => SPUN.load(Relaxed),
         _ => 0,
@@ -71,14 +75,4 @@ pub fn skip_spinning(length: Nanos) {
 
 fn add(total: &AtomicI64, length: Nanos) {
     total.update(Relaxed, Relaxed, |total| total.saturating_add(length));
-}
-
-fn starting_offset() -> Nanos {
-    const UNREAD: Nanos = -1;
-    static OFFSET: AtomicI64 = AtomicI64::new(UNREAD);
-    if OFFSET.load(Relaxed) == UNREAD {
-        let offset = real::number_in(c"GRADER_CLOCK_OFFSET_NS").unwrap_or(0);
-        OFFSET.store(offset.max(0), Relaxed);
-    }
-    OFFSET.load(Relaxed)
 }
