@@ -24,6 +24,7 @@ pub enum Reason {
     InconsistentLetter, DuplicateDigit, Conflict, Incomplete, ChangedGiven, WrongSize,
     WrongBlankCount, SamePuzzle, PuzzleNotShown, RejectedValid, AcceptedInvalid, UnclearRejection,
     UnreadableBoard, UnclearLastBoard, ExtraQuestion, NoProgress, NotDepthFirst, NoTree,
+    SlowGenerator,
     // Its source.
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,
     ForbiddenCall, ForbiddenImport, ForbiddenLoop, MissingCall, MissingImport, MissingLoop,

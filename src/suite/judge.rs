@@ -80,6 +80,9 @@ impl JudgeTable {
                     aspect: self.check,
                     plant: self.plant.unwrap_or(false),
                     explicit_nodes: self.explicit_nodes.unwrap_or(false),
+                    puzzles: self.puzzles.unwrap_or(1),
+                    excused_by: self.excused_by.clone().unwrap_or_default(),
+                    allow_unfinished: self.allow_unfinished.unwrap_or(false),
                 }));
             }
         };
@@ -155,6 +158,7 @@ impl JudgeTable {
                 "judges" => &[All],
                 "program" | "protocol" | "args" | "out_of" | "cpu" => &[Checker, Interactor],
                 "check" | "plant" | "explicit_nodes" => &[Sudoku],
+                "puzzles" | "excused_by" | "allow_unfinished" => &[Sudoku],
                 _ => continue,
             };
             if !kinds.contains(&kind) {

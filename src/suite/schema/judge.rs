@@ -35,6 +35,12 @@ pub struct JudgeTable {
     pub plant: Option<bool>,
     /// For `sudoku`: asks for a tree of node objects, where by default recursion will do.
     pub explicit_nodes: Option<bool>,
+    /// For `sudoku`: how many puzzles must all pass, from 1 to 1000. One by default.
+    pub puzzles: Option<u32>,
+    /// For `sudoku`: passes a run that also fails one of these checks, which other cases charge for.
+    pub excused_by: Option<Vec<Aspect>>,
+    /// For `sudoku`: passes a program that is still at work at a limit.
+    pub allow_unfinished: Option<bool>,
     /// For `checker` and `interactor`: its source file or folder.
     pub program: Option<String>,
     /// For `checker` and `interactor`: the convention that it follows.

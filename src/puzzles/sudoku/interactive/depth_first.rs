@@ -33,6 +33,10 @@ pub fn depth_first(
     let is_beyond_luck =
         || solved.is_passed() && search_order::guesses(search) >= GUESSES_BEYOND_LUCK;
     match (seen, written) {
+        _ if search_order::starts_over(search) => Judgement::wrong(
+            Reason::NotDepthFirst,
+            "At a dead end the search starts again from the puzzle. A depth-first search goes back only to its last choice, and tries the next value there.",
+        ),
         (Seen::Sweeps, Some(DepthFirst)) => {
             doubt("The source looks depth-first, but the boards move a level at a time.")
         }

@@ -17,6 +17,8 @@ const MOST_PAUSES: usize = 100_000;
 const MOST_IDLE_ANSWERS: usize = 4;
 /// Output after the end of the input that shows no board is a prompt in a loop.
 const FLOOD: usize = 256 << 10;
+/// Where one board is all that is wanted, the output is read once it is this long.
+const ROOM_FOR_A_BOARD: usize = 64 << 10;
 
 /// What was seen at the terminal.
 pub struct Transcript {
@@ -45,6 +47,8 @@ pub struct Dialogue {
     prompts: Vec<String>,
     bytes_since_progress: usize,
     bytes_since_end: usize,
+    /// Output still to come before a look for the one board that is wanted.
+    bytes_until_look: Option<usize>,
     lines_this_turn: usize,
     had_room_for_board: bool,
     extra_answers: usize,
@@ -59,7 +63,7 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(request: BoardRequest) -> Self {
+    pub fn new(request: BoardRequest, wants_one_board: bool) -> Self {
         let size = usize::try_from(request.size.unsigned_abs())
             .ok()
             .filter(|size| (2..=LARGEST_BOARD).contains(size));
@@ -75,6 +79,7 @@ impl Dialogue {
             prompts: Vec::new(),
             bytes_since_progress: 0,
             bytes_since_end: 0,
+            bytes_until_look: wants_one_board.then_some(ROOM_FOR_A_BOARD),
             lines_this_turn: 0,
             had_room_for_board: false,
             extra_answers: 0,
@@ -194,6 +199,12 @@ impl Partner for Dialogue {
         if self.input_has_ended && self.was_asked_again && self.bytes_since_end < FLOOD {
             self.bytes_since_end += output.len();
             if self.bytes_since_end >= FLOOD && self.recorder.reading().frames.is_empty() {
+                return Heard::Enough;
+            }
+        }
+        if let Some(left) = self.bytes_until_look {
+            self.bytes_until_look = left.checked_sub(output.len());
+            if self.bytes_until_look.is_none() && !self.recorder.reading().frames.is_empty() {
                 return Heard::Enough;
             }
         }

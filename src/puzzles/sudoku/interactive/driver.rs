@@ -7,7 +7,8 @@ use super::closing::Closing;
 use super::dialogue::Dialogue;
 use super::plant::puzzle_to_plant;
 use super::request::BoardRequest;
-use super::{Aspect, Driver, Run, is_same_puzzle, judge, same_puzzle, was_unlucky};
+use super::shown::ShownSearch;
+use super::{Aspect, Driver, Run, is_same_puzzle, judge, missed_conflict, same_puzzle, series};
 use crate::error::Result;
 use crate::outcome::{Judgement, Observation, Session};
 use crate::reason::Reason;
@@ -15,8 +16,8 @@ use crate::rules::{self, SearchShape};
 use crate::runner::{Ending, Streams};
 use crate::text::pattern;
 
-/// Further puzzles that a program gets when the one it made may be to blame.
-const RETRIES: u32 = 2;
+/// What a search on a larger board is compared with.
+const USUAL: BoardRequest = BoardRequest { size: 9, empty: 40 };
 /// Long enough for a program that escapes the virtual clock to see another second.
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
 
@@ -32,16 +33,9 @@ impl Driver {
         let needs_source = matches!(self.aspect, None | Some(Aspect::DepthFirst));
         let source = session.source().filter(|_| needs_source);
         let source = source.map(|outline| rules::search_shape(outline, "sudoku"));
-        let mut runs = Runs { driver: self, session, needs_exit, source, attempts: 0 };
-        let (mut judgement, mut run) = runs.next(request)?;
-        let may_be_bad_luck = |judgement: &Judgement, run: &Run| {
-            let is_unclear =
-                matches!(judgement.reason, Some(Reason::NoProgress | Reason::UnclearSearch));
-            is_unclear || (!judgement.is_passed() && was_unlucky(run))
-        };
-        while runs.attempts <= RETRIES && may_be_bad_luck(&judgement, &run) {
-            (judgement, run) = runs.next(request)?;
-        }
+        let mut runs =
+            Runs { driver: self, session, needs_exit, source, attempts: 0, checks_at_once: None };
+        let (mut judgement, mut run) = series::judge(&mut runs, request, self.puzzles)?;
         // A program that shows one step in hundreds has nothing to show of a short search.
         if judgement.has_reason(Reason::NoProgress) && request.size <= 9 {
             let longest =
@@ -54,6 +48,10 @@ impl Driver {
             judgement = same_puzzle(&run);
         }
         let Run { result: mut run, transcript, .. } = run;
+        // Time has decided nothing, so it must not count as close to a limit.
+        if self.allow_unfinished && judgement.is_passed() {
+            run.cpu = None;
+        }
         run.stdout = transcript.final_text.into();
         // The harness's notes of the puzzle are no reports of a fault.
         let notes = pattern!(r"(?m)^(generated|planted)\b.*");
@@ -63,19 +61,51 @@ impl Driver {
     }
 }
 
-struct Runs<'a> {
+pub(super) struct Runs<'a> {
     driver: &'a Driver,
     session: &'a mut dyn Session,
     needs_exit: bool,
     source: Option<SearchShape>,
     attempts: u32,
+    /// Whether the search keeps no conflict on the usual board, once that has been tried.
+    checks_at_once: Option<bool>,
 }
 
 impl Runs<'_> {
-    fn next(&mut self, request: BoardRequest) -> Result<(Judgement, Run)> {
+    pub fn next(&mut self, request: BoardRequest) -> Result<(Judgement, Run)> {
+        let (mut judgement, run) = self.run(request)?;
+        let is_asked = matches!(self.driver.aspect, None | Some(Aspect::Solves));
+        if is_asked
+            && request.size > USUAL.size
+            && judgement.is_passed()
+            && let Some(search) =
+                run.search().filter(|search| search.judge_last_board().is_passed())
+            && let missed = missed_conflict::find(&search)
+            && missed.len() == missed_conflict::ENOUGH
+            && self.checks_at_once()?
+        {
+            judgement = missed[0].judgement();
+        }
+        Ok((judgement, run))
+    }
+
+    /// A right program may check late, or leave old values on the screen, but then at every size.
+    fn checks_at_once(&mut self) -> Result<bool> {
+        if self.checks_at_once.is_none() {
+            let runs = [self.run(USUAL)?.1, self.run(USUAL)?.1];
+            let is_clean = |search: ShownSearch| {
+                search.shows_progress() && missed_conflict::find(&search).is_empty()
+            };
+            self.checks_at_once = Some(runs.iter().all(|run| run.search().is_some_and(is_clean)));
+        }
+        Ok(self.checks_at_once == Some(true))
+    }
+
+    fn run(&mut self, request: BoardRequest) -> Result<(Judgement, Run)> {
         self.attempts += 1;
         let variables = self.harness_variables(request);
-        let mut partner = Closing::new(Dialogue::new(request), self.needs_exit);
+        let wants_one_board = self.driver.aspect == Some(Aspect::Accepts) && !self.needs_exit;
+        let mut partner = Closing::new(Dialogue::new(request, wants_one_board), self.needs_exit);
         let result =
             self.session.run(self.attempts, &variables, Streams::Terminal(&mut partner))?;
         let (transcript, limits) = (partner.dialogue.finish(), self.session.limits());

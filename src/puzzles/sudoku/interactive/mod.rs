@@ -5,12 +5,15 @@ mod depth_first;
 mod dialogue;
 mod driver;
 mod generates;
+mod missed_conflict;
 mod plant;
 mod rejects;
 mod request;
 mod search_order;
+mod series;
 mod shown;
 mod solves;
+mod unfinished;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -28,22 +31,27 @@ use request::BoardRequest;
 use shown::ShownSearch;
 use solves::{displays, solves};
 
-/// A search that has shown this many boards and is still moving has met a hard puzzle.
-const FRAMES_OF_A_LONG_SEARCH: usize = 500;
+const MOST_PUZZLES: u32 = 1000;
 
 /// Asks a program for a puzzle, and judges what it shows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Driver {
     /// `None` for everything that one run shows.
     pub aspect: Option<Aspect>,
     pub plant: bool,
     pub explicit_nodes: bool,
+    /// How many puzzles must all pass.
+    pub puzzles: u32,
+    /// A run that fails one of these too is charged for by other cases, and passes here.
+    pub excused_by: Vec<Aspect>,
+    pub allow_unfinished: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aspect {
     Rejects,
+    Accepts,
     Generates,
     Varies,
     Solves,
@@ -55,6 +63,17 @@ impl Driver {
     pub fn check_input(&self, input: &[u8]) -> Result<()> {
         let problem = match (self.aspect, BoardRequest::read(input)?.valid()) {
             (Some(Aspect::Rejects), Some(_)) => "there is nothing to reject in this input",
+            _ if !(1..=MOST_PUZZLES).contains(&self.puzzles) => "`puzzles` is from 1 to 1000",
+            _ if self.excused_by.iter().any(|&other| {
+                !matches!(other, Aspect::Accepts | Aspect::Generates | Aspect::Solves)
+                    || self.aspect.is_none_or(|own| own == other)
+            }) =>
+            {
+                "`excused_by` needs a `check`, and names others out of `accepts`, `generates` and `solves`"
+            }
+            (None | Some(Aspect::Rejects), None) if self.is_for_a_puzzle() => {
+                "a bad size or count has no puzzle, so `puzzles`, `excused_by` and `allow_unfinished` do not apply"
+            }
             (None | Some(Aspect::Rejects), None) => return Ok(()),
             (_, None) => "only `check = \"rejects\"` can be asked of a bad size or count",
             (_, Some((size, _))) if !(4..=LARGEST_BOARD).contains(&size) => {
@@ -70,6 +89,10 @@ impl Driver {
         };
         bail!(Suite, "{problem}")
     }
+
+    fn is_for_a_puzzle(&self) -> bool {
+        self.puzzles > 1 || !self.excused_by.is_empty() || self.allow_unfinished
+    }
 }
 
 /// One run of the program, with all that is known of it.
@@ -80,14 +103,18 @@ struct Run {
     limits: Limits,
 }
 
+impl Run {
+    fn search(&self) -> Option<ShownSearch<'_>> {
+        let (size, empty) = self.request.valid()?;
+        ShownSearch::read(self, size, empty)
+    }
+}
+
 /// Judges one run. `source` is what the source shows, where there is any.
 fn judge(driver: &Driver, run: &Run, source: Option<&SearchShape>) -> Judgement {
     let mut judgement = match run.request.valid() {
         None => rejects::judge(run),
-        Some((size, empty)) => match ShownSearch::read(run, size, empty) {
-            Some(search) => judge_search(driver, run, &search, source),
-            None => no_board(run, size, empty),
-        },
+        Some((size, empty)) => judge_valid(driver, run, size, empty, source),
     };
     if judgement.verdict.is_failure() && run.transcript.was_guessing {
         let message = format!(
@@ -102,36 +129,41 @@ fn judge(driver: &Driver, run: &Run, source: Option<&SearchShape>) -> Judgement 
     judgement
 }
 
-fn judge_search(
+fn judge_valid(
     driver: &Driver,
     run: &Run,
-    search: &ShownSearch,
+    size: usize,
+    empty: usize,
     source: Option<&SearchShape>,
 ) -> Judgement {
-    let check = |check| match check {
-        Aspect::Generates | Aspect::Varies | Aspect::Rejects => generates::judge(search),
-        Aspect::Solves => solves(run, search),
-        Aspect::Displays => displays(run, search),
-        Aspect::DepthFirst => depth_first(driver, run, search, source),
+    let search = ShownSearch::read(run, size, empty);
+    let check = |check| match (check, &search) {
+        (_, None) => no_board(run, size, empty),
+        (Aspect::Accepts | Aspect::Rejects, _) => Judgement::passed(),
+        (Aspect::Generates | Aspect::Varies, Some(search)) => generates::judge(search),
+        (Aspect::Solves, Some(search)) => solves(run, search),
+        (Aspect::Displays, Some(search)) => displays(run, search),
+        (Aspect::DepthFirst, Some(search)) => depth_first(driver, run, search, source),
     };
-    match driver.aspect {
-        Some(only) => check(only),
-        None => {
-            let all = [Aspect::Generates, Aspect::Solves, Aspect::Displays, Aspect::DepthFirst]
-                .map(check);
-            let failed = all.iter().find(|each| each.verdict.is_failure());
-            let worst = failed.or(all.iter().find(|each| !each.is_passed()));
-            worst.cloned().unwrap_or_else(Judgement::passed)
-        }
+    let judgement = driver.aspect.map(check).unwrap_or_else(|| {
+        let all =
+            [Aspect::Generates, Aspect::Solves, Aspect::Displays, Aspect::DepthFirst].map(check);
+        let failed = all.iter().find(|each| each.verdict.is_failure());
+        let worst = failed.or(all.iter().find(|each| !each.is_passed()));
+        worst.cloned().unwrap_or_else(Judgement::passed)
+    });
+    let fails = |&other: &Aspect| check(other).verdict.is_failure();
+    let is_excused = judgement.verdict.is_failure() && driver.excused_by.iter().any(fails);
+    if is_excused || (driver.allow_unfinished && unfinished::is_allowed(run, &judgement)) {
+        Judgement::passed()
+    } else {
+        judgement
     }
 }
 
 /// Whether two runs on one valid request had the same puzzle.
 fn is_same_puzzle(a: &Run, b: &Run) -> bool {
-    let Some((size, empty)) = a.request.valid() else { return false };
-    ShownSearch::read(a, size, empty)
-        .zip(ShownSearch::read(b, size, empty))
-        .is_some_and(|(a, b)| a.has_puzzle_of(&b))
+    a.search().zip(b.search()).is_some_and(|(a, b)| a.has_puzzle_of(&b))
 }
 
 fn same_puzzle(run: &Run) -> Judgement {
@@ -139,23 +171,10 @@ fn same_puzzle(run: &Run) -> Judgement {
         Reason::SamePuzzle,
         "Three runs, at different times, all made the same puzzle.",
     );
-    match run.request.valid().and_then(|(size, empty)| ShownSearch::read(run, size, empty)) {
+    match run.search() {
         Some(search) => grid::showing(judgement, search.first(), Vec::new()),
         None => judgement,
     }
-}
-
-/// Whether a limit stopped a search that was getting on, so that another puzzle deserves a try.
-fn was_unlucky(run: &Run) -> bool {
-    let frames = &run.transcript.reading.frames;
-    let latest = &frames[frames.len().saturating_sub(4)..];
-    let is_moving = latest.iter().any(|frame| frame.board != latest[0].board);
-    let has_other_puzzles = run.request.valid().is_some_and(|(size, empty)| empty < size * size);
-    let is_long = frames.len() >= FRAMES_OF_A_LONG_SEARCH || run.transcript.reading.gap.is_some();
-    matches!(run.result.ending, Ending::CpuLimit | Ending::OutputLimit | Ending::WallLimit)
-        && has_other_puzzles
-        && is_long
-        && is_moving
 }
 
 fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
@@ -169,6 +188,8 @@ fn no_board(run: &Run, size: usize, empty: usize) -> Judgement {
     if let Some(other) = &reading.other_size {
         let message = format!("Size {size} was asked for, but the board is {0}x{0}.", other.size);
         grid::wrong(Reason::WrongSize, message, other, Vec::new())
+    } else if run.request.size >= unfinished::LARGE && unfinished::was_generating(run) {
+        unfinished::slow_generator(run)
     } else if let Some(ending) = ending.filter(|_| !is_refusal) {
         ending
     } else if reading.unread_after

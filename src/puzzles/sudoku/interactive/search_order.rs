@@ -1,6 +1,6 @@
 //! What the boards show of the order of a search.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::shown::ShownSearch;
 use crate::puzzles::sudoku::boards::Board;
@@ -57,6 +57,42 @@ pub fn observe(search: &ShownSearch) -> Seen {
     }
 }
 
+/// Whether every dead end sends the search back to the puzzle, and it then walks some path again.
+/// A depth-first search never comes back to a branch that it has left.
+pub fn starts_over(search: &ShownSearch) -> bool {
+    /// Nearer the puzzle than this, a board may be shown as a child and again when it is entered.
+    const DEEP: usize = 3;
+    let frames = &search.frames[..search.gap.unwrap_or(search.frames.len())];
+    let settled = frames.iter().filter(|frame| frame.settled).map(|frame| &frame.board);
+    let boards: Vec<_> = settled.take_while(|board| empty_cells(board) > 0).collect();
+    let depth = |board| empty_cells(search.first()).saturating_sub(empty_cells(board));
+    let (mut left, mut path, mut walks_again) = (HashSet::new(), Vec::new(), false);
+    for pair in boards.windows(2) {
+        let [before, after] = *pair else { continue };
+        path.push(before);
+        if changed_givens(before, after).is_empty() {
+            walks_again |= depth(after) >= DEEP && left.contains(after);
+        } else if depth(after) <= 1 && (depth(before) < DEEP || is_dead_end(before)) {
+            left.extend(path.drain(..));
+        } else {
+            return false;
+        }
+    }
+    walks_again
+}
+
+/// Whether some empty cell can take no value.
+fn is_dead_end(board: &Board) -> bool {
+    let mut empty = (0..board.cells.len()).filter(|&cell| board.cells[cell] == 0);
+    empty.any(|cell| !(1..=board.size as u8).any(|value| fits(board, cell, value)))
+}
+
+fn fits(board: &Board, cell: usize, value: u8) -> bool {
+    let mut others = 0..board.cells.len();
+    board.cells[cell] == 0
+        && others.all(|other| board.cells[other] != value || !are_peers(board.size, cell, other))
+}
+
 /// How many cells were filled that no simple rule forced, if every step filled one cell for good.
 pub fn guesses(search: &ShownSearch) -> usize {
     let mut boards: Vec<&Board> =
@@ -80,10 +116,7 @@ pub fn guesses(search: &ShownSearch) -> usize {
 /// Whether the cell can take no other value, or the value no other cell of some unit.
 fn is_forced(board: &Board, cell: usize, value: u8, looks_around: bool) -> bool {
     let (size, cells) = (board.size, || 0..board.cells.len());
-    let fits = |cell: usize, value: u8| {
-        board.cells[cell] == 0
-            && cells().all(|other| board.cells[other] != value || !are_peers(size, cell, other))
-    };
+    let fits = |cell, value| fits(board, cell, value);
     let is_only_place = |kind: usize| {
         let mut unit = cells().filter(|&other| {
             other != cell && units_of(size, other)[kind] == units_of(size, cell)[kind]

@@ -6,6 +6,7 @@ use crate::puzzles::sudoku::boards::{Board, Frame};
 use crate::puzzles::sudoku::grid::{self, changed_givens, empty_cells, is_full};
 use crate::puzzles::sudoku::trailing_grid;
 use crate::reason::Reason;
+use crate::reference;
 
 pub struct ShownSearch<'a> {
     /// How many empty cells were asked for.
@@ -81,6 +82,14 @@ impl<'a> ShownSearch<'a> {
         if self.is_planted && judgement.has_reason(Reason::ChangedGiven) {
             judgement.message +=
                 " The grader swapped the puzzle that the generator returned for one of its own.";
+        }
+        // Above size 9 it may take too long to prove.
+        if judgement.has_reason(Reason::Incomplete)
+            && allowance == 0
+            && puzzle.size <= 9
+            && reference::sudoku::solve(puzzle.size, &puzzle.cells).is_none()
+        {
+            judgement.message += " The puzzle has no solution, so the fault is in the generator.";
         }
         self.doubt_at_end.clone().filter(|_| judgement.is_passed()).unwrap_or(judgement)
     }

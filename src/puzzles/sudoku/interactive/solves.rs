@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::shown::ShownSearch;
-use super::{Run, boards_on_stderr, unreadable, was_unlucky};
+use super::unfinished::was_unlucky;
+use super::{Run, boards_on_stderr, unreadable};
 use crate::outcome::{Judgement, failure};
 use crate::puzzles::sudoku::grid;
 use crate::reason::Reason;
