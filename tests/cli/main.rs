@@ -31,6 +31,7 @@ mod setup;
 mod skipping;
 mod stability;
 mod submissions;
+mod sudoku;
 mod suites;
 mod support;
 mod toolchains;

@@ -111,13 +111,14 @@ fn right_programs_earn_full_marks_whatever_the_seed() {
 fn each_sudoku_fault_has_its_reason() {
     let rows = [
         ("accepts-non-square.cpp", "size-6", "accepted-invalid"),
-        ("refuses-all-blank.cpp", "generates-4-empty", "rejected-valid"),
+        ("refuses-all-blank.cpp", "accepts-4-empty", "rejected-valid"),
         ("erases-with-repeats.c", "generates-9-a", "wrong-blank-count"),
         ("fixed-seed.cpp", "runs-differ", "same-puzzle"),
         ("never-backtracks.cpp", "solves-9-empty", "incomplete"),
         ("prints-saved-grid.cpp", "solves-9-a", "changed-given"),
         ("display-off", "displays-9", "no-progress"),
         ("breadth-first.cpp", "depth-first-a", "not-depth-first"),
+        ("starts-over.c", "depth-first-hard", "not-depth-first"),
     ];
     for (name, case, reason) in rows {
         assert_eq!(outcome(&sample("sudoku", name, &format!("--case {case}"))).1, reason, "{name}");
