@@ -24,6 +24,7 @@ pub enum Reason {
     InconsistentLetter, DuplicateDigit, LeadingZero, Conflict, Incomplete, ChangedGiven, WrongSize,
     WrongBlankCount, SamePuzzle, PuzzleNotShown, RejectedValid, AcceptedInvalid, UnclearRejection,
     UnreadableBoard, UnclearLastBoard, ExtraQuestion, NoProgress, NotDepthFirst, NoTree,
+    SlowGenerator,
     // Its source.
     CopiedProgram,
     NoSource, UnreadableSource, GlobalVariable, NotRecursive, NotBacktracking, UnclearSearch,

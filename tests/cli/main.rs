@@ -34,6 +34,7 @@ mod setup;
 mod skipping;
 mod stability;
 mod submissions;
+mod sudoku;
 mod suites;
 mod support;
 mod toolchains;

@@ -6,7 +6,7 @@ use crate::puzzles::sudoku::boards::{Board, Frame};
 use crate::puzzles::sudoku::grid::{self, changed_givens, empty_cells, is_full};
 use crate::puzzles::sudoku::trailing_grid;
 use crate::reason::Reason;
-use crate::reference::sudoku::BoxSize;
+use crate::reference::{self, sudoku::BoxSize};
 
 pub struct ShownSearch<'a> {
     pub box_size: BoxSize,
@@ -86,6 +86,14 @@ impl<'a> ShownSearch<'a> {
         if self.is_planted && judgement.has_reason(Reason::ChangedGiven) {
             judgement.message +=
                 " The grader swapped the puzzle that the generator returned for one of its own.";
+        }
+        // Above size 9 it may take too long to prove.
+        if judgement.has_reason(Reason::Incomplete)
+            && allowance == 0
+            && puzzle.size <= 9
+            && reference::sudoku::solve(self.box_size, &puzzle.cells).is_none()
+        {
+            judgement.message += " The puzzle has no solution, so the fault is in the generator.";
         }
         self.doubt_at_end.clone().filter(|_| judgement.is_passed()).unwrap_or(judgement)
     }
