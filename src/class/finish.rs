@@ -6,11 +6,10 @@ use super::earlier::Earlier;
 use super::folder::{Folder, ROSTER, WORK};
 use super::summary::Class;
 use super::written::Written;
-use super::{index, overrides, tables, warnings, work};
+use super::{edits, index, overrides, tables, warnings, work};
 use crate::error::Result;
 use crate::files::{self, File};
 use crate::hash::Fingerprint;
-use crate::question::Question;
 use crate::sheet::read_scores;
 use crate::text::{one_line, short_list};
 
@@ -43,32 +42,13 @@ pub fn review_tables(folder: &Folder, earlier: &Earlier, class: &mut Class) {
     class.warnings.extend(warnings::of_scores(class));
     let path = folder.path.join(GRADES);
     let Ok(bytes) = files::read(&path) else { return };
+    // A file that was only cut short holds no edit.
     let last = earlier.class.as_ref().map(tables::grades).unwrap_or_default();
     if written(folder, earlier).is_ours(GRADES, &bytes) || last.starts_with(&bytes) {
         return;
     }
-    let typed = read_scores(&path).unwrap_or_default();
-    let is_in = |rows: &[super::summary::Row], id: &str, typed: &crate::sheet::TypedScore| {
-        rows.iter().any(|row| tables::is_id_of(id, row) && typed.is(row.score))
-    };
-    let edits = class.rows.iter().filter_map(|row| {
-        let (id, score) = typed.iter().find(|(id, _)| tables::is_id_of(id, row))?;
-        let is_edited =
-            !is_in(earlier.rows(), id, score) && !score.is(row.score) && earlier.class.is_some();
-        is_edited.then(|| {
-            (row.id.clone(), format!("{} to {}", one_line(&row.id), one_line(&score.text)))
-        })
-    });
-    let (students, edits): (Vec<String>, Vec<String>) = edits.unzip();
-    if !edits.is_empty() {
-        let (edits, copy) = (short_list(edits, MOST_NAMED), folder.kept_path(GRADES));
-        let what = format!(
-            "{GRADES} was edited by hand ({edits}), and is written afresh. Your copy is {}.",
-            copy.display()
-        );
-        let how = "To make a mark last, add an [[override]] with its `student`, `score` and `reason` to overrides.toml, and run the command again.";
-        class.questions.push(Question::new(what, how).holding(students));
-    }
+    let (Some(before), Some(typed)) = (&earlier.class, read_scores(&path)) else { return };
+    class.questions.extend(edits::question(&typed, before, class, &folder.kept_path(GRADES)));
 }
 
 /// Writes the tables and the class. A gradebook that is not filled again is removed.

@@ -29,7 +29,7 @@ const UNFINISHED: &str = ".grader/unfinished";
 const TABLES: &str = ".grader/tables.json";
 pub(super) const ROSTER: &str = ".grader/roster.csv";
 pub(super) const WORK: &str = ".grader/work";
-const OVERRIDES: &str = "overrides.toml";
+pub(super) const OVERRIDES: &str = "overrides.toml";
 const OUTPUTS: [&str; 7] =
     ["grades.csv", "index.html", "staff", "feedback", "submissions", "removed", "kept"];
 

@@ -3,6 +3,7 @@
 mod causes;
 mod changes;
 mod earlier;
+mod edits;
 mod finish;
 mod folder;
 mod gradebook;

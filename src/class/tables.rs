@@ -1,6 +1,6 @@
 //! The class as a spreadsheet.
 
-use super::summary::{Class, Column, Row};
+use super::summary::{Class, Column};
 use crate::points::Score;
 use crate::sheet::{as_text_cell, write_csv};
 
@@ -26,9 +26,4 @@ pub fn grades(class: &Class) -> Vec<u8> {
         table.push(start.into_iter().chain(row.criteria.iter().map(number)).collect());
     }
     write_csv(&table)
-}
-
-/// Whether a cell of that table holds a row's id, even after a spreadsheet has saved it.
-pub fn is_id_of(cell: &str, row: &Row) -> bool {
-    cell == row.id || cell == as_text_cell(&row.id) || cell == row.id.trim_start_matches('0')
 }

@@ -124,8 +124,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     run.grade(&mut class, &chosen, &|| progress.step())
         .map_err(|why| error!(Host, "{why}. The same command goes on from here"))?;
     drop(progress);
-    let everyone = class.rows.iter().map(|row| &row.id);
-    class.questions.extend(overrides.changed_since().map(|question| question.holding(everyone)));
+    class.questions.extend(overrides.changed_since(&class.rows));
     output.finish(&folder, class, &earlier, gradebook)
 }
 

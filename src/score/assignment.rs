@@ -137,6 +137,7 @@ fn deduct(
         *points -= &taken;
         taken
     };
+    let has_lost_points = total.possible < total.maximum;
     let mut deductions = vec![Score::default(); findings.len()];
     for ((rule, finding), deducted) in rubric.rules.iter().zip(&findings).zip(&mut deductions) {
         if finding.judgement.verdict == Verdict::WrongAnswer {
@@ -148,6 +149,12 @@ fn deduct(
     let reports = all.map(|((rule, RuleFinding { mut judgement, places }), deducted)| {
         if total.possible.is_zero() && !total.maximum.is_zero() {
             drop_review(&mut judgement);
+        }
+        let is_waste = [Reason::UncheckedChoice, Reason::UnstoppedSearch];
+        if has_lost_points && is_waste.into_iter().any(|reason| judgement.has_reason(reason)) {
+            let message =
+                "This was left undecided, because the failed cases may have charged for it.";
+            judgement = Judgement::new(Verdict::NotRun, Reason::NothingAtStake, message);
         }
         if judgement.verdict.is_undecided() {
             take(&mut total.certain, &rule.penalty);

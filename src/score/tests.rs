@@ -193,3 +193,13 @@ fn the_attempt_that_may_earn_most_counts() {
     let failed = [("bo", verdict(json!("awaiting-review"), false))];
     assert_eq!(counted(["rpppp", "ppwpp", "ppwwp"], &failed), 1);
 }
+
+#[test]
+fn a_wasted_search_is_asked_about_only_if_the_cases_missed_it() {
+    for (verdicts, expected) in [("pppp", "undecided, at least 8/10"), ("ppwp", "9/10")] {
+        let mut attempt = attempt(verdicts);
+        let finding = Judgement::review(Reason::UncheckedChoice, "").into();
+        attempt.assignments.get_mut("sum").unwrap().rules.insert("no-globals".into(), finding);
+        assert_eq!(total(attempt, &[]), expected);
+    }
+}

@@ -10,7 +10,9 @@ use serde::Deserialize;
 
 pub use effects::{check_seen, warnings};
 
+use super::Folder;
 use super::people::Student;
+use super::summary::Row;
 use crate::error::{Result, bail};
 use crate::question::Question;
 use crate::score::{Action, Decisions, Override, Rubric};
@@ -47,11 +49,12 @@ pub struct Overrides {
     seen: Vec<(PathBuf, Option<Vec<u8>>)>,
 }
 
-/// Whether a file has nothing but comments and its format.
-pub fn is_blank(bytes: &[u8]) -> bool {
+/// A folder's own file, if it has more than comments and its format.
+pub fn decided_in(folder: &Folder) -> Option<Vec<u8>> {
     let is_idle =
         |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("format");
-    text::decode(bytes).lines().map(str::trim).all(is_idle)
+    let bytes = fs::read(folder.overrides_path()).ok()?;
+    (!text::decode(&bytes).lines().map(str::trim).all(is_idle)).then_some(bytes)
 }
 
 pub fn real_path(path: &Path) -> String {
@@ -151,12 +154,15 @@ impl Overrides {
     }
 
     /// Asks for another run if a file is no longer as it was read.
-    pub fn changed_since(&self) -> Option<Question> {
+    pub fn changed_since(&self, rows: &[Row]) -> Option<Question> {
         let (path, _) = self.seen.iter().find(|(path, then)| fs::read(path).ok() != *then)?;
         let what = format!(
             "{} changed during the run, and these scores lack that change.",
             path.display()
         );
-        Some(Question::new(what, "Run the same command again."))
+        Some(
+            Question::new(what, "Run the same command again.")
+                .holding(rows.iter().map(|row| &row.id)),
+        )
     }
 }

@@ -1,0 +1,58 @@
+//! Gathers the overrides of the shards and of the folder that they are merged into.
+
+use std::path::{Path, PathBuf};
+
+use crate::class::folder::OVERRIDES;
+use crate::class::overrides::{Overrides, Scope, decided_in, real_path};
+use crate::class::people::Student;
+use crate::class::summary::{Class, Row};
+use crate::class::{EarlierWork, Folder, Shards};
+use crate::error::Result;
+use crate::score::Override;
+
+/// The shards' own file, if they have just one, and `out` has never had results or decisions.
+pub fn carried(shards: &Shards, out: &Folder) -> Option<Vec<u8>> {
+    let mut all: Vec<Vec<u8>> = shards.all().filter_map(|(shard, _)| decided_in(shard)).collect();
+    all.dedup();
+    all.pop().filter(|_| all.is_empty() && decided_in(out).is_none() && !out.is_used())
+}
+
+/// Every file that the shards or `out` applied, as it is now. What one that is gone decided, stands.
+pub fn read(
+    shards: &Shards,
+    out: &EarlierWork,
+    class: &Class,
+    given: &[PathBuf],
+    is_carried: bool,
+) -> Result<Overrides> {
+    let Some(rubric) = &class.rubric else { return Ok(Overrides::default()) };
+    let mut own = out.folder.overrides_path();
+    let mut files = if given.is_empty() { out.earlier.overrides().0 } else { given.to_vec() };
+    let mut stored: Vec<Vec<Override>> = Vec::new();
+    // What was deleted from the results' own file stays deleted.
+    let outs = real_path(&out.folder.path.canonicalize().unwrap_or_default().join(OVERRIDES));
+    for (shard, class) in shards.all() {
+        let theirs = shard.overrides_path();
+        let is_decided = decided_in(shard).is_some();
+        files.extend(class.origin.overrides.iter().map(PathBuf::from).filter(|path| path.exists()));
+        match is_decided {
+            true if is_carried => own = theirs,
+            true => files.push(theirs),
+            false => {}
+        }
+        let is_gone = |each: &&Override| {
+            each.file.as_ref().is_some_and(|file| *file != outs && !Path::new(file).exists())
+        };
+        stored.push(class.decisions.0.iter().filter(is_gone).cloned().collect());
+    }
+    let rows = shards.all().flat_map(|(_, class)| &class.rows);
+    let students: Vec<Student> = rows.map(Row::student).collect();
+    let scope = Scope {
+        rubric,
+        assignments: &class.origin.assignments,
+        students: students.iter().collect(),
+    };
+    let mut overrides = Overrides::read(&files, &own, &scope)?;
+    stored.into_iter().try_for_each(|decisions| overrides.add_stored(decisions))?;
+    Ok(overrides)
+}

@@ -1,0 +1,138 @@
+//! Joins the shards of a class, and scores every student again from their record.
+
+mod checks;
+mod decisions;
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::earlier::Earlier;
+use super::folder::{Folder, Places};
+use super::overrides::Overrides;
+use super::pages::{Graded, Scoring};
+use super::shards::Shards;
+use super::summary::{Class, Row};
+use super::work::{self, EarlierWork};
+use crate::download::Kept;
+use crate::error::{Result, error};
+use crate::files;
+use crate::score::Rubric;
+use crate::text::one_line;
+
+/// A merge that is known to leave `out` whole. Nothing is written until it is run.
+pub struct Merge<'a> {
+    shards: &'a Shards,
+    out: &'a EarlierWork<'a>,
+    class: Class,
+    overrides: Overrides,
+    /// The one file that the shards have of their own, if `out` is to get it.
+    carried: Option<Vec<u8>>,
+}
+
+/// A shard's rows that share one record. With no record, or no kept work, they stand as they are.
+type Rows<'a> = (&'a Folder, Vec<&'a Row>);
+
+impl<'a> Merge<'a> {
+    pub fn plan(shards: &'a Shards, out: &'a EarlierWork, files: &[PathBuf]) -> Result<Self> {
+        let mut class = shards.outline();
+        out.earlier.check_replaced_by(&class)?;
+        let carried = decisions::carried(shards, out.folder);
+        let overrides = decisions::read(shards, out, &class, files, carried.is_some())?;
+        (class.decisions, class.origin.overrides) =
+            (overrides.decisions.clone(), overrides.files.clone());
+        let mut merge = Self { shards, out, class, overrides, carried };
+        merge.check_records(!files.is_empty())?;
+        merge.check_earlier_work()?;
+        Ok(merge)
+    }
+
+    fn scoring<'s>(&'s self, rubric: &'s Rubric) -> Scoring<'s> {
+        let EarlierWork { folder, earlier, .. } = *self.out;
+        Scoring { folder, earlier, rubric, decisions: &self.overrides.decisions }
+    }
+
+    fn teams(&self) -> Vec<Rows<'a>> {
+        let mut teams = Vec::new();
+        for (folder, class) in self.shards.all() {
+            let by_id: HashMap<&String, &Row> =
+                class.rows.iter().map(|row| (&row.id, row)).collect();
+            let mut seen = HashSet::new();
+            for row in &class.rows {
+                let ids = folder.record(row).map_or_else(|| vec![row.id.clone()], |it| it.team);
+                let rows = ids.iter().chain([&row.id]).filter_map(|id| by_id.get(id).copied());
+                let rows: Vec<&Row> = rows.filter(|row| seen.insert(&row.id)).collect();
+                teams.extend((!rows.is_empty()).then_some((folder, rows)));
+            }
+        }
+        teams
+    }
+
+    /// A team as its shard graded it, and its work. `None` if its rows stand as they are.
+    fn load(&self, (shard, rows): &Rows) -> Result<Option<(Graded, Vec<Kept>)>> {
+        let (first, shown) = (rows[0], shard.path.display());
+        let Some(rubric) = self.class.rubric.as_ref().filter(|_| first.basis.is_some()) else {
+            return Ok(None);
+        };
+        let damaged = || {
+            error!(
+                Usage,
+                "what {shown} holds for {} is damaged: run `grader class` on it again",
+                one_line(&first.id)
+            )
+        };
+        let record = shard.record(first).ok_or_else(damaged)?;
+        let kept = first.entries.iter().map(|id| work::read(shard, id).map_err(|_| damaged()));
+        let kept: Vec<Kept> = kept.collect::<Result<_>>()?;
+        let mut team = Graded {
+            members: rows.iter().map(|row| row.student()).collect(),
+            is_off_roster: first.is_off_roster,
+            record,
+            work: kept.iter().map(|it| (it.entry.id.clone(), it.submission.clone())).collect(),
+        };
+        self.scoring(rubric).bind(&mut team);
+        Ok(Some((team, kept)))
+    }
+
+    /// Writes every student's files, and returns the whole class.
+    pub fn run(self) -> Result<Class> {
+        let (out, mut class) = (self.out.folder, self.class.clone());
+        let roster = self
+            .shards
+            .all()
+            .find_map(|(shard, _)| Earlier::read(shard).ok()?.roster(shard).ok()?);
+        let roster = roster.map(|path| files::read(&path)).transpose()?;
+        super::begin(out, &mut class, roster.as_deref())?;
+        self.out.remove()?;
+        for rows in self.teams() {
+            match self.load(&rows)?.zip(self.class.rubric.as_ref()) {
+                Some(((team, kept), rubric)) => {
+                    for new in kept {
+                        let old = Kept::about(&out.path.join(work::place(&new.entry.id)));
+                        work::keep(out, new, old)?;
+                    }
+                    let first = &rows.1[0].folder;
+                    out.cache(first, rows.0.cached(first))?;
+                    class.rows.extend(self.scoring(rubric).publish(&team)?);
+                }
+                None => {
+                    rows.1.iter().try_for_each(|row| self.copy_as_it_is(rows.0, row))?;
+                    class.rows.extend(rows.1.into_iter().cloned());
+                }
+            }
+        }
+        class.rows.sort_by(|a, b| a.id.cmp(&b.id));
+        class.questions.extend(self.overrides.changed_since(&class.rows));
+        if let Some(bytes) = &self.carried {
+            files::write_private(&out.overrides_path(), bytes)?;
+        }
+        Ok(class)
+    }
+
+    fn copy_as_it_is(&self, shard: &Folder, row: &Row) -> Result<()> {
+        let places = Places::of(&row.folder);
+        let own =
+            [&places.staff, &places.feedback, &places.submission].map(|it| shard.files_under(it));
+        let own = own.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        super::pages::replace(self.out.folder, &places, String::new(), &own)
+    }
+}
