@@ -2,7 +2,7 @@
 
 use super::call::{Call, MAX_READ, SHARED, holder, in_header};
 use crate::rules::effects::{grows, prints};
-use crate::syntax::facts::{ELEMENT, RESULT, SELF, Span, Storage, Term, Use};
+use crate::syntax::facts::{ELEMENT, Edge, RESULT, SELF, Span, Storage, Term, Use};
 use crate::syntax::is_in;
 use crate::text::pattern;
 
@@ -10,6 +10,7 @@ impl<'a> Call<'a> {
     /// The variables in which the call's choice is recorded.
     pub fn states(&self) -> Vec<&'a str> {
         let mut states = self.undone();
+        states.extend(self.undone_in_element());
         states.extend(self.overwritten());
         states.extend(self.copied());
         states
@@ -44,6 +45,20 @@ impl<'a> Call<'a> {
         };
         let changed = self.marked().filter(is_taken_back).map(|(name, _)| name);
         changed.chain(self.undone_by_calls()).collect()
+    }
+
+    /// The element that a loop has reached is set before the call and again after it: `for (char& slot : owner)`.
+    fn undone_in_element(&self) -> Option<&'a str> {
+        let (outline, region) = (self.outline, self.loops.first()?);
+        let source = region.source()?;
+        let sets_element = |mention: &&Use| {
+            mention.write().is_some()
+                && outline.initial_value(&mention.term).is_some_and(|it| it.span == source.span)
+        };
+        let sets = outline.uses_in(&region.span).iter().take(MAX_READ).filter(sets_element);
+        let is_set = sets.clone().any(|by| by.span.end <= self.site.span.start);
+        let is_reset = sets.clone().any(|by| by.span.start >= self.site.span.end);
+        (is_set && is_reset).then(|| holder(source))
     }
 
     /// Two calls with the same arguments stand around it, as `p.replace(c, d)` and `p.unreplace(c, d)` do.
@@ -267,10 +282,14 @@ impl<'a> Call<'a> {
         let inputs: Vec<&Use> = spans.iter().flat_map(|span| self.inputs(span)).collect();
         // Successors that a function works out are no stored data.
         let computes = |input: &&Use| {
+            let is_handed_in = input.is_call()
+                && outline.variable_of(&input.term).is_some_and(|(id, rest)| {
+                    rest.is_empty() && outline.variables[id].storage == Storage::Parameter
+                });
+            let is_own =
+                |edge: &Edge| edge.is_likely() && outline.body(edge.callee).nth(1).is_some();
             !std::ptr::eq(*input, self.site)
-                && outline
-                    .edges_at(input)
-                    .any(|edge| edge.is_likely() && outline.body(edge.callee).nth(1).is_some())
+                && (is_handed_in || outline.edges_at(input).any(is_own))
         };
         let is_listed = spans
             .iter()

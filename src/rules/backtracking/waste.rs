@@ -192,7 +192,19 @@ fn never_stops(changes: &Changes, search: &Recursion) -> bool {
     };
     let is_propagated =
         |call: &Call| outline.source(&(call.site.span.end..call.site.span.end + 1)) == "?";
-    if search.stops
+    // A `return` in the body of a `forEach` ends one pass, so only a flag that it sets can end the rest.
+    let cannot_leave = |call: &Call| {
+        call.loops.first().is_some_and(|region| {
+            let sets_flag = |mention: &Use| {
+                mention.write().is_some()
+                    && !mention.writes_element()
+                    && mention.span.end >= call.site.span.end
+            };
+            matches!(region.kind, RegionKind::Callback { .. })
+                && !outline.uses_in(&region.span).iter().take(MAX_READ).any(sets_flag)
+        })
+    };
+    if (search.stops && !search.calls.iter().all(cannot_leave))
         || search.is_lazy()
         || search.calls.iter().any(|call| is_in_callback(call) || is_propagated(call))
     {

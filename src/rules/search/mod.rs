@@ -81,6 +81,14 @@ pub fn search_shape(outline: &Outline, puzzle: &str) -> SearchShape {
             (if is_proved { SearchOrder::BreadthFirst } else { SearchOrder::Unclear }, Some(broad))
         }
         Some(decided) => decided,
+        // One function may both make the puzzle and hold the search that is shown.
+        None if let [only] = others[..]
+            && only.order == SearchOrder::DepthFirst
+            && only.is_plain
+            && phases.shows_only(only) =>
+        {
+            (SearchOrder::DepthFirst, Some(only))
+        }
         None if others.iter().all(|search| phases.generates(search) && !phases.shows(search))
             && !phases.solving().any(|id| checks_cells(outline, id)) =>
         {

@@ -69,6 +69,11 @@ impl<'a> Phases<'a> {
             || (self.outline.functions[search.function].yields && !self.random.within(&search.span))
     }
 
+    /// Whether a search shows its steps and draws nothing at random, as a generator's would.
+    pub fn shows_only(&self, search: &Search) -> bool {
+        self.shows(search) && !self.random.within(&search.span)
+    }
+
     pub fn solves(&self, search: &Search) -> bool {
         let is_late = self.after_random[search.function]
             && self.last_random[search.function].is_none_or(|at| at < search.span.start);

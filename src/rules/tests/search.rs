@@ -16,6 +16,9 @@ fn expect(holds: impl Fn(&SearchShape) -> bool, cases: &[(Grammar, &str)]) {
 #[test]
 fn depth_first() {
     let cases = [
+        (JavaScript, "function makeGame() { const b = [Math.random()];
+            const go = i => { console.log(b); for (let v = 1; v < 5; v++) { b[i] = v; if (go(i + 1)) return true; } b[i] = 0; }; return { go }; }
+            makeGame().go(0);"),
         (Java, "class A { public static void main(String[] x) { Deque<B> open = new ArrayDeque<>(); while (!open.isEmpty()) open.pop().kids().forEach(open::push); } }"),
         (Rust, "
             struct W { open: Vec<B> }
