@@ -6,6 +6,7 @@
 
 mod author;
 mod build;
+mod call;
 mod case;
 mod class;
 mod cli;

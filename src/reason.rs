@@ -19,6 +19,9 @@ pub enum Reason {
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,
     NeedsChecker, NoScore,
+    // What a call came to.
+    DifferentValue, UnclearRounding, ValueTooLarge, Exception, NotRaised, WrongException,
+    NoSuchFunction, WrongParameters, UnclearCall, CannotExpress,
     // Its answer to a puzzle.
     NoAnswer, OutputWhenUnsolvable, SeveralSolutions, RepeatedAnswer, WrongLength, WrongSum,
     InconsistentLetter, DuplicateDigit, LeadingZero, Conflict, Incomplete, ChangedGiven, WrongSize,

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::case::{Case, Data, Driver, ExpectedOutput};
+use crate::call::{Expectation, Value};
+use crate::case::{Case, Data, Driver, Expected, ExpectedOutput};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Result, bail};
 use crate::suite::{Assignment, Reference, blessed};
@@ -16,6 +17,8 @@ use crate::{files, parallel, text};
 pub struct Blessing {
     pub changes: Vec<Change>,
     pub problems: Vec<String>,
+    /// The calls in which the reference shows no effect.
+    idle: Vec<String>,
 }
 
 /// An expected output that is missing or stale.
@@ -40,13 +43,14 @@ impl Change {
 pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
     let program = match grader.reference(assignment)?.require("the reference") {
         Ok(program) => program,
-        Err(why) => return Ok(Blessing { problems: vec![why.to_string()], changes: Vec::new() }),
+        Err(why) => return Ok(Blessing { problems: vec![why.to_string()], ..Blessing::default() }),
     };
     let runner = || CaseRunner::new(grader, assignment, program, None);
     let bless = |runner: &mut CaseRunner, case: &Case| bless_case(runner, assignment, case);
     let mut blessing = Blessing::default();
     for result in parallel::map_with(grader.settings.jobs, &assignment.cases, runner, bless) {
-        let Blessing { changes, problems } = result?;
+        let Blessing { changes, problems, idle } = result?;
+        blessing.idle.extend(idle);
         blessing.changes.extend(changes);
         blessing.problems.extend(problems);
     }
@@ -59,6 +63,7 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
             ));
         }
     }
+    blessing.problems.extend(idle_calls(assignment, &blessing.idle));
     blessing.problems.extend(grader.disagreement(assignment));
     blessing.problems.extend(unsteady_generators(grader, assignment));
     let (path, record) = (blessed::record_path(assignment), blessed::record(assignment)?);
@@ -84,7 +89,7 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
         let seed = generated.seed(grader.settings.seed, &assignment.name, &case.name, None);
         runner.generate(generated, seed, generated.size, false).ok()
     };
-    cases.retain(|case| runner.stdin(case).ok() != afresh(case));
+    cases.retain(|case| runner.input(case).ok() != afresh(case));
     let problem = "the generator gives other inputs for the same seed";
     cases.iter().map(|case| format!("{}: {problem}", case.place)).collect()
 }
@@ -113,6 +118,28 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
         if !is_current {
             blessing.changes.push(Change { path, bytes, is_new: old.is_none() });
         }
+    }
+    if let Some(Data::File(path)) = case.input.expected.blessed_answer.clone() {
+        match bless_call(runner, &mut case) {
+            Ok(Some(answer)) if fs::read(&path).is_ok_and(|old| text::decode(&old) == answer) => {}
+            Ok(Some(answer)) => {
+                blessing.changes.push(Change {
+                    is_new: !path.exists(),
+                    path,
+                    bytes: answer.into(),
+                });
+            }
+            Ok(None) => {}
+            Err(why) => {
+                let problem =
+                    format!("{}: the reference, in case `{}`: {why}", case.place, case.name);
+                return Ok(Blessing { problems: vec![problem], ..Blessing::default() });
+            }
+        }
+        let Expected { result, stdout, files, stderr, .. } = &case.input.expected;
+        let is_nothing = result.as_deref() == Some(&Expectation::Returns(Value::None));
+        let is_idle = is_nothing && stdout.data().is_none() && files.is_empty() && stderr.is_none();
+        blessing.idle.extend(is_idle.then(|| case.name.clone()));
     }
     if case.input.generated.is_none()
         && case.input.expected.files.iter().any(|(_, data)| data.is_absent())
@@ -144,6 +171,29 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
         ));
     }
     Ok(blessing)
+}
+
+/// Makes the case expect what the reference does, and returns that as it is stored.
+fn bless_call(runner: &mut CaseRunner, case: &mut Case) -> Result<Option<String>> {
+    let answer = runner.answer(&case.with_room_for_any_output())?;
+    answer.iter().try_for_each(|answer| case.input.expected.take_answer(answer.as_bytes()))?;
+    Ok(answer)
+}
+
+/// A function that changes its argument would otherwise be passed by one that does nothing.
+fn idle_calls(assignment: &Assignment, idle: &[String]) -> Vec<String> {
+    let function = |case: &Case| Some(case.input.call.as_ref()?.function()?.to_owned());
+    let (idle, busy): (Vec<&Case>, Vec<_>) =
+        assignment.cases.iter().partition(|it| idle.contains(&it.name));
+    let busy = HashSet::<String>::from_iter(busy.into_iter().filter_map(function));
+    let idle = idle.into_iter().filter(|case| function(case).is_none_or(|it| !busy.contains(&it)));
+    let advice = "End the call with a line that shows its effect, or write `returns = \"None\"`";
+    idle.map(|Case { place, name, .. }| {
+        format!(
+            "{place}: in case `{name}` the reference returns nothing and prints nothing. {advice}"
+        )
+    })
+    .collect()
 }
 
 fn is_same(case: &Case, old: &[u8], new: &[u8]) -> bool {

@@ -66,6 +66,9 @@ impl<'a> Check<'a> {
         let samples = suite::samples(assignment, &mut problems, &mut notes);
         roles.extend(samples.into_iter().map(Role::Sample));
         let mut problems = problems.into_lines();
+        for (sentence, is_named) in suite::inexpressible_calls(assignment) {
+            (if is_named { &mut problems } else { &mut notes }).push(sentence);
+        }
         if !roles.iter().any(Role::is_right) {
             problems.push("nothing shows that full marks can be had: name a `reference`, or add a right sample".into());
         }

@@ -2,6 +2,7 @@
 
 mod blame;
 mod cache;
+mod calls;
 mod command;
 mod compiler;
 mod environment;
@@ -34,6 +35,7 @@ pub use packages::{Installer, local_packages};
 pub use runnable::Runnable;
 pub use toolchain::{locate, own_identity};
 
+use crate::call::Target;
 use crate::error::{Error, Result, error};
 use crate::files::File;
 use crate::language::Language;
@@ -155,11 +157,13 @@ impl Builder {
         Self { level, masked, time_factor, cache: Cache::new(cache), host: Default::default() }
     }
 
+    /// With `targets`, the build makes calls in place of running the whole program.
     pub fn source(
         &self,
         program: &Program,
         submission: &Submission,
         assignment: &Assignment,
+        targets: Option<&[Target]>,
     ) -> Result<Build> {
         let packaged = python::in_own_folder(program, submission, assignment);
         let (program, submission) =
@@ -177,7 +181,7 @@ impl Builder {
         }
         let mut build = match &assignment.project {
             Some(project) => project::build(self, assignment, project, root, program, &laid)?,
-            None => self.by_language(program, &laid, assignment)?,
+            None => self.by_language(program, &laid, assignment, targets)?,
         };
         if let Some(runnable) = &mut build.runnable {
             settle(runnable, program, &laid, root, assignment)?;
@@ -191,25 +195,26 @@ impl Builder {
         program: &Program,
         laid: &Laid,
         assignment: &Assignment,
+        targets: Option<&[Target]>,
     ) -> Result<Build> {
         let (submission, provided) = (&laid.submission, &laid.paths[..]);
         let language = &assignment.languages.0[&program.language];
-        let harness = assignment.harnesses.get(&program.language);
+        let harness = assignment.harnesses.get(&program.language).filter(|_| targets.is_none());
         let [build, run, flags, tools] =
             [&language.build, &language.run, &language.flags, &language.tools]
                 .map(|words| words.as_deref().unwrap_or_default());
         let mut compiler = Compiler::new(self, build, tools)?;
 
+        let paths = Vec::from_iter(program.files.iter().map(|file| &file.path));
         let mut key = compiler.key();
         key.add(serde_json::json!(language).to_string());
-        key.add(format!(
-            "{:?}",
-            (&program.entry().path, harness, assignment.harnesses.len(), provided)
-        ));
+        key.add(format!("{:?}", (paths, harness, assignment.harnesses.len(), provided, targets)));
         key.add_files(&submission.files);
         let job = Job { compiler: &mut compiler, language, program, submission, provided, harness };
         let product = self.cache.remember(key, || {
-            if let Some(complaint) = lacks_function(program, assignment) {
+            if let Some(targets) = targets {
+                calls::build(job, targets)
+            } else if let Some(complaint) = lacks_function(program, assignment) {
                 Ok(Product::failed(complaint))
             } else if language.is_c_family() {
                 native::build(job)

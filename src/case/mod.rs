@@ -11,18 +11,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use check::{Check, Comparison, Contains, Layout, Pattern};
+pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
 pub use driver::{Driver, Keyboard, Step};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
 
+use crate::call::{self, Call, Expectation, Reply};
 use crate::error::Result;
 use crate::outcome::{self, Judgement, LINES_SHOWN, Observation};
 use crate::points::Points;
 use crate::puzzles;
 use crate::runner::{Excerpt, Limits};
+use crate::syntax::Grammar;
 use crate::text;
 use crate::units::show_size;
 
@@ -98,6 +100,47 @@ impl Case {
         Ok(())
     }
 
+    /// Adds to a failure the call, as a student who names its function `name` would write it, and its results.
+    pub fn add_call(
+        &self,
+        judgement: &mut Judgement,
+        language: Grammar,
+        name: &str,
+        reply: Option<&Reply>,
+    ) {
+        let Some(call) = &self.input.call else { return };
+        let evidence = &mut judgement.evidence;
+        evidence.call = Some(text::clip(call.show(language, name), LINES_SHOWN));
+        let has_checker = self.checker().is_some();
+        let expected = self.input.expected.result.as_deref().map(|expected| match expected {
+            Expectation::Returns(_) => expected.show(language),
+            Expectation::Raises(_) => format!("raises {}", expected.show(language)),
+        });
+        *(if has_checker { &mut evidence.example } else { &mut evidence.expected }) =
+            expected.map(|text| text::clip(text, 1));
+        if let (Some(Reply::Returned(value)), true) =
+            (reply, evidence.expected.is_some() || has_checker)
+        {
+            evidence.returned = Some(text::clip(call::show(value, language), 1));
+        }
+    }
+
+    /// Puts in what its generator printed. `language` is that of an assignment which takes just one.
+    pub fn take_generated(&mut self, printed: &[u8], language: Option<Grammar>) -> Result<()> {
+        if self.is_call() {
+            let call = Call::parse(&text::decode(printed), language).map_err(|why| {
+                why.context(format!("{}: what the generator printed", self.place))
+            })?;
+            self.input.call = Some(Arc::new(call));
+            self.input.expected.result = None;
+        } else {
+            self.check_input(printed)?;
+            self.input.stdin = Data::inline(printed);
+        }
+        self.input.generated = None;
+        Ok(())
+    }
+
     /// Refuses an input that the driver or a check could not read.
     pub fn check_input(&self, stdin: &[u8]) -> Result<()> {
         match (&self.driver, self.puzzle_check()) {
@@ -143,8 +186,14 @@ impl Case {
         self.puzzle().is_some()
     }
 
+    pub fn is_call(&self) -> bool {
+        matches!(self.driver, Driver::Call)
+    }
+
+    /// Whether it cannot be judged without one, as a call can.
     pub fn reads_expected_output(&self) -> bool {
-        self.checks.iter().any(|check| matches!(check, Check::Compare(_) | Check::Checker(_)))
+        let reads = |check: &Check| matches!(check, Check::Compare(_) | Check::Checker(_));
+        !self.is_call() && self.checks.iter().any(reads)
     }
 
     /// Whether the reference's output is of use, to compare with or as an example.
@@ -155,7 +204,8 @@ impl Case {
     /// The instructor's checker or interactor.
     pub fn checker(&self) -> Option<&Checker> {
         self.checks.iter().find_map(|check| match (check, &self.driver) {
-            (Check::Checker(checker), _) | (_, Driver::Interactor(checker)) => Some(checker),
+            (Check::Checker(checker) | Check::Call(ValueJudge::Checker(checker)), _)
+            | (_, Driver::Interactor(checker)) => Some(checker),
             _ => None,
         })
     }

@@ -145,6 +145,7 @@ impl<'a> AssignmentRun<'a> {
         Ok(slot.get_or_insert_with(|| {
             let mut runner = CaseRunner::new(grader, assignment, program, task.student);
             runner.is_host_proven = self.is_host_proven(prepared);
+            runner.is_reference = task.submission.is_none();
             runner
         }))
     }

@@ -80,7 +80,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     #[rustfmt::skip]
     let Assignment {
         name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, content,
-        package,
+        package, calls,
         // `content` covers these.
         starter: _, provided: _, requirements: _,
         // These are in the keys of what they decide.
@@ -117,7 +117,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         (has_rivals, passed_over, doubt, is_instructors, gives_input(assignment)),
         chosen.get(name),
     );
-    let built = (name, source, languages, accepted_languages, project, harnesses);
+    let built = (name, source, languages, accepted_languages, project, harnesses, calls);
     // The seed also sets the virtual clock.
     let run = (level, time_factor, skip_sleeps.then_some(seed));
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);
@@ -148,6 +148,7 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
         is_verbatim,
         variant,
         stdin: _,
+        call: _,
     } = input;
     let Expected {
         files: expected_files,
@@ -156,6 +157,8 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
         counts_reserved_memory,
         stderr,
         stdout: _,
+        result: _,
+        blessed_answer: _,
     } = expected;
     let exit_code = (exit_code, takes_any_exit_code, counts_reserved_memory);
     let file_names =

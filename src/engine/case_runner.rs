@@ -8,8 +8,9 @@ use super::Grader;
 use super::program::BuiltProgram;
 use super::session::ProgramRunner;
 use super::tools::ToolRunner;
+use crate::call::Reply;
 use crate::case::{Case, Data, Driver, ExpectedOutput, Generated, Keyboard};
-use crate::error::{Result, error};
+use crate::error::{Result, bail, error};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
@@ -27,6 +28,8 @@ pub struct CaseRunner<'a> {
     student: Option<&'a str>,
     /// The reference has shown that the machine lacks nothing and that the harness is sound.
     pub is_host_proven: bool,
+    /// The program is the reference, for whose failures there is no excuse.
+    pub is_reference: bool,
     own: ProgramRunner<'a>,
     reference: Option<ProgramRunner<'a>>,
     tools: ToolRunner<'a>,
@@ -45,6 +48,7 @@ impl<'a> CaseRunner<'a> {
             assignment,
             student,
             is_host_proven: false,
+            is_reference: true,
             own,
             reference: None,
             tools: ToolRunner::new(grader, assignment),
@@ -99,6 +103,10 @@ impl<'a> CaseRunner<'a> {
     fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome> {
         self.own.met = Default::default();
         let case = &*self.with_input(case)?;
+        if let Some(mut obstacle) = self.own.turn_to(case)? {
+            self.add_call(case, &mut obstacle, None);
+            return Ok(obstacle.into());
+        }
         let hurried = self.try_case(case)?;
         if hurried.judgement.is_passed() || !self.own.met.was_hurried {
             return Ok(hurried);
@@ -139,6 +147,7 @@ impl<'a> CaseRunner<'a> {
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
             let other_cause = self.cause_outside(&seen, &judgement);
+            let other_cause = other_cause.or_else(|| self.inexpressible(case, &seen));
             let other_cause = other_cause.or_else(|| self.at_keyboard(case, &seen));
             let other_cause = other_cause.or_else(|| self.own.program.notes.review());
             let other_cause = other_cause.or_else(|| self.cause_in_suite(&seen, &judgement));
@@ -157,8 +166,35 @@ impl<'a> CaseRunner<'a> {
         }
         if !judgement.is_passed() {
             case.add_context(&mut judgement, &seen)?;
+            self.add_call(case, &mut judgement, seen.reply.as_ref());
         }
         Ok(Outcome { judgement, usage: Usage::of(&seen.run, &limits) })
+    }
+
+    fn add_call(&self, case: &Case, failure: &mut Judgement, reply: Option<&Reply>) {
+        let BuiltProgram { calls: Some(builds), outline: Some(source), .. } = self.own.first else {
+            return;
+        };
+        let function = case.input.call.as_ref().and_then(|call| call.function());
+        case.add_call(
+            failure,
+            source.grammar,
+            function.map_or("", |it| builds.spelling(it)),
+            reply,
+        );
+    }
+
+    /// The review to ask for, if the student's language has no way to pass this call.
+    fn inexpressible(&self, Case { input, .. }: &Case, seen: &Observation) -> Option<Judgement> {
+        let (calls, language) = (self.assignment.calls.as_ref()?, seen.language?);
+        let what =
+            calls.inexpressible(input.call.as_ref()?, input.expected.result.as_deref(), language);
+        let message = format!(
+            "A person must judge this call. It needs {}, which {} cannot express.",
+            what.filter(|_| !self.is_host_proven && !self.is_reference)?,
+            language.title()
+        );
+        Some(Judgement::review(Reason::CannotExpress, message))
     }
 
     /// The review to ask for, if the machine or the sandbox may have caused a failure.
@@ -207,19 +243,35 @@ impl<'a> CaseRunner<'a> {
     }
 
     pub fn observe(&mut self, case: &Case) -> Result<(Observation, Limits)> {
+        if let Some(obstacle) = self.own.turn_to(case)? {
+            bail!(
+                Suite,
+                "{}\n{}",
+                obstacle.message,
+                obstacle.evidence.compiler.unwrap_or_default()
+            );
+        }
         let mut session = self.own.session(case);
         Ok((case.driver.observe(&case.input, &mut session, &self.tools)?, session.limits()))
+    }
+
+    /// What this program makes of a call, as `bless` stores it. `None` if the call fails.
+    pub fn answer(&mut self, case: &Case) -> Result<Option<String>> {
+        Ok(answer(&mut self.own, case, &self.tools)?.ok())
     }
 
     /// The case with its input and expected output in it, if it is a generated one.
     pub fn with_input<'c>(&mut self, case: &'c Case) -> Result<Cow<'c, Case>> {
         let Some(generated) = &case.input.generated else { return Ok(Cow::Borrowed(case)) };
-        let stdin = self.stdin(case)?;
-        self.with_stdin(case, &stdin, self.is_shared(generated)).map(Cow::Owned)
+        let input = self.input(case)?;
+        self.with_other_input(case, &input, self.is_shared(generated)).map(Cow::Owned)
     }
 
-    pub fn stdin(&self, case: &Case) -> Result<Vec<u8>> {
-        let Some(generated) = &case.input.generated else { return Ok(case.input.stdin()?.into()) };
+    /// The case's stdin, or its call.
+    pub fn input(&self, case: &Case) -> Result<Vec<u8>> {
+        let Some(generated) = &case.input.generated else {
+            return Ok(case.input.as_generated()?.into());
+        };
         let seed = generated.seed(
             self.grader.settings.seed,
             &self.assignment.name,
@@ -250,18 +302,22 @@ impl<'a> CaseRunner<'a> {
     }
 
     /// The case with another input, and the reference's output for it where that is of use.
-    pub fn with_stdin(&mut self, case: &Case, stdin: &[u8], is_shared: bool) -> Result<Case> {
-        case.check_input(stdin)?;
+    pub fn with_other_input(&mut self, case: &Case, input: &[u8], is_shared: bool) -> Result<Case> {
         let mut case = case.clone();
-        (case.input.stdin, case.input.generated) = (Data::inline(stdin), None);
+        case.take_generated(input, self.assignment.sole_grammar())?;
         case.input.expected.stdout = ExpectedOutput::None;
-        if case.reads_expected_output() && self.assignment.reference.is_some() {
+        if (case.reads_expected_output() || case.is_call()) && self.assignment.reference.is_some() {
             let key =
-                Fingerprint::of([self.assignment.name.as_bytes(), case.name.as_bytes(), stdin]);
+                Fingerprint::of([self.assignment.name.as_bytes(), case.name.as_bytes(), input]);
             let inputs = &self.grader.inputs;
             let mut answer = || self.reference_output(&case.with_room_for_any_output());
             let output = if is_shared { inputs.get_or_make(&key, answer) } else { answer() };
-            case.input.expected.stdout = ExpectedOutput::Written(Data::inline(output?));
+            match case.is_call() {
+                true => case.input.expected.take_answer(&output?)?,
+                false => {
+                    case.input.expected.stdout = ExpectedOutput::Written(Data::inline(output?))
+                }
+            }
             case.make_room()?;
         }
         Ok(case)
@@ -273,17 +329,49 @@ impl<'a> CaseRunner<'a> {
         let program = grader.reference(assignment)?.require("the reference")?;
         let reference =
             self.reference.get_or_insert_with(|| ProgramRunner::new(grader, assignment, program));
-        let mut session = reference.session(case);
-        let seen = case.driver.observe(&case.input, &mut session, &self.tools);
-        let run = seen.map_err(|error| error.context("the reference"))?.run;
-        match case.input.expected.failure(&run, &session.limits()) {
-            Some(failure) => {
-                let error =
-                    error!(Suite, "the reference failed on a generated case. {}", failure.message);
-                Err(error.public_before(clip_ends(&run.stderr.head, 8, 8)))
-            }
-            None => Ok(run.stdout),
-        }
+        let output = if case.is_call() {
+            answer(reference, case, &self.tools).map(|answer| answer.map(Vec::from))
+        } else {
+            output(reference, case, &self.tools)
+        };
+        output.map_err(|error| error.context("the reference"))?.map_err(|failure| {
+            error!(Suite, "the reference failed on a generated case. {}", failure.trim_end())
+                .told_as("the reference failed on a generated case")
+        })
+    }
+}
+
+/// What the whole program prints, or how it fails.
+fn output(
+    runner: &mut ProgramRunner,
+    case: &Case,
+    tools: &ToolRunner,
+) -> Result<Result<Vec<u8>, String>> {
+    if let Some(obstacle) = runner.turn_to(case)? {
+        return Ok(Err(obstacle.message));
+    }
+    let mut session = runner.session(case);
+    let run = case.driver.observe(&case.input, &mut session, tools)?.run;
+    Ok(match case.input.expected.failure(&run, &session.limits()) {
+        Some(failure) => Err(format!("{}\n{}", failure.message, clip_ends(&run.stderr.head, 8, 8))),
+        None => Ok(run.stdout),
+    })
+}
+
+/// The same for a call.
+fn answer(
+    runner: &mut ProgramRunner,
+    case: &Case,
+    tools: &ToolRunner,
+) -> Result<Result<String, String>> {
+    if let Some(Judgement { message, evidence, .. }) = runner.turn_to(case)? {
+        return Ok(Err(format!("{message}\n{}", evidence.compiler.unwrap_or_default())));
+    }
+    let mut session = runner.session(case);
+    let seen = case.driver.observe(&case.input, &mut session, tools)?;
+    match case.input.expected.answer(&seen)? {
+        Some(answer) => Ok(Ok(answer)),
+        None => Ok(Err(case.judge(&seen, &session.limits(), tools)?.message)),
     }
 }
 

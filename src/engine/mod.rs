@@ -2,6 +2,7 @@
 
 mod assignment;
 mod cache;
+mod call_builds;
 mod case_runner;
 mod copies;
 mod findings;
@@ -29,7 +30,7 @@ pub use copies::Copies;
 pub use tools::for_tool;
 
 use crate::build::Builder;
-use crate::case::{Case, Data};
+use crate::case::Case;
 use crate::error::Result;
 use crate::report::{AssignmentReport, Report, Subject};
 use crate::runner::Level;
@@ -244,8 +245,7 @@ impl<'a> Grader<'a> {
             let seed = generated.seed(self.settings.seed, &assignment.name, &case.name, None);
             let tools = tools::ToolRunner::new(self, assignment);
             let stdin = generated.generator.generate(seed, generated.size, &tools)?;
-            case.check_input(&stdin)?;
-            case.input.stdin = Data::inline(stdin);
+            case.take_generated(&stdin, assignment.sole_grammar())?;
         }
         Ok(case)
     }

@@ -20,7 +20,7 @@ pub fn of_reference(
     }
     let mut runner = CaseRunner::of_reference(grader, assignment).ok()?;
     let on_case = failed.iter().filter(|(case, _)| case.is_puzzle()).find_map(|(case, failure)| {
-        let option = case.option_that_agrees(&runner.stdin(case).ok()?, failure)?;
+        let option = case.option_that_agrees(&runner.input(case).ok()?, failure)?;
         Some(format!("{}: case `{}`: {} {option}", case.place, case.name, failure.message))
     });
     on_case.or_else(|| probe(&mut runner))
@@ -34,8 +34,8 @@ fn probe(runner: &mut CaseRunner) -> Option<String> {
     cases.into_iter().find_map(|case| {
         let (check, variant) = (case.puzzle_check()?, &case.input.variant);
         tried.insert(format!("{:?}", (check, variant, &case.input.arguments))).then_some(())?;
-        let input = check.probe(variant, &runner.stdin(case).ok()?)?;
-        let probe = runner.with_stdin(case, input.as_bytes(), false).ok()?;
+        let input = check.probe(variant, &runner.input(case).ok()?)?;
+        let probe = runner.with_other_input(case, input.as_bytes(), false).ok()?;
         let failure = runner.run(&probe).judgement;
         let option = case.option_that_agrees(input.as_bytes(), &failure)?;
         let (place, name, input) = (&case.place, &case.name, input.trim_end());

@@ -5,14 +5,16 @@ mod failure;
 use std::path::Path;
 
 use super::Grader;
+use super::call_builds::{self, CallBuilds};
 use crate::build::{self, Notes, Runnable};
+use crate::call::Target;
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
 use crate::paths::file_name;
 use crate::puzzles::Builtin;
 use crate::reason::Reason;
 use crate::report::{BuildReport, BuildStatus};
-use crate::submission::{Submission, Work, find_work};
+use crate::submission::{Program, Submission, Work, find_work};
 use crate::suite::{Assignment, Reference, files_of_program};
 use crate::syntax::Outline;
 use crate::text::clip;
@@ -29,6 +31,8 @@ pub struct BuiltProgram {
     pub outline: Option<Outline>,
     /// A reference of our own, which is told each case's rules.
     pub builtin: Option<Builtin>,
+    /// Where cases are calls, this is the build for most of them, and these make the others.
+    pub calls: Option<Box<CallBuilds>>,
 }
 
 pub struct Prepared {
@@ -58,6 +62,7 @@ impl Prepared {
             notes,
             outline,
             builtin: None,
+            calls: None,
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -99,7 +104,7 @@ pub fn prepare(
     }
 }
 
-fn build_work(
+pub fn build_work(
     grader: &Grader,
     assignment: &Assignment,
     submission: &Submission,
@@ -137,12 +142,41 @@ fn build_work(
         let stopped = Prepared::stopped(BuildStatus::Failed, obstacle);
         return Ok(Prepared { build: BuildReport { log, ..stopped.build }, ..stopped });
     }
-    let build::Build { runnable, mut notes } = builder.source(&program, submission, assignment)?;
-    if runnable.is_none() {
-        failure::explain(builder, grader.suite, assignment, submission, &program, &mut notes)?;
+    let mut prepared = match &assignment.calls {
+        Some(calls) if program.entry().grammar.is_some() => {
+            call_builds::prepare(grader, assignment, calls, program, submission)?
+        }
+        _ => build_source(grader, assignment, &program, submission, None)?,
+    };
+    prepared.build.accommodations.splice(..0, renamed.iter().cloned());
+    Ok(prepared)
+}
+
+/// With `targets`, a build that makes those calls.
+pub fn build_source(
+    grader: &Grader,
+    assignment: &Assignment,
+    program: &Program,
+    submission: &Submission,
+    targets: Option<&[Target]>,
+) -> Result<Prepared> {
+    let builder = &grader.builder.for_assignment(assignment)?;
+    let build::Build { runnable, mut notes } =
+        builder.source(program, submission, assignment, targets)?;
+    // A build that fails with calls in it is tried again without them.
+    if runnable.is_none() && targets.is_none_or(<[_]>::is_empty) {
+        failure::explain(
+            builder,
+            grader.suite,
+            assignment,
+            submission,
+            program,
+            targets,
+            &mut notes,
+        )?;
     }
-    notes.keep_harness_private(&program, submission, assignment);
-    let judged = build::judged(&program, submission, assignment, &notes);
+    notes.keep_harness_private(program, submission, assignment);
+    let judged = build::judged(program, submission, assignment, &notes);
     let mut prepared = match runnable {
         Some(runnable) => {
             Prepared::ready(runnable, Some(&program.language), notes.clone(), judged.outline())
@@ -158,8 +192,8 @@ fn build_work(
         for_staff: Some(notes.full_log).filter(|log| !log.is_empty()),
         log: notes.log,
         files: judged.paths,
-        language: Some(program.language),
-        accommodations: [&renamed[..], &notes.accommodations].concat(),
+        language: Some(program.language.clone()),
+        accommodations: notes.accommodations,
         ..prepared.build
     };
     Ok(prepared)

@@ -6,11 +6,12 @@ use super::Grader;
 use super::program::BuiltProgram;
 use super::sandboxed::{Sandboxed, is_disturbed};
 use crate::build::{CaseFiles, Way};
+use crate::call::{self, Expectation, REPLY_FILE, REQUEST_FILE};
 use crate::case::Case;
 use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
-use crate::outcome::Session;
+use crate::outcome::{Judgement, Session};
 use crate::runner::{Limits, Request, RunError, RunResult, Streams, VirtualClock};
 use crate::suite::Assignment;
 use crate::syntax::Outline;
@@ -19,6 +20,8 @@ use crate::syntax::Outline;
 pub struct ProgramRunner<'a> {
     grader: &'a Grader<'a>,
     assignment: &'a Assignment,
+    /// The submission's first build, and the one in use, which is another for some calls.
+    pub first: &'a BuiltProgram,
     pub program: &'a BuiltProgram,
     sandboxed: Sandboxed<'a>,
     /// The files that any case of the assignment supplies or expects.
@@ -44,7 +47,21 @@ impl<'a> ProgramRunner<'a> {
         let sandboxed = Sandboxed::new(&program.runnable, grader.settings.level);
         let reserved = assignment.cases.iter().flat_map(file_names).collect();
         let (way, met) = Default::default();
-        Self { grader, assignment, program, sandboxed, reserved, way, may_hurry: true, met }
+        let first = program;
+        Self { grader, assignment, first, program, sandboxed, reserved, way, may_hurry: true, met }
+    }
+
+    /// Takes up the build for this case. Returns what the case gets if there is none.
+    pub fn turn_to(&mut self, case: &Case) -> Result<Option<Judgement>> {
+        match self.first.for_case(self.grader, self.assignment, case)? {
+            Ok(program) if std::ptr::eq(program, self.program) => {}
+            Ok(program) => {
+                self.sandboxed = Sandboxed::new(&program.runnable, self.grader.settings.level);
+                self.program = program;
+            }
+            Err(obstacle) => return Ok(Some(obstacle)),
+        }
+        Ok(None)
     }
 
     /// The ways to run the program on this case, the likeliest first.
@@ -96,7 +113,16 @@ impl Session for CaseSession<'_, '_> {
             expected: input.expected.files.iter().map(|(name, _)| name.as_str()).collect(),
             reserved: &self.runner.reserved,
         };
-        let place = self.runner.program.runnable.place(way.unwrap_or_default(), files);
+        let mut place = self.runner.program.runnable.place(way.unwrap_or_default(), files);
+        let mut limits = self.limits();
+        if let Some(call) = &input.call {
+            let request = File::new(REQUEST_FILE, call.request());
+            // Our own two files are not charged to a small limit.
+            let reply =
+                input.expected.result.as_deref().map_or(call::LARGEST_VALUE, Expectation::room);
+            limits.disk += (request.bytes.len() + reply) as u64;
+            place.exchange(request, REPLY_FILE);
+        }
         let is_expected = |path: &str| place.is_expected(path);
         let ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
         let clock =
@@ -104,10 +130,10 @@ impl Session for CaseSession<'_, '_> {
         let request = Request {
             command: &[],
             environment: &[&ours, &input.environment, variables].concat(),
-            limits: self.limits(),
+            limits,
             files: &place.files,
             tree: place.tree.as_ref(),
-            collect: if input.expected.files.is_empty() { None } else { Some(&is_expected) },
+            collect: if place.expects_files() { Some(&is_expected) } else { None },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
             channel: self.has_harness(),
         };

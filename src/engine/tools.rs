@@ -131,6 +131,7 @@ pub fn for_tool(assignment: &Assignment, source: &Submission) -> Assignment {
         accepted_languages: Vec::new(),
         project: has("build").then_some(scripts),
         harnesses: BTreeMap::new(),
+        calls: None,
         ..assignment.clone()
     }
 }

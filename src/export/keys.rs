@@ -34,7 +34,7 @@ mod tests {
             (
                 of("CaseTable"),
                 OF_CASE,
-                "name hidden stdin stdin_file stdout stdout_file glob generate files expected_files judge",
+                "name hidden call returns raises stdin stdin_file stdout stdout_file glob generate files expected_files judge",
             ),
         ] {
             for key in table["properties"].as_object().unwrap().keys() {

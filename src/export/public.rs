@@ -227,12 +227,15 @@ impl Public {
             self.bundle.put(&assignment.file.with_file_name(&path), data.read()?);
             Ok::<Value, Error>(path.into())
         };
-        if !table.get("dialogue").is_some_and(Value::is_array) {
+        table.extend(case.input.call.iter().map(|call| ("call".into(), call.text.as_str().into())));
+        table.extend(case.input.expected.result.iter().map(|result| result.as_key()));
+        let has_no_input = case.is_call() && case.input.stdin.size() == 0;
+        if !table.get("dialogue").is_some_and(Value::is_array) && !has_no_input {
             table.insert("stdin_file".into(), save("in", &case.input.stdin)?);
         }
         let Input { files, expected, .. } = &case.input;
         if let Some(data) = expected.stdout.data()
-            && (case.keeps_reference_output() || case.checker().is_some())
+            && (case.keeps_reference_output() || case.checker().is_some() || case.is_call())
         {
             table.insert("stdout_file".into(), save("out", data)?);
         }

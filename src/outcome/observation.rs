@@ -1,9 +1,10 @@
 //! What a driver is given, and what it yields.
 
 use super::Judgement;
+use crate::call::Reply;
 use crate::error::Result;
 use crate::runner::{Limits, RunResult, Streams};
-use crate::syntax::Outline;
+use crate::syntax::{Grammar, Outline};
 
 /// One program, set up for one case. A driver may run it any number of times.
 pub trait Session {
@@ -28,4 +29,14 @@ pub struct Observation {
     pub run: RunResult,
     /// The driver's own verdict, if it gives one.
     pub verdict: Option<Judgement>,
+    /// What a call came to, unless the program ended first.
+    pub reply: Option<Reply>,
+    /// The language in which a call was made.
+    pub language: Option<Grammar>,
+}
+
+impl Observation {
+    pub fn new(run: RunResult, verdict: Option<Judgement>) -> Self {
+        Self { run, verdict, reply: None, language: None }
+    }
 }

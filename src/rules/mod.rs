@@ -17,8 +17,10 @@ mod tests;
 
 use std::collections::HashSet;
 
+use crate::call::Calls;
 use crate::reason::Reason;
 use crate::syntax::Outline;
+use crate::syntax::facts::{FunctionId, FunctionKind};
 use crate::text::short_list;
 pub use search::{SearchOrder, SearchShape, search_shape};
 
@@ -88,7 +90,28 @@ pub struct Place {
 
 /// Holds source to one rule. `entry` is the function that a harness calls; `None` means the program's own start.
 pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
-    let starts = outline.entries(entry);
+    check_from(rule, outline, outline.entries(entry), entry)
+}
+
+/// The same from every function that an assignment's calls may run.
+pub fn check_called(rule: &Rule, outline: &Outline, calls: &Calls) -> Finding {
+    let is_called = |id: &FunctionId| {
+        let function = &outline.functions[*id];
+        function.kind != FunctionKind::TopLevel && calls.may_start_at(&function.name)
+    };
+    let mut starts = Vec::from_iter((0..outline.functions.len()).filter(is_called));
+    if calls.has_others {
+        starts.extend(outline.entries(None));
+    }
+    check_from(rule, outline, starts, calls.functions().next())
+}
+
+fn check_from(
+    rule: &Rule,
+    outline: &Outline,
+    starts: Vec<FunctionId>,
+    entry: Option<&str>,
+) -> Finding {
     match rule {
         Rule::NoGlobals { static_locals } => globals::check(outline, *static_locals),
         Rule::NoWastedSearch => backtracking::waste::check(outline, &starts),

@@ -160,7 +160,7 @@ impl Uploads {
         if !whole.is_empty() {
             // What reads no input, and was imported before, may be a module that tries itself out.
             let is_done = whole.iter().any(|program| {
-                assignment.harnesses.contains_key(&program.language)
+                assignment.is_called_in(&program.language)
                     || testing::reads_input(&program.entry().code)
             });
             users.retain(|user| !is_done && whole.iter().all(|it| user.has_file(&it.entry().path)));

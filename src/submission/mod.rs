@@ -1,5 +1,6 @@
 //! A student's files: read safely, then sorted into the work for each assignment.
 
+mod called;
 mod choose;
 mod claims;
 mod completion;

@@ -25,34 +25,31 @@ pub struct Pool<'a> {
 }
 
 impl Pool<'_> {
-    fn own(&self) -> Range<usize> {
+    pub fn own(&self) -> Range<usize> {
         0..self.may_start.len()
     }
 
     /// Each program, and whether it is a module of another.
     pub fn programs(&self, functions: &[&str], is_all_headers: bool) -> Vec<(Program, bool)> {
+        let calls = self.assignment.calls.iter();
+        let called = Vec::from_iter(calls.flat_map(|calls| self.groups_for(calls, is_all_headers)));
+        if !called.is_empty() {
+            return self.of_groups(&called).into_iter().map(|program| (program, false)).collect();
+        }
         let starts = self.own().filter(|&index| self.is_start(index));
         let mut groups: Vec<Vec<usize>> = starts.map(|start| self.gather(start)).collect();
         self.add_called(&mut groups, functions);
         self.add_driven(&mut groups);
         // With no start at all, the compiler is the best one to say what is wrong.
         if groups.is_empty() {
-            let is_called = self.assignment.harnesses.contains_key(self.name)
-                || self.sources.len() > self.own().len();
+            let is_called =
+                self.assignment.is_called_in(self.name) || self.sources.len() > self.own().len();
             let starts =
                 self.own().filter(|&it| self.may_start[it] || (is_all_headers && is_called));
             let largest = starts.max_by_key(|&index| self.sources[index].text.len());
             groups.extend(largest.map(|start| self.gather(start)));
         }
-        let file = |index: usize| self.sources[index].clone();
-        let is_spare = |index: &usize| groups.iter().all(|group| !group.contains(index));
-        let spare: Vec<_> = self.own().filter(is_spare).map(file).collect();
-        let program = |group: &Vec<usize>| Program {
-            language: self.name.to_owned(),
-            files: group.iter().copied().map(file).collect(),
-            spare: spare.clone(),
-        };
-        let programs: Vec<Program> = groups.iter().map(program).collect();
+        let programs = self.of_groups(&groups);
         // A module with a test of its own at the bottom is still a module.
         let is_module = |(group, module): (&Vec<usize>, &Program)| {
             groups.iter().zip(&programs).any(|(users, user)| {
@@ -64,6 +61,18 @@ impl Pool<'_> {
         };
         let are_modules: Vec<bool> = groups.iter().zip(&programs).map(is_module).collect();
         programs.into_iter().zip(are_modules).collect()
+    }
+
+    fn of_groups(&self, groups: &[Vec<usize>]) -> Vec<Program> {
+        let file = |index: usize| self.sources[index].clone();
+        let is_spare = |index: &usize| groups.iter().all(|group| !group.contains(index));
+        let spare: Vec<_> = self.own().filter(is_spare).map(file).collect();
+        let program = |group: &Vec<usize>| Program {
+            language: self.name.to_owned(),
+            files: group.iter().copied().map(file).collect(),
+            spare: spare.clone(),
+        };
+        groups.iter().map(program).collect()
     }
 
     /// Adds a program for each file that a harness could call, and that only a test uses.
@@ -119,7 +128,7 @@ impl Pool<'_> {
             let is_trial = is_trial || testing::has_framework(entry) || is_auxiliary(&entry.path);
             entry.does_something() && !is_trial
         };
-        let is_called = self.assignment.harnesses.contains_key(self.name) && !groups.is_empty();
+        let is_called = self.assignment.is_called_in(self.name) && !groups.is_empty();
         if is_called || !(self.may_start[first] || self.takes_headers) {
             return;
         }
@@ -139,7 +148,7 @@ impl Pool<'_> {
     }
 
     /// The file at `start` and all that it needs. Of two files that offer the same, the nearer wins.
-    fn gather(&self, start: usize) -> Vec<usize> {
+    pub fn gather(&self, start: usize) -> Vec<usize> {
         let home = folder_of(&self.sources[start].path);
         let mut others: Vec<usize> = self.own().filter(|&index| index != start).collect();
         others.sort_by_key(|&index| {

@@ -57,7 +57,20 @@ impl Program {
     /// Whether it could be graded as it is, and is not only a module.
     pub fn is_whole(&self, assignment: &Assignment) -> bool {
         let harness = assignment.harnesses.get(&self.language);
-        self.entry().does_something() || harness.is_some_and(|it| self.defines(&it.function))
+        match assignment.calls {
+            Some(_) => self.called_names(assignment) > 0,
+            None => {
+                self.entry().does_something()
+                    || harness.is_some_and(|it| self.defines(&it.function))
+            }
+        }
+    }
+
+    /// How many of the names in the assignment's calls it defines.
+    pub fn called_names(&self, assignment: &Assignment) -> usize {
+        let Some(calls) = &assignment.calls else { return 0 };
+        HashSet::<&str>::from_iter(self.files.iter().flat_map(|file| file.called_names(calls)))
+            .len()
     }
 
     pub fn has_file(&self, path: &str) -> bool {

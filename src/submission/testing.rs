@@ -36,7 +36,9 @@ pub fn is_test_of(program: &Program, other: &Program, assignment: &Assignment) -
     }
     // An answer may have its own tests at the bottom.
     let harness = assignment.harnesses.get(&program.language);
-    if harness.is_some_and(|it| parts(entry).iter().any(|(name, _)| *name == it.function)) {
+    if program.called_names(assignment) > 0
+        || harness.is_some_and(|it| parts(entry).iter().any(|(name, _)| *name == it.function))
+    {
         return false;
     }
     let mut own = program.files.iter().filter(|file| !other.has_file(&file.path));

@@ -1,5 +1,7 @@
 //! Checks the settings of an assignment, with those that it shares.
 
+use std::collections::BTreeSet;
+
 use super::cases::{Defaults, read_cases};
 use super::document::{At, Problems};
 use super::layer::Layer;
@@ -9,6 +11,8 @@ use super::{
     Assignment, AssignmentSigns, Expectations, Harness, LatePolicy, PenalisedRule, Project,
     Reference, Samples,
 };
+use crate::call::{self, Calls};
+use crate::case::Case;
 use crate::error::error;
 use crate::files::File;
 use crate::files::existing;
@@ -46,11 +50,14 @@ impl<'a> Settings<'a> {
 
     pub fn signs(&self, name: &str) -> AssignmentSigns {
         let keywords = self.own.file.keywords.iter().flatten().map(String::as_str).chain([name]);
+        let joined = self.own.file.harness.values().map(|table| table.function.clone());
+        let calls = self.own.file.case.iter().filter_map(|table| table.call.as_ref());
+        let called = BTreeSet::from_iter(calls.flat_map(|text| call::spellings(text)));
         AssignmentSigns {
             assignment: name.to_owned(),
             keywords: keywords.filter(|word| !word.is_empty()).map(str::to_lowercase).collect(),
             files: self.value(|file| &file.required_files).unwrap_or_default(),
-            functions: self.own.file.harness.values().map(|table| table.function.clone()).collect(),
+            functions: joined.chain(called).collect(),
             languages: self
                 .value(|file| &file.languages)
                 .iter()
@@ -109,6 +116,10 @@ impl<'a> Settings<'a> {
         self.supply(&mut assignment, problems);
         (assignment.criteria, assignment.cases) =
             read_cases(self.own, &assignment, &defaults, expectations, problems);
+        assignment.calls = calls_of(&assignment.cases);
+        if assignment.calls.as_ref().is_some_and(|calls| !calls.has_others) {
+            assignment.source = Source::Required;
+        }
         assignment
     }
 
@@ -247,4 +258,12 @@ impl<'a> Settings<'a> {
         });
         harnesses.collect()
     }
+}
+
+fn calls_of(cases: &[Case]) -> Option<Calls> {
+    let written = cases.iter().filter_map(|Case { input, hidden, .. }| {
+        Some((input.call.as_deref()?, input.expected.result.as_deref(), *hidden))
+    });
+    let has_others = !cases.iter().all(Case::is_call);
+    cases.iter().any(Case::is_call).then(|| Calls::new(&Vec::from_iter(written), has_others))
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::Assignment;
-use crate::case::{Case, ExpectedOutput};
+use crate::case::{Case, Expected, ExpectedOutput};
 use crate::error::Result;
 use crate::hash::Fingerprint;
 use crate::text;
@@ -41,12 +41,14 @@ pub fn stale_cases(assignment: &Assignment) -> Vec<&Case> {
 }
 
 fn is_blessed(case: &Case) -> bool {
-    matches!(case.input.expected.stdout, ExpectedOutput::Blessed(..))
-        && case.reads_expected_output()
+    let Expected { stdout, blessed_answer, .. } = &case.input.expected;
+    blessed_answer.is_some()
+        || (matches!(stdout, ExpectedOutput::Blessed(..)) && case.reads_expected_output())
 }
 
 fn input_hash(Case { input, .. }: &Case) -> Result<String> {
     let mut hash = Fingerprint::of(&input.arguments);
+    input.call.iter().for_each(|call| hash.add(&call.text));
     input.environment.iter().for_each(|(name, value)| hash.add(format!("{name}={value}")));
     for data in [&input.stdin].into_iter().chain(input.files.iter().map(|(_, data)| data)) {
         hash.add(text::normalise(&data.read()?).trim_ascii_end());

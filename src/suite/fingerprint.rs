@@ -34,6 +34,8 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
                 None => content.add(data.read()?),
             }
         }
+        case.input.call.iter().for_each(|call| content.add(&call.text));
+        case.input.expected.result.iter().for_each(|it| content.add(format!("{:?}", it.as_key())));
         let reference = match &assignment.reference {
             Some(Reference::Path(path)) if case.input.generated.is_some() => Some(path.as_path()),
             _ => None,

@@ -129,6 +129,8 @@ fn load_documents(
             hash.add(&document.text);
             problems.take(&document.start(), fingerprint::stamp(&mut assignment, &mut hash));
             suite.warnings.extend(super::warnings::unended_inputs(&assignment));
+            let beyond = super::inexpressible_calls(&assignment).into_iter();
+            suite.warnings.extend(beyond.filter_map(|(text, is_named)| is_named.then_some(text)));
             suite.assignments.push(assignment);
         }
     }

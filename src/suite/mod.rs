@@ -34,6 +34,7 @@ pub use model::*;
 pub use programs::files_of_program;
 pub use samples::{SAMPLES_FILE, samples};
 pub use schema::{Credit, JudgeTable, Source};
+pub use warnings::inexpressible_calls;
 
 /// The JSON Schema of a suite's file, for editors.
 pub fn json_schema() -> schemars::Schema {

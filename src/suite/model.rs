@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::icpc::{Constants, ContestVerdict, Expectation, Requirement};
 use super::{Credit, LatePolicy, Source};
+use crate::call::Calls;
 use crate::case::Case;
 use crate::files::File;
 use crate::language::Languages;
@@ -14,6 +15,7 @@ use crate::points::Points;
 use crate::puzzles::Builtin;
 use crate::rules::Rule;
 use crate::runner::Limits;
+use crate::syntax::Grammar;
 use crate::verdict::Verdict;
 
 pub const MOST_CASES: usize = 100_000;
@@ -73,6 +75,8 @@ pub struct Assignment {
     /// The languages that students may use. Empty if any will do.
     pub accepted_languages: Vec<String>,
     pub project: Option<Project>,
+    /// `None` if no case is a call.
+    pub calls: Option<Calls>,
     /// By language.
     pub harnesses: BTreeMap<String, Harness>,
     /// Where their files were read from.
@@ -153,6 +157,17 @@ pub struct Package {
 }
 
 impl Assignment {
+    /// That of the one language which students may use.
+    pub fn sole_grammar(&self) -> Option<Grammar> {
+        let [only] = &self.accepted_languages[..] else { return None };
+        self.languages.0.get(only)?.grammar
+    }
+
+    /// Whether the student's functions are called in this language, so that they need no `main`.
+    pub fn is_called_in(&self, language: &str) -> bool {
+        self.calls.is_some() || self.harnesses.contains_key(language)
+    }
+
     /// The instructor's checkers, interactors and generators.
     pub fn tools(&self) -> BTreeSet<&Path> {
         self.cases.iter().flat_map(Case::tools).collect()
@@ -166,7 +181,7 @@ pub struct AssignmentSigns {
     /// In lower case, the assignment's name among them.
     pub keywords: Vec<String>,
     pub files: Vec<String>,
-    /// The functions that its harnesses join to.
+    /// The functions that its harnesses join to, and those of its calls.
     pub functions: Vec<String>,
     /// The languages that it takes. Empty if any will do.
     pub languages: Vec<String>,

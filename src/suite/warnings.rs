@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use super::Assignment;
+use super::{Assignment, Reference, accepts, files_of_program};
 use crate::case::{Case, Data, Driver};
 use crate::text::{self, plural};
 
@@ -36,4 +36,39 @@ fn is_unended(Case { input, .. }: &Case) -> Option<bool> {
         last != *b"\n"
             && input.stdin().is_ok_and(|all| !all.ends_with(b"\n") && !text::is_binary(&all)),
     )
+}
+
+/// Says of each language that cannot express some calls which they are, and whether the suite asks for it by name.
+pub fn inexpressible_calls(assignment: &Assignment) -> Vec<(String, bool)> {
+    let Assignment { calls, languages, accepted_languages, reference, cases, .. } = assignment;
+    let Some(calls) = calls else { return Vec::new() };
+    let of_reference = match reference {
+        Some(Reference::Path(path)) => files_of_program(path),
+        _ => Vec::new(),
+    };
+    // The reference shows whether its own language can.
+    let is_proven = |name: &str| {
+        let mut own = of_reference.iter().filter_map(|file| languages.of(file.to_str()?));
+        own.any(|(own, _)| own == name)
+    };
+    let open = languages
+        .0
+        .iter()
+        .filter(|(name, _)| accepts(accepted_languages, name) && !is_proven(name));
+    let sentences = open.filter_map(|(name, language)| {
+        let mut beyond = cases.iter().filter(|case| case.is_call()).filter_map(|case| {
+            let Some(grammar) = language.grammar else { return Some((case, "a call")) };
+            let (call, expected) = (case.input.call.as_ref()?, case.input.expected.result.as_deref());
+            Some((case, calls.inexpressible(call, expected, grammar)?))
+        });
+        let (Case { place, name: case, .. }, what) = beyond.next()?;
+        let others = match beyond.count() {
+            0 => String::new(),
+            count => format!(", nor {}", plural(count, "other case")),
+        };
+        Some(format!(
+            "{place}: {name} cannot express {what}, as case `{case}` needs{others}. Work in it that fails there goes to review: change the case, or leave {name} out of `languages`"
+        ))
+    });
+    sentences.map(|sentence| (sentence, !accepted_languages.is_empty())).collect()
 }

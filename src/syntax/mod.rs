@@ -12,6 +12,7 @@ mod parse;
 mod preprocess;
 mod reader;
 mod rust_macros;
+pub mod snippet;
 mod streams;
 pub mod top_level;
 
@@ -24,7 +25,18 @@ use parse::{MAX_BYTES, deadline, parse, shorten_words};
 use preprocess::Preprocessor;
 
 /// The language that a source file is parsed as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Deserialize,
+    serde::Serialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Grammar {
     /// C.
@@ -43,6 +55,10 @@ pub enum Grammar {
 }
 
 impl Grammar {
+    pub fn title(self) -> String {
+        if self == Self::Cpp { "C++".into() } else { format!("{self:?}") }
+    }
+
     pub fn is_c_family(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }

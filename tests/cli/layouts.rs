@@ -20,9 +20,12 @@ fn graded(suite: &str, files: Files) -> Value {
     folder.report("--suite t.toml w")
 }
 
+/// Returns the student's report.
 #[track_caller]
 fn gives(wanted: (&str, &str), settings: &str, files: Files) -> String {
-    let report = graded(&sum_suite(settings), files);
+    let folder = Folder::with(files);
+    folder.write("t.toml", sum_suite(settings));
+    let report = folder.grader("run --format json --suite t.toml w").json();
     assert_eq!(outcome(&report), wanted, "{:#}", report["assignments"][0]);
     report.to_string()
 }
@@ -311,7 +314,7 @@ fn jars_are_libraries_or_the_work() {
         folder.grader("run --suite t.toml w").exits(0);
     }
     folder.write("t.toml", sum_suite("language.java.libraries = ['absent.jar']"));
-    folder.grader("run --suite t.toml w").says("`libraries` names absent.jar");
+    folder.grader("run --suite t.toml w --audience staff").says("`libraries` names absent.jar");
     folder.write("Driver.java", java_main("", "Driver", "Adder.add(Two.two(), 3)"));
     folder.write("two/Two.java", "class Two { static int two() { return 2; } }");
     folder.write(

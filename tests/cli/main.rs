@@ -5,6 +5,7 @@ mod authoring;
 mod boards;
 mod bounds;
 mod builds;
+mod calls;
 mod chance;
 mod checkers;
 mod choosing;

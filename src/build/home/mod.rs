@@ -63,6 +63,17 @@ pub struct Place {
 }
 
 impl Place {
+    /// Lays a file of ours in the working folder, and brings another back from there.
+    pub fn exchange(&mut self, file: File, reply: &str) {
+        let start = self.tree.as_ref().map_or("", |tree| &tree.start);
+        self.expected.push((format!("{start}{reply}"), reply.to_owned()));
+        self.files.push(File { path: format!("{start}{}", file.path), ..file });
+    }
+
+    pub fn expects_files(&self) -> bool {
+        !self.expected.is_empty()
+    }
+
     pub fn is_expected(&self, path: &str) -> bool {
         self.expected.iter().any(|(own, _)| own == path)
     }

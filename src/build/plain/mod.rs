@@ -16,7 +16,7 @@ use crate::language::{Language, Languages};
 use crate::paths::{as_argument, file_name};
 use crate::reason::Reason;
 use crate::syntax::Grammar;
-use layout::Layout;
+pub use layout::Layout;
 
 /// What the command that runs a program needs besides.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,10 +42,17 @@ impl Launch {
     }
 }
 
-pub fn build(
+pub fn build(job: Job) -> Result<Product> {
+    build_with(job, |_| ())
+}
+
+/// `amend` may change the files, and what is started, before they are compiled.
+pub fn build_with(
     Job { compiler, language, program, submission, provided, harness }: Job,
+    amend: impl FnOnce(&mut Layout),
 ) -> Result<Product> {
     let mut layout = Layout::new(language, program, submission, provided, harness);
+    amend(&mut layout);
     // A suite's own command may be no interpreter, and may need the student's files.
     let is_built_in = Languages::built_in().0.values().any(|it| it.build == language.build);
     if is_built_in && language.grammar.is_some_and(Grammar::is_script) {

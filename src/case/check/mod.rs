@@ -1,11 +1,13 @@
 //! Verdicts on an observation. Any check applies to any driver's.
 
+mod call;
 mod compare;
 mod patterns;
 mod side_output;
 
 use std::sync::Arc;
 
+pub use call::ValueJudge;
 pub use compare::{Comparison, Layout};
 pub use patterns::{Contains, Pattern};
 
@@ -28,6 +30,8 @@ pub enum Check {
     Ending,
     /// The driver's own verdict.
     Driver,
+    /// A call returned or raised as expected.
+    Call(ValueJudge),
     Compare(Comparison),
     Regex(Pattern),
     Contains(Contains),
@@ -53,6 +57,20 @@ impl Check {
         checks.into_iter().chain(of_output.iter().cloned()).chain(others).collect()
     }
 
+    /// The same checks for a call. A comparison then holds for its value too, and a checker for that alone.
+    pub fn of_call(checks: &[Self]) -> Arc<[Self]> {
+        let checker = checks.iter().find_map(|check| match check {
+            Self::Checker(checker) => Some(ValueJudge::Checker(checker.clone())),
+            _ => None,
+        });
+        let comparison = ValueJudge::Compare(Self::comparison(checks).unwrap_or_default());
+        let is_kept = |check: &&Self| {
+            !matches!(check, Self::Harness | Self::Ending | Self::Driver | Self::Checker(_))
+        };
+        let first = [Self::Ending, Self::Call(checker.unwrap_or(comparison))];
+        first.into_iter().chain(checks.iter().filter(is_kept).cloned()).collect()
+    }
+
     /// How these checks compare the output with the expected one, if they do.
     pub fn comparison(checks: &[Self]) -> Option<Comparison> {
         checks.iter().find_map(|check| match check {
@@ -64,7 +82,7 @@ impl Check {
     pub fn judge(
         &self,
         input: &Input,
-        Observation { run, verdict }: &Observation,
+        seen @ Observation { run, verdict, .. }: &Observation,
         limits: &Limits,
         tools: &dyn Tools,
     ) -> Result<Judgement> {
@@ -74,6 +92,11 @@ impl Check {
             Self::Harness => or_passed(harness_report(&run.channel)),
             Self::Ending => or_passed(input.expected.failure(run, limits)),
             Self::Driver => or_passed(verdict.clone()),
+            Self::Call(judge) => judge.judge(input, seen, tools)?,
+            // A function may print what it likes, unless the case says what.
+            Self::Compare(_) if input.call.is_some() && input.expected.stdout.data().is_none() => {
+                Judgement::passed()
+            }
             Self::Compare(comparison) => {
                 compare::judge(comparison, &input.stdin()?, &input.expected_output()?, printed)
             }

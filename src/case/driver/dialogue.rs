@@ -42,7 +42,7 @@ pub fn transcribe(input: &Input, session: &mut dyn Session) -> Result<Observatio
     if run.ending == Ending::Stopped {
         run.ending = Ending::WallLimit;
     }
-    Ok(Observation { run, verdict: None })
+    Ok(Observation::new(run, None))
 }
 
 pub fn follow(steps: &[Step], input: &Input, session: &mut dyn Session) -> Result<Observation> {
@@ -53,7 +53,7 @@ pub fn follow(steps: &[Step], input: &Input, session: &mut dyn Session) -> Resul
     let mut left = script.steps.to_vec();
     left.retain(|step| !matches!(step, Step::End));
     let verdict = Script { steps: &left, ..script }.judge(run.ending == Ending::Stopped);
-    Ok(Observation { run, verdict: Some(verdict) })
+    Ok(Observation::new(run, Some(verdict)))
 }
 
 /// Follows a case's steps.

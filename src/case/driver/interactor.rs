@@ -66,7 +66,7 @@ pub fn observe(
             let message = "The program ended while the interactor was still talking to it.";
             verdict = Judgement::wrong(Reason::EndedEarly, message);
         }
-        Ok(Observation { run, verdict: Some(verdict) })
+        Ok(Observation::new(run, Some(verdict)))
     })
 }
 

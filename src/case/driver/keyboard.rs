@@ -90,7 +90,7 @@ impl Keyboard {
         if run.ending == Ending::Stopped {
             run.ending = Ending::WallLimit;
         }
-        Ok(Observation { run, verdict: None })
+        Ok(Observation::new(run, None))
     }
 }
 

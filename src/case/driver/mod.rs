@@ -1,5 +1,6 @@
 //! The ways in which a program is run and spoken to.
 
+mod call;
 mod dialogue;
 mod interactor;
 mod keyboard;
@@ -27,6 +28,8 @@ pub enum Driver {
     Dialogue(Vec<Step>),
     Interactor(Checker),
     Puzzle(puzzles::Driver),
+    /// One of the student's functions is called, by a build that is made for that.
+    Call,
 }
 
 impl Driver {
@@ -39,8 +42,9 @@ impl Driver {
         match self {
             Self::Pipes => {
                 let run = session.run(0, &[], Streams::Batch(&input.stdin()?))?;
-                Ok(Observation { run, verdict: None })
+                Ok(Observation::new(run, None))
             }
+            Self::Call => call::observe(input, session),
             Self::Transcript => dialogue::transcribe(input, session),
             Self::Keyboard(keyboard) => keyboard.observe(input, session),
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
@@ -56,7 +60,7 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal = !matches!(self, Self::Pipes | Self::Interactor(_));
+        let has_terminal = !matches!(self, Self::Pipes | Self::Call | Self::Interactor(_));
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
         (has_terminal && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
@@ -65,7 +69,7 @@ impl Driver {
     }
 
     pub fn gives_verdict(&self) -> bool {
-        !matches!(self, Self::Pipes | Self::Transcript | Self::Keyboard(_))
+        !matches!(self, Self::Pipes | Self::Call | Self::Transcript | Self::Keyboard(_))
     }
 
     /// Whether its verdict covers how the run ended, since right programs end in many ways.

@@ -1,5 +1,6 @@
 //! What a case is given, and what is expected of it.
 
+mod answer;
 mod data;
 mod generated;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use data::Data;
 pub use generated::{Generated, Generator};
 
+use crate::call::{Call, Expectation};
 use crate::error::Result;
 use crate::outcome::{self, Judgement};
 use crate::paths::extension;
@@ -22,6 +24,8 @@ use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
+    /// `None` for a whole program, and for a call that is still to be generated.
+    pub call: Option<Arc<Call>>,
     pub arguments: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub stdin: Data,
@@ -38,6 +42,10 @@ pub struct Input {
 
 #[derive(Clone, Debug, Default)]
 pub struct Expected {
+    /// Of a call. Without it, any value will do.
+    pub result: Option<Arc<Expectation>>,
+    /// The file in which `bless` keeps what the reference makes of the call.
+    pub blessed_answer: Option<Data>,
     pub stdout: ExpectedOutput,
     pub stderr: Option<Data>,
     pub files: Vec<(String, Data)>,
@@ -118,6 +126,11 @@ impl Input {
         self.read(&self.stdin)
     }
 
+    /// What a generator would have printed for it.
+    pub fn as_generated(&self) -> Result<Cow<'_, [u8]>> {
+        self.call.as_ref().map_or_else(|| self.stdin(), |call| Ok(call.text.as_bytes().into()))
+    }
+
     /// Empty if there is none.
     pub fn expected_output(&self) -> Result<Cow<'_, [u8]>> {
         self.expected.stdout.data().map_or(Ok(Cow::default()), |data| self.read(data))
@@ -125,8 +138,13 @@ impl Input {
 
     /// Every input and expectation, in a fixed order.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
-        let Expected { stdout, stderr, files, .. } = &self.expected;
+        let Expected { stdout, stderr, files, blessed_answer, .. } = &self.expected;
         let files = self.files.iter().chain(files).map(|(_, data)| data);
-        [&self.stdin].into_iter().chain(stdout.data()).chain(stderr).chain(files)
+        [&self.stdin]
+            .into_iter()
+            .chain(stdout.data())
+            .chain(stderr)
+            .chain(files)
+            .chain(blessed_answer)
     }
 }

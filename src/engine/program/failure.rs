@@ -2,6 +2,7 @@
 
 use super::instructors_source;
 use crate::build::{Builder, Notes};
+use crate::call::Target;
 use crate::error::{Result, error};
 use crate::files::File;
 use crate::paths::file_name;
@@ -17,10 +18,12 @@ pub fn explain(
     assignment: &Assignment,
     submission: &Submission,
     program: &Program,
+    targets: Option<&[Target]>,
     notes: &mut Notes,
 ) -> Result<()> {
     if let Some(suspicion) = &notes.suspicion {
-        let fails = reference_fails(builder, suite, assignment, submission, &program.language)?;
+        let fails =
+            reference_fails(builder, suite, assignment, submission, &program.language, targets)?;
         if fails.unwrap_or(suspicion.is_strong) {
             let place = &suspicion.place;
             let error =
@@ -43,7 +46,7 @@ pub fn explain(
             changed.push(own.path.as_str());
         }
     }
-    let builds = || builder.source(program, submission, &with_own);
+    let builds = || builder.source(program, submission, &with_own, targets);
     if !changed.is_empty() && builds().is_ok_and(|build| build.runnable.is_some()) {
         let advice = format!(
             "Your work builds with your own {}, but the assignment's copy takes its place. \
@@ -62,6 +65,7 @@ fn reference_fails(
     assignment: &Assignment,
     submission: &Submission,
     language: &str,
+    targets: Option<&[Target]>,
 ) -> Result<Option<bool>> {
     let Some(Reference::Path(path)) = &assignment.reference else { return Ok(None) };
     let source = instructors_source(assignment, path)?;
@@ -69,7 +73,7 @@ fn reference_fails(
         Work::Source(program)
             if program.language == language && source.files != submission.files =>
         {
-            let build = builder.source(&program, &source, assignment)?;
+            let build = builder.source(&program, &source, assignment, targets)?;
             Ok(if build.runnable.is_some() {
                 Some(false)
             } else {

@@ -69,7 +69,8 @@ fn criterion(
         let mut fields = explain(case, hint);
         // The same fault again needs no second picture.
         if !seen.insert(&case.reason) {
-            fields.retain(|field| !["board", "example", "stderr"].contains(&field.label));
+            fields
+                .retain(|field| !["board", "compiler", "example", "stderr"].contains(&field.label));
         }
         blocks.push(fields);
     }

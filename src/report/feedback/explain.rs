@@ -21,7 +21,11 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
     let fields = [
         Some(Field::prose("case", &case.name)),
         verbatim("args", &evidence.arguments),
+        verbatim("call", &evidence.call),
         verbatim("input", &evidence.input),
+        verbatim("expected", &evidence.expected),
+        verbatim("returned", &evidence.returned),
+        verbatim("compiler", &evidence.compiler),
         verbatim("printed", &evidence.printed),
         evidence.difference.as_ref().map(|text| {
             Field::new("diff", Style::Difference, format!("- expected, + printed\n{text}"))

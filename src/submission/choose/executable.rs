@@ -49,9 +49,7 @@ impl<'a> Search<'a, '_> {
     /// Rules and harnesses need source, which a script is once it has its language's ending.
     fn as_source(&self, script: &File) -> Option<Work<'a>> {
         let name = language_of_script(script, self.assignment)?;
-        if self.assignment.source != Source::Required
-            && !self.assignment.harnesses.contains_key(name)
-        {
+        if self.assignment.source != Source::Required && !self.assignment.is_called_in(name) {
             return None;
         }
         let ending = self.assignment.languages.0[name].extensions.as_ref()?.first()?;

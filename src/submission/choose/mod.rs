@@ -170,7 +170,7 @@ impl<'a> Search<'a, '_> {
         let main = self.provided_main()?;
         let path = match work {
             Work::Source(program) => {
-                let is_joined = assignment.harnesses.contains_key(&program.language)
+                let is_joined = assignment.is_called_in(&program.language)
                     || main.is_linked_with(program)
                     || main.is_used_by(program)
                     || main.is_served_by(program);

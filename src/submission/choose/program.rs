@@ -18,6 +18,7 @@ enum Rule {
 /// Each rule sees what the rules above it left, so an earlier one outweighs a later one.
 const RULES: &[Rule] = &[
     Rule::Prefer(differs_from_starter),
+    Rule::Prefer(has_something_called),
     Rule::Prefer(tests_no_file_of_another),
     Rule::Prefer(is_not_auxiliary_unless_claimed),
     Rule::MeantForAssignment,
@@ -25,6 +26,7 @@ const RULES: &[Rule] = &[
     Rule::Prefer(has_required_file),
     Rule::Prefer(tests_no_other),
     Rule::Prefer(is_not_auxiliary),
+    Rule::Prefer(has_most_called),
     Rule::Prefer(can_start),
     Rule::Prefer(has_required_function),
     Rule::Prefer(is_claimed_in_lone_suite),
@@ -41,6 +43,8 @@ struct Choice<'a> {
 
 pub(super) fn choose(search: &Search, items: Vec<Program>) -> Candidates<Program> {
     RULES.iter().fold(Candidates { items, is_sure: true }, |mut found, rule| match rule {
+        // One file may hold the functions of several assignments.
+        Rule::MeantForAssignment if matches!(&found.items[..], [only] if only.called_names(search.assignment) > 0) => found,
         Rule::MeantForAssignment => search.meant_for_assignment(found.items, |program, signs| {
             accepts(&signs.languages, &program.language).then(|| claim(program, signs))
         }),
@@ -74,7 +78,10 @@ pub(super) fn rivals_of_starter(
     let does_the_job = |other: &Program| match assignment.harnesses.get(&other.language) {
         Some(harness) if other.defines(&harness.function) => true,
         Some(harness) if !harness.optional => false,
-        _ => other.is_whole(assignment) && (reads(other) || !reads(chosen)),
+        _ => {
+            other.is_whole(assignment)
+                && (reads(other) || !reads(chosen) || assignment.calls.is_some())
+        }
     };
     others.retain(|other| {
         let is_older = other.is_auxiliary() && starter.added_in(other) <= starter.added_in(chosen);
@@ -87,6 +94,16 @@ pub(super) fn rivals_of_starter(
 /// Work that was done beats the starter, whatever became of its comments and its spacing.
 fn differs_from_starter(choice: &Choice, program: &Program) -> bool {
     !choice.search.starter().covers(program)
+}
+
+fn has_something_called(choice: &Choice, program: &Program) -> bool {
+    program.called_names(choice.search.assignment) > 0
+}
+
+/// A file that has all the functions beats an earlier try at one of them.
+fn has_most_called(Choice { search, left }: &Choice, program: &Program) -> bool {
+    let count = |program: &Program| program.called_names(search.assignment);
+    left.iter().map(count).max() == Some(count(program))
 }
 
 /// The student's test of a program is dropped, even if its name points to this assignment.
@@ -134,6 +151,7 @@ fn can_start(choice: &Choice, program: &Program) -> bool {
     let harness = choice.search.assignment.harnesses.get(&program.language);
     program.entry().grammar.is_none_or(Grammar::is_script)
         || program.entry().declares_start()
+        || has_something_called(choice, program)
         || harness.is_some_and(|harness| program.defines(&harness.function))
 }
 

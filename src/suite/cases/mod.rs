@@ -1,5 +1,6 @@
 //! Checks an assignment's cases, and gathers them into criteria.
 
+mod calls;
 mod checks;
 mod criteria;
 mod puzzles;
@@ -18,6 +19,7 @@ use crate::error::{Result, bail, error};
 use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
+use calls::check_call_keys;
 use checks::{check_keys, check_name};
 
 /// What a case inherits.
@@ -54,7 +56,9 @@ pub fn read_cases(
     expectations: Expectations,
     problems: &mut Problems,
 ) -> (Vec<Criterion>, Vec<Case>) {
+    let mut written = layer.file.case.iter().filter(|table| table.generate.is_none()).peekable();
     let mut reader = Reader {
+        has_only_calls: written.peek().is_some() && written.all(|table| table.call.is_some()),
         layer,
         assignment,
         expectations,
@@ -97,6 +101,8 @@ struct Reader<'a> {
     cases: Vec<Case>,
     /// In lower case, as the files of expected output may lie on a disk that ignores it.
     case_names: HashSet<String>,
+    /// Every case that is not generated is a call.
+    has_only_calls: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -141,22 +147,23 @@ impl<'a> Reader<'a> {
         {
             judge = self.problems.take(&self.place(key), dialogue::judge(key, table, plain));
         }
-        let is_sound = judge.is_some() && variant.is_some();
+        let mut is_sound = judge.is_some() && variant.is_some();
+        is_sound &= self.problems.take(&place, check_call_keys(table)).is_some();
         self.problems.take(&place, check_keys(table));
         let stdin = self.either(&table.stdin, &table.stdin_file);
         let stdout = self.either(&table.stdout, &table.stdout_file);
         let Judge { driver, checks } =
             judge.unwrap_or(Judge { driver: Driver::Pipes, checks: Vec::new() });
         let expected = Expected {
-            counts_reserved_memory: false,
             stdout: stdout.map_or(ExpectedOutput::None, ExpectedOutput::Written),
             stderr: table.stderr.as_ref().map(Data::inline),
             files: self.files(&table.expected_files, true),
             exit_code: table.exit_code.and_then(ExitCode::number),
             takes_any_exit_code: matches!(table.exit_code, Some(ExitCode::Word(_))),
+            ..Expected::default()
         };
         let has_check = !checks.is_empty() || driver.gives_verdict();
-        let pattern = Case {
+        let mut pattern = Case {
             name: table.name.as_ref().map(|name| name.to_string()).unwrap_or_default(),
             place: place.to_string(),
             table: index,
@@ -166,6 +173,7 @@ impl<'a> Reader<'a> {
             checks: Check::all(&driver, &checks, &expected),
             driver,
             input: Input {
+                call: None,
                 arguments: table.args.clone(),
                 environment: table.env.clone().into_iter().collect(),
                 stdin: stdin.unwrap_or_default(),
@@ -180,6 +188,8 @@ impl<'a> Reader<'a> {
             time_factors: allowance.time_factors,
             content: [0; 32],
         };
+        let is_call = self.is_call(table);
+        is_sound &= !is_call || self.read_call(table, &mut pattern).is_some();
         let cases = match (&table.glob, &table.generate) {
             (Some(glob), _) => {
                 let cases = globs::expand(self.layer.document, glob, &pattern);
@@ -206,10 +216,18 @@ impl<'a> Reader<'a> {
             let clash = "this case names no criterion, and a criterion has";
             case.criterion =
                 criterion.unwrap_or_else(|| self.add_criterion(&case.name, &place, clash));
-            self.find_blessed_output(&mut case);
+            if !is_call {
+                self.find_blessed_output(&mut case);
+            } else if is_sound && is_whole {
+                self.problems.take(&place, self.find_blessed_answer(&mut case));
+            }
             self.problems.take(&place, case.make_room());
             if is_sound && is_whole {
-                self.problems.take(&place, self.check_can_be_judged(&case, table, has_check));
+                let checked = match is_call {
+                    true => self.check_call(&case, table),
+                    false => self.check_can_be_judged(&case, table, has_check),
+                };
+                self.problems.take(&place, checked);
             }
             self.cases.push(case);
         }
@@ -254,9 +272,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn blessed_path(&self, case: &str) -> PathBuf {
+        self.assignment.folder.join("expected").join(as_file_name(case) + ".out")
+    }
+
     fn find_blessed_output(&self, Case { name, input, .. }: &mut Case) {
         if let (ExpectedOutput::None, None) = (&input.expected.stdout, &input.generated) {
-            let path = self.assignment.folder.join("expected").join(as_file_name(name) + ".out");
+            let path = self.blessed_path(name);
             input.expected.stdout = ExpectedOutput::Blessed(path.clone(), Data::file(path).ok());
         }
     }

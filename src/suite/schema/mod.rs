@@ -258,6 +258,14 @@ pub struct CaseTable {
     /// Students see its verdict and nothing else.
     #[serde(default)]
     pub hidden: bool,
+    /// Calls the student's function: "total([1, -2], 'x')". Anything but a name with literal arguments is
+    /// code in the assignment's one language, of which the last line is judged.
+    pub call: Option<At<String>>,
+    /// What the call returns, as a Python literal in quotes. Without it, `grader bless` asks the reference.
+    #[schemars(with = "Option<ReturnsKey>")]
+    pub returns: Option<At<toml::Value>>,
+    /// The exception that the call raises, such as "ValueError".
+    pub raises: Option<At<String>>,
     pub stdin: Option<String>,
     pub stdin_file: Option<At<String>>,
     /// The expected output. Without it, `grader bless` writes the reference's.
@@ -288,6 +296,15 @@ pub struct CaseTable {
     pub stderr: Option<String>,
     pub limits: Option<At<LimitsTable>>,
     pub judge: Option<At<JudgeTable>>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes the key to editors")]
+enum ReturnsKey {
+    Literal(String),
+    Number(f64),
+    Boolean(bool),
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -337,6 +354,8 @@ pub struct GenerateTable {
     pub one_solution: Option<bool>,
     /// Whether each student gets other cases. True by default.
     pub per_student: Option<bool>,
+    /// Whether the program prints a call, and not an input. True by default where every other case is a call.
+    pub calls: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -131,8 +131,9 @@ static void apply(const char* option) {
 }
 
 int main(int count, char** words) {
-    // A shell starts its background jobs with this ignored.
+    // A shell's background jobs, and nohup, start with these ignored.
     signal(SIGINT, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
     while (--count && **++words == '-') apply(*words);
     execv(*words, words);
     must(0, *words);

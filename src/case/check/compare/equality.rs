@@ -41,16 +41,26 @@ fn has_close_numbers(comparison: &Comparison, expected: &[u8], printed: &[u8]) -
 fn is_close(comparison: &Comparison, expected: &[u8], printed: &[u8]) -> Option<bool> {
     comparison.absolute_tolerance.or(comparison.relative_tolerance)?;
     let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok();
-    let (expected, printed) = (number(expected)?, number(printed)?);
-    if !expected.is_finite() || !printed.is_finite() {
-        return Some(expected == printed || (expected.is_nan() && printed.is_nan()));
+    comparison.is_close(number(expected)?, number(printed)?)
+}
+
+impl Comparison {
+    /// `None` if there is no tolerance.
+    pub fn is_close(&self, expected: f64, printed: f64) -> Option<bool> {
+        self.absolute_tolerance.or(self.relative_tolerance)?;
+        if !expected.is_finite() || !printed.is_finite() {
+            return Some(expected == printed || (expected.is_nan() && printed.is_nan()));
+        }
+        let absolute = self.absolute_tolerance.unwrap_or(0.0);
+        let allowed = absolute.max(self.relative_tolerance.unwrap_or(0.0) * expected.abs());
+        // Binary fractions must not put 1.1 further than 0.1 from 1.
+        let rounding = if allowed > 0.0 {
+            2.0 * f64::EPSILON * expected.abs().max(printed.abs())
+        } else {
+            0.0
+        };
+        Some((expected - printed).abs() <= allowed + rounding)
     }
-    let absolute = comparison.absolute_tolerance.unwrap_or(0.0);
-    let allowed = absolute.max(comparison.relative_tolerance.unwrap_or(0.0) * expected.abs());
-    // Binary fractions must not put 1.1 further than 0.1 from 1.
-    let rounding =
-        if allowed > 0.0 { 2.0 * f64::EPSILON * expected.abs().max(printed.abs()) } else { 0.0 };
-    Some((expected - printed).abs() <= allowed + rounding)
 }
 
 pub fn lower_case(bytes: &[u8]) -> Vec<u8> {

@@ -65,7 +65,7 @@ impl Driver {
         let notes = pattern!(r"(?m)^(generated|planted)\b.*");
         run.channel =
             notes.replace_all(&String::from_utf8_lossy(&run.channel), "").as_bytes().into();
-        Ok(Observation { run, verdict: Some(judgement) })
+        Ok(Observation::new(run, Some(judgement)))
     }
 }
 

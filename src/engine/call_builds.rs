@@ -1,0 +1,149 @@
+//! The builds of one submission that its calls need.
+//!
+//! One build serves them all where it can. Where it does not compile, each call is built alone, so
+//! that a missing method costs only the cases that use it.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use elsa::sync::FrozenMap;
+
+use super::Grader;
+use super::program::{BuiltProgram, Prepared, build_source, build_work};
+use crate::call::{Calls, Target, is_same_name};
+use crate::case::Case;
+use crate::error::Result;
+use crate::outcome::Judgement;
+use crate::reason::Reason;
+use crate::report::BuildStatus;
+use crate::submission::{Program, Submission};
+use crate::suite::Assignment;
+use crate::syntax::Grammar;
+use crate::text::clip;
+use crate::verdict::Verdict;
+
+/// What the first build keeps, to make the others.
+pub struct CallBuilds {
+    program: Program,
+    submission: Submission,
+    /// What the first build can run. `None` if it takes any call, as a script's does.
+    served: Option<BTreeSet<Target>>,
+    /// By their targets. `None` is the whole program.
+    others: FrozenMap<Option<Vec<Target>>, Box<OnceLock<Result<Prepared>>>>,
+}
+
+pub fn prepare(
+    grader: &Grader,
+    assignment: &Assignment,
+    calls: &Calls,
+    program: Program,
+    submission: &Submission,
+) -> Result<Prepared> {
+    let build = |targets: &BTreeSet<Target>| {
+        let targets = Vec::from_iter(targets.iter().cloned());
+        build_source(grader, assignment, &program, submission, Some(&targets))
+    };
+    let is_script = program.entry().grammar.is_some_and(Grammar::is_script);
+    let mut served = if is_script { &calls.public | &calls.hidden } else { calls.public.clone() };
+    let mut prepared = build(&served)?;
+    if prepared.program.is_err() && !is_script && !served.is_empty() {
+        served.clear();
+        prepared = build(&served)?;
+    }
+    if let Ok(built) = &mut prepared.program {
+        let (served, submission) = ((!is_script).then_some(served), submission.clone());
+        built.calls =
+            Some(Box::new(CallBuilds { program, submission, served, others: FrozenMap::new() }));
+    }
+    Ok(prepared)
+}
+
+impl BuiltProgram {
+    /// The build that runs this case, or what the case gets for want of one.
+    pub fn for_case(
+        &self,
+        grader: &Grader,
+        assignment: &Assignment,
+        case: &Case,
+    ) -> Result<Result<&Self, Judgement>> {
+        let (builds, target) = match (&self.calls, case.input.call.as_ref()) {
+            (None, None) => return Ok(Ok(self)),
+            (None, Some(_)) => {
+                let message = "A call needs source code, in a language that the grader can call.";
+                return Ok(Err(Judgement::review(Reason::CannotExpress, message)));
+            }
+            (Some(builds), None) => {
+                return Ok(outcome(builds.other(grader, assignment, None)?, "The whole program"));
+            }
+            (Some(builds), Some(call)) => (builds, &call.target),
+        };
+        if builds.served.as_ref().is_none_or(|served| served.contains(target)) {
+            return Ok(Ok(self));
+        }
+        let hidden = assignment.calls.iter().map(|calls| &calls.hidden);
+        if let Some(hidden) = hidden.into_iter().find(|all| case.hidden && all.contains(target))
+            && let Ok(built) =
+                &builds.other(grader, assignment, Some(hidden.iter().cloned().collect()))?.program
+        {
+            return Ok(Ok(built));
+        }
+        let alone = builds.other(grader, assignment, Some(vec![target.clone()]))?;
+        Ok(match (target, outcome(alone, "The call")) {
+            // The student's code builds, so what does not is ours.
+            (Target::Function(name), Err(_)) => {
+                let message = format!(
+                    "A person must judge this call. The grader could not fit it to `{name}`."
+                );
+                let mut review = Judgement::review(Reason::UnclearCall, message);
+                review.evidence.for_staff = Some(clip(alone.build.full_log(), 20));
+                Err(review)
+            }
+            (_, built) => built,
+        })
+    }
+}
+
+fn outcome<'p>(prepared: &'p Prepared, what: &str) -> Result<&'p BuiltProgram, Judgement> {
+    prepared.program.as_ref().map_err(|obstacle| {
+        let mut obstacle = obstacle.clone();
+        if prepared.build.status == BuildStatus::Failed {
+            obstacle.evidence.compiler = Some(clip(&prepared.build.log, 12));
+            if !obstacle.verdict.is_undecided() {
+                (obstacle.verdict, obstacle.message) =
+                    (Verdict::WrongAnswer, format!("{what} does not build with this code."));
+            }
+        }
+        obstacle
+    })
+}
+
+impl CallBuilds {
+    fn other(
+        &self,
+        grader: &Grader,
+        assignment: &Assignment,
+        targets: Option<Vec<Target>>,
+    ) -> Result<&Prepared> {
+        let Self { program, submission, .. } = self;
+        let built =
+            self.others.insert(targets.clone(), Box::default()).get_or_init(|| match &targets {
+                Some(targets) => {
+                    build_source(grader, assignment, program, submission, Some(targets))
+                }
+                None => build_work(
+                    grader,
+                    &Assignment { calls: None, ..assignment.clone() },
+                    submission,
+                ),
+            });
+        built.as_ref().map_err(Clone::clone)
+    }
+
+    /// The student's own name for a function of the suite's.
+    pub fn spelling<'s>(&'s self, function: &'s str) -> &'s str {
+        let names =
+            BTreeSet::from_iter(self.program.files.iter().flat_map(|file| file.defined_names()));
+        let like = || names.iter().find(|name| is_same_name(name, function));
+        names.get(function).or_else(like).unwrap_or(&function)
+    }
+}

@@ -1,0 +1,1 @@
+//! Suites of calls: their keys, `bless`, generators and exports.
