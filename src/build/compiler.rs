@@ -84,6 +84,7 @@ impl<'a> Compiler<'a> {
             collect: Some(collect),
             virtual_clock: None,
             channel: false,
+            forks: false,
         };
         let result = match sandbox.run(&request, Streams::Batch(b"")) {
             Err(error @ RunError::Start { .. }) if self.runs_own_script => {

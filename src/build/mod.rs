@@ -239,6 +239,7 @@ impl Builder {
             let mut command = compiler::fill(run, &values, &[("{flags}", flags)]);
             product.launch.amend(&mut command);
             let mut runnable = Runnable::stage(self, &product.files, command, tools)?;
+            runnable.forks = product.launch.forks;
             runnable.second_try = product.launch.second_try;
             Ok::<_, Error>(runnable)
         });

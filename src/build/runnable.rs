@@ -19,6 +19,8 @@ pub struct Runnable {
     command: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub view: View,
+    /// It can be a fork server.
+    pub forks: bool,
     /// What was built, and where it lies.
     files: Vec<File>,
     folder: PathBuf,

@@ -136,6 +136,10 @@ impl Session for CaseSession<'_, '_> {
             collect: if place.expects_files() { Some(&is_expected) } else { None },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
             channel: self.has_harness(),
+            // A copy of the program lies in the scratch folder, and a virtual clock is seeded at its start.
+            forks: self.runner.program.runnable.forks
+                && place.program_folder.is_none()
+                && !self.runner.assignment.skip_sleeps,
         };
         let folder = place.program_folder.as_deref();
         let flags = self.runner.program.builtin.map(|builtin| builtin.flags(&input.variant));

@@ -108,6 +108,7 @@ fn run(
         collect: call.collect.and(Some(&is_wanted)),
         virtual_clock: None,
         channel: false,
+        forks: false,
     };
     let run = tool.run(&call.arguments, request, streams);
     was_disturbed.fetch_or(is_disturbed(&run), Ordering::Relaxed);

@@ -49,6 +49,9 @@ pub struct Request<'a> {
     pub virtual_clock: Option<VirtualClock>,
     /// Opens descriptor 3, on which a harness reports.
     pub channel: bool,
+    /// The program can fork a process for each run, when it is started with `--serve`.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it takes a pid namespace"))]
+    pub forks: bool,
 }
 
 /// What a scratch folder holds besides files. Its paths are relative, and none lies under a link.

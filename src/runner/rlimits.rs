@@ -8,7 +8,7 @@ use super::{Request, ending, scratch};
 
 const OPEN_FILES: u64 = 1024;
 
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rlimits {
     cpu_seconds: u64,
     stack: u64,
@@ -31,6 +31,15 @@ impl Rlimits {
 
     /// Lowers this process's limits. It is safe to call between fork and exec.
     pub fn apply(&self) -> io::Result<()> {
+        self.lower(setrlimit)
+    }
+
+    fn lower(&self, set: impl Fn(Resource, Rlimit) -> rustix::io::Result<()>) -> io::Result<()> {
+        let lower = |resource, wanted: u64| {
+            let value =
+                Some(getrlimit(resource).maximum.map_or(wanted, |ceiling| ceiling.min(wanted)));
+            set(resource, Rlimit { current: value, maximum: value })
+        };
         lower(Resource::Core, 0)?;
         lower(Resource::Cpu, self.cpu_seconds)?;
         lower(Resource::Fsize, self.file_size)?;
@@ -42,7 +51,16 @@ impl Rlimits {
     }
 }
 
-fn lower(resource: Resource, wanted: u64) -> io::Result<()> {
-    let value = Some(getrlimit(resource).maximum.map_or(wanted, |ceiling| ceiling.min(wanted)));
-    Ok(setrlimit(resource, Rlimit { current: value, maximum: value })?)
+#[cfg(target_os = "linux")]
+impl Rlimits {
+    /// For a fork server, whose processes get theirs later. Only the stack must be settled at the start.
+    pub fn for_server(self) -> Self {
+        Self { cpu_seconds: u64::MAX, file_size: u64::MAX, tasks: u64::MAX, ..self }
+    }
+
+    pub fn apply_to(&self, process: rustix::process::Pid) -> io::Result<()> {
+        self.lower(|resource, limit| {
+            rustix::process::prlimit(Some(process), resource, limit).map(drop)
+        })
+    }
 }

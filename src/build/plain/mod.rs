@@ -28,6 +28,8 @@ pub struct Launch {
     sources: Vec<String>,
     /// How much of the student's top-level code to let run, if a case fails without it.
     pub second_try: Option<String>,
+    /// It can be a fork server.
+    pub forks: bool,
 }
 
 impl Launch {

@@ -143,7 +143,7 @@ impl Helper {
         self.wire.send(&Instruction::Run(job), &borrowed)?;
 
         let mut supervisor = Supervisor { helper: self, session: None };
-        let shown = loop {
+        let (earlier, shown) = loop {
             match self.reply()? {
                 (Reply::Mounted, scratch) if scratch.len() == 1 => {
                     scratch::fill(&path_to(&scratch[0]), request.files, self.owner)?;
@@ -151,7 +151,7 @@ impl Helper {
                     self.wire.send(&Instruction::Proceed, &[])?;
                 }
                 (Reply::Leads { session }, _) => supervisor.session = Pid::from_raw(session),
-                (Reply::Started, shown) => break shown,
+                (Reply::Started(earlier), shown) => break (earlier, shown),
                 (Reply::NotExecutable { errno }, _) => {
                     supervisor.session = None;
                     return Err(request.cannot_start(&io::Error::from_raw_os_error(errno)));
@@ -162,13 +162,13 @@ impl Helper {
         let mut shown = shown.into_iter();
         let (mount, procfs) = (shown.next(), shown.next());
         let folder = folder.or_else(|| mount.as_ref().map(path_to));
-        let folder = folder.ok_or_else(|| unexpected(&Reply::Started))?;
+        let folder = folder.ok_or_else(|| unexpected(&Reply::Started(earlier)))?;
         let mut tree = match (procfs, supervisor.session) {
-            (Some(procfs), _) => Tree::new(Procfs(procfs), Members::AllButInit),
+            (Some(procfs), _) => Tree::new(Procfs(procfs), Members::After(earlier)),
             (None, Some(session)) => {
                 Tree::new(Procfs::open()?, Members::Session(session.as_raw_pid()))
             }
-            (None, None) => return Err(unexpected(&Reply::Started).into()),
+            (None, None) => return Err(unexpected(&Reply::Started(earlier)).into()),
         };
         tree.ipc_tables = shown.map(std::fs::File::from).collect();
         let mut program = Program::new(supervisor, ports, tree, self.owner);
@@ -188,6 +188,8 @@ impl Helper {
             (None, None) => 2,
             (None, Some(_)) => identity::tasks_of_others(),
         };
+        let forks = request.forks && !on_terminal && self.host_folder.is_none();
+        let other_tasks = other_tasks + u64::from(forks);
         let variables = environment::variables(request, &scratch, &clock_folder, on_terminal);
         let command = request.command.iter().map(|word| CString::new(word.as_bytes()));
         let environment = (variables.iter())
@@ -198,6 +200,7 @@ impl Helper {
             rlimits: Rlimits::new(request, other_tasks),
             capacity: scratch::capacity(request),
             on_terminal,
+            forks,
             awaits_files: !request.files.is_empty() || request.tree.is_some(),
             working_folder: CString::new(request.working_folder(&scratch).as_os_str().as_bytes())?,
         })

@@ -24,6 +24,7 @@ pub fn probe(level: Level) -> Result<()> {
         collect: None,
         virtual_clock: None,
         channel: false,
+        forks: false,
     };
     let run = |mut sandbox: Sandbox| sandbox.run(&request, Streams::Batch(&[]));
     let problem = match Sandbox::open(level, &View::default()).and_then(run) {

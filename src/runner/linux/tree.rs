@@ -8,13 +8,14 @@ use rustix::process::{Pid, Signal, getpgid, kill_process_group};
 
 use super::ipc;
 use super::procfs::{Procfs, Status};
+use super::wire::Earlier;
 use crate::runner::ending::Usage;
 
 /// Which of the processes in a `/proc` belong to the run.
 #[derive(Clone, Copy)]
 pub enum Members {
-    /// All of a pid namespace but its first process.
-    AllButInit,
+    /// All of a pid namespace but its init and any fork server.
+    After(Earlier),
     Session(i32),
 }
 
@@ -56,7 +57,7 @@ impl Tree {
     /// Every thread, those of one process together.
     pub fn threads(&self) -> Vec<Thread> {
         let belongs = |&process: &i32| match self.members {
-            Members::AllButInit => process != 1,
+            Members::After(earlier) => process > earlier.last_own,
             Members::Session(session) => session_of(process) == Some(session),
         };
         let mut threads = Vec::new();
@@ -97,8 +98,14 @@ impl Tree {
     /// The greater of two counts: the kernel's misses children that nobody waits for, and ours
     /// misses those that come and go between samples.
     fn cpu(&mut self, processes: &[&Thread]) -> Duration {
-        let init = matches!(self.members, Members::AllButInit).then(|| self.procfs.status("1"));
-        let mut waited_for = init.flatten().map(|init| init.children_cpu).unwrap_or_default();
+        let mut waited_for = match self.members {
+            Members::After(earlier) => self
+                .procfs
+                .status("1")
+                .map(|init| init.children_cpu.saturating_sub(earlier.cpu))
+                .unwrap_or_default(),
+            Members::Session(_) => Duration::ZERO,
+        };
         let mut seen = HashMap::new();
         for &&Thread { process, .. } in processes {
             let Some(status) = self.procfs.status(&process.to_string()) else { continue };

@@ -5,6 +5,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -50,7 +51,7 @@ pub enum Instruction {
     Kill,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub command: Vec<CString>,
     pub environment: Vec<CString>,
@@ -60,6 +61,17 @@ pub struct Job {
     /// The grader must fill the new scratch folder before the program starts.
     pub awaits_files: bool,
     pub working_folder: CString,
+    /// The program can be a fork server.
+    pub forks: bool,
+}
+
+/// What is in a run's pid namespace, and is no part of the run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Earlier {
+    /// The id of init, or of a fork server.
+    pub last_own: i32,
+    /// That of the processes which init has reaped.
+    pub cpu: Duration,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,7 +86,7 @@ pub enum Reply {
         session: i32,
     },
     /// At the `namespaces` level, comes with the scratch folder, the new `/proc` and the IPC tables.
-    Started,
+    Started(Earlier),
     NotExecutable {
         errno: i32,
     },

@@ -19,6 +19,8 @@ pub struct Broker<'a> {
     pub refusals: Vec<Refusal>,
     pub made_group: bool,
     pub may_have_used_ipc: bool,
+    /// The fork server from which this run came, for as long as it is kept.
+    pub server: Option<Pid>,
 }
 
 impl<'a> Broker<'a> {
@@ -28,7 +30,15 @@ impl<'a> Broker<'a> {
         files: Option<Files<'a>>,
     ) -> Self {
         let may_have_used_ipc = listener.is_none();
-        Self { listener, policy, files, refusals: Vec::new(), made_group: false, may_have_used_ipc }
+        Self {
+            listener,
+            policy,
+            files,
+            refusals: Vec::new(),
+            made_group: false,
+            may_have_used_ipc,
+            server: None,
+        }
     }
 
     /// `main` is the program's first process.
@@ -64,6 +74,8 @@ impl<'a> Broker<'a> {
                 }
                 return Answer::Proceed;
             }
+            Action::GuardServer if self.server.is_some() => return Answer::Error(libc::EPERM),
+            Action::GuardServer => {}
             Action::AllowOnOwnTask => match tree::session_of(target) {
                 Some(session) if session == main => return Answer::Proceed,
                 Some(_) => self.note(call.name, false),

@@ -6,6 +6,7 @@
 mod broker;
 mod call;
 mod files;
+mod fork_server;
 mod layout;
 mod namespaces;
 mod policy;
@@ -17,6 +18,7 @@ mod spawn;
 mod supervise;
 mod temporary;
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -33,6 +35,7 @@ use self::ruleset::Ruleset;
 use self::seccomp::Filter;
 use self::spawn::{Stack, Started};
 use self::supervise::Scope;
+use self::temporary::Temporary;
 use super::identity::{self, SandboxUser};
 use super::launcher::take_streams;
 use super::wire::{Context, HELPER_FLAG, Instruction, Isolation, Job, Reply, Setup, Wire};
@@ -72,6 +75,16 @@ fn serve(wire: &Wire) -> io::Result<()> {
     }
 }
 
+/// A job, with the program's descriptors.
+type Run = (Job, Vec<OwnedFd>);
+
+/// What the runs in one set of namespaces share.
+struct Shared<'a> {
+    temporary: &'a Temporary,
+    ipc_tables: &'a [File],
+    network: &'a mut Network,
+}
+
 struct Helper<'a> {
     wire: &'a Wire,
     run_as: Option<SandboxUser>,
@@ -94,28 +107,19 @@ impl Helper<'_> {
 
         // For each run: new pid and mount namespaces, under an init whose end is the end of all.
         let (mut init_stack, mut stack) = (Stack::new(), Stack::new());
-        self.for_each_job(|job, descriptors| {
+        self.wire.send(&Reply::Ready, &[])?;
+        let mut declined = None;
+        loop {
+            let run = declined.take().map_or_else(|| self.next_run(), Ok)?;
             let mut broker = Broker::new(listener.as_ref().map(AsFd::as_fd), &policy, None);
             spawn::as_init(&mut init_stack, || {
-                temporary.mount(job.capacity, self.owner()).to("mount a scratch folder")?;
-                let [scratch, procfs] = namespaces::enter_scratch()?;
-                if job.awaits_files {
-                    self.wire.send(&Reply::Mounted, &[scratch.as_fd()])?;
-                    self.wire.receive::<Instruction>()?;
-                }
-                let started = self.start(&mut stack, job, descriptors, || {
-                    // A session is dear, for the kernel may make a scheduling group of each.
-                    if job.on_terminal {
-                        process::setsid()?;
-                    } else {
-                        process::setpgid(None, None)?;
-                    }
-                    Ok(())
-                })?;
-                let shown = Vec::from_iter(
-                    [&scratch, &procfs].into_iter().chain(&ipc_tables).map(AsFd::as_fd),
-                );
-                self.supervise(started, Scope::Namespace(&mut network), &shown, &mut broker)
+                let shared = Shared {
+                    temporary: &temporary,
+                    ipc_tables: &ipc_tables,
+                    network: &mut network,
+                };
+                declined = self.serve_as_init(run, shared, &mut stack, &mut broker)?;
+                Ok(())
             })?;
             if broker.may_have_used_ipc {
                 ipc_tables = renewable::enter_ipc()?;
@@ -123,8 +127,62 @@ impl Helper<'_> {
             if network.was_used() {
                 network = Network::enter()?;
             }
-            Ok(())
-        })
+        }
+    }
+
+    /// Makes one run or, with a fork server, as many as that can serve. Returns the one that it cannot.
+    fn serve_as_init(
+        &self,
+        (mut job, mut descriptors): Run,
+        Shared { temporary, ipc_tables, network }: Shared,
+        stack: &mut Stack,
+        broker: &mut Broker,
+    ) -> io::Result<Option<Run>> {
+        let procfs = namespaces::mount_proc()?;
+        let mut scratch = temporary.enter(job.capacity, self.owner())?;
+        // Only the broker keeps a run out of its server.
+        let has_server = job.forks && broker.listener.is_some();
+        let server = has_server.then(|| self.start_server(stack, &job)).transpose()?.flatten();
+        let mut requested = server.as_ref().and_then(|server| server.request(&descriptors).ok());
+        loop {
+            let forked =
+                requested.take().and_then(|it| Some((it, server.as_ref()?.await_process()?)));
+            if forked.is_none() && server.is_some() {
+                supervise::end_all();
+            }
+            broker.server = server.as_ref().filter(|_| forked.is_some()).map(|it| it.process);
+            if job.awaits_files {
+                self.wire.send(&Reply::Mounted, &[scratch.as_fd()])?;
+                self.wire.receive::<Instruction>()?;
+            }
+            let started = match forked {
+                Some((forked, main)) => forked.start(main, &job)?,
+                None => self.start(stack, &job, std::mem::take(&mut descriptors), || {
+                    // A session is dear, for the kernel may make a scheduling group of each.
+                    if job.on_terminal {
+                        process::setsid()?;
+                    } else {
+                        process::setpgid(None, None)?;
+                    }
+                    Ok(())
+                })?,
+            };
+            descriptors.clear();
+            let shown =
+                Vec::from_iter([&scratch, &procfs].into_iter().chain(ipc_tables).map(AsFd::as_fd));
+            self.supervise(started, Scope::Namespace(network), &shown, broker)?;
+
+            let is_clean =
+                broker.server.is_some() && !broker.may_have_used_ipc && !network.was_used();
+            let Some(server) = server.as_ref().filter(|_| is_clean) else { return Ok(None) };
+            (job, descriptors) = self.next_run()?;
+            if !server.can_serve(&job) {
+                return Ok(Some((job, descriptors)));
+            }
+            requested = server.request(&descriptors).ok();
+            temporary.leave()?;
+            scratch = temporary.enter(job.capacity, self.owner())?;
+        }
     }
 
     fn serve_under_landlock(&self, layout: &Layout, scratch: PathBuf) -> io::Result<()> {
@@ -143,11 +201,13 @@ impl Helper<'_> {
 
         // For each run: a Landlock domain of its own, and a session that it cannot leave.
         let mut stack = Stack::new();
-        self.for_each_job(|job, descriptors| {
+        self.wire.send(&Reply::Ready, &[])?;
+        loop {
+            let (job, descriptors) = self.next_run()?;
             if let Some(terminal) = descriptors.first().filter(|_| job.on_terminal) {
                 ruleset.allow_device(terminal)?;
             }
-            let started = self.start(&mut stack, job, descriptors, || {
+            let started = self.start(&mut stack, &job, descriptors, || {
                 // Whenever the helper dies, the grader must already know what to kill.
                 let session = process::setsid()?.as_raw_pid();
                 process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -160,8 +220,8 @@ impl Helper<'_> {
             let (owner, largest_file) = (self.owner(), job.capacity);
             let files = Files { scratch: &scratch, layout, owner, largest_file, landlock_version };
             let mut broker = Broker::new(listener.as_ref().map(AsFd::as_fd), &policy, Some(files));
-            self.supervise(started, Scope::Session, &[], &mut broker)
-        })
+            self.supervise(started, Scope::Session, &[], &mut broker)?;
+        }
     }
 
     fn owner(&self) -> Option<u32> {
@@ -184,15 +244,11 @@ impl Helper<'_> {
         })
     }
 
-    fn for_each_job(
-        &self,
-        mut run: impl FnMut(&Job, Vec<OwnedFd>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        self.wire.send(&Reply::Ready, &[])?;
+    fn next_run(&self) -> io::Result<Run> {
         loop {
             // An order to kill may have crossed the news that the program had ended.
             if let (Instruction::Run(job), descriptors) = self.wire.receive()? {
-                run(&job, descriptors)?;
+                return Ok((job, descriptors));
             }
         }
     }

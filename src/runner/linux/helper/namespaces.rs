@@ -153,10 +153,9 @@ fn make_all_read_only() -> io::Result<()> {
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Mounts a run's own `/proc`, and moves into its scratch folder. Returns both, the folder first.
-pub fn enter_scratch() -> io::Result<[fs::File; 2]> {
+/// Mounts the `/proc` of this pid namespace, and returns it.
+pub fn mount_proc() -> io::Result<fs::File> {
     let flags = SAFE | MountFlags::NOEXEC | MountFlags::RDONLY;
     mount::mount("proc", "/proc", "proc", flags, None).to("mount /proc")?;
-    std::env::set_current_dir(SCRATCH)?;
-    Ok([fs::File::open(SCRATCH)?, fs::File::open("/proc")?])
+    fs::File::open("/proc")
 }

@@ -9,6 +9,7 @@ use libc::*;
 
 use self::Action::*;
 use self::Test::*;
+use super::fork_server::SERVER_PID;
 
 const FS_IOC_FSSETXATTR: u32 = 0x401C_5820;
 const FS_IOC32_SETFLAGS: u32 = 0x4004_6602;
@@ -47,6 +48,8 @@ pub enum Action {
     AllowIpc,
     AllowOnOwnTask,
     AllowNewGroup,
+    /// Allowed, unless the process that it names is a fork server.
+    GuardServer,
     /// Landlock decides, unless the broker carries it out in the scratch folder.
     Redirect,
     /// Landlock would not stop it, so it is carried out in the scratch folder or not at all.
@@ -62,7 +65,7 @@ impl Action {
             RefuseRing => Some(ENOSYS),
             AllowOnOwnTask => Some(EPERM),
             AllowNewGroup => Some(PRETEND),
-            AllowIpc | Redirect => None,
+            AllowIpc | GuardServer | Redirect => None,
         }
     }
 }
@@ -100,6 +103,11 @@ impl Policy {
         let mut policy = Self::common();
         // Init is the only process in sight that is not the program's.
         policy.rule("prlimit64 sched_setaffinity", &[Is(0, 1)], Refuse(EPERM));
+        // Apart from a fork server. Its entries in `/proc` are read-only, and a signal only ends it.
+        policy.rule("ptrace", &[Is(1, SERVER_PID)], GuardServer);
+        let changes =
+            "prlimit64 sched_setaffinity process_vm_writev pidfd_open migrate_pages move_pages";
+        policy.rule(changes, &[Is(0, SERVER_PID)], GuardServer);
         policy.rule(NEW_IPC, &[], AllowIpc);
         // Some families, such as vsock, reach out of a network namespace.
         let confined =

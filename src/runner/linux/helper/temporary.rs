@@ -8,11 +8,11 @@ use std::io;
 use std::os::unix::fs::{lchown, symlink};
 use std::path::{Path, PathBuf};
 
-use rustix::mount;
+use rustix::mount::{self, UnmountFlags};
 
 use super::namespaces::{SAFE, make_link};
 use crate::files::set_mode;
-use crate::runner::linux::wire::SCRATCH;
+use crate::runner::linux::wire::{Context, SCRATCH};
 use crate::runner::scratch::BLOCK;
 
 const TMP: &str = "/tmp";
@@ -48,7 +48,21 @@ impl Temporary {
         Ok(Self(covered))
     }
 
-    pub fn mount(&self, capacity: u64, owner: Option<u32>) -> io::Result<()> {
+    /// Mounts new folders, and moves into the scratch folder, which it returns.
+    pub fn enter(&self, capacity: u64, owner: Option<u32>) -> io::Result<fs::File> {
+        self.mount(capacity, owner).to("mount a scratch folder")?;
+        std::env::set_current_dir(SCRATCH)?;
+        fs::File::open(SCRATCH)
+    }
+
+    pub fn leave(&self) -> io::Result<()> {
+        let mut folders = self.0.iter().rev().map(|covered| covered.folder);
+        folders
+            .try_for_each(|it| mount::unmount(it, UnmountFlags::DETACH))
+            .to("detach a scratch folder")
+    }
+
+    fn mount(&self, capacity: u64, owner: Option<u32>) -> io::Result<()> {
         for Covered { folder, source, entries } in &self.0 {
             // Relative paths still lead to what the new mount covers.
             std::env::set_current_dir(folder)?;
