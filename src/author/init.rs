@@ -14,8 +14,10 @@ pub enum Template {
     Bundled,
     /// A program that reads stdin and prints, with generated cases and a checker
     Io,
-    /// A function that a harness calls, with rules on its source
+    /// A function in any language, with rules on its source
     Function,
+    /// A class and a function in Python: objects, exceptions and generated calls
+    Calls,
     /// A program that talks with its user
     Dialogue,
     /// A Sudoku puzzle on stdin, and a solution or nothing on stdout
@@ -28,6 +30,7 @@ pub fn init(folder: &Path, template: Template) -> Result<usize> {
         Template::Bundled => Some(&BUNDLED),
         Template::Io => TEMPLATES.get_dir("io"),
         Template::Function => TEMPLATES.get_dir("function"),
+        Template::Calls => TEMPLATES.get_dir("calls"),
         Template::Dialogue => TEMPLATES.get_dir("dialogue"),
         Template::SudokuSolve => TEMPLATES.get_dir("sudoku-solve"),
     };

@@ -37,7 +37,9 @@ pub fn add(assignment: &Assignment, files: &mut Vec<File>, folder: &str) -> Resu
         let added =
             with_makefile(&assignment.languages.0[name], harness.as_ref(), starter_in(name));
         if !added.is_empty() {
-            advice += &format!(" To try it without the grader, type `make run`{place}.");
+            let needs_main = assignment.calls.as_ref().is_some_and(|calls| !calls.has_others);
+            let first = if needs_main { "write a `main` of your own, and " } else { "" };
+            advice += &format!(" To try it without the grader, {first}type `make run`{place}.");
         }
         files.extend(added);
     }

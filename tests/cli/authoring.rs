@@ -82,6 +82,7 @@ fn templates_in_python_pass_check() {
     if has(&["python3"]) {
         template_passes("io");
         template_passes("dialogue");
+        template_passes("calls");
     }
 }
 

@@ -62,8 +62,17 @@ fn a_function_is_tried_by_hand_in_each_language_of_its_harness() {
     if !has(&["make", "python3"]) {
         return;
     }
-    let folder = Folder::new();
-    folder.grader("init course --template function").exits(0);
+    let harnesses = "starter = 'digits.cpp'
+        harness.cpp = { function = 'digitSum', sources = ['main.cpp'] }
+        harness.python = { function = 'digit_sum', sources = ['main.py'], save_as = 'submission.py' }";
+    let main = "#include <iostream>\nint digitSum(int);\n\
+        int main() { int n; std::cin >> n; std::cout << digitSum(n) << std::endl; }";
+    let folder = Folder::with(&[
+        ("course/t.toml", &sum_suite(harnesses)),
+        ("course/digits.cpp", "int digitSum(int) { return 0; }"),
+        ("course/main.cpp", main),
+        ("course/main.py", "from submission import digit_sum\nprint(digit_sum(int(input())))"),
+    ]);
     folder.grader("export student --suite course --out repo").exits(0);
     Said::by(&mut folder.shell("cd repo; echo 12 | make -s run")).exits(0).says("0\n");
     folder.write("repo/submission.py", "def digit_sum(n):\n    return n + 30");

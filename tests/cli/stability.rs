@@ -46,6 +46,12 @@ fn every_name_that_was_released_is_still_offered_and_every_new_one_is_listed() {
         fields(&serde_json::from_str(&folder.read(file)).unwrap(), kind, &mut offered);
     }
     fields(&report_with_all_evidence(), "report", &mut offered);
+    let calls = crate::calls::suite("languages = ['c']", &[("f()", "1"), ("f() + lost", "1")]);
+    fields(
+        &crate::calls::grade(&calls, &[("w.c", "int f() { return 0; }")]),
+        "report",
+        &mut offered,
+    );
     let broken = Folder::with(&[
         ("t.toml", &sum_suite("reference = 'r.c'")),
         ("r.c", "int main() { ? }"),

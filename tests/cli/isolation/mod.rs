@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod builds;
+mod calls;
 mod consent;
 mod languages;
 mod levels;
