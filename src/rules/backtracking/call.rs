@@ -8,6 +8,7 @@ use crate::syntax::Outline;
 use crate::syntax::facts::{
     FunctionId, Region, RegionKind, SELF, Span, Storage, Term, Use, Variable,
 };
+use crate::text::pattern;
 
 /// The most initialisers that are followed from one expression.
 const MAX_ORIGINS: usize = 16;
@@ -74,8 +75,7 @@ impl<'a> Call<'a> {
     pub fn new(changes: &Changes<'a>, site: &'a Use, sites: &[&Use]) -> Self {
         let outline = changes.outline;
         let function = outline.function_of(site);
-        let loops: Vec<&Region> =
-            outline.loops_around(site.term.region).map(|id| &outline.regions[id]).collect();
+        let loops = repeating(outline, site);
         let holds_result = |span: &Span| sites.iter().any(|other| span.contains(&other.span.start));
         let mut choices = HashSet::new();
         let repeated = loops.last().map(|outermost| outline.uses_in(&outermost.span));
@@ -183,6 +183,38 @@ impl<'a> Call<'a> {
         let uses = self.outline.uses_in(&(start..end)).iter().take(MAX_READ);
         uses.filter(move |mention| !call.contains(&mention.span.start))
     }
+}
+
+/// The loops that can come to a call again, innermost first. One that looks for the next thing to choose for, and
+/// returns once that has been tried, is not among them, nor is any around it.
+fn repeating<'a>(outline: &'a Outline, site: &Use) -> Vec<&'a Region> {
+    let mut loops = Vec::new();
+    for id in outline.loops_around(site.term.region) {
+        let region = &outline.regions[id];
+        let is_left = |inner: &&Region| {
+            let after = outline.jumps_in(&(inner.span.end + 1..region.span.end));
+            // Any earlier jump may lead round this one.
+            after.iter().find(|jump| jump.start >= inner.span.end).is_some_and(|jump| {
+                let place = &outline.regions[jump.region];
+                jump.leaves_function
+                    && matches!(region.kind, RegionKind::Loop { .. })
+                    && place.span.contains(&inner.span.start)
+            })
+        };
+        let skips_it = |inner: &&Region| {
+            let is_labelled =
+                |text: &str| pattern!(r"^(continue|break|goto)\s+'?\w").is_match(text);
+            outline
+                .jumps_in(&inner.span)
+                .iter()
+                .any(|jump| is_labelled(outline.source(&(jump.start..jump.end))))
+        };
+        if loops.last().is_some_and(|inner| is_left(inner) && !skips_it(inner)) {
+            break;
+        }
+        loops.push(region);
+    }
+    loops
 }
 
 /// Whether a use is in the header of a `while` or a three-part `for`.
