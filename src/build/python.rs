@@ -13,7 +13,7 @@ use crate::syntax::Grammar;
 use crate::text::pattern;
 
 /// The modules that a file imports, as they are spelt: `os.path`, `.shapes` or `..`.
-fn imports(file: &SourceFile) -> impl Iterator<Item = &str> {
+pub fn imports(file: &SourceFile) -> impl Iterator<Item = &str> {
     let lines = pattern!(r"\bfrom\s*([\w.]+)\s*import\b|\bimport[ \t]+([\w., \t]+)");
     let lists = lines.captures_iter(&file.code).filter_map(|found| found.get(1).or(found.get(2)));
     lists.flat_map(|list| list.as_str().split(',')).filter_map(|it| it.split_whitespace().next())
@@ -108,7 +108,7 @@ pub fn in_own_folder(
     Some((program, Submission { files, support, ..submission.clone() }))
 }
 
-fn module_name(path: &str, root: &str) -> String {
+pub fn module_name(path: &str, root: &str) -> String {
     let path = path.strip_prefix(root).unwrap_or(path);
     let name = format!("{}{}", folder_of(path), file_stem(path)).replace('/', ".");
     name.trim_end_matches(".__init__").to_owned()
@@ -120,15 +120,8 @@ pub fn alias(path: &str, root: &str) -> String {
     format!("import importlib, sys\nsys.modules[__name__] = importlib.import_module({name})\n")
 }
 
-/// A script that starts `entry`, if that lies in a package or imports from another folder, or if
-/// some files `may_not_exit`.
-pub fn launcher(
-    entry: &str,
-    root: &str,
-    sources: &[&SourceFile],
-    files: &[File],
-    may_not_exit: &[String],
-) -> Option<File> {
+/// The folders besides `root` that hold what these sources import.
+pub fn other_folders(entry: &str, root: &str, sources: &[&SourceFile], files: &[File]) -> Vec<String> {
     let above = folders_above(root).chain([root]).rev();
     let near = above.flat_map(|folder| [folder.to_owned(), format!("{folder}src/")]);
     let beside = sources.iter().map(|file| folder_of(&file.path).to_owned());
@@ -140,6 +133,19 @@ pub fn launcher(
         let found = candidates.iter().find(|folder| has_module(files, folder, name));
         folders.extend(found.filter(|folder| !folders.contains(folder)));
     }
+    folders.into_iter().cloned().collect()
+}
+
+/// A script that starts `entry`, if that lies in a package or imports from another folder, or if
+/// some files `may_not_exit`.
+pub fn launcher(
+    entry: &str,
+    root: &str,
+    sources: &[&SourceFile],
+    files: &[File],
+    may_not_exit: &[String],
+) -> Option<File> {
+    let folders = other_folders(entry, root, sources, files);
     let is_in_package = folder_of(entry) != root;
     if folders.is_empty() && !is_in_package && may_not_exit.is_empty() {
         return None;

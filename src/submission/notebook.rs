@@ -1,20 +1,30 @@
 //! Makes a script of a Jupyter notebook's code cells.
 
+mod cells;
+
 use serde_json::Value;
+
+pub use cells::{Cell, cells_of};
 
 use super::SourceFile;
 use super::intake::has_ending;
 use super::programs::LARGEST_SOURCE;
 use crate::files::File;
 use crate::language::Languages;
+use crate::suite::Assignment;
 use crate::text::{self, pattern};
 
 pub fn is_notebook(path: &str) -> bool {
     has_ending(path, "ipynb")
 }
 
-/// `None` unless it is in Python, and would do the same outside Jupyter.
-pub fn as_script(file: &File) -> Option<File> {
+/// The notebook as this assignment grades it. `None` if it cannot.
+pub fn as_source(file: &File, assignment: &Assignment) -> Option<File> {
+    if assignment.calls.is_some() { cells::as_module(file) } else { as_script(file) }
+}
+
+/// The script's path, and each code cell with its place among all the cells. `None` unless it is in Python.
+fn code_cells(file: &File) -> Option<(String, Vec<(usize, String)>)> {
     let (stem, _) = file.path.rsplit_once('.').filter(|_| is_notebook(&file.path))?;
     let notebook: Value = serde_json::from_str(&text::decode(&file.bytes)).ok()?;
     let metadata = &notebook["metadata"];
@@ -22,19 +32,29 @@ pub fn as_script(file: &File) -> Option<File> {
     if languages.iter().filter_map(|it| it.as_str()).any(|it| !it.eq_ignore_ascii_case("python")) {
         return None;
     }
-    let mut script = String::new();
-    for cell in notebook["cells"].as_array()?.iter().filter(|cell| cell["cell_type"] == "code") {
-        match &cell["source"] {
-            Value::Array(lines) => script.extend(lines.iter().filter_map(Value::as_str)),
-            source => script += source.as_str()?,
-        }
-        script.push('\n');
-    }
+    let cells = (1..).zip(notebook["cells"].as_array()?);
+    let cells = cells.filter(|(_, cell)| cell["cell_type"] == "code").map(|(number, cell)| {
+        let code: String = match &cell["source"] {
+            Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
+            source => source.as_str()?.to_owned(),
+        };
+        Some((number, code + "\n"))
+    });
+    Some((format!("{stem}.py"), cells.collect::<Option<_>>()?))
+}
+
+fn as_python(path: &str, code: &str) -> Option<SourceFile> {
+    Some(SourceFile::new(&File::new(path, code), Languages::built_in().0.get("python")?))
+}
+
+/// `None` unless it would do the same outside Jupyter.
+fn as_script(file: &File) -> Option<File> {
+    let (path, cells) = code_cells(file)?;
+    let script = String::from_iter(cells.into_iter().map(|(_, code)| code));
     if script.len() > LARGEST_SOURCE {
         return None;
     }
-    let path = format!("{stem}.py");
-    let source = SourceFile::new(&File::new(&path, script), Languages::built_in().0.get("python")?);
+    let source = as_python(&path, &script)?;
     let needs_jupyter =
         pattern!(r"\b(get_ipython|IPython|ipywidgets|colab)\b|(?m)^display\(|=\s*!\w");
     if needs_jupyter.is_match(&source.code) || source.code.trim().is_empty() {

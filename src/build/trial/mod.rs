@@ -2,6 +2,8 @@
 //!
 //! Each statement that may be part of one is wrapped, on its own lines, in a call to `trial.py` or `trial.cjs`.
 
+pub mod plan;
+
 use std::collections::BTreeSet;
 
 use crate::files::File;
@@ -163,40 +165,35 @@ impl Script<'_> {
         reached
     }
 
-    fn sort(&self, wanted: &Names, function: Option<&str>) -> (Vec<Option<Kind>>, Option<String>) {
-        let is_guarded = |it: &Statement| {
-            pattern!(r"\Aif\b[^:{]*(__name__|require\.main|module\.parent|import\.meta)")
-                .is_match(self.code(it))
-        };
-        let is_bare = |it: &Statement| {
-            pattern!(r"\A(print|assert|console|exit|quit|sys\.exit|process\.exit)\b")
-                .is_match(self.code(it))
-        };
-        let changes = Vec::from_iter(self.all.iter().map(|statement| {
-            let mut names = statement.binds.clone();
-            if !self.is_inert(statement) {
-                let reached = self.reach(statement, function).into_iter();
-                names.extend(reached.flat_map(|it| it.alters.iter().chain(&it.rebinds)).cloned());
-            } else if !statement.is_definition {
-                names.extend(statement.alters.iter().cloned());
-            }
-            names
-        }));
+    fn is_guarded(&self, statement: &Statement) -> bool {
+        pattern!(r"\Aif\b[^:{]*(__name__|require\.main|module\.parent|import\.meta)")
+            .is_match(self.code(statement))
+    }
+
+    fn is_bare(&self, statement: &Statement) -> bool {
+        pattern!(r"\A(print|assert|console|exit|quit|sys\.exit|process\.exit)\b")
+            .is_match(self.code(statement))
+    }
+
+    fn variables(&self) -> Names {
         // To call a module's function, or to pass a function, alters nothing that we follow.
         let definitions =
             self.all.iter().filter(|it| it.is_definition || self.code(it).contains("require"));
         let fixed = Names::from_iter(definitions.flat_map(|it| it.binds.iter().cloned()));
-        let variables = Names::from_iter(
+        Names::from_iter(
             self.all
                 .iter()
                 .flat_map(|it| it.binds.iter().chain(&it.rebinds))
                 .filter(|name| !fixed.contains(*name))
                 .cloned(),
-        );
+        )
+    }
 
+    /// Marks the statements that take input, or depend on one that does.
+    fn readers(&self) -> Vec<Option<Kind>> {
         let (mut tainted, mut kinds) = (Names::new(), vec![None; self.all.len()]);
         let mut valued = Names::new();
-        for (statement, kind) in self.all.iter().zip(&mut kinds).filter(|it| !is_guarded(it.0)) {
+        for (statement, kind) in self.all.iter().zip(&mut kinds).filter(|it| !self.is_guarded(it.0)) {
             let is_inert = self.is_inert(statement);
             let defers = statement.is_definition
                 || is_inert
@@ -212,6 +209,21 @@ impl Script<'_> {
                 valued.extend(statement.binds.iter().cloned());
             }
         }
+        kinds
+    }
+
+    fn sort(&self, wanted: &Names, function: Option<&str>) -> (Vec<Option<Kind>>, Option<String>) {
+        let changes = Vec::from_iter(self.all.iter().map(|statement| {
+            let mut names = statement.binds.clone();
+            if !self.is_inert(statement) {
+                let reached = self.reach(statement, function).into_iter();
+                names.extend(reached.flat_map(|it| it.alters.iter().chain(&it.rebinds)).cloned());
+            } else if !statement.is_definition {
+                names.extend(statement.alters.iter().cloned());
+            }
+            names
+        }));
+        let (variables, mut kinds) = (self.variables(), self.readers());
 
         let (mut needed, mut is_needed) = (wanted.clone(), vec![false; self.all.len()]);
         let gives = |index: usize, needed: &Names| {
@@ -220,7 +232,7 @@ impl Script<'_> {
             names.find(|name| variables.contains(*name) || statement.binds.contains(*name)).cloned()
         };
         let is_open = |index: usize| {
-            kinds[index].is_none() && !is_guarded(&self.all[index]) && !is_bare(&self.all[index])
+            kinds[index].is_none() && !self.is_guarded(&self.all[index]) && !self.is_bare(&self.all[index])
         };
         while let Some(index) = (0..self.all.len())
             .find(|&index| !is_needed[index] && gives(index, &needed).is_some() && is_open(index))
@@ -233,16 +245,16 @@ impl Script<'_> {
 
         for ((statement, kind), is_needed) in self.all.iter().zip(&mut kinds).zip(is_needed) {
             let is_inert = self.is_inert(statement);
-            if kind.is_some() || is_guarded(statement) || statement.is_definition {
+            if kind.is_some() || self.is_guarded(statement) || statement.is_definition {
                 continue;
             }
             let is_noisy = !is_inert
-                && (is_bare(statement)
+                && (self.is_bare(statement)
                     || self.reach(statement, None).iter().any(|it| self.is_noisy(it)));
             // What defines a function, or sets something up in passing, is run though it prints.
             let sets_up = pattern!(r"\b(def|class|function|import|exports|setrecursionlimit)\b");
             *kind = match (is_noisy, is_needed || sets_up.is_match(self.code(statement))) {
-                (true, true) if !is_bare(statement) => Some(Kind::Needed),
+                (true, true) if !self.is_bare(statement) => Some(Kind::Needed),
                 (true, _) => Some(Kind::Prints),
                 (false, false) if !is_inert || !statement.uses.is_disjoint(&variables) => {
                     Some(Kind::Spare)
