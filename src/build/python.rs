@@ -121,7 +121,12 @@ pub fn alias(path: &str, root: &str) -> String {
 }
 
 /// The folders besides `root` that hold what these sources import.
-pub fn other_folders(entry: &str, root: &str, sources: &[&SourceFile], files: &[File]) -> Vec<String> {
+pub fn other_folders(
+    entry: &str,
+    root: &str,
+    sources: &[&SourceFile],
+    files: &[File],
+) -> Vec<String> {
     let above = folders_above(root).chain([root]).rev();
     let near = above.flat_map(|folder| [folder.to_owned(), format!("{folder}src/")]);
     let beside = sources.iter().map(|file| folder_of(&file.path).to_owned());

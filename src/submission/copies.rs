@@ -97,7 +97,7 @@ struct Source {
 
 impl Source {
     fn read(file: &File, assignment: &Assignment) -> Option<Self> {
-        let script = super::notebook::as_script(file);
+        let script = super::notebook::as_source(file, assignment);
         let file =
             Some(script.as_ref().unwrap_or(file)).filter(|it| it.bytes.len() <= LARGEST_SOURCE)?;
         let header = is_header(&file.path).then_some(Some(Grammar::Cpp));

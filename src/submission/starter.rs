@@ -27,7 +27,7 @@ impl Starter {
         let starter = assignment.starter.as_ref().and_then(|path| Submission::read(path, &[]).ok());
         let files = starter.unwrap_or_default().files;
         let read = |file: &File| {
-            let script = super::notebook::as_script(file);
+            let script = super::notebook::as_source(file, assignment);
             let file = Some(script.as_ref().unwrap_or(file));
             let file = file.filter(|file| file.bytes.len() <= LARGEST_SOURCE)?;
             Some(tokens(&SourceFile::for_assignment(file, assignment)?))

@@ -6,6 +6,7 @@ mod java;
 mod javascript;
 mod python;
 mod rust;
+mod script;
 
 use super::{Job, Product};
 use crate::call::Target;

@@ -1,9 +1,86 @@
-//! The driver's build.
+//! Calls in Python. The driver takes any call at run time, so the build only checks the syntax and makes a plan.
 
-use crate::build::{Job, Product, plain};
+mod notebook;
+
+use serde_json::{Value, json};
+
+use super::script::{self, spaced};
+use crate::build::compiler::put;
+use crate::build::plain::{self, Layout};
+use crate::build::{Job, Product, python};
 use crate::call::Target;
 use crate::error::Result;
+use crate::files::File;
+use crate::paths::folder_of;
+use crate::reason::Reason;
+use crate::submission::SourceFile;
+use notebook::Notebook;
 
-pub fn build(job: Job, _targets: &[Target]) -> Result<Product> {
-    plain::build_with(job, |_| ())
+const DRIVER: [(&str, &str); 6] = [
+    ("call.py", include_str!("python/call.py")),
+    ("grader_errors.py", include_str!("python/grader_errors.py")),
+    ("grader_functions.py", include_str!("python/grader_functions.py")),
+    ("grader_modules.py", include_str!("python/grader_modules.py")),
+    ("grader_quiet.py", include_str!("python/grader_quiet.py")),
+    ("grader_values.py", include_str!("python/grader_values.py")),
+];
+
+pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
+    let notebooks = notebook::check(&mut job)?;
+    let mut product = plain::build_with(job, |layout| lay_out(layout, &notebooks, targets))?;
+    product.notes.log.extend(notebooks.iter().map(Notebook::log));
+    if let Some(message) = notebooks.iter().find_map(|notebook| notebook.doubt.clone()) {
+        product.notes.doubt = Some((Reason::BuildFailed, message));
+    }
+    Ok(product)
+}
+
+fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
+    script::reset(layout);
+    let notebook_at = |path: &str| notebooks.iter().find(|it| it.source.path == path);
+    for source in &mut layout.own {
+        if let Some(notebook) = notebook_at(&source.path) {
+            *source = notebook.source.clone();
+            // Its cells have been checked, and by Jupyter's rules, which allow `await` anywhere.
+            put(&mut layout.files, File::new(&source.path, ""));
+            layout.for_running.push(File::new(&source.path, source.text.as_str()));
+        }
+    }
+    let (mut roots, mut sources) = (Vec::new(), Vec::new());
+    for source in layout.own.clone() {
+        let all = Vec::from_iter(layout.own.iter().chain(&layout.staff));
+        let root = python::root_of(&source, &all, &layout.files);
+        let others = python::other_folders(&source.path, root, &all, &layout.files);
+        for folder in [root.to_owned()].into_iter().chain(others) {
+            if !roots.contains(&folder) {
+                roots.push(folder);
+            }
+        }
+        sources.push(describe(&source, root, notebook_at(&source.path), layout, targets));
+    }
+    script::install(layout, &DRIVER, &json!({"roots": roots, "sources": sources}));
+}
+
+fn describe(
+    source: &SourceFile,
+    root: &str,
+    notebook: Option<&Notebook>,
+    layout: &mut Layout,
+    targets: &[Target],
+) -> Value {
+    let plan = script::plan_for(source, layout, targets);
+    let mut name = python::module_name(&source.path, root);
+    // A dot in `hw1.final.py` names no package.
+    if folder_of(&source.path) == root {
+        name = name.replace('.', "_");
+    }
+    let imports_itself = python::imports(source).any(|it| it.split('.').next() == Some(&name));
+    let mut described = script::describe(source, &plan, layout);
+    described["imports_itself"] = json!(u8::from(imports_itself));
+    described["name"] = json!(name);
+    described["called"] = json!(spaced(&plan.called));
+    described["shown"] = json!(notebook.map_or(&source.path, |it| &it.path));
+    described["cells"] = json!(notebook.map_or(&[][..], |it| &it.starts));
+    described["broken"] = json!(notebook.map_or(&[][..], |it| &it.broken));
+    described
 }

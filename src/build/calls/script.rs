@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::build::plain::Layout;
+use crate::build::plain::{Launch, Layout};
 use crate::build::trial::plan::{Plan, plan};
 use crate::build::trial::taken_by;
 use crate::call::Target;
@@ -17,6 +17,17 @@ use crate::text::pattern;
 
 /// Holds the driver, apart from the student's files.
 const FOLDER: &str = ".grader";
+
+/// Takes back what the layout did for a whole program, such as to start at a provided one.
+pub fn reset(layout: &mut Layout) {
+    layout.for_running.clear();
+    layout.launch = Launch::default();
+    layout.notes.doubt = None;
+    let is_provided = layout.staff.iter().any(|file| file.path == layout.entry);
+    if let Some(own) = layout.own.first().filter(|_| is_provided) {
+        layout.entry = own.path.clone();
+    }
+}
 
 /// The plan for one of the student's files. A doubt about it goes in the layout's notes.
 pub fn plan_for(source: &SourceFile, layout: &mut Layout, targets: &[Target]) -> Plan {

@@ -193,7 +193,8 @@ impl Script<'_> {
     fn readers(&self) -> Vec<Option<Kind>> {
         let (mut tainted, mut kinds) = (Names::new(), vec![None; self.all.len()]);
         let mut valued = Names::new();
-        for (statement, kind) in self.all.iter().zip(&mut kinds).filter(|it| !self.is_guarded(it.0)) {
+        for (statement, kind) in self.all.iter().zip(&mut kinds).filter(|it| !self.is_guarded(it.0))
+        {
             let is_inert = self.is_inert(statement);
             let defers = statement.is_definition
                 || is_inert
@@ -232,7 +233,9 @@ impl Script<'_> {
             names.find(|name| variables.contains(*name) || statement.binds.contains(*name)).cloned()
         };
         let is_open = |index: usize| {
-            kinds[index].is_none() && !self.is_guarded(&self.all[index]) && !self.is_bare(&self.all[index])
+            kinds[index].is_none()
+                && !self.is_guarded(&self.all[index])
+                && !self.is_bare(&self.all[index])
         };
         while let Some(index) = (0..self.all.len())
             .find(|&index| !is_needed[index] && gives(index, &needed).is_some() && is_open(index))

@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::{MOST_STATEMENTS, Script};
 use crate::call::is_same_name;
 use crate::submission::SourceFile;
-use crate::syntax::top_level::{Names, Statement, statements};
 use crate::syntax::Grammar;
+use crate::syntax::top_level::{Names, Statement, statements};
 use crate::text::pattern;
 use graph::Graph;
 
@@ -79,10 +79,12 @@ pub fn plan(source: &SourceFile, taken: &Names, functions: &[&str], own_modules:
     if open.len() > MOST_STATEMENTS {
         return plan;
     }
-    let graph = Graph::new(Script { source, all: &open }, own_modules);
+    let script = Script { source, all: &open };
+    let graph = Graph::new(&script, own_modules);
     let is_graded = |name: &String| functions.iter().any(|it| is_same_name(it, name));
     let owners = plan.owners.iter().filter(|it| is_graded(it.0)).flat_map(|it| it.1.clone());
-    let graded: Names = plan.defined.iter().filter(|it| is_graded(it)).cloned().chain(owners).collect();
+    let graded: Names =
+        plan.defined.iter().filter(|it| is_graded(it)).cloned().chain(owners).collect();
     let mut always = taken.clone();
     for (index, statement) in open.iter().enumerate() {
         let step = &mut plan.steps[places[index]];
@@ -98,7 +100,8 @@ pub fn plan(source: &SourceFile, taken: &Names, functions: &[&str], own_modules:
     for (label, name) in own.chain(always.intersection(&bound).map(|name| (ALWAYS, name))) {
         let is_called = graded.contains(name);
         for (index, given) in graph.needs(name) {
-            let (step, is_bound) = (&mut plan.steps[places[index]], open[index].binds.contains(given));
+            let (step, is_bound) =
+                (&mut plan.steps[places[index]], open[index].binds.contains(given));
             if graph.is_lost(index) {
                 let is_needed = is_called && !graph.definitions.contains(given);
                 plan.lost = plan.lost.take().or(is_needed.then(|| given.to_owned()));
@@ -114,7 +117,8 @@ pub fn plan(source: &SourceFile, taken: &Names, functions: &[&str], own_modules:
 impl Plan {
     /// Notes what can be told from the statement alone.
     fn add(&mut self, script: &Script, statement: &mut Statement) {
-        let (code, is_python) = (script.code(statement), script.source.grammar == Some(Grammar::Python));
+        let (code, is_python) =
+            (script.code(statement), script.source.grammar == Some(Grammar::Python));
         let exports = pattern!(r"\bexports\s*(\.\s*[\w$]+\s*=|\[|=|,)|\Aexport\s+(default|\{)");
         if is_import(code) {
             self.imported.extend(statement.binds.iter().cloned());
@@ -128,7 +132,8 @@ impl Plan {
             true => pattern!(r"\n[ \t]+(?:async\s+)?def\s+(\w+)"),
             false => pattern!(r"([\w$]+)\s*(?:\([^()]*\)\s*\{|[:=][^=])"),
         };
-        let is_function = pattern!(r"\A(def|async|function)\b").is_match(code) && !code.contains("this.");
+        let is_function =
+            pattern!(r"\A(def|async|function)\b").is_match(code) && !code.contains("this.");
         let patched = pattern!(r"\A([\w$]+)\s*\.").captures(code).map(|found| found[1].to_owned());
         let owners = Vec::from_iter(statement.binds.iter().cloned().chain(patched).take(8));
         for found in members.captures_iter(code).filter(|_| !is_function && !owners.is_empty()) {
@@ -143,7 +148,8 @@ impl Plan {
         }
         let mut binds = statement.binds.clone();
         binds.extend(pattern!(r"\Afrom\b.*\*").is_match(code).then(|| ALWAYS.into()));
-        let is_trial = script.is_bare(statement) || !script.is_inert(statement) && script.reads(statement);
+        let is_trial =
+            script.is_bare(statement) || !script.is_inert(statement) && script.reads(statement);
         self.steps.push(Step {
             span: statement.span.clone(),
             action: if is_trial { Action::Skip } else { Action::Run },

@@ -97,7 +97,8 @@ impl<'a> Search<'a, '_> {
         files.retain(|file| path == proper || file.path != proper);
         let own = files.iter_mut().filter(|file| text::composed(&file.path) == path);
         own.for_each(|file| {
-            let bytes = notebook::as_script(file).unwrap_or_else(|| file.clone()).bytes;
+            let bytes =
+                notebook::as_source(file, self.assignment).unwrap_or_else(|| file.clone()).bytes;
             *file = File { path: proper.to_owned(), bytes, ..*file };
         });
         let place = |program: &Program| program.files.iter().position(|file| file.path == proper);
@@ -190,19 +191,35 @@ impl<'a> Search<'a, '_> {
         self.main.get_or_init(|| ProvidedMain::of(self.assignment)).as_ref()
     }
 
-    /// Notebooks count only where no other source makes a whole program.
+    /// Notebooks count only where no other source makes a whole program, or has as much of what is called.
     fn programs(&self) -> Vec<Program> {
         let files = &self.submission.files;
         let programs = self.programs_in(files);
         let mut notebooks =
             files.iter().filter(|file| notebook::is_notebook(&file.path)).peekable();
         let is_work = |it: &Program| it.is_whole(self.assignment) && !self.starter().covers(it);
-        if notebooks.peek().is_none() || programs.iter().any(is_work) {
+        let has_calls = self.assignment.calls.is_some();
+        if notebooks.peek().is_none() || (!has_calls && programs.iter().any(is_work)) {
             return programs;
         }
-        let scripts = notebooks.filter_map(notebook::as_script);
-        let scripts = scripts.filter(|script| files.iter().all(|file| file.path != script.path));
-        self.programs_in(&files.iter().cloned().chain(scripts).collect::<Vec<_>>())
+        let mut files = files.clone();
+        for script in notebooks.filter_map(|file| notebook::as_source(file, self.assignment)) {
+            files.retain(|file| !has_calls || file.path != script.path);
+            if files.iter().all(|file| file.path != script.path) {
+                files.push(script);
+            }
+        }
+        let with_notebooks = self.programs_in(&files);
+        let most_called = |programs: &[Program]| {
+            programs
+                .iter()
+                .filter(|it| is_work(it))
+                .map(|it| it.called_names(self.assignment))
+                .max()
+        };
+        let is_enough =
+            most_called(&programs).is_some_and(|it| Some(it) >= most_called(&with_notebooks));
+        if is_enough { programs } else { with_notebooks }
     }
 
     /// Those in a language that the assignment takes.

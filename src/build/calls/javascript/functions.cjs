@@ -59,9 +59,10 @@ function unbound(source, matches) {
 /** @type {Search} */
 function methods(source, matches) {
   return holders(source, matches).flatMap(([label, kind]) => {
-    const isMentioned = () => String(kind).match(/[\w$]+/g).some(matches);
+    // A field is there only once the object is made.
+    const fields = () => String(kind).match(/^class\b/.test(kind) ? /[\w$]+(?=\s*=)/g : /(?<=this\.)[\w$]+/g) ?? [];
     if (typeof kind !== "function" || !kind.prototype) return [];
-    if (!Object.getOwnPropertyNames(kind.prototype).some(matches) && (kind.length || !isMentioned())) return [];
+    if (!Object.getOwnPropertyNames(kind.prototype).some(matches) && (kind.length || !fields().some(matches))) return [];
     try {
       const made = new kind();
       const own = members(source, label, made, matches);

@@ -48,7 +48,9 @@ pub fn check(job: &mut Job) -> Result<Vec<Notebook>> {
                 text += &source.text;
             } else {
                 // The rules on source have not seen it, so it must earn nothing unseen.
-                doubt = Some(format!("The grader cannot read cell {number} of {path}, and did not run it."));
+                doubt = Some(format!(
+                    "The grader cannot read cell {number} of {path}, and did not run it."
+                ));
             }
         }
         let source = SourceFile::new(&File::new(&source.path, text), job.language);
@@ -59,16 +61,23 @@ pub fn check(job: &mut Job) -> Result<Vec<Notebook>> {
 
 /// By cell, the line in it and what the interpreter says.
 fn syntax_errors(job: &mut Job, cells: &[Cell]) -> Result<BTreeMap<usize, (usize, String)>> {
-    let Some(python) = job.compiler.template.first().filter(|it| pattern!("python|pypy").is_match(it)) else {
+    let Some(python) =
+        job.compiler.template.first().filter(|it| pattern!("python|pypy").is_match(it))
+    else {
         let unreadable = cells.iter().filter(|cell| !cell.is_readable);
-        return Ok(unreadable.map(|cell| (cell.number, (1, "SyntaxError: in this cell".into()))).collect());
+        return Ok(unreadable
+            .map(|cell| (cell.number, (1, "SyntaxError: in this cell".into())))
+            .collect());
     };
     let command = [python, "-I", "-S", "-c", include_str!("check_cells.py")].map(String::from);
     let file = |cell: &Cell| File::new(format!("cells/{}", cell.number), cell.source.text.as_str());
-    let checked = job.compiler.run(&command, &[], &Vec::from_iter(cells.iter().map(file)), &|_| false)?;
+    let checked =
+        job.compiler.run(&command, &[], &Vec::from_iter(cells.iter().map(file)), &|_| false)?;
     if !checked.is_built {
         bail!(Host, "cannot check a notebook's cells: {}", clip(&checked.notes.log, 5));
     }
     let errors = pattern!(r"(?m)^(\d+) (\d+) (.+)").captures_iter(&checked.notes.log);
-    Ok(errors.filter_map(|it| Some((it[1].parse().ok()?, (it[2].parse().ok()?, it[3].into())))).collect())
+    Ok(errors
+        .filter_map(|it| Some((it[1].parse().ok()?, (it[2].parse().ok()?, it[3].into()))))
+        .collect())
 }
