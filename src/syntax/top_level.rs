@@ -41,11 +41,23 @@ pub fn statements(grammar: Grammar, text: &str) -> Option<Vec<Statement>> {
     let tree = parse(grammar, text, deadline()).filter(|tree| !tree.root_node().has_error())?;
     let read = |node: Node| {
         let is_definition = is_in(node.kind(), DEFINITIONS);
-        let mut found =
-            Statement { span: node.byte_range(), is_definition, ..Statement::default() };
+        let mut found = Statement {
+            span: node.start_byte()..end_of(node),
+            is_definition,
+            ..Statement::default()
+        };
         Reader { text, grammar }.visit(node, &mut found, 0).then_some(found)
     };
     children(tree.root_node()).into_iter().map(read).collect()
+}
+
+/// The parser counts a comment as part of a statement that has no semicolon.
+fn end_of(mut node: Node) -> usize {
+    let is_code = |child: &Node| !child.kind().ends_with("comment");
+    while let Some(last) = node.children(&mut node.walk()).filter(is_code).last() {
+        node = last;
+    }
+    node.end_byte()
 }
 
 struct Reader<'a> {
@@ -135,7 +147,10 @@ impl Reader<'_> {
             for parameter in each {
                 let default = field(parameter, &["value", "right"]).map(|it| self.names(it));
                 found.uses.extend(default.into_iter().flatten());
-                locals.extend(self.names(field(parameter, &["name", "left"]).unwrap_or(parameter)));
+                let untyped =
+                    parameter.named_child(0).filter(|_| parameter.kind() == "typed_parameter");
+                let name = field(parameter, &["name", "left"]).or(untyped);
+                locals.extend(self.names(name.unwrap_or(parameter)));
             }
         }
         // A class's own names are not seen from its methods.

@@ -11,9 +11,10 @@ use crate::build::{Job, Product, python};
 use crate::call::Target;
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::folder_of;
+use crate::paths::{file_name, folder_of};
 use crate::reason::Reason;
 use crate::submission::SourceFile;
+use crate::text::pattern;
 use notebook::Notebook;
 
 const DRIVER: [(&str, &str); 6] = [
@@ -46,6 +47,7 @@ fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
             layout.for_running.push(File::new(&source.path, source.text.as_str()));
         }
     }
+    add_packages(layout);
     let (mut roots, mut sources) = (Vec::new(), Vec::new());
     for source in layout.own.clone() {
         let all = Vec::from_iter(layout.own.iter().chain(&layout.staff));
@@ -59,6 +61,34 @@ fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
         sources.push(describe(&source, root, notebook_at(&source.path), layout, targets));
     }
     script::install(layout, &DRIVER, &json!({"roots": roots, "sources": sources}));
+}
+
+/// The import of a module runs the `__init__.py` of each package that it lies in.
+fn add_packages(layout: &mut Layout) {
+    let all = Vec::from_iter(layout.own.iter().chain(&layout.staff));
+    let is_run = |file: &&File| {
+        let holds = |own: &SourceFile| {
+            let (package, root) =
+                (folder_of(&file.path), python::root_of(own, &all, &layout.files));
+            own.path.starts_with(package) && package.len() > root.len()
+        };
+        file_name(&file.path) == "__init__.py"
+            && all.iter().all(|it| it.path != file.path)
+            && layout.own.iter().any(holds)
+    };
+    let markers = layout.files.iter().filter(is_run);
+    for source in Vec::from_iter(markers.map(|file| SourceFile::new(file, layout.language))) {
+        put(&mut layout.files, File::new(&source.path, source.text.as_str()));
+        layout.own.push(source);
+    }
+}
+
+/// The limit that the file sets anywhere, even where only its `main` would reach, as a Python expression.
+fn recursion_limit(source: &SourceFile) -> &str {
+    let set = pattern!(
+        r"setrecursionlimit\(\s*([1-9](?:_?[0-9]){0,9}(?: *(?:\*\*|<<) *[1-9][0-9]?)?)\s*\)"
+    );
+    set.captures(&source.code).and_then(|found| found.get(1)).map_or("", |it| it.as_str())
 }
 
 fn describe(
@@ -77,6 +107,7 @@ fn describe(
     let imports_itself = python::imports(source).any(|it| it.split('.').next() == Some(&name));
     let mut described = script::describe(source, &plan, layout);
     described["imports_itself"] = json!(u8::from(imports_itself));
+    described["recursion_limit"] = json!(recursion_limit(source));
     described["name"] = json!(name);
     described["called"] = json!(spaced(&plan.called));
     described["shown"] = json!(notebook.map_or(&source.path, |it| &it.path));

@@ -98,12 +98,12 @@ pub fn plan(source: &SourceFile, taken: &Names, functions: &[&str], own_modules:
     let bound = Names::from_iter(open.iter().flat_map(|it| it.binds.iter().cloned()));
     let own = bound.iter().map(|name| (name.as_str(), name));
     for (label, name) in own.chain(always.intersection(&bound).map(|name| (ALWAYS, name))) {
-        let is_called = graded.contains(name);
         for (index, given) in graph.needs(name) {
             let (step, is_bound) =
                 (&mut plan.steps[places[index]], open[index].binds.contains(given));
             if graph.is_lost(index) {
-                let is_needed = is_called && !graph.definitions.contains(given);
+                let is_needed =
+                    graded.contains(name) && given != name && !graph.definitions.contains(given);
                 plan.lost = plan.lost.take().or(is_needed.then(|| given.to_owned()));
                 continue;
             }

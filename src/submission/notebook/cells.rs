@@ -90,7 +90,9 @@ fn without_magics(cell: &str) -> Option<String> {
         // Within brackets, a line that starts with `%` goes on from the one before.
         let plain = match (goes_on, depth) {
             (true, _) => is_in_magic.then(String::new),
-            (false, 0) => in_python(line.trim(), code.trim()),
+            (false, 0) if indent_of(line).len() == indent_of(code).len() => {
+                in_python(line.trim(), code.trim())
+            }
             _ => None,
         };
         (goes_on, is_in_magic) = (code.ends_with('\\'), plain.is_some());

@@ -127,7 +127,7 @@ class Last { size() { return 1; } }
             ("rate(2)", "returns = 20\nstdout = ''", ""),
             ("fib(10)", "55", ""),
             ("next_id()", "1", ""),
-            ("nextId();\nnextId();\nid", "2", ""),
+            ("nextId();\nnextId() + RATES[1]", "12", ""),
             ("ask()", "stdin = '21'\nstdout = \"42\\n\"", ""),
             ("new Last().size()", "1", ""),
         ],
@@ -167,5 +167,5 @@ function talks() { for (let i = 0; i < 300; i++) console.log("x".repeat(999)); }
         ],
     );
     let shown = cases(&report)[0].to_string();
-    assert!(shown.contains("at fails (a.js:5)") && !shown.contains("grader"), "{shown}");
+    assert!(shown.contains("at fails (a.js:5)") && !shown.contains(".grader"), "{shown}");
 }

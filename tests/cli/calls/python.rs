@@ -121,6 +121,8 @@ exit()
 os._exit(3)
 raise SystemExit
 def last(): return 1
+import unittest
+def typed(case: unittest.TestCase): return unittest.__name__
 "#;
     check(
         &[("my work-2.final.py", work)],
@@ -133,6 +135,7 @@ def last(): return 1
             ("Table().look(4)", "4", ""),
             ("first = 7\nnext_id() + first", "8", ""),
             ("last()", "1", ""),
+            ("typed(1)", "'unittest'", ""),
         ],
     );
 }
@@ -220,11 +223,11 @@ import builtins, os, sys, threading
 def depth(n): return n and 1 + depth(n - 1)
 def leaves(): sys.exit(0)
 def vandal():
+    threading.Thread(target=threading.Event().wait).start()
     builtins.len = builtins.open = builtins.type = builtins.isinstance = None
     sys.stdout = None
     os.mkdir("inner")
     os.chdir("inner")
-    threading.Thread(target=threading.Event().wait).start()
     return ["a", 1]
 def remember():
     global log
@@ -248,7 +251,9 @@ def fails(x):
     );
     let shown = cases(&report)[0].to_string();
     assert!(shown.contains(r#"File \"a.py\", line 18, in fails"#), "{shown}");
-    assert!(!shown.contains("grader"), "{shown}");
+    assert!(!shown.contains(".grader"), "{shown}");
+    let deeper = format!("{work}if __name__ == '__main__':\n    sys.setrecursionlimit(10**4)\n");
+    check(&[("a.py", &deeper)], &[("depth(5000)", "5000", "")]);
 }
 
 #[test]
@@ -278,6 +283,8 @@ def late():
     );
     let reads = "RATE = int(input())\ndef tax(x): return x * RATE\n";
     check(&[("a.py", reads)], &[("tax(1)", "1", "top-level-code")]);
+    let script = "def other(): pass\ntax = int(input()) * 2\n";
+    check(&[("a.py", script)], &[("tax(1)", "1", "no-such-function")]);
     check(&[("a.py", "def f(:\n")], &[("f()", "1", "build-failed")]);
 }
 

@@ -29,6 +29,7 @@ globals()["__builtins__"] = dict(vars(builtins))
 
 # Frames that lie between `main` and the student's, with room to spare.
 OWN_FRAMES = 20
+DEEPEST = 2**31 - 1
 IS_COROUTINE = 0x80
 MAY_AWAIT = 0x2000
 
@@ -43,12 +44,13 @@ class Call:
         while frame:
             self.own_depth, frame = self.own_depth + 1, frame.f_back
         self.limit = 0
+        setrecursionlimit(min(max(getrecursionlimit(), *(it.recursion_limit for it in work.sources)), DEEPEST))
         self.leave_room()
 
     def leave_room(self) -> None:
         """Gives back the depth that our own frames take from the limit, which the student's code may have set."""
         if getrecursionlimit() != self.limit:
-            self.limit = min(getrecursionlimit() + self.own_depth, 2**31 - 1)
+            self.limit = min(getrecursionlimit() + self.own_depth, DEEPEST)
             setrecursionlimit(self.limit)
 
     def begin(self, stage: str) -> None:

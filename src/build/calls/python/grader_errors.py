@@ -87,7 +87,7 @@ def reply(work: Work, word: str, error: BaseException) -> bytes:
     names = [name_of(kind) for kind in kinds if kind is not object]
     message, lines = message_of(error), trace(work, error)
     if isinstance(error, Stopped):
-        sentence = f"The call needs top-level code that {message}, and that was stopped."
+        sentence = f"The call needs top-level code that {message}, and that was not run to its end."
         return text("unclear") + text("\n".join([sentence, *lines[:1]]))
     if isinstance(error, BrokenCell):
         *lines, last = message.splitlines()

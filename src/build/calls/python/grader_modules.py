@@ -6,7 +6,7 @@ from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 from os.path import join, normpath
 
-from grader_quiet import Quiet
+from grader_quiet import Quiet, Stopped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Source:
         self.cells: list[list[int]] = plan["cells"]
         self.broken: list[list[str]] = plan["broken"]
         self.steps: list[list[Any]] = plan["steps"]
+        self.recursion_limit: int = eval(plan["recursion_limit"]) if plan["recursion_limit"] else 0
         self.module: ModuleType | None = None
 
     def hides_library(self) -> bool:
@@ -104,6 +105,7 @@ class Work:
         self.asked = {"*"}
         # By name, why the statement that would have given it a value did not.
         self.failures: dict[str, BaseException] = {}
+        self.skipped: list[str] = []
         self.missing_module: BaseException | None = None
         sys.path[:1] = self.roots
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -164,6 +166,7 @@ class Work:
             if not self.asked.isdisjoint(needed_by.split()):
                 action = "run"
             elif action == "skip" or not self.asked.isdisjoint(trial_of.split()):
+                self.skipped.append(bound)
                 continue
             functions = [(name, names.get(name, vars(builtins).get(name))) for name in source.called]
             try:
@@ -191,4 +194,6 @@ class Work:
             name = message.split("'")[-2]
         else:
             return None
+        if name not in self.failures and name in " ".join(self.skipped).split():
+            return Stopped("seemed to be only a trial")
         return self.failures.get(name) or self.failures.get("*")

@@ -82,11 +82,22 @@ impl<'a> Graph<'a> {
             && !defines.is_match(self.script.code(&self.script.all[index]))
     }
 
+    /// Libraries that are often there only to plot or to test, and would take much of a case's time.
+    fn is_slow_import(&self, statement: &Statement) -> bool {
+        let slow = pattern!(concat!(
+            r"\A(import|from)\s+(numpy|pandas|matplotlib|seaborn|scipy|sklearn|sympy|plotly|torch",
+            r"|tensorflow|pygame|turtle|tkinter|unittest|doctest|pytest)\b([\w.]*(\s+as\s+\w+)?|[\w.]*\s+import\b[^*]*)\z"
+        ));
+        let hides_names =
+            || ["eval", "exec", "globals"].iter().any(|it| self.script.source.words.contains(*it));
+        slow.is_match(self.script.code(statement)) && !hides_names()
+    }
+
     pub fn action(&self, index: usize, graded: &Names) -> Action {
         let (script, statement) = (self.script, &self.script.all[index]);
         let is_noisy = || script.reach(statement, None).iter().any(|it| script.is_noisy(it));
         let is_trial = || !self.trials[index].is_disjoint(graded) || is_noisy();
-        if self.readers[index].is_some() {
+        if self.readers[index].is_some() || self.is_slow_import(statement) {
             Action::Skip
         } else if script.is_inert(statement) || script.is_guarded(statement) {
             Action::Run
