@@ -168,4 +168,6 @@ function talks() { for (let i = 0; i < 300; i++) console.log("x".repeat(999)); }
     );
     let shown = cases(&report)[0].to_string();
     assert!(shown.contains("at fails (a.js:5)") && !shown.contains(".grader"), "{shown}");
+    let imports = "import lib from 'not-installed';\nexport const one = () => lib.one();";
+    check(&[("a.js", imports)], &[("one()", "1", "missing-dependency")]);
 }

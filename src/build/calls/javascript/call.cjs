@@ -142,7 +142,8 @@ function thrown(word, error) {
     names.push(typeof error);
   }
   message = message.replaceAll(folder + path.sep, "").slice(0, LONGEST_MESSAGE);
-  if (lines.length) lines.unshift(`${names[0]}: ${message.split("\n")[0]}`);
+  // A missing package is known by this line, wherever it was imported.
+  if (lines.length || lacksModule(error)) lines.unshift(`${names[0]}: ${message.split("\n")[0]}`);
   return `${text(word)}[${names.map(text).join("")}]${text(message)}${text(lines.join("\n"))}`;
 }
 
@@ -163,7 +164,7 @@ function explain(error) {
 process.on("unhandledRejection", () => {});
 process.on("uncaughtException", (error) => isLoading() || finish(explain(error)));
 process.on("beforeExit", () => {
-  const stuck = text("unclear") + text("The code at the top level waits for something that never happens.");
+  const stuck = text("unclear") + text("The code could not be loaded to its end. It may wait for input.");
   finish(stage === "load-failed" ? stuck : text("returned") + other("Promise that never settles"));
 });
 process.argv[1] = "call";

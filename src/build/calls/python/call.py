@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-# A copy, since the student's code may replace a built-in.
-globals()["__builtins__"] = dict(vars(builtins))
+# Our own names for the built-ins, since the student's code may replace one.
+globals().update({**vars(builtins), **globals()})
 
 # Frames that lie between `main` and the student's, with room to spare.
 OWN_FRAMES = 20

@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
-# A copy, since the student's code may replace a built-in.
-globals()["__builtins__"] = dict(vars(builtins))
+# Our own names for the built-ins, since the student's code may replace one.
+globals().update({**vars(builtins), **globals()})
 
 CALL_FILE = "<call>"
 MOST_FRAMES = 8

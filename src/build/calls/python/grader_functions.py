@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-# A copy, since the student's code may replace a built-in.
-globals()["__builtins__"] = dict(vars(builtins))
+# Our own names for the built-ins, since the student's code may replace one.
+globals().update({**vars(builtins), **globals()})
 
 
 class Unclear(BaseException):

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-# A copy, since the student's code may replace a built-in.
-globals()["__builtins__"] = dict(vars(builtins))
+# Our own names for the built-ins, since the student's code may replace one.
+globals().update({**vars(builtins), **globals()})
 
 # The flag that `from __future__ import annotations` leaves on compiled code.
 LAZY_ANNOTATIONS = 0x1000000

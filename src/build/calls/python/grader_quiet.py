@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any
 
-# A copy, since the student's code may replace a built-in.
-globals()["__builtins__"] = dict(vars(builtins))
+# Our own names for the built-ins, since the student's code may replace one.
+globals().update({**vars(builtins), **globals()})
 
 # Seconds of processor time for a statement that the call seems not to need. Each that runs out halves it.
 SPARE_TIME = 0.2
