@@ -103,7 +103,9 @@ def next_id():
 def total(numbers): return sum(numbers)
 def ask(): print(int(read()) * 2)
 def spin():
-    while True: pass
+    while True:
+        try: pass
+        except: pass
 class Table:
     def look(self, i): return Table.rows[i]
 Table.rows = list(range(5))
@@ -149,7 +151,7 @@ fn files_may_have_any_name_and_lie_anywhere() {
     let asks =
         "def ask():\n    while True:\n        try: return int(input())\n        except: pass\n";
     let helper = format!("print('hi')\nexit()\ndef add(x): return sum(x)\n{asks}ask()\n");
-    let user = "def total(x): return add(x)\nn = ask()\n";
+    let user = "def total(x): return add(x)\nwhile 1:\n    try: ask()\n    except: pass\n";
     let shuffles =
         "import random, statistics\ndef total(x):\n    random.shuffle(x)\n    return sum(x)\n";
     for files in [

@@ -15,8 +15,7 @@ globals().update({**vars(builtins), **globals()})
 
 # Seconds of processor time for a statement that the call seems not to need. Each that runs out halves it.
 SPARE_TIME = 0.2
-# How often a statement that catches its interruption is interrupted again.
-AGAIN = 0.001
+SHORTEST_TIME = 0.01
 STREAMS = ("stdin", "stdout", "stderr")
 signal = __import__("_signal")
 open_descriptor = os.open
@@ -24,6 +23,35 @@ open_descriptor = os.open
 
 class Stopped(BaseException):
     """A statement asked for input, or ran out of time."""
+
+    # Why the statement that is running must stop, if it must.
+    under_way = ""
+
+    def __del__(self) -> None:
+        """A bare `except` has swallowed it, so it is raised again at the next line, which lies outside that `try`."""
+        if Stopped.under_way:
+            for frame in frames_of_statement(sys._getframe().f_back):
+                frame.f_trace = stop_again
+            sys.settrace(lambda *_: None)
+
+
+def stop(why: str) -> Stopped:
+    Stopped.under_way = why
+    return Stopped(why)
+
+
+def stop_again(*_: object) -> None:
+    if Stopped.under_way:
+        raise Stopped(Stopped.under_way)
+
+
+def frames_of_statement(frame: "FrameType | None") -> "list[FrameType]":
+    """Those between this frame and `Quiet.run`, if none of them is ours."""
+    frames = []
+    while frame and frame.f_globals is not globals():
+        frames.append(frame)
+        frame = frame.f_back
+    return frames if frame else []
 
 
 def flush(stream: "Any") -> None:
@@ -46,7 +74,6 @@ class Quiet:
     def __init__(self) -> None:
         self.depth = 0
         self.spare_time = SPARE_TIME
-        self.is_timed = False
         # To drop a wrapper that the student put round a stream would close the stream.
         self.kept: list[object] = []
 
@@ -93,33 +120,25 @@ class Quiet:
         # The student's code may have kept this under a name of its own.
         if not self.depth:
             return input(prompt)
-        self.interrupt_after(AGAIN)
-        raise Stopped("asks for input")
+        raise stop("asks for input")
 
     def run(self, code: "CodeType", names: "dict[str, Any]", is_spare: bool) -> None:
+        is_timed = is_spare and hasattr(signal, "setitimer")
         try:
-            if is_spare:
-                self.interrupt_after(self.spare_time)
+            if is_timed:
+                signal.signal(signal.SIGPROF, self.interrupt)
+                signal.setitimer(signal.ITIMER_PROF, self.spare_time, SHORTEST_TIME)
             exec(code, names)  # noqa: S102
         finally:
-            if self.is_timed:
-                self.is_timed = False
+            if is_timed:
                 signal.setitimer(signal.ITIMER_PROF, 0)
-
-    def interrupt_after(self, seconds: float) -> None:
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGPROF, self.interrupt)
-            signal.setitimer(signal.ITIMER_PROF, seconds, AGAIN)
-            self.is_timed = True
+            if Stopped.under_way:
+                Stopped.under_way = ""
+                sys.settrace(None)
 
     def interrupt(self, _: int, frame: "FrameType | None") -> None:
-        if frame is None or frame.f_globals is globals():
-            return
-        while frame and frame.f_globals is not globals():
-            # A library that is stopped halfway through its import may never load again.
-            if frame.f_code.co_filename.startswith("<frozen importlib"):
-                return
-            frame = frame.f_back
-        if frame and self.is_timed:
-            self.spare_time = max(self.spare_time / 2, 10 * AGAIN)
-            raise Stopped("asks for input or takes long")
+        frames = frames_of_statement(frame)
+        # A library that is stopped halfway through its import may never load again.
+        if frames and not any(each.f_code.co_filename.startswith("<frozen importlib") for each in frames):
+            self.spare_time = max(self.spare_time / 2, SHORTEST_TIME)
+            raise stop("takes long")
