@@ -17,12 +17,13 @@ use crate::submission::SourceFile;
 use crate::text::pattern;
 use notebook::Notebook;
 
-const DRIVER: [(&str, &str); 6] = [
+const DRIVER: [(&str, &str); 7] = [
     ("call.py", include_str!("python/call.py")),
     ("grader_errors.py", include_str!("python/grader_errors.py")),
     ("grader_functions.py", include_str!("python/grader_functions.py")),
     ("grader_modules.py", include_str!("python/grader_modules.py")),
     ("grader_quiet.py", include_str!("python/grader_quiet.py")),
+    ("grader_server.py", include_str!("python/grader_server.py")),
     ("grader_values.py", include_str!("python/grader_values.py")),
 ];
 
@@ -61,6 +62,7 @@ fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
         sources.push(describe(&source, root, notebook_at(&source.path), layout, targets));
     }
     script::install(layout, &DRIVER, &json!({"roots": roots, "sources": sources}));
+    layout.launch.forks = true;
 }
 
 /// The import of a module runs the `__init__.py` of each package that it lies in.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::build::plain::{Launch, Layout};
-use crate::build::trial::plan::{Plan, plan};
+use crate::build::trial::plan::{Action, Plan, plan};
 use crate::build::trial::taken_by;
 use crate::call::Target;
 use crate::files::File;
@@ -46,6 +46,9 @@ pub fn plan_for(source: &SourceFile, layout: &mut Layout, targets: &[Target]) ->
             "The code needs `{name}`, which is set by top-level code that reads input, and that was not run."
         );
         layout.notes.doubt = Some((Reason::TopLevelCode, message));
+    }
+    if plan.steps.iter().any(|step| step.action == Action::Spare) {
+        layout.launch.second_try = Some("spare".into());
     }
     plan
 }

@@ -17,6 +17,7 @@ import grader_functions as functions
 import grader_values as values
 from grader_modules import Work
 from grader_quiet import flush
+from grader_server import serve
 from grader_values import text
 
 TYPE_CHECKING = False
@@ -158,4 +159,6 @@ STREAMS = sys.stdout, sys.stderr
 compile("", "", "exec")
 # Frozen objects are left alone by the collector, and by our search for open files.
 gc.freeze()
+if sys.argv[-1] == "--serve":
+    serve()
 main()

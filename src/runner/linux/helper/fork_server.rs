@@ -41,7 +41,8 @@ impl Helper<'_> {
     ) -> io::Result<Option<ForkServer>> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(LONGEST_WAIT))?;
-        let nowhere = || std::fs::File::create("/dev/null").map(OwnedFd::from);
+        // The interpreter's stream objects remember whether they can seek, which a case's pipes cannot.
+        let nowhere = || UnixStream::pair().map(|(end, _)| OwnedFd::from(end));
         let serving = as_server(job);
         let streams = vec![theirs.into(), nowhere()?, nowhere()?];
         Ok(
