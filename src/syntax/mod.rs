@@ -11,6 +11,7 @@ mod outline;
 mod parse;
 mod preprocess;
 mod reader;
+pub mod rust_items;
 mod rust_macros;
 pub mod snippet;
 mod streams;

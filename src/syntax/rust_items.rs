@@ -167,7 +167,9 @@ impl<'a> Reader<'a> {
         for parameter in parts("type_parameters") {
             function.is_exotic |= parameter.kind() == "const_parameter";
             if parameter.kind() == "type_parameter" {
-                function.generics.push((self.field(parameter, "name").into(), self.bounds(parameter)));
+                function
+                    .generics
+                    .push((self.field(parameter, "name").into(), self.bounds(parameter)));
             }
         }
         for predicate in child("where_clause").map(children).unwrap_or_default() {

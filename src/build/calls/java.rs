@@ -121,7 +121,7 @@ fn class_list(files: &[File], own: &[OwnClass]) -> File {
         // The build may have moved it to another package.
         let namesakes = own.iter().filter(|class| class.name == outer);
         let source = namesakes.min_by_key(|class| class.package != package);
-        for word in [&name, source.map_or("", |class| &class.path)] {
+        for word in [name.as_str(), source.map_or("", |class| &class.path)] {
             list += &format!("s{}:{word}", word.len());
         }
     }
@@ -135,7 +135,8 @@ fn runtime(compiler: &mut Compiler) -> Result<Vec<File>> {
     });
     let files = Vec::from_iter(files);
     let sources = Vec::from_iter(files.iter().map(|file| file.path.clone()));
-    let lists = [("{sources}", &sources[..]), ("{flags}", &[]), ("{libraries}", &[]), ("{standard}", &[])];
+    let lists =
+        [("{sources}", &sources[..]), ("{flags}", &[]), ("{libraries}", &[]), ("{standard}", &[])];
     let command = fill(&compiler.template, &[("{entry}", "grader_call/Main.java")], &lists);
     let mut key = compiler.key();
     key.add_files(&files);

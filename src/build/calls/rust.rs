@@ -112,6 +112,8 @@ fn runtime(compiler: &mut Compiler) -> Result<File> {
     let built = builder.cache.share(key, || compiler.run(&command, &[], &files, &is_output))?;
     match built.files.into_iter().find(|file| built.is_built && file.path == OUTPUT) {
         Some(file) => Ok(File { path: LIBRARY.into(), ..file }),
-        None => bail!(Host, "cannot build the driver for calls in Rust: {}", clip(built.notes.log, 10)),
+        None => {
+            bail!(Host, "cannot build the driver for calls in Rust: {}", clip(built.notes.log, 10))
+        }
     }
 }

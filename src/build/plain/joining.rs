@@ -13,7 +13,7 @@ use crate::syntax::{Grammar, is_in};
 use crate::text::pattern;
 
 impl Layout<'_> {
-    pub(super) fn read(&self, file: &File) -> Option<SourceFile> {
+    pub fn read(&self, file: &File) -> Option<SourceFile> {
         let ending = extension(&file.path)?;
         let mut endings = self.language.extensions.iter().flatten();
         let is_source = endings.any(|own| own.trim_start_matches('.').eq_ignore_ascii_case(ending));
@@ -106,7 +106,7 @@ impl Layout<'_> {
     }
 
     /// Adds the provided sources, and the student's others, that the program turns out to use.
-    pub(super) fn add_what_is_used(&mut self, supplied: &[String]) {
+    pub fn add_what_is_used(&mut self, supplied: &[String]) {
         let is_new = |file: &&File| {
             self.sources().all(|known| known.path != file.path)
                 && self.renamed.iter().all(|(_, theirs)| *theirs != file.path)

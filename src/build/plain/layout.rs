@@ -145,7 +145,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Returns the path at which it is built.
-    pub(super) fn add(&mut self, mut source: SourceFile, is_staffs: bool) -> String {
+    pub fn add(&mut self, mut source: SourceFile, is_staffs: bool) -> String {
         if source.grammar == Some(Grammar::Python) {
             // The text is UTF-8 now, whatever it says of itself.
             let declaration = pattern!(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");

@@ -22,7 +22,7 @@ pub use layout::Layout;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     /// Go before the interpreter's other options.
-    options: Vec<String>,
+    pub options: Vec<String>,
     class_path: Vec<String>,
     #[serde(default)]
     sources: Vec<String>,

@@ -58,7 +58,8 @@ fn header(used: &[&Member]) -> String {
     let Some(home) = used.iter().min_by_key(|it| (!it.package.is_empty(), it.is_public)) else {
         return String::new();
     };
-    let package = Some(home.package).filter(|it| !it.is_empty()).map(|it| format!("package {it}; "));
+    let package =
+        Some(home.package).filter(|it| !it.is_empty()).map(|it| format!("package {it}; "));
     let others = used.iter().filter(|it| it.package != home.package);
     let imports = others.map(|it| format!("import {}.{}; ", it.package, it.name));
     package.into_iter().chain(imports).chain(["import java.util.*; ".into()]).collect()
@@ -77,7 +78,8 @@ fn without_imports(setup: &SourceFile) -> (String, Vec<String>) {
 
 /// The local classes and the methods that the code has of its own.
 fn declared(part: &SourceFile) -> impl Iterator<Item = &str> {
-    let methods = pattern!(r"\b(\w+)[\s\[\]>]+(\w+)\s*\([^;(){}]*\)[\w\s,]*\{").captures_iter(&part.code);
+    let methods =
+        pattern!(r"\b(\w+)[\s\[\]>]+(\w+)\s*\([^;(){}]*\)[\w\s,]*\{").captures_iter(&part.code);
     let methods = methods.filter(|found| !is_in(&found[1], "new else"));
     methods.filter_map(|found| Some(found.get(2)?.as_str())).chain(part.types())
 }
@@ -101,7 +103,8 @@ fn qualified(part: &SourceFile, known: &Members, taken: &BTreeSet<&str>) -> Stri
 }
 
 pub fn is_refused_as_void(code: &Code, log: &str) -> bool {
-    let mut errors = log.lines().filter_map(|line| line.strip_prefix(&path(code))?.strip_prefix(':'));
+    let mut errors =
+        log.lines().filter_map(|line| line.strip_prefix(&path(code))?.strip_prefix(':'));
     errors.any(|error| {
         let line = words(error).next().and_then(|line| line.parse::<usize>().ok());
         line > Some(code.setup.lines().count() + 1) && error.contains(": void cannot be converted")
@@ -117,7 +120,8 @@ pub fn as_call(log: &str, codes: &[&Code]) -> String {
         let code = found.as_ref().and_then(|found| codes.iter().find(|code| code.id == found[1]));
         let is_ours = line.contains(PREFIX) || line.contains("grader$");
         if let (Some(found), Some(code)) = (&found, code) {
-            let (number, setup_lines) = (found[2].parse().unwrap_or(0usize), code.setup.lines().count());
+            let (number, setup_lines) =
+                (found[2].parse().unwrap_or(0usize), code.setup.lines().count());
             let number = number.saturating_sub(if number > setup_lines + 1 { 2 } else { 1 }).max(1);
             shown += &format!("call:{number}{}\n", &found[3]);
         } else if !(is_ours || follows_ours && line.trim() == "^") {

@@ -62,14 +62,22 @@ fn members(file: &SourceFile) -> Vec<Member<'_>> {
         is_named = true;
         declared = token.get(2).map(|name| name.as_str());
         let name = declared.or(token.get(3).map(|name| name.as_str()));
-        let (Some(name), Some(owners)) = (name, open.iter().copied().collect::<Option<Vec<_>>>()) else {
+        let (Some(name), Some(owners)) = (name, open.iter().copied().collect::<Option<Vec<_>>>())
+        else {
             continue;
         };
         let has = |modifier: &str| words(&file.code[start..whole.start()]).any(|it| it == modifier);
         let is_type = declared.is_some();
         let is_static = has("static") || (is_type && (&token[1] != "class" || owners.is_empty()));
         if !has("private") && (is_type || owners.last() != Some(&name)) {
-            found.push(Member { name, package, owners, is_type, is_static, is_public: has("public") });
+            found.push(Member {
+                name,
+                package,
+                owners,
+                is_type,
+                is_static,
+                is_public: has("public"),
+            });
         }
     }
     found

@@ -28,7 +28,8 @@ pub fn glue(whole: &Crate, Code { id, setup, last }: &Code) -> Glue {
     for (place, _) in homes.iter().skip(1).rev() {
         let path = whole.path(*place);
         if path.iter().skip(1).all(|step| step.is_public) {
-            scopes.push(path.iter().fold("crate".into(), |it, step| format!("{it}::{}", step.name)));
+            scopes
+                .push(path.iter().fold("crate".into(), |it, step| format!("{it}::{}", step.name)));
         }
     }
     scopes.extend(homes.first().map(|_| "super".into()));
@@ -42,5 +43,11 @@ pub fn glue(whole: &Crate, Code { id, setup, last }: &Code) -> Glue {
         "{stage}(true); {open}{{\n{lines}{stage}(false); return match (\n{last}\n) {{ {reply} }}; }}{close}"
     );
     let place = homes.first().map_or(Place::ROOT, |(place, _)| *place);
-    Glue { name: id.clone(), parameters: None, place, body, setup_lines: Some(setup.lines().count()) }
+    Glue {
+        name: id.clone(),
+        parameters: None,
+        place,
+        body,
+        setup_lines: Some(setup.lines().count()),
+    }
 }

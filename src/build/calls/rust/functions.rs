@@ -16,7 +16,13 @@ pub fn glue(whole: &Crate, name: &str) -> Vec<Glue> {
             by_count.entry(function.parameters.len()).or_default().push((place, function));
         }
     }
-    let glue = |parameters, place, body| Glue { name: name.into(), parameters, place, body, setup_lines: None };
+    let glue = |parameters, place, body| Glue {
+        name: name.into(),
+        parameters,
+        place,
+        body,
+        setup_lines: None,
+    };
     if by_count.is_empty() && is_out_of_reach(whole, name) {
         let why = format!("`{name}` is not a plain function of a module or of an `impl`.");
         return vec![glue(None, Place::ROOT, unclear(&why))];
@@ -29,7 +35,8 @@ pub fn glue(whole: &Crate, name: &str) -> Vec<Glue> {
         let best @ (place, function) = *all.iter().min_by_key(|it| rank(it))?;
         // Twins in one place differ by `cfg`, and the compiler keeps one.
         let is_rival = |other: &(Place, &Function)| {
-            let is_twin = (other.0, &other.1.name, &other.1.owner) == (place, &function.name, &function.owner);
+            let is_twin = (other.0, &other.1.name, &other.1.owner)
+                == (place, &function.name, &function.owner);
             rank(other) == rank(&best) && !is_twin
         };
         let body = match all.iter().any(is_rival) {
@@ -98,7 +105,10 @@ fn body(whole: &Crate, function: &Function) -> Result<String, String> {
         return Ok(format!("{only} {call}"));
     }
     let closures = choices.iter().map(|types| format!("|grader_arguments| {{ {types} {call} }},"));
-    Ok(format!("crate::{MARK}::first_that_fits(grader_arguments, &[{}])", String::from_iter(closures)))
+    Ok(format!(
+        "crate::{MARK}::first_that_fits(grader_arguments, &[{}])",
+        String::from_iter(closures)
+    ))
 }
 
 /// An expression for a new object of this type.
@@ -108,7 +118,9 @@ fn make(whole: &Crate, owner: &str) -> Option<String> {
     let mut structs = whole.modules().flat_map(|(_, module)| &module.structs);
     let declared = structs.find(|it| it.name == owner);
     let makes = |it: &&Function| {
-        ["new", "default"].contains(&it.name.as_str()) && it.parameters.is_empty() && it.receiver.is_none()
+        ["new", "default"].contains(&it.name.as_str())
+            && it.parameters.is_empty()
+            && it.receiver.is_none()
     };
     match (own.find(makes), declared) {
         (Some(maker), _) => Some(format!("<{owner}>::{}()", maker.name)),

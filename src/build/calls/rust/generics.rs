@@ -6,7 +6,8 @@ use crate::syntax::{is_in, words};
 use crate::text::pattern;
 
 /// The runtime's `Value` has all these, and can be any argument.
-const OF_ANY_VALUE: &str = "PartialEq PartialOrd Clone Debug Display ToString Sized Send Sync Unpin";
+const OF_ANY_VALUE: &str =
+    "PartialEq PartialOrd Clone Debug Display ToString Sized Send Sync Unpin";
 const ARITHMETIC: &str =
     "Add Sub Mul Div Rem Neg AddAssign SubAssign MulAssign DivAssign RemAssign Sum Product";
 const STRING: &str = "::std::string::String";
@@ -17,7 +18,9 @@ pub fn choices(function: &Function) -> Option<Vec<String>> {
     let mut all = Vec::new();
     for (name, bounds) in &function.generics {
         // One that only the result has is for the caller to choose.
-        let is_given = texts().filter(|text| !bounds.contains(text)).any(|it| words(it).any(|word| word == name));
+        let is_given = texts()
+            .filter(|text| !bounds.contains(text))
+            .any(|it| words(it).any(|word| word == name));
         all.push((name, types(bounds).filter(|types| is_given && !types.is_empty())?));
     }
     let count = all.iter().map(|(_, types)| types.len()).max()?;
@@ -40,7 +43,8 @@ fn types(bounds: &[String]) -> Option<Vec<String>> {
     let value = format!("crate::{MARK}::Value");
     let mut types = vec![value.as_str(), "i64", "f64", STRING];
     for bound in bounds.iter().map(|it| it.trim()).filter(|it| !it.starts_with(['\'', '?'])) {
-        let parts = pattern!(r"(?s)^(?:\w*\s*::\s*)*(\w+)\s*(?:<\s*(.*?)\s*>)?$").captures(bound)?;
+        let parts =
+            pattern!(r"(?s)^(?:\w*\s*::\s*)*(\w+)\s*(?:<\s*(.*?)\s*>)?$").captures(bound)?;
         let inner = for_ever(parts.get(2).map_or("", |inner| inner.as_str()));
         let item = inner.split_once('=').map_or(value.as_str(), |(_, item)| item);
         let slice = inner.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
@@ -63,7 +67,9 @@ fn types(bounds: &[String]) -> Option<Vec<String>> {
                 return only(format!("::std::vec::IntoIter<{item}>"));
             }
             ("AsRef" | "Borrow", "str") => return only(STRING.into()),
-            ("AsRef" | "AsMut" | "Borrow", _) => return only(format!("::std::vec::Vec<{}>", slice?)),
+            ("AsRef" | "AsMut" | "Borrow", _) => {
+                return only(format!("::std::vec::Vec<{}>", slice?));
+            }
             ("Into", _) => return only(inner),
             _ => return None,
         }

@@ -19,7 +19,8 @@ impl Added {
         let is_noise = |message: &&str| {
             let is_warning = message.starts_with("warning");
             let is_summary = pattern!(r"^(error: aborting|For more|Some errors)").is_match(message);
-            (is_warning && (is_for_errors || message.contains(MARK))) || (is_summary && is_for_errors)
+            (is_warning && (is_for_errors || message.contains(MARK)))
+                || (is_summary && is_for_errors)
         };
         let messages = log.split_inclusive("\n\n").filter(|message| !is_noise(message));
         messages.map(|message| self.as_call(message)).collect()
@@ -38,7 +39,8 @@ impl Added {
                 let index = found.get(2).and_then(|index| index.as_str().parse::<usize>().ok());
                 setup_lines = index.and_then(|index| *self.setup_lines.get(index)?);
                 if let Some(lines) = setup_lines {
-                    shown += &format!("{}call:{}{}\n", &found[1], number(&found[3], lines), &found[4]);
+                    shown +=
+                        &format!("{}call:{}{}\n", &found[1], number(&found[3], lines), &found[4]);
                     continue;
                 }
             }

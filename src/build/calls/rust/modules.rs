@@ -85,11 +85,16 @@ impl Crate {
                 let steps = [&steps[..], &module.path, std::slice::from_ref(step)].concat();
                 let name = step.name.trim_start_matches("r#");
                 let paths = match given {
-                    Some(given) if between.is_empty() => vec![format!("{}{given}", folder_of(path))],
+                    Some(given) if between.is_empty() => {
+                        vec![format!("{}{given}", folder_of(path))]
+                    }
                     Some(given) => vec![format!("{inside}{between}{given}")],
-                    None => Vec::from([".rs", "/mod.rs"].map(|end| format!("{inside}{between}{name}{end}"))),
+                    None => Vec::from(
+                        [".rs", "/mod.rs"].map(|end| format!("{inside}{between}{name}{end}")),
+                    ),
                 };
-                declared.extend(paths.iter().map(|it| (normal(it), steps.clone(), given.is_some())));
+                declared
+                    .extend(paths.iter().map(|it| (normal(it), steps.clone(), given.is_some())));
             }
         }
         let is_provided = provided.contains(&source.path);
@@ -103,7 +108,8 @@ impl Crate {
     /// Some practice sites declare `Solution` out of sight, so a file from there has only the `impl`.
     fn declare_solution(&mut self) {
         let is_named = |code: String| {
-            pattern!(r"\b(struct|enum|type|union)\s+Solution\b|\buse\b[^;]*\bSolution\b").is_match(&code)
+            pattern!(r"\b(struct|enum|type|union)\s+Solution\b|\buse\b[^;]*\bSolution\b")
+                .is_match(&code)
         };
         let is_in_impl = |function: &Function| function.owner.as_deref() == Some("Solution");
         let home = self.modules().find(|(_, module)| module.functions.iter().any(is_in_impl));
@@ -114,7 +120,11 @@ impl Crate {
             let module = &mut self.parts[file].items.modules[module];
             let name = String::from("Solution");
             module.names.push(name.clone());
-            module.structs.push(rust_items::Struct { name, has_fields: false, derives_default: false });
+            module.structs.push(rust_items::Struct {
+                name,
+                has_fields: false,
+                derives_default: false,
+            });
         }
     }
 
@@ -215,7 +225,7 @@ fn without_strictness(source: &SourceFile) -> String {
 fn normal(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/').filter(|part| *part != ".") {
-        if part == ".." { drop(parts.pop()) } else { parts.push(part) }
+        if part == ".." { _ = parts.pop() } else { parts.push(part) }
     }
     parts.join("/")
 }

@@ -97,7 +97,11 @@ impl Reply {
     }
 
     fn require(&self, room: usize) -> Written {
-        if self.text.len() + room > MOST_BYTES { Err(TooLarge) } else { Ok(()) }
+        if self.text.len() + room > MOST_BYTES {
+            Err(TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }
 

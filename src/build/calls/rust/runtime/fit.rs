@@ -63,7 +63,8 @@ impl<T> UnknownType<T> for &Slot<T> {}
 
 fn unknown(name: &str, index: usize) -> Reply {
     let (name, number) = (without_paths(name), index + 1);
-    let sentence = format!("Parameter {number} has the type `{name}`, which the grader cannot make.");
+    let sentence =
+        format!("Parameter {number} has the type `{name}`, which the grader cannot make.");
     Reply::refused("unclear", &sentence)
 }
 
@@ -101,7 +102,11 @@ fn integer<T: TryFrom<i128> + std::str::FromStr>(value: Value) -> Option<T> {
 }
 
 fn text(value: Value) -> Option<&'static str> {
-    if let Value::Text(text) = value { Some(text) } else { None }
+    if let Value::Text(text) = value {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 scalars!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize => |value| integer(value));
@@ -139,7 +144,11 @@ impl Fit for char {
 
 impl<T: Fit> Fit for Option<T> {
     fn fit(value: Value) -> Result<Self, Misfit> {
-        if let Value::None = value { Ok(None) } else { T::fit(value).map(Some) }
+        if let Value::None = value {
+            Ok(None)
+        } else {
+            T::fit(value).map(Some)
+        }
     }
 }
 

@@ -9,8 +9,8 @@ mod outcome;
 mod value;
 
 use std::io::Write;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Mutex;
 use std::{env, fs, io, panic, process, thread};
 
 pub use encode::Reply;

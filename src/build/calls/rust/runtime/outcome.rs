@@ -9,8 +9,8 @@ use std::cell::Cell;
 use std::convert::Infallible;
 use std::fmt::{self, Debug, Display};
 
+use crate::encode::{clipped, without_paths, Encode, MOST_BYTES_OF_MESSAGE};
 use crate::Reply;
-use crate::encode::{Encode, MOST_BYTES_OF_MESSAGE, clipped, without_paths};
 
 /// A value that can be taken out through a reference, once.
 pub struct Held<T>(Cell<Option<T>>);
