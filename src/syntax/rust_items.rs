@@ -57,6 +57,7 @@ pub struct Function {
     /// It is `async`, or has a `const` parameter, or its `impl` is generic.
     pub is_exotic: bool,
     pub is_unsafe: bool,
+    pub never_returns: bool,
     pub is_public: bool,
     /// Where a first statement can be added.
     pub start: usize,
@@ -160,6 +161,7 @@ impl<'a> Reader<'a> {
             name: self.field(item, "name").into(),
             is_exotic: modifiers.contains("async"),
             is_unsafe: modifiers.contains("unsafe"),
+            never_returns: self.field(item, "return_type") == "!",
             is_public: is_public(item),
             start: attribute.map_or(brace, |attribute| attribute.end_byte()),
             ..Function::default()

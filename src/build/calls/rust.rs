@@ -22,6 +22,8 @@ static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/build/calls/rust/run
 const LIBRARY: &str = "libgrader_call.rlib";
 /// All that is added to a student's files has this in it.
 const MARK: &str = "grader_call";
+/// The second is an error by default, and would follow each real error in code.
+const ALLOW: &str = "#[allow(warnings, dependency_on_unit_never_type_fallback)]";
 const START: &str = "crate::grader_call::start(crate::GRADER_CALLS);";
 
 /// One way to answer a request.
@@ -74,7 +76,7 @@ fn join(whole: &mut Crate, glue: &[Glue], layout: &mut Layout, added: &mut log::
         let of = format!("crate::{MARK}::Glue<{number}>");
         let head = format!("fn call(grader_arguments: &[crate::{MARK}::Value])");
         let item = format!(
-            "#[allow(warnings)] impl {of} for crate::GraderCall {{ {head} -> crate::{MARK}::Answer {{ {body} }} }}"
+            "{ALLOW} impl {of} for crate::GraderCall {{ {head} -> crate::{MARK}::Answer {{ {body} }} }}"
         );
         let item = match setup_lines {
             Some(_) => format!("mod {MARK}_{number} {{ {item} }}"),
@@ -87,7 +89,7 @@ fn join(whole: &mut Crate, glue: &[Glue], layout: &mut Layout, added: &mut log::
         );
     }
     let root = format!(
-        "#[allow(warnings)] extern crate {MARK};\nstruct GraderCall;\nconst GRADER_CALLS: &[{MARK}::Target] = &[\n{table}];\n"
+        "{ALLOW} extern crate {MARK};\nstruct GraderCall;\nconst GRADER_CALLS: &[{MARK}::Target] = &[\n{table}];\n"
     );
     include(whole, Place::ROOT, "table", root);
     whole.start_with(START);

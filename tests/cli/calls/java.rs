@@ -39,6 +39,8 @@ public class Homework {
     static String kind(int n) { return "int"; }
     static String kind(long n) { return "long"; }
     static String kind(double n) { return "double"; }
+    static String kind(int[] all) { return "int[]"; }
+    static String kind(double[] all) { return "double[]"; }
     static String kind(char c) { return "char"; }
     static StringBuilder kind(String s) { return new StringBuilder("String " + s); }
     class Solution { int twice(Integer n) { return 2 * n; } }
@@ -69,6 +71,8 @@ fn arguments_fit_the_signature_that_the_student_wrote() {
         ("kind(5000000000)", "'long'", ""),
         ("kind(1e30)", "'double'", ""),
         ("kind('x')", "'String x'", ""),
+        ("kind([])", "'int[]'", ""),
+        ("kind([1, 0.5])", "'double[]'", ""),
         ("twice(4)", "8", ""),
         ("twice(5000000000)", "0", "wrong-parameters"),
         ("twice(4.0)", "8", "wrong-parameters"),
@@ -116,7 +120,7 @@ fn each_call_stands_alone_and_tricks_earn_nothing() {
         ("count()", "1", ""),
         ("deep(0)", "raises = 'StackOverflowError'", ""),
         ("leave()", "1", "ended-early"),
-        ("spin()", "returns = 1\nlimits = { cpu = '300ms' }", "cpu-limit"),
+        ("spin()", "returns = 1\nlimits = { cpu = '300ms' }", "time-limit"),
         ("any()", "1", "different-value"),
         ("take(1)", "1", "unclear-call"),
         ("rival()", "1", "unclear-call"),

@@ -73,6 +73,7 @@ fn root(n: f64) -> Result<f64, Refusal> { if n < 0.0 { Err(Refusal::Negative) } 
 fn echo() { print!("{}!", std::io::stdin().lines().next().unwrap().unwrap()); }
 fn count() -> i32 { std::thread::spawn(|| loop {}); CALLS.fetch_add(1, Ordering::SeqCst) + 1 }
 fn leave() -> i32 { std::process::exit(0) }
+fn refuse() -> ! { panic!("no") }
 fn spin() -> i32 { loop {} }
 fn any() -> Any { Any }
 fn find() -> Option<Any> { None }
@@ -89,12 +90,13 @@ fn each_call_stands_alone_and_tricks_earn_nothing() {
         ("first([])", "1", "exception"),
         ("first([])", "raises = 'panic'", ""),
         ("root(-1)", "raises = 'Refusal'", ""),
+        ("refuse()", "raises = 'panic'", ""),
         ("root(4)", "2", ""),
         ("echo()", "stdin = \"hi\\n\"\nstdout = 'hi!'", ""),
         ("count()", "1", ""),
         ("count()", "1", ""),
         ("leave()", "1", "ended-early"),
-        ("spin()", "returns = 1\nlimits = { cpu = '300ms' }", "cpu-limit"),
+        ("spin()", "returns = 1\nlimits = { cpu = '300ms' }", "time-limit"),
         ("any()", "1", "different-value"),
         ("find()", "None", ""),
         ("take(1)", "1", "unclear-call"),

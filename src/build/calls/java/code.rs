@@ -118,13 +118,14 @@ pub fn as_call(log: &str, codes: &[&Code]) -> String {
     for line in log.lines() {
         let found = place.captures(line);
         let code = found.as_ref().and_then(|found| codes.iter().find(|code| code.id == found[1]));
+        let is_remark = line.starts_with("Note: ") && !codes.is_empty();
         let is_ours = line.contains(PREFIX) || line.contains("grader$");
         if let (Some(found), Some(code)) = (&found, code) {
             let (number, setup_lines) =
                 (found[2].parse().unwrap_or(0usize), code.setup.lines().count());
             let number = number.saturating_sub(if number > setup_lines + 1 { 2 } else { 1 }).max(1);
             shown += &format!("call:{number}{}\n", &found[3]);
-        } else if !(is_ours || follows_ours && line.trim() == "^") {
+        } else if !(is_remark || is_ours || follows_ours && line.trim() == "^") {
             shown += &format!("{line}\n");
         }
         follows_ours = is_ours;

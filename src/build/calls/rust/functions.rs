@@ -90,6 +90,9 @@ fn body(whole: &Crate, function: &Function) -> Result<String, String> {
     if function.is_unsafe {
         call = format!("unsafe {{ {call} }}");
     }
+    if function.never_returns {
+        call = format!("::std::convert::identity::<()>({call})");
+    }
     let slots = parameters.iter().enumerate().map(|(index, written)| {
         let is_inferred = function.generics.is_empty();
         let written = if is_inferred { "_".into() } else { generics::for_ever(written) };

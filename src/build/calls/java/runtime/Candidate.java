@@ -32,8 +32,10 @@ final class Candidate {
             try {
                 candidate.fit(values);
             } catch (Refusal another) {
-                boolean saysMore = refusal == null || another.isUnclear() || candidate.takes(values.size());
-                refusal = saysMore && (refusal == null || !refusal.isUnclear()) ? another : refusal;
+                // Doubt about one overload outweighs a misfit of another, and a type outweighs a count.
+                if (refusal == null || !refusal.isUnclear() && candidate.takes(values.size())) {
+                    refusal = another;
+                }
                 continue;
             }
             int order = best == null ? -1 : candidate.compareTo(best);

@@ -50,7 +50,7 @@ final class Fitter {
     }
 
     Object fit(Object value, Type type) throws Refusal {
-        if (!(type instanceof Class) && type instanceof WildcardType) {
+        if (type instanceof WildcardType) {
             Type[] lower = ((WildcardType) type).getLowerBounds();
             return fit(value, lower.length > 0 ? lower[0] : ((WildcardType) type).getUpperBounds()[0]);
         } else if (type instanceof TypeVariable) {
@@ -145,6 +145,11 @@ final class Fitter {
         }
         for (Object item : items(value, raw, false)) {
             elements.add(fit(item, element));
+        }
+        // An empty list, too, must choose between overloads.
+        if (elements.isEmpty() && element instanceof Class) {
+            int own = Scalars.cost((Class<?>) element);
+            cost += own < 0 ? COST_OF_OBJECT : own;
         }
         return elements;
     }
