@@ -8,14 +8,15 @@ use std::collections::BTreeSet;
 use include_dir::{Dir, include_dir};
 
 use crate::build::compiler::{Compiler, OUTPUT, fill, is_output, put};
-use crate::build::java::outer_types;
 use crate::build::java::packages::package_of;
+use crate::build::java::{is_compact, outer_types};
 use crate::build::plain::{self, Layout};
 use crate::build::{Job, Product};
 use crate::call::{Code, Target};
 use crate::error::{Result, bail};
 use crate::files::File;
 use crate::paths::{file_name, file_stem};
+use crate::reason::Reason;
 use crate::submission::SourceFile;
 use crate::text::clip;
 
@@ -24,8 +25,14 @@ const MAIN: &str = "grader_call.Main";
 const CLASS_LIST: &str = "grader_call/classes";
 /// The first `+` on strings would cost each case some 30 ms, and code may use any class of a file.
 const JAVAC_OPTIONS: [&str; 2] = ["-XDstringConcat=inline", "-Xlint:-auxiliaryclass"];
-/// From Java 18 on, reflection would first start the machinery of method handles.
-const JAVA_OPTION: &str = "-Djdk.reflect.useNativeAccessorOnly=true";
+const JAVA_OPTIONS: [&str; 3] = [
+    // From Java 18 on, reflection would first start the machinery of method handles.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+    // Or a stack overflow has every frame searched, which passes the usual memory limit.
+    "-XX:StackReservedPages=0",
+    // Java 8 lacks that option.
+    "-XX:+IgnoreUnrecognizedVMOptions",
+];
 
 /// A class of the student's that is in no other.
 struct OwnClass {
@@ -50,7 +57,7 @@ pub fn build(job: Job, targets: &[Target]) -> Result<Product> {
     let mut product = loop {
         let product = plain::build_with(Job { compiler: &mut *compiler, ..job }, |layout| {
             leave_out_provided_main(layout);
-            layout.launch.options.push(JAVA_OPTION.into());
+            layout.launch.options.extend(JAVA_OPTIONS.map(String::from));
             add_code(layout, &codes, &void, provided);
             own = own_classes(layout);
         })?;
@@ -68,6 +75,10 @@ pub fn build(job: Job, targets: &[Target]) -> Result<Product> {
         product.files.retain(|file| codes.iter().all(|it| file.path != code::path(it)));
         let list = class_list(&product.files, &own);
         runtime.into_iter().chain([list]).for_each(|file| put(&mut product.files, file));
+    } else if !codes.is_empty() && job.program.files.iter().any(|file| is_compact(file)) {
+        let why =
+            "A person must judge this call. Code cannot name what is in a compact source file.";
+        product.notes.doubt = Some((Reason::UnclearCall, why.into()));
     }
     Ok(product)
 }

@@ -91,7 +91,7 @@ fn version(compiler: &str) -> Option<u32> {
 }
 
 /// Whether it has a `main` outside any class, and is not merely out of step with its braces.
-fn is_compact(file: &SourceFile) -> bool {
+pub fn is_compact(file: &SourceFile) -> bool {
     let code = &file.code;
     let is_outside = |at: usize| code[..at].matches('{').count() == code[..at].matches('}').count();
     code.matches('{').count() == code.matches('}').count()

@@ -143,7 +143,7 @@ class Stack<T> {
     private final java.util.ArrayList<T> items = new java.util.ArrayList<>();
     void push(T item) { if (item == null) throw new IllegalArgumentException(); items.add(item); }
     T pop() throws Exception { return items.remove(items.size() - 1); }
-    static int sum(java.util.List<Integer> all) { return all.stream().mapToInt(it -> it).sum(); }
+    @Deprecated(since = \"1\") static int sum(java.util.List<Integer> all) { return all.stream().mapToInt(it -> it).sum(); }
 }";
 
 #[test]

@@ -41,7 +41,9 @@ impl<'a> Members<'a> {
 }
 
 fn members(file: &SourceFile) -> Vec<Member<'_>> {
-    let tokens = pattern!(r"[{};]|\b(class|interface|enum|record)\s+(\w+)|@?\b(\w+)\s*\(|=");
+    let tokens = pattern!(
+        r"[{};]|\b(class|interface|enum|record)\s+(\w+)|\b(\w+)\s*\(|=|@[\w.]+\s*\([^()]*\)"
+    );
     let package = package_of(file);
     let (mut found, mut open) = (Vec::new(), Vec::<Option<&str>>::new());
     // The declaration that is being read: where it began, its type, and whether its name is past.
