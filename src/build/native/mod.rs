@@ -5,17 +5,18 @@ mod clashes;
 mod command;
 mod copies;
 pub(super) mod dependencies;
-mod edits;
+pub(super) mod driver;
+pub(super) mod edits;
 mod fixes;
 mod includes;
 mod joining;
-mod library;
+pub(super) mod library;
 mod linker;
 mod precompiled;
 mod provided;
 mod supplied;
 mod symbols;
-mod units;
+pub(super) mod units;
 mod unoptimised;
 
 pub use includes::stanford_headers;
@@ -29,6 +30,7 @@ use crate::reason::Reason;
 use crate::submission::SourceFile;
 use clashes::Sides;
 use copies::Sorted;
+use driver::Driver;
 use edits::Edits;
 use fixes::Fixes;
 use joining::Form;
@@ -42,10 +44,15 @@ const FORCED_HEADER: &str = ".grader/forced.h";
 /// The part of the forced header that mends the student's code.
 const FIXES_HEADER: &str = ".grader/fixes.h";
 
-pub fn build(mut job: Job) -> Result<Product> {
+pub fn build(job: Job) -> Result<Product> {
+    build_with(&mut { job }, None)
+}
+
+/// With a driver, the program starts there.
+pub fn build_with(job: &mut Job, driver: Option<&dyn Driver>) -> Result<Product> {
     let mut first_failure: Option<Product> = None;
-    for sorted in copies::sort(&job) {
-        let product = Native::new(&mut job, &sorted)?.build()?;
+    for sorted in copies::sort(job) {
+        let product = Native::new(job, &sorted, driver)?.build()?;
         if product.is_built || product.was_cut_short {
             return Ok(product);
         }
@@ -75,11 +82,13 @@ struct Native<'n, 'a, 'b> {
     job: &'n mut Job<'a, 'b>,
     sorted: &'n Sorted,
     supplied: Supplied,
+    driver: Option<&'n dyn Driver>,
 }
 
 impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
-    fn new(job: &'n mut Job<'a, 'b>, sorted: &'n Sorted) -> Result<Self> {
-        Ok(Self { supplied: Supplied::new(job, &sorted.program)?, job, sorted })
+    fn new(job: &'n mut Job<'a, 'b>, sorted: &'n Sorted, driver: Option<&'n dyn Driver>) -> Result<Self> {
+        let supplied = Supplied::new(job, &sorted.program, driver.is_some())?;
+        Ok(Self { supplied, job, sorted, driver })
     }
 
     fn build(&mut self) -> Result<Product> {
@@ -94,7 +103,8 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         }
         // Valid code always builds, whatever was predicted or decoded.
         if forms.contains(&Form::Alone) && !self.supplied.has_main && self.was_altered() {
-            let product = self.attempt(Form::Alone, &Fixes::untouched())?;
+            let fixes = if self.driver.is_some() { Fixes::default() } else { Fixes::untouched() };
+            let product = self.attempt(Form::Alone, &fixes)?;
             if product.is_built {
                 return Ok(product);
             }
@@ -176,7 +186,8 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let spare = program.spare.iter().filter(|_| fixes.spare_files);
         let mut sources: Vec<&SourceFile> =
             program.files.iter().chain(spare).map(|file| &**file).collect();
-        if fixes.without_tests && (form.replaces_main() || self.supplied.has_main) {
+        let starts_elsewhere = form.replaces_main() || self.supplied.has_main || self.driver.is_some();
+        if fixes.without_tests && starts_elsewhere {
             sources.retain(|source| !units::is_only_main(source));
         }
         let harness = self.job.harness.filter(|_| form != Form::Alone);
@@ -187,12 +198,17 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         flags.extend(supplied.search_flags());
         let mut accommodations = phrases.clone();
         let mut link_flags = Vec::new();
-        let units = Units::new(&sources, &supplied, harness, fixes, self.job.language);
+        let units = match self.driver {
+            Some(_) => Units::for_driver(&sources, &supplied, self.job.language),
+            None => Units::new(&sources, &supplied, harness, fixes, self.job.language),
+        };
+        let provided = Vec::from_iter(supplied.code.iter().map(|file| &**file));
+        let joined = self.driver.map(|it| it.join(&mut edits, &units, &provided)).unwrap_or_default();
         let mut forced = String::new();
         if let Some(harness) = harness {
             forced += &joining::join(harness, form, &units, &mut edits, &mut link_flags);
         }
-        if (supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits) {
+        if joined.had_main || ((supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits)) {
             accommodations.push(joining::MAIN_LEFT_OUT.into());
         }
         if self.job.renames_main() || supplied.renames_main() {
@@ -200,7 +216,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         }
         let stand_ins =
             includes::redirect(&mut edits, self.job, &supplied, fixes.is_allowed, &mut flags);
-        let mut mending = String::new();
+        let mut mending = joined.forced;
         match fixes.unoptimised.apply(&mut edits, &mut mending) {
             Some(phrase) => accommodations.extend(phrase),
             None => return Ok(Product::default()),
@@ -217,11 +233,15 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         if !fixes.is_untouched {
             edits.finish().for_each(|file| put(&mut files, file));
         }
-        let ours = supplied.files.iter().chain(forwarders).chain(&units.wrapper);
+        let ours = supplied.files.iter().chain(forwarders).chain(&units.wrapper).chain(&joined.files);
         ours.for_each(|file| put(&mut files, file.clone()));
 
         let mut product = self.compile_supplied(&supplied, fixes, &units, &flags, &files)?;
         if product.is_built {
+            if let Some(driver) = self.driver {
+                self.add_runtime(driver, &mut product)?;
+                link_flags.extend(cfg!(target_os = "linux").then(|| "-Wl,--wrap=main".to_owned()));
+            }
             if !forced.is_empty() {
                 flags.extend(["-include", FORCED_HEADER].map(String::from));
             }
@@ -263,7 +283,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
             log: clean_log(&public),
             suspicion: suspicion.filter(|_| !product.is_built),
             doubt: product.notes.doubt.take(),
-            is_main_left_out: form.replaces_main() || supplied.has_main || fixes.main_is_linked,
+            is_main_left_out: starts_elsewhere || fixes.main_is_linked,
             compiled: Some(own.filter(was_compiled).cloned().collect()),
             accommodations,
             entry_function: entry.map(|harness| harness.function.clone()),

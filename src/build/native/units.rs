@@ -17,11 +17,27 @@ pub fn is_only_main(source: &SourceFile) -> bool {
     source.declares_start() && source.definitions.len() == usize::from(source.main().is_some())
 }
 
+/// These files, and those of `all` that they include, themselves or through others.
+pub fn with_included<'a>(files: &[&'a SourceFile], all: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
+    let (mut found, mut next) = (files.to_vec(), 0);
+    while let Some(&user) = found.get(next) {
+        for &file in all {
+            if found.iter().all(|known| known.path != file.path) && user.includes_file(&file.path) {
+                found.push(file);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
 #[derive(Default)]
 pub struct Units<'a> {
     pub sources: Vec<&'a SourceFile>,
     /// Includes an answer that is all in headers, and then the harness's epilogue.
     pub wrapper: Option<File>,
+    /// The headers in a driver's wrapper.
+    pub wrapped: Vec<&'a SourceFile>,
     /// Such headers, if the instructor's `main` must see them, as for a template.
     pub shown: Vec<String>,
     /// The sources and the wrapper, as a command has them.
@@ -29,7 +45,7 @@ pub struct Units<'a> {
 }
 
 impl<'a> Units<'a> {
-    pub fn new(
+    pub(super) fn new(
         all: &[&'a SourceFile],
         supplied: &Supplied,
         harness: Option<&Harness>,
@@ -67,6 +83,35 @@ impl<'a> Units<'a> {
                 String::from_iter(headers.iter().map(|it| format!("#include \"../{it}\"\n")));
             text.extend(epilogue.map(|file| harness_include(&file.path)));
             units.wrapper = Some(File::new(WRAPPER, text));
+            units.name(WRAPPER, language);
+        }
+        units
+    }
+
+    /// Every source, and a wrapper for the headers with code in them that no source includes.
+    pub(super) fn for_driver(all: &[&'a SourceFile], supplied: &Supplied, language: &Language) -> Self {
+        let is_included = |source: &SourceFile| {
+            all.iter().any(|other| other.path != source.path && other.includes_file(&source.path))
+        };
+        let mut units = Self::default();
+        for &source in all.iter().filter(|it| !is_header(&it.path)) {
+            if !is_included(source) && !supplied.includes(&source.path) {
+                units.sources.push(source);
+                units.name(&source.path, language);
+            }
+        }
+        let mut seen = with_included(&units.sources, all);
+        let mut headers = Vec::from_iter(all.iter().filter(|it| is_header(&it.path) && it.code.contains('{')));
+        headers.sort_by_key(|header| is_included(header));
+        for &header in headers {
+            if seen.iter().all(|known| known.path != header.path) {
+                seen.extend(with_included(&[header], all));
+                units.wrapped.push(header);
+            }
+        }
+        if units.sources.is_empty() || !units.wrapped.is_empty() {
+            let lines = units.wrapped.iter().map(|it| format!("#include \"../{}\"\n", it.path));
+            units.wrapper = Some(File::new(WRAPPER, String::from_iter(lines)));
             units.name(WRAPPER, language);
         }
         units

@@ -3,7 +3,7 @@
 
 mod condition;
 mod macros;
-mod tokens;
+pub(super) mod tokens;
 
 use super::{Grammar, is_in};
 use crate::text::blank;

@@ -40,6 +40,9 @@ class Grid {
     };
 
 public:
+    // How the grader knows it from a student's own Grid, and passes it a list of lists.
+    using StanfordRow = Vector<T>;
+
     Grid() = default;
     Grid(int rows, int cols, const T& value = T()) : rows_(rows), cols_(cols) {
         if (rows < 0 || cols < 0) ::error("Grid: the dimensions cannot be negative");
