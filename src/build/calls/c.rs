@@ -62,7 +62,11 @@ pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
     build_in(&glue::C, &mut job, targets)
 }
 
-pub(super) fn build_in(dialect: &dyn Dialect, job: &mut Job, targets: &[Target]) -> Result<Product> {
+pub(super) fn build_in(
+    dialect: &dyn Dialect,
+    job: &mut Job,
+    targets: &[Target],
+) -> Result<Product> {
     let mut product = native::build_with(job, Some(&Calls { dialect, targets }))?;
     for text in [&mut product.notes.log, &mut product.notes.full_log] {
         *text = log::without_ours(text, product.is_built);
@@ -104,12 +108,18 @@ impl Calls<'_> {
             for candidate in candidates {
                 let Candidate { file, function, number, .. } = candidate;
                 match self.dialect.describe(&candidate, sources) {
-                    Some(code) => macros += &insert(edits, file, function.span.end, &number.to_string(), &code),
+                    Some(code) => {
+                        macros +=
+                            &insert(edits, file, function.span.end, &number.to_string(), &code)
+                    }
                     None => unclear += &candidate.announcement(0),
                 }
             }
         }
-        macros + &format!("__attribute__((__constructor__)) static void grader_add_unclear(void) {{ {unclear} }}\n")
+        macros
+            + &format!(
+                "__attribute__((__constructor__)) static void grader_add_unclear(void) {{ {unclear} }}\n"
+            )
     }
 }
 

@@ -44,7 +44,11 @@ pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
         let cpp = Cpp { template_types, has_met_template: Cell::new(false) };
         product = build_in(&cpp, &mut job, targets)?;
         // Several targets that do not build together are then built one by one.
-        if product.is_built || product.was_cut_short || !cpp.has_met_template.get() || targets.len() > 1 {
+        if product.is_built
+            || product.was_cut_short
+            || !cpp.has_met_template.get()
+            || targets.len() > 1
+        {
             break;
         }
     }
@@ -72,8 +76,10 @@ impl Dialect for Cpp {
         if *is_in_unnamed_type || head.has("friend") || head.qualifiers.iter().any(|it| it == ">") {
             return None;
         }
-        let path = String::from_iter(scopes.iter().chain(&head.qualifiers).map(|it| format!("::{it}")));
-        let is_namespace = |name: &String| sources.all().any(|it| it.declared.namespaces.contains(name));
+        let path =
+            String::from_iter(scopes.iter().chain(&head.qualifiers).map(|it| format!("::{it}")));
+        let is_namespace =
+            |name: &String| sources.all().any(|it| it.declared.namespaces.contains(name));
         let is_member = *is_in_class || head.qualifiers.last().is_some_and(|it| !is_namespace(it));
         let name = &head.name;
         let (class, mut callers) = if is_member {
@@ -86,7 +92,10 @@ impl Dialect for Cpp {
         }
 
         let (signature, instances) = self.signatures(head)?;
-        let names = head.parameters.iter().map(|it| format!("{{{}, {}}}, ", quoted(&it.name), quoted(&it.text)));
+        let names = head
+            .parameters
+            .iter()
+            .map(|it| format!("{{{}, {}}}, ", quoted(&it.name), quoted(&it.text)));
         let glue = format!("grader_glue_{}", candidate.number);
         let mut additions = String::new();
         for (index, instance) in instances.iter().enumerate() {
@@ -120,8 +129,10 @@ impl Dialect for Cpp {
 impl Cpp {
     /// An alias for the type of a function with these parameters, and the arguments to give it.
     fn signatures(&self, head: &Head) -> Option<(String, Vec<String>)> {
-        let mut types: Vec<String> = head.template.iter().flatten().cloned().collect::<Option<_>>()?;
-        let parameters = Vec::from_iter(head.parameters.iter().map(|it| it.text.as_str())).join(", ");
+        let mut types: Vec<String> =
+            head.template.iter().flatten().cloned().collect::<Option<_>>()?;
+        let parameters =
+            Vec::from_iter(head.parameters.iter().map(|it| it.text.as_str())).join(", ");
         let parameters = pattern!(r"\bauto\b").replace_all(&parameters, |_: &regex::Captures| {
             types.push(format!("grader_Type{}", types.len()));
             format!("grader_Type{}", types.len() - 1)
@@ -136,8 +147,12 @@ impl Cpp {
         self.has_met_template.set(true);
         let all = self.template_types;
         let instances = match types.len() {
-            2 => Vec::from_iter(all.iter().flat_map(|a| all.iter().map(move |b| format!("< {a}, {b}>")))),
-            count => Vec::from_iter(all.iter().map(|it| format!("< {}>", vec![*it; count].join(", ")))),
+            2 => Vec::from_iter(
+                all.iter().flat_map(|a| all.iter().map(move |b| format!("< {a}, {b}>"))),
+            ),
+            count => {
+                Vec::from_iter(all.iter().map(|it| format!("< {}>", vec![*it; count].join(", "))))
+            }
         };
         let signature = format!("template <class {}> {alias}", types.join(", class "));
         (!instances.is_empty()).then_some((signature, instances))
@@ -156,6 +171,7 @@ fn caller(first_parameter: &str, function: &str) -> String {
 /// They may be written in a prototype instead.
 fn defaults(head: &Head, sources: &Sources) -> usize {
     let prototypes = sources.all().flat_map(|source| &source.declared.prototypes);
-    let same = prototypes.filter(|it| it.name == head.name && it.parameters.len() == head.parameters.len());
+    let same = prototypes
+        .filter(|it| it.name == head.name && it.parameters.len() == head.parameters.len());
     same.chain([head]).map(Head::defaults).max().unwrap_or_default()
 }

@@ -65,7 +65,10 @@ impl Native<'_, '_, '_> {
                     return Ok(attempt);
                 }
                 let name = file_name(&source);
-                let error = error!(Host, "the grader's own {name} does not build with this compiler and these flags");
+                let error = error!(
+                    Host,
+                    "the grader's own {name} does not build with this compiler and these flags"
+                );
                 Err(error.public_before(crate::text::clip(&attempt.notes.log, 20)))
             })?;
             objects.files.extend(product.files);
@@ -76,6 +79,7 @@ impl Native<'_, '_, '_> {
 
 /// Whether a flag sets rules for the student's code, and does not bear on linking with it.
 fn is_for_students(flag: &str) -> bool {
-    let starts = "-std= -ansi -Werror -pedantic -D -include -fno-exceptions -fno-rtti -ffast-math -Ofast";
+    let starts =
+        "-std= -ansi -Werror -pedantic -D -include -fno-exceptions -fno-rtti -ffast-math -Ofast";
     starts.split(' ').any(|start| flag.starts_with(start)) && !flag.starts_with("-D_GLIBCXX")
 }

@@ -86,7 +86,11 @@ struct Native<'n, 'a, 'b> {
 }
 
 impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
-    fn new(job: &'n mut Job<'a, 'b>, sorted: &'n Sorted, driver: Option<&'n dyn Driver>) -> Result<Self> {
+    fn new(
+        job: &'n mut Job<'a, 'b>,
+        sorted: &'n Sorted,
+        driver: Option<&'n dyn Driver>,
+    ) -> Result<Self> {
         let supplied = Supplied::new(job, &sorted.program, driver.is_some())?;
         Ok(Self { supplied, job, sorted, driver })
     }
@@ -186,7 +190,8 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let spare = program.spare.iter().filter(|_| fixes.spare_files);
         let mut sources: Vec<&SourceFile> =
             program.files.iter().chain(spare).map(|file| &**file).collect();
-        let starts_elsewhere = form.replaces_main() || self.supplied.has_main || self.driver.is_some();
+        let starts_elsewhere =
+            form.replaces_main() || self.supplied.has_main || self.driver.is_some();
         if fixes.without_tests && starts_elsewhere {
             sources.retain(|source| !units::is_only_main(source));
         }
@@ -203,12 +208,15 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
             None => Units::new(&sources, &supplied, harness, fixes, self.job.language),
         };
         let provided = Vec::from_iter(supplied.code.iter().map(|file| &**file));
-        let joined = self.driver.map(|it| it.join(&mut edits, &units, &provided)).unwrap_or_default();
+        let joined =
+            self.driver.map(|it| it.join(&mut edits, &units, &provided)).unwrap_or_default();
         let mut forced = String::new();
         if let Some(harness) = harness {
             forced += &joining::join(harness, form, &units, &mut edits, &mut link_flags);
         }
-        if joined.had_main || ((supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits)) {
+        if joined.had_main
+            || ((supplied.has_main || fixes.main_is_linked) && joining::erase_main(&mut edits))
+        {
             accommodations.push(joining::MAIN_LEFT_OUT.into());
         }
         if self.job.renames_main() || supplied.renames_main() {
@@ -233,7 +241,8 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         if !fixes.is_untouched {
             edits.finish().for_each(|file| put(&mut files, file));
         }
-        let ours = supplied.files.iter().chain(forwarders).chain(&units.wrapper).chain(&joined.files);
+        let ours =
+            supplied.files.iter().chain(forwarders).chain(&units.wrapper).chain(&joined.files);
         ours.for_each(|file| put(&mut files, file.clone()));
 
         let mut product = self.compile_supplied(&supplied, fixes, &units, &flags, &files)?;

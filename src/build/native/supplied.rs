@@ -69,7 +69,8 @@ impl Supplied {
         let is_start = |it: &Arc<SourceFile>| !is_harness(&it.path) && it.declares_start();
         let starts =
             Vec::from_iter(units.iter().filter(|it| is_start(it)).map(|it| it.path.clone()));
-        let harness_starts = has_driver || units.iter().any(|it| is_harness(&it.path) && it.declares_start());
+        let harness_starts =
+            has_driver || units.iter().any(|it| is_harness(&it.path) && it.declares_start());
         let has_main = starts.len() == 1 && !harness_starts;
         if !has_main {
             if starts.len() > 1 && !harness_starts && !program.entry().declares_start() {

@@ -89,7 +89,11 @@ impl<'a> Units<'a> {
     }
 
     /// Every source, and a wrapper for the headers with code in them that no source includes.
-    pub(super) fn for_driver(all: &[&'a SourceFile], supplied: &Supplied, language: &Language) -> Self {
+    pub(super) fn for_driver(
+        all: &[&'a SourceFile],
+        supplied: &Supplied,
+        language: &Language,
+    ) -> Self {
         let is_included = |source: &SourceFile| {
             all.iter().any(|other| other.path != source.path && other.includes_file(&source.path))
         };
@@ -101,7 +105,8 @@ impl<'a> Units<'a> {
             }
         }
         let mut seen = with_included(&units.sources, all);
-        let mut headers = Vec::from_iter(all.iter().filter(|it| is_header(&it.path) && it.code.contains('{')));
+        let mut headers =
+            Vec::from_iter(all.iter().filter(|it| is_header(&it.path) && it.code.contains('{')));
         headers.sort_by_key(|header| is_included(header));
         for &header in headers {
             if seen.iter().all(|known| known.path != header.path) {

@@ -64,9 +64,10 @@ impl Head {
             match outer.iter().copied().rfind(is_list) {
                 Some(open) => (open - 1, open),
                 None => {
- let is_operator = outer.iter().any(|&at| at < end && tokens.get(at) == "operator");
- return is_operator.then(Self::default);
-}
+                    let is_operator =
+                        outer.iter().any(|&at| at < end && tokens.get(at) == "operator");
+                    return is_operator.then(Self::default);
+                }
             }
         };
         let close = tokens.close(open);
@@ -86,7 +87,9 @@ impl Head {
             .then(|| tokens.split(whole.start + 2..start - 1).into_iter().map(type_name).collect());
         let specifiers = outer.iter().filter(|&&at| at < first).map(|&at| tokens.get(at));
         let is_qualifier = |at: usize| {
-            !is_name(&tokens.get(at)) || is_in(tokens.get(at), "const override final") || is_in(tokens.get(at), NO_NAMES)
+            !is_name(&tokens.get(at))
+                || is_in(tokens.get(at), "const override final")
+                || is_in(tokens.get(at), NO_NAMES)
         };
         Some(Self {
             name: tokens.get(name).to_owned(),
@@ -136,7 +139,11 @@ impl Parameter {
             name: name.map_or("", |at| tokens.get(at)).to_owned(),
             before_name: tokens.text(range.start..at),
             after_name: tokens.text(at + 1..end),
-            dimensions: brackets.iter().rev().map(|&at| tokens.text(at + 1..tokens.close(at))).collect(),
+            dimensions: brackets
+                .iter()
+                .rev()
+                .map(|&at| tokens.text(at + 1..tokens.close(at)))
+                .collect(),
             has_default: sign.is_some(),
         }
     }

@@ -216,8 +216,12 @@ impl Struct {
             }
         }
         let (open, span) = (tokens.span(open..open + 1).start, tokens.span(end..end + 1));
-        (tokens.get(end) == ";" && last_name.is_none())
-            .then_some(Self { tag, fields, open, end: span.end })
+        (tokens.get(end) == ";" && last_name.is_none()).then_some(Self {
+            tag,
+            fields,
+            open,
+            end: span.end,
+        })
     }
 }
 
@@ -240,7 +244,8 @@ mod tests {
 
     #[test]
     fn every_start_of_a_file_is_read_without_a_panic() {
-        let text = "typedef struct { int *a, b[2]; } P; }) template <int f(é, [ \"x\n#if\n{ catch (";
+        let text =
+            "typedef struct { int *a, b[2]; } P; }) template <int f(é, [ \"x\n#if\n{ catch (";
         for (end, _) in text.char_indices() {
             Declarations::read(Grammar::Cpp, &text[..end]);
             Declarations::read(Grammar::C, &text[end..]);

@@ -107,7 +107,8 @@ impl<'a> Tokens<'a> {
     pub fn split(&self, range: Range<usize>) -> Vec<Range<usize>> {
         let commas = self.outside_angles(range.clone()).filter(|&at| self.get(at) == ",");
         let mut start = range.start;
-        let parts = commas.chain([range.end]).map(|end| std::mem::replace(&mut start, end + 1)..end);
+        let parts =
+            commas.chain([range.end]).map(|end| std::mem::replace(&mut start, end + 1)..end);
         parts.filter(|part| !part.is_empty()).collect()
     }
 

@@ -2,7 +2,8 @@
 
 use super::*;
 
-const STRICT: &str = "[language.c]\nflags = [\"-Wall\", \"-Wextra\", \"-Werror\", \"-pedantic\", \"-std=c99\"]";
+const STRICT: &str =
+    "[language.c]\nflags = [\"-Wall\", \"-Wextra\", \"-Werror\", \"-pedantic\", \"-std=c99\"]";
 const ONLY_C: &str = "languages = [\"c\"]";
 
 #[test]
@@ -103,8 +104,14 @@ fn lines_of_c_use_several_files_and_a_provided_header() {
     ];
     let folder = Folder::with(&[
         ("t.toml", &suite(&format!("{ONLY_C}\nprovide = [\"stack.h\"]"), &calls)),
-        ("stack.h", "typedef struct { int items[9]; int count; } Stack;\nvoid push(Stack *, int);\n"),
-        ("work/stack.c", "#include \"stack.h\"\nvoid push(Stack *s, int n) { s->items[s->count++] = n; }\n"),
+        (
+            "stack.h",
+            "typedef struct { int items[9]; int count; } Stack;\nvoid push(Stack *, int);\n",
+        ),
+        (
+            "work/stack.c",
+            "#include \"stack.h\"\nvoid push(Stack *s, int n) { s->items[s->count++] = n; }\n",
+        ),
         (
             "work/more.c",
             "void swap(int *a, int *b) { int t = *a; *a = *b; *b = t; }\n\
@@ -115,11 +122,21 @@ fn lines_of_c_use_several_files_and_a_provided_header() {
     let report = folder.report("--suite t.toml work");
     assert_reasons(&report, &["", "", "", "", "", "build-failed", ""]);
     let said = folder.grader("run --suite t.toml work");
-    said.says("call:3:").says("pop(&s)").never_says("grader_").never_says("GRADER_").never_says("grader-calls");
+    said.says("call:3:")
+        .says("pop(&s)")
+        .never_says("grader_")
+        .never_says("GRADER_")
+        .never_says("grader-calls");
 }
 
 #[test]
 fn a_build_failure_speaks_only_of_the_students_code() {
-    let folder = Folder::with(&[("t.toml", &suite("", &[("f(1)", "1")])), ("f.c", "int f(int n) { return m; }")]);
-    folder.grader("run --suite t.toml f.c").says("int f(int n) { return m; }").never_says("GRADER_");
+    let folder = Folder::with(&[
+        ("t.toml", &suite("", &[("f(1)", "1")])),
+        ("f.c", "int f(int n) { return m; }"),
+    ]);
+    folder
+        .grader("run --suite t.toml f.c")
+        .says("int f(int n) { return m; }")
+        .never_says("GRADER_");
 }

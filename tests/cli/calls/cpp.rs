@@ -40,7 +40,10 @@ fn arguments_fit_the_signature_that_was_written() {
         ("fail(0)", "raises = 'logic_error'"),
         ("fail(1)", "raises = 'string'"),
         ("fail(2)", "raises = 'int'"),
-        ("greet()", "returns = 'None'\nstdin = '7'\nstdout = 'hello 7'\nexpected_files = { 'diary.txt' = 'greeted' }"),
+        (
+            "greet()",
+            "returns = 'None'\nstdin = '7'\nstdout = 'hello 7'\nexpected_files = { 'diary.txt' = 'greeted' }",
+        ),
         ("corner([[1], [2, 5000000000]])", "5000000000"),
         ("hidden(1)", "2"),
         ("outside(1)", "-1"),
@@ -113,8 +116,14 @@ fn lines_of_cpp_use_a_class_in_a_header() {
         ("Pile<int> p;\np.push(1)", "None"),
         ("Pile<int> p;\np.peek()", "1"),
     ];
-    let folder = Folder::with(&[("t.toml", &suite(&with_flags("-std=c++11"), &calls)), ("work/pile.h", header)]);
-    assert_reasons(&folder.report("--suite t.toml work"), &["", "", "", "exception", "", "build-failed"]);
+    let folder = Folder::with(&[
+        ("t.toml", &suite(&with_flags("-std=c++11"), &calls)),
+        ("work/pile.h", header),
+    ]);
+    assert_reasons(
+        &folder.report("--suite t.toml work"),
+        &["", "", "", "exception", "", "build-failed"],
+    );
     let said = folder.grader("run --suite t.toml work");
     said.says("call:2:").says("p.peek()").never_says("grader_").never_says("grader-calls");
 }

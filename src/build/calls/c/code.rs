@@ -33,8 +33,15 @@ struct Host<'a> {
 }
 
 /// Returns the files to add.
-pub fn join(dialect: &dyn Dialect, targets: &[Target], sources: &Sources, units: &Units, edits: &mut Edits) -> Vec<File> {
-    let mut hosts = Vec::from_iter(units.sources.iter().map(|&it| Host::new(Some(it), &[it], sources)));
+pub fn join(
+    dialect: &dyn Dialect,
+    targets: &[Target],
+    sources: &Sources,
+    units: &Units,
+    edits: &mut Edits,
+) -> Vec<File> {
+    let mut hosts =
+        Vec::from_iter(units.sources.iter().map(|&it| Host::new(Some(it), &[it], sources)));
     hosts.extend(units.wrapper.is_some().then(|| Host::new(None, &units.wrapped, sources)));
     let mut files = Vec::new();
     for (number, target) in targets.iter().enumerate() {
@@ -50,15 +57,22 @@ pub fn join(dialect: &dyn Dialect, targets: &[Target], sources: &Sources, units:
     }
     for (number, host) in hosts.iter().enumerate().filter(|(_, host)| !host.text.is_empty()) {
         let path = driver_path(&format!("code{number}"));
-        let index = edits.files().find(|(_, file)| host.unit.is_some_and(|it| it.path == file.path));
+        let index =
+            edits.files().find(|(_, file)| host.unit.is_some_and(|it| it.path == file.path));
         // By a relative path, since a system header would hide the call of an undeclared function.
-        let include = |from: &str| format!("#include \"{}{path}\"", "../".repeat(from.matches('/').count()));
+        let include =
+            |from: &str| format!("#include \"{}{path}\"", "../".repeat(from.matches('/').count()));
         if let Some((index, file)) = index {
             edits.append(index, &include(&file.path));
         } else if let Some(wrapper) = &units.wrapper {
-            files.push(File::new(&wrapper.path, [&wrapper.bytes, include(&wrapper.path).as_bytes(), b"\n"].concat()));
+            files.push(File::new(
+                &wrapper.path,
+                [&wrapper.bytes, include(&wrapper.path).as_bytes(), b"\n"].concat(),
+            ));
         }
-        let mut text = String::from_iter(HARMLESS.split(' ').map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n")));
+        let mut text = String::from_iter(
+            HARMLESS.split(' ').map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n")),
+        );
         if dialect.grammar() == Grammar::C {
             text += "#pragma GCC diagnostic ignored \"-Wdeclaration-after-statement\"\n\
                      #pragma GCC diagnostic error \"-Wimplicit-function-declaration\"\n";
@@ -71,8 +85,13 @@ pub fn join(dialect: &dyn Dialect, targets: &[Target], sources: &Sources, units:
 /// The names that it uses by themselves, and not as members, each between the tokens beside it.
 fn names<'a>(tokens: &'a [&'a str]) -> impl Iterator<Item = [&'a str; 3]> {
     let token = |at: Option<usize>| at.and_then(|at| tokens.get(at)).copied().unwrap_or_default();
-    let all = (0..tokens.len()).map(move |at| [at.checked_sub(1), Some(at), Some(at + 1)].map(token));
-    all.filter(|[before, name, _]| !is_in(before, ". ->") && pattern!(r"\A[^\W\d]\w*\z").is_match(name) && !is_in(name, KEYWORDS))
+    let all =
+        (0..tokens.len()).map(move |at| [at.checked_sub(1), Some(at), Some(at + 1)].map(token));
+    all.filter(|[before, name, _]| {
+        !is_in(before, ". ->")
+            && pattern!(r"\A[^\W\d]\w*\z").is_match(name)
+            && !is_in(name, KEYWORDS)
+    })
 }
 
 const KEYWORDS: &str = "int long short char float double unsigned signed void const static struct class enum auto std \
@@ -87,7 +106,9 @@ impl<'a> Host<'a> {
 
     fn see(&mut self, roots: &[&'a SourceFile], sources: &'a Sources) {
         let files = with_included(roots, &Vec::from_iter(sources.all().map(|it| it.file)));
-        self.seen.extend(sources.all().filter(|source| files.iter().any(|it| it.path == source.file.path)));
+        self.seen.extend(
+            sources.all().filter(|source| files.iter().any(|it| it.path == source.file.path)),
+        );
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -98,10 +119,14 @@ impl<'a> Host<'a> {
     fn score(&self, tokens: &[&str]) -> usize {
         let defines = |name: &str| {
             let mut functions = self.seen.iter().flat_map(|it| &it.declared.functions);
-            functions.any(|it| it.head.name == name || it.head.qualifiers.iter().any(|it| it == name))
+            functions
+                .any(|it| it.head.name == name || it.head.qualifiers.iter().any(|it| it == name))
         };
         let names = BTreeSet::from_iter(names(tokens).map(|[_, name, _]| name));
-        names.into_iter().map(|name| 2 * usize::from(self.has_name(name)) + usize::from(defines(name))).sum()
+        names
+            .into_iter()
+            .map(|name| 2 * usize::from(self.has_name(name)) + usize::from(defines(name)))
+            .sum()
     }
 
     fn include_own(&mut self, source: &'a Source, sources: &'a Sources) {
@@ -116,8 +141,10 @@ impl<'a> Host<'a> {
             return;
         }
         let macros = self.seen.iter().flat_map(|source| source.macros());
-        let macros = BTreeSet::from_iter(macros.filter(|name| !name.starts_with('_') && *name != "NDEBUG"));
-        self.text.extend(macros.iter().map(|it| format!("#pragma push_macro(\"{it}\")\n#undef {it}\n")));
+        let macros =
+            BTreeSet::from_iter(macros.filter(|name| !name.starts_with('_') && *name != "NDEBUG"));
+        self.text
+            .extend(macros.iter().map(|it| format!("#pragma push_macro(\"{it}\")\n#undef {it}\n")));
         self.text += &line;
         self.text.extend(macros.iter().map(|it| format!("#pragma pop_macro(\"{it}\")\n")));
     }
@@ -126,7 +153,8 @@ impl<'a> Host<'a> {
     fn take_includes(&mut self, setup: &str, sources: &'a Sources) -> String {
         let include = pattern!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"].*"#);
         for found in include.captures_iter(setup) {
-            let is_named = |it: &&Source| file_name(&it.file.path).eq_ignore_ascii_case(file_name(&found[1]));
+            let is_named =
+                |it: &&Source| file_name(&it.file.path).eq_ignore_ascii_case(file_name(&found[1]));
             // It may have no guard against a second reading.
             if self.seen.iter().any(|it| is_named(it) || it.file.includes_file(&found[1])) {
                 continue;
@@ -143,12 +171,14 @@ impl<'a> Host<'a> {
 
     /// Declares a name that another of the program's files has.
     fn borrow(&mut self, name: &str, sources: &'a Sources) {
-        if let Some(header) = sources.all().find(|it| is_header(&it.file.path) && it.has_name(name)) {
+        if let Some(header) = sources.all().find(|it| is_header(&it.file.path) && it.has_name(name))
+        {
             return self.include_own(header, sources);
         }
         for function in sources.all().flat_map(|source| &source.declared.functions) {
             let head = &function.head;
-            let is_plain = function.scopes.is_empty() && head.qualifiers.is_empty() && !head.is_lambda;
+            let is_plain =
+                function.scopes.is_empty() && head.qualifiers.is_empty() && !head.is_lambda;
             let line = format!("{};\n", head.text);
             if head.name == name && is_plain && !head.has("static") && !self.text.contains(&line) {
                 self.text += &line;
@@ -164,17 +194,28 @@ impl<'a> Host<'a> {
             let Some(header) = header_of(if is_truth { "bool" } else { name }) else { continue };
             let is_theirs = before != "::" && (self.has_name(name) || sources.defines(name));
             // Such as `count = 0`, or `time` with no brackets.
-            let is_variable = after == "=" || (after != "(" && is_in(name, "time clock log exp floor round system free"));
+            let is_variable = after == "="
+                || (after != "(" && is_in(name, "time clock log exp floor round system free"));
             let suits = !header.is_stand_in() && if is_cpp { !is_truth } else { header.suits_c() };
             if suits && !is_theirs && !is_variable {
                 self.include_library(header.name);
-                usings.extend((header.is_in_std() && before != "::" && after != "::").then(|| format!("using std::{name}; ")));
+                usings.extend(
+                    (header.is_in_std() && before != "::" && after != "::")
+                        .then(|| format!("using std::{name}; ")),
+                );
             }
         }
         String::from_iter(usings)
     }
 
-    fn add(&mut self, dialect: &dyn Dialect, code: &Code, number: usize, tokens: &[&str], sources: &'a Sources) {
+    fn add(
+        &mut self,
+        dialect: &dyn Dialect,
+        code: &Code,
+        number: usize,
+        tokens: &[&str],
+        sources: &'a Sources,
+    ) {
         let setup = self.take_includes(code.setup.trim_end().trim_start_matches('\n'), sources);
         for [_, name, _] in names(tokens) {
             if !self.has_name(name) && (header_of(name).is_none() || sources.defines(name)) {
@@ -184,7 +225,8 @@ impl<'a> Host<'a> {
         let usings = self.supply_library(dialect.grammar() == Grammar::Cpp, tokens, sources);
         let line = code.setup.trim_end().trim_start_matches('\n').lines().count() + 1;
         let last = format!("\n#line {line} \"{SHOWN_AS}\"\n{}\n", code.last);
-        let reply = if code.last.trim().is_empty() { String::new() } else { dialect.reply_with(&last) };
+        let reply =
+            if code.last.trim().is_empty() { String::new() } else { dialect.reply_with(&last) };
         let id = quoted(&code.id);
         _ = writeln!(
             self.text,

@@ -37,13 +37,21 @@ impl Dialect for C {
 
     fn describe(&self, candidate: &Candidate, _: &Sources) -> Option<String> {
         let (head, number) = (&candidate.function.head, candidate.number);
-        let (mut types, mut description, mut arguments) = (String::new(), String::new(), Vec::new());
+        let (mut types, mut description, mut arguments) =
+            (String::new(), String::new(), Vec::new());
         for (index, parameter) in head.parameters.iter().enumerate() {
-            let (declaration, bounds) = as_type(parameter, &format!("grader_declared_{index}"), head)?;
+            let (declaration, bounds) =
+                as_type(parameter, &format!("grader_declared_{index}"), head)?;
             let passed = format!("grader_passed_{index}");
-            _ = writeln!(types, "typedef {declaration}; typedef GRADER_PASSED(grader_declared_{index}) {passed};");
+            _ = writeln!(
+                types,
+                "typedef {declaration}; typedef GRADER_PASSED(grader_declared_{index}) {passed};"
+            );
             let (name, text) = (quoted(&parameter.name), quoted(&parameter.text));
-            _ = writeln!(description, "grader_add_parameter(GRADER_TYPE({passed}), {name}, {text}, 0); {bounds}");
+            _ = writeln!(
+                description,
+                "grader_add_parameter(GRADER_TYPE({passed}), {name}, {text}, 0); {bounds}"
+            );
             arguments.push(format!("*({passed} *)grader_places[{index}]"));
         }
         let (name, count, announcement) = (&head.name, arguments.len(), candidate.announcement(0));
@@ -52,7 +60,8 @@ impl Dialect for C {
         let reply = self.reply_with(&call);
         // By itself, `inline` defines nothing to point to.
         let is_inline = head.has("inline") && !head.has("static");
-        let external = if is_inline { format!("extern __typeof__({name}) {name};") } else { String::new() };
+        let external =
+            if is_inline { format!("extern __typeof__({name}) {name};") } else { String::new() };
         Some(format!(
             "{external} static void grader_call_{number}(void **grader_places) {{
                 {types} __typeof__({name}) *volatile grader_function = {name};
@@ -87,7 +96,9 @@ fn as_type(parameter: &Parameter, name: &str, head: &Head) -> Option<(String, St
         let named = |word: &str| head.parameters.iter().position(|it| it.name == word);
         let is_variable = words(size).any(|word| named(word).is_some());
         match named(size) {
-            Some(index) if dimension < 2 => bounds += &format!("grader_add_bound({dimension}, {index});"),
+            Some(index) if dimension < 2 => {
+                bounds += &format!("grader_add_bound({dimension}, {index});")
+            }
             _ if is_variable && dimension > 0 => return None,
             _ => {}
         }
@@ -118,7 +129,10 @@ impl Structs {
                 self.tags.len() - 1
             });
             let place = format!("grader_structs + {index}");
-            let fields = found.fields.iter().map(|it| format!("GRADER_FIELD({place}, struct {tag}, {it})\n"));
+            let fields = found
+                .fields
+                .iter()
+                .map(|it| format!("GRADER_FIELD({place}, struct {tag}, {it})\n"));
             let code = format!(
                 "__attribute__((__constructor__)) static void grader_add_struct_{number}(void) {{
                     grader_start_struct({place}, sizeof(struct {tag})); {} }}",
@@ -130,7 +144,9 @@ impl Structs {
 
     fn header(&self) -> String {
         let tests = self.tags.iter().enumerate();
-        let tests = tests.map(|(index, tag)| format!("GRADER_IS(T, struct {tag}) ? grader_structs + {index} : "));
+        let tests = tests.map(|(index, tag)| {
+            format!("GRADER_IS(T, struct {tag}) ? grader_structs + {index} : ")
+        });
         format!(
             "#include \"describe.h\"\nstatic struct grader_type grader_structs[{}];\n#define GRADER_IF_STRUCT(T) {}\n{}",
             self.tags.len() + 1,

@@ -13,10 +13,13 @@ pub fn without_ours(log: &str, is_built: bool) -> String {
     for line in log.split_inclusive('\n') {
         let place = pattern!(r"\A(?:\./|\.\./|[^\s:]+/\.\./)*").replace(line, "");
         let is_in_call = place.starts_with("call:");
-        let is_ours = line.contains(DRIVER_FOLDER) || pattern!(r"\bgrader_(code|call|add|glue)|GRADER_[A-Z]+'?").is_match(line);
+        let is_ours = line.contains(DRIVER_FOLDER)
+            || pattern!(r"\bgrader_(code|call|add|glue)|GRADER_[A-Z]+'?").is_match(line);
         if pattern!(r"\A\s*[\d+]*\s*\|").is_match(line) {
             kept.extend(is_kept.then_some(line));
-        } else if pattern!(r"\A(In file included |\s+)from |: (In |At |in function)|:\s+required ").is_match(line) {
+        } else if pattern!(r"\A(In file included |\s+)from |: (In |At |in function)|:\s+required ")
+            .is_match(line)
+        {
             is_kept = false;
             context.extend((!is_ours && !is_in_call).then_some(line));
         } else {

@@ -41,7 +41,11 @@ impl Candidate<'_> {
             + 4 * usize::from(*is_in_unnamed_type || head.qualifiers.iter().any(|it| it == ">"))
             + 2 * usize::from(!scopes.is_empty() || !head.qualifiers.is_empty())
             + usize::from(!is_in_class && head.has("static") && self.has_public_rival);
-        format!("grader_add_function({}, {}, {rank});\n", quoted(self.target), self.number + instance)
+        format!(
+            "grader_add_function({}, {}, {rank});\n",
+            quoted(self.target),
+            self.number + instance
+        )
     }
 }
 
@@ -59,7 +63,10 @@ impl Source<'_> {
 
 impl<'a> Sources<'a> {
     pub fn read(grammar: Grammar, own: &[&'a SourceFile], provided: &[&'a SourceFile]) -> Self {
-        let read = |&file: &&'a SourceFile| Source { file, declared: Declarations::read(grammar, &file.text) };
+        let read = |&file: &&'a SourceFile| Source {
+            file,
+            declared: Declarations::read(grammar, &file.text),
+        };
         Self { own: own.iter().map(read).collect(), provided: provided.iter().map(read).collect() }
     }
 
@@ -79,9 +86,18 @@ impl<'a> Sources<'a> {
             for function in &source.declared.functions {
                 let Function { head, scopes, is_in_class, .. } = function;
                 let class = head.qualifiers.last().or(scopes.last().filter(|_| *is_in_class));
-                if is_same_name(&head.name, target) && class != Some(&head.name) && !is_main(function) {
+                if is_same_name(&head.name, target)
+                    && class != Some(&head.name)
+                    && !is_main(function)
+                {
                     *number += Candidate::NUMBERS;
-                    found.push(Candidate { target, file, function, number: *number, has_public_rival: false });
+                    found.push(Candidate {
+                        target,
+                        file,
+                        function,
+                        number: *number,
+                        has_public_rival: false,
+                    });
                 }
             }
         }
@@ -114,8 +130,10 @@ impl<'a> Sources<'a> {
                 edits.erase(index, main.span.clone());
                 is_erased = true;
                 // A function below it may call it.
-                if words(file.code.get(main.span.end..).unwrap_or_default()).any(|it| it == "main") {
-                    let head = if main.head.has("void") { "signed main()" } else { &main.head.text };
+                if words(file.code.get(main.span.end..).unwrap_or_default()).any(|it| it == "main")
+                {
+                    let head =
+                        if main.head.has("void") { "signed main()" } else { &main.head.text };
                     edits.replace(index, main.span.end..main.span.end, format!("{head};"));
                 }
             }
