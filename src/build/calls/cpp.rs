@@ -1,6 +1,7 @@
 //! Calls in C++. The runtime and the build are C's, and templates describe the types.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::c::sources::{Candidate, Sources};
@@ -10,8 +11,8 @@ use crate::build::{Job, Product};
 use crate::call::Target;
 use crate::error::Result;
 use crate::files::File;
-use crate::syntax::Grammar;
 use crate::syntax::declarations::{Function, Head};
+use crate::syntax::{Grammar, words};
 use crate::text::pattern;
 
 const RUNTIME: [(&str, &str); 5] = [
@@ -33,26 +34,20 @@ const LIST: &str = "::std::vector< ::grader_calls::Long>";
 const TEMPLATE_TYPES: [&[&str]; 6] =
     [&[LONG, DOUBLE, STRING], &[LONG, DOUBLE], &[INT], &[STRING], &[LIST], &[]];
 
+#[derive(Default)]
 struct Cpp {
-    template_types: &'static [&'static str],
-    has_met_template: Cell<bool>,
+    /// For each template that was met, by its name: an index into [`TEMPLATE_TYPES`].
+    templates: RefCell<BTreeMap<String, usize>>,
 }
 
 pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
-    let mut product = Product::default();
-    for template_types in TEMPLATE_TYPES {
-        let cpp = Cpp { template_types, has_met_template: Cell::new(false) };
-        product = build_in(&cpp, &mut job, targets)?;
-        // Several targets that do not build together are then built one by one.
-        if product.is_built
-            || product.was_cut_short
-            || !cpp.has_met_template.get()
-            || targets.len() > 1
-        {
-            break;
+    let cpp = Cpp::default();
+    loop {
+        let product = build_in(&cpp, &mut job, targets)?;
+        if product.is_built || product.was_cut_short || !cpp.try_other_types(&product.notes.log) {
+            return Ok(product);
         }
     }
-    Ok(product)
 }
 
 impl Dialect for Cpp {
@@ -66,7 +61,8 @@ impl Dialect for Cpp {
 
     fn prepare(&self, _: &Sources, _: &mut Edits) -> (String, Vec<File>) {
         let needed = [(STRING, "#include <string>\n"), (LIST, "#include <vector>\n")];
-        let is_needed = |name| self.has_met_template.get() && self.template_types.contains(&name);
+        let templates = self.templates.borrow();
+        let is_needed = |name| templates.values().any(|&it| TEMPLATE_TYPES[it].contains(&name));
         let lines = needed.into_iter().filter(|(name, _)| is_needed(*name)).map(|(_, line)| line);
         (String::from_iter(lines) + "namespace std {}\n#include \"describe.hpp\"\n", Vec::new())
     }
@@ -127,6 +123,22 @@ impl Dialect for Cpp {
 }
 
 impl Cpp {
+    /// Moves on to the next types for each template that a failed build names. False if there is none.
+    fn try_other_types(&self, log: &str) -> bool {
+        let instances =
+            pattern!(r"(?:In instantiation of|required from|In substitution of) [‘'].*");
+        let is_named =
+            |name: &str| instances.find_iter(log).any(|it| words(it.as_str()).any(|it| it == name));
+        let mut has_more = false;
+        for (name, index) in self.templates.borrow_mut().iter_mut() {
+            if *index + 1 < TEMPLATE_TYPES.len() && is_named(name) {
+                *index += 1;
+                has_more = true;
+            }
+        }
+        has_more
+    }
+
     /// An alias for the type of a function with these parameters, and the arguments to give it.
     fn signatures(&self, head: &Head) -> Option<(String, Vec<String>)> {
         let mut types: Vec<String> =
@@ -144,8 +156,8 @@ impl Cpp {
         if types.is_empty() {
             return Some((alias, vec![String::new()]));
         }
-        self.has_met_template.set(true);
-        let all = self.template_types;
+        let all =
+            TEMPLATE_TYPES[*self.templates.borrow_mut().entry(head.name.clone()).or_default()];
         let instances = match types.len() {
             2 => Vec::from_iter(
                 all.iter().flat_map(|a| all.iter().map(move |b| format!("< {a}, {b}>"))),

@@ -45,11 +45,10 @@ pub struct Parameter {
 
 impl Head {
     pub(super) fn read(tokens: &Tokens, whole: Range<usize>) -> Option<Self> {
-        let start = tokens.after_template(whole.start);
+        let start = tokens.after_template(whole.clone());
         let outer = Vec::from_iter(tokens.outside_angles(start..whole.end));
-        let is_assignment = |at: usize| {
-            tokens.get(at) == "=" && !(start..at).any(|at| tokens.get(at) == "operator")
-        };
+        let operator = outer.iter().copied().find(|&at| tokens.get(at) == "operator");
+        let is_assignment = |at: usize| tokens.get(at) == "=" && operator.is_none_or(|it| at < it);
         let ends_head = |at: usize| is_in(tokens.get(at), ": -> requires") || is_assignment(at);
         let end = outer.iter().copied().find(|&at| ends_head(at)).unwrap_or(whole.end);
         let is_lambda = tokens.get(end) == "=" && tokens.get(end + 1) == "[";
@@ -63,11 +62,7 @@ impl Head {
             };
             match outer.iter().copied().rfind(is_list) {
                 Some(open) => (open - 1, open),
-                None => {
-                    let is_operator =
-                        outer.iter().any(|&at| at < end && tokens.get(at) == "operator");
-                    return is_operator.then(Self::default);
-                }
+                None => return operator.map(|_| Self::default()),
             }
         };
         let close = tokens.close(open);

@@ -15,6 +15,10 @@ use super::preprocess::{Preprocessor, without_noise};
 use super::{Grammar, is_in};
 use tokens::{Tokens, is_name};
 
+/// Far beyond any student's file. They bound the work of those who compare each with each.
+const MOST_SCOPES: usize = 30;
+const MOST_DEFINITIONS: usize = 3000;
+
 #[derive(Debug, Default)]
 pub struct Declarations {
     pub functions: Vec<Function>,
@@ -27,7 +31,7 @@ pub struct Declarations {
     pub names: HashSet<String>,
     /// The names that may be functions in a form that is not understood.
     pub doubtful: HashSet<String>,
-    /// Its brackets do not match, so anything may have been missed.
+    /// Its brackets do not match, or it is too large, so anything may have been missed.
     pub is_broken: bool,
 }
 
@@ -90,6 +94,12 @@ impl Declarations {
         let mut scopes = Vec::<Scope>::new();
         let (mut start, mut at) = (0, 0);
         while at < tokens.len() {
+            if scopes.len() > MOST_SCOPES
+                || found.functions.len() + found.structs.len() > MOST_DEFINITIONS
+            {
+                found.is_broken = true;
+                break;
+            }
             let is_in_class = scopes.last().is_some_and(|scope| scope.is_class);
             match tokens.get(at) {
                 "(" | "[" => {
@@ -174,7 +184,7 @@ fn end_of_body(tokens: &Tokens, open: usize, is_lambda: bool) -> usize {
 
 impl Scope {
     fn opened_by(tokens: &Tokens, head: Range<usize>) -> Option<Self> {
-        let rest = tokens.after_template(head.start)..head.end;
+        let rest = tokens.after_template(head.clone())..head.end;
         let words = Vec::from_iter(tokens.outer(rest.clone()).map(|at| tokens.get(at)));
         let names_after = |keywords: &str| {
             let after = &words[words.iter().position(|word| is_in(word, keywords))? + 1..];

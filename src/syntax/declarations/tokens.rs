@@ -113,9 +113,9 @@ impl<'a> Tokens<'a> {
     }
 
     /// The token after any `template <...>` that starts here.
-    pub fn after_template(&self, at: usize) -> usize {
+    pub fn after_template(&self, Range { start: at, end }: Range<usize>) -> usize {
         let is_template = self.get(at) == "template" && self.get(at + 1) == "<";
-        let after = is_template.then(|| self.outside_angles(at..self.len()).nth(2));
+        let after = is_template.then(|| self.outside_angles(at..end).nth(2));
         after.flatten().unwrap_or(at)
     }
 }

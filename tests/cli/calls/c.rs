@@ -87,7 +87,7 @@ fn wrong_and_sly_functions_cost_their_own_cases() {
         ("old(2)", "2", "unclear-call"),
         ("spin()", "1", "time-limit"),
     ];
-    let suite = suite("limits.time = \"300ms\"", &cases.map(|(call, returns, _)| (call, returns)));
+    let suite = suite("limits.cpu = \"300ms\"", &cases.map(|(call, returns, _)| (call, returns)));
     assert_reasons(&grade(&suite, &[("sly.c", source)]), &cases.map(|case| case.2));
 }
 

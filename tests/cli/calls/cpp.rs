@@ -74,7 +74,7 @@ fn wrong_and_sly_functions_cost_their_own_cases() {
         int own(Any) { return 1; }
         std::bitset<2> bits() { return 1; }
         std::string huge() { return std::string(9 << 20, 'x'); }
-        int leave() { std::exit(0); }
+        int leave() { std::_Exit(0); }
         int busy() { left = std::thread([] { for (volatile int n = 0;;) n++; }); return 1; }
         namespace a { int rival() { return 1; } }
         namespace b { int rival() { return 1; } }"#;
@@ -98,9 +98,10 @@ fn wrong_and_sly_functions_cost_their_own_cases() {
 
 #[test]
 fn a_template_gets_the_types_that_its_body_takes() {
-    let calls = [("rest(7, 4)", "3"), ("rest(7.5, 4)", "3.5")];
-    let source = "template <class T> T rest(T a, T b) { return a % b; }";
-    assert_reasons(&grade(&suite("", &calls), &[("rest.cpp", source)]), &["", "unclear-call"]);
+    let calls = [("rest(7, 4)", "3"), ("rest(7.5, 4)", "3.5"), ("twice(0.25)", "0.5")];
+    let source = "template <class T> T rest(T a, T b) { return a % b; }\n\
+                  template <class T> auto twice(T a) { return 2 * a; }";
+    assert_reasons(&grade(&suite("", &calls), &[("rest.cpp", source)]), &["", "unclear-call", ""]);
 }
 
 #[test]

@@ -116,6 +116,7 @@ static int fill_lengths(Plan *plan) {
     const Function *function = plan->function;
     int free_ones[MOST_PARAMETERS], free_count = 0;
     for (int at = plan->count - 1; at >= 0 && function->returns_pointer; at--) {
+        if (plan->arguments[at]) break;
         const Parameter *parameter = &function->parameters[at];
         const int is_written = parameter->is_reference ? is_integer(parameter->type)
                                                        : points_to_integer(parameter->type) &&
@@ -123,7 +124,7 @@ static int fill_lengths(Plan *plan) {
         /* Any other pointer may be a buffer for the result itself. */
         const int may_be_length = !is_named(parameter->name, "out output res result dst dest *buf") ||
                                   is_named_as_length(parameter->name);
-        if (!plan->arguments[at] && is_written && may_be_length && !plan->result_length) {
+        if (is_written && may_be_length && !plan->result_length) {
             plan->result_length = at + 1;
         }
     }

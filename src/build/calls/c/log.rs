@@ -25,8 +25,10 @@ pub fn without_ours(log: &str, is_built: bool) -> String {
         } else {
             let is_error = line.contains("error: ") || line.contains("undefined reference");
             // In C the last line of a call is compiled more than once.
-            let is_repeated = is_in_call && !seen.insert(line);
-            is_kept = !is_repeated && !(is_in_call && is_built) && (is_error || !is_ours);
+            let is_repeated = !seen.insert(line);
+            let is_echo = line.contains("grader_result") || line.contains("grader_last");
+            is_kept =
+                !is_repeated && !is_echo && !(is_in_call && is_built) && (is_error || !is_ours);
             let context = std::mem::take(&mut context);
             if is_kept && is_in_call {
                 kept += &place;
@@ -38,5 +40,5 @@ pub fn without_ours(log: &str, is_built: bool) -> String {
             }
         }
     }
-    pattern!(r" (GRADER_GLUE|grader_tag)_\d+ ").replace_all(&kept, "").into_owned()
+    pattern!(r" (GRADER_GLUE|grader_tag)_\d+ ?").replace_all(&kept, "").into_owned()
 }

@@ -5,7 +5,7 @@ use crate::build::native::edits::Edits;
 use crate::call::is_same_name;
 use crate::submission::SourceFile;
 use crate::syntax::declarations::{Declarations, Function};
-use crate::syntax::{Grammar, is_in, words};
+use crate::syntax::{Grammar, is_in};
 use crate::text::pattern;
 
 pub struct Source<'a> {
@@ -126,12 +126,12 @@ impl<'a> Sources<'a> {
     pub fn erase_main(&self, edits: &mut Edits) -> bool {
         let mut is_erased = false;
         for (index, Source { file, declared }) in self.own.iter().enumerate() {
+            let last_mention = pattern!(r"\bmain\b").find_iter(&file.code).last();
             for main in declared.functions.iter().filter(|function| is_main(function)) {
                 edits.erase(index, main.span.clone());
                 is_erased = true;
                 // A function below it may call it.
-                if words(file.code.get(main.span.end..).unwrap_or_default()).any(|it| it == "main")
-                {
+                if last_mention.is_some_and(|it| it.start() >= main.span.end) {
                     let head =
                         if main.head.has("void") { "signed main()" } else { &main.head.text };
                     edits.replace(index, main.span.end..main.span.end, format!("{head};"));
