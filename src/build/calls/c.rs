@@ -6,7 +6,7 @@
 
 mod code;
 mod glue;
-mod log;
+pub(super) mod log;
 pub(super) mod sources;
 
 use std::fmt::Write;
@@ -59,7 +59,7 @@ pub(super) trait Dialect {
 }
 
 pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
-    build_in(&glue::C, &mut job, targets)
+    build_in(&glue::C, &mut job, targets).map(log::clean)
 }
 
 pub(super) fn build_in(
@@ -67,11 +67,7 @@ pub(super) fn build_in(
     job: &mut Job,
     targets: &[Target],
 ) -> Result<Product> {
-    let mut product = native::build_with(job, Some(&Calls { dialect, targets }))?;
-    for text in [&mut product.notes.log, &mut product.notes.full_log] {
-        *text = log::without_ours(text, product.is_built);
-    }
-    Ok(product)
+    native::build_with(job, Some(&Calls { dialect, targets }))
 }
 
 /// Puts a macro in the source, and returns its definition.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::c::sources::{Candidate, Sources};
-use super::c::{Dialect, build_in, quoted};
+use super::c::{Dialect, build_in, log, quoted};
 use crate::build::native::edits::Edits;
 use crate::build::{Job, Product};
 use crate::call::Target;
@@ -31,8 +31,8 @@ const LIST: &str = "::std::vector< ::grader_calls::Long>";
 
 /// The types to give a function template. The arguments are not known when it is built, and its
 /// body may not compile with every type, so each of these is tried until one builds.
-const TEMPLATE_TYPES: [&[&str]; 6] =
-    [&[LONG, DOUBLE, STRING], &[LONG, DOUBLE], &[INT], &[STRING], &[LIST], &[]];
+const TEMPLATE_TYPES: [&[&str]; 7] =
+    [&[LONG, DOUBLE, STRING], &[LONG, DOUBLE], &[INT], &[LIST, STRING], &[LIST], &[STRING], &[]];
 
 #[derive(Default)]
 struct Cpp {
@@ -45,7 +45,7 @@ pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
     loop {
         let product = build_in(&cpp, &mut job, targets)?;
         if product.is_built || product.was_cut_short || !cpp.try_other_types(&product.notes.log) {
-            return Ok(product);
+            return Ok(log::clean(product));
         }
     }
 }
@@ -99,7 +99,8 @@ impl Dialect for Cpp {
             additions += if instance.is_empty() { "" } else { "grader_mark_template();" };
             _ = writeln!(
                 additions,
-                "::grader_calls::describe<{glue}, {class}>(static_cast<grader_signature{instance} *>(nullptr), grader_names);"
+                "::grader_calls::describe<{glue}, {class}>(
+                    static_cast<grader_signature{instance} *>(nullptr), grader_names);"
             );
         }
         let code = format!(
@@ -176,7 +177,8 @@ fn caller(first_parameter: &str, function: &str) -> String {
     let call = format!("{function}(static_cast<grader_Types &&>(grader_arguments)...)");
     format!(
         "template <class grader_Class, class... grader_Types>
-        static auto grader_call({first_parameter}, grader_Types &&...grader_arguments) -> decltype({call}) {{ return {call}; }}\n"
+        static auto grader_call({first_parameter}, grader_Types &&...grader_arguments)
+            -> decltype({call}) {{ return {call}; }}\n"
     )
 }
 

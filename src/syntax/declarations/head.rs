@@ -25,7 +25,7 @@ pub struct Head {
     pub text: String,
     /// It is a variable that holds a lambda.
     pub is_lambda: bool,
-    /// It has a result type, and no more than qualifiers after its parameters.
+    /// It has a result type, no macro's call before that, and only qualifiers after its parameters.
     pub is_usual: bool,
 }
 
@@ -52,14 +52,14 @@ impl Head {
         let ends_head = |at: usize| is_in(tokens.get(at), ": -> requires") || is_assignment(at);
         let end = outer.iter().copied().find(|&at| ends_head(at)).unwrap_or(whole.end);
         let is_lambda = tokens.get(end) == "=" && tokens.get(end + 1) == "[";
+        let is_list = |&at: &usize| {
+            let name = tokens.before(at);
+            let is_named = is_name(&name) && !is_in(name, NO_NAMES);
+            at > start && at < end && tokens.get(at) == "(" && is_named
+        };
         let (name, open) = if is_lambda {
             (end.checked_sub(1)?, tokens.close(end + 1) + 1)
         } else {
-            let is_list = |&at: &usize| {
-                let name = tokens.before(at);
-                let is_named = is_name(&name) && !is_in(name, NO_NAMES);
-                at > start && at < end && tokens.get(at) == "(" && is_named
-            };
             match outer.iter().copied().rfind(is_list) {
                 Some(open) => (open - 1, open),
                 None => return operator.map(|_| Self::default()),
@@ -95,6 +95,7 @@ impl Head {
             text: tokens.text(whole),
             is_lambda,
             is_usual: first > start
+                && !outer.iter().any(|at| *at < first && is_list(at))
                 && tokens.get(open + 1) != "*"
                 && tokens.outer(close + 1..end).all(is_qualifier),
         })

@@ -113,10 +113,11 @@ impl Declarations {
                     if !is_in_class {
                         found.add_names(&tokens, start..at);
                     }
-                    if let Some(head) = Head::read(&tokens, start..at) {
-                        if !head.is_usual && !is_in_class {
-                            found.add_doubtful(&tokens, start..at);
-                        }
+                    let head = Head::read(&tokens, start..at);
+                    if !is_in_class && head.as_ref().is_none_or(|head| !head.is_usual) {
+                        found.add_doubtful(&tokens, start..at);
+                    }
+                    if let Some(head) = head {
                         at = end_of_body(&tokens, at, head.is_lambda);
                         found.functions.push(Function {
                             head,
@@ -146,6 +147,7 @@ impl Declarations {
             at += 1;
             start = at;
         }
+        found.add_doubtful(&tokens, start..tokens.len());
         found
     }
 

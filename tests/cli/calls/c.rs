@@ -54,7 +54,9 @@ fn wrong_and_sly_functions_cost_their_own_cases() {
         #include <stdlib.h>
         #define cube(n) ((n) * (n) * (n))
         struct node { int value; struct node *next; };
+        #define DEFINE(name) int name(void) { return 1; }
         int declared(int);
+        DEFINE(made)
         int abs(int n) { return n; }
         int same(int n) { return n; }
         int leave(void) { exit(0); }
@@ -84,6 +86,7 @@ fn wrong_and_sly_functions_cost_their_own_cases() {
         ("length([])", "0", "unclear-call"),
         ("copy('a')", "'a'", "unclear-call"),
         ("cube(2)", "8", "unclear-call"),
+        ("made()", "1", "unclear-call"),
         ("old(2)", "2", "unclear-call"),
         ("spin()", "1", "time-limit"),
     ];

@@ -68,7 +68,8 @@ impl Dialect for C {
                 typedef __typeof__({call}) grader_returned;
                 if (grader_places) {{ {reply} return; }}
                 {announcement} {description}
-                grader_add_caller({count}, grader_call_{number}, grader_is_pointer(GRADER_TYPE(grader_returned)), 0);
+                grader_add_caller({count}, grader_call_{number},
+                    grader_is_pointer(GRADER_TYPE(grader_returned)), 0);
             }}
             __attribute__((__constructor__)) static void grader_add_{number}(void) {{ grader_call_{number}(0); }}"
         ))
@@ -148,7 +149,8 @@ impl Structs {
             format!("GRADER_IS(T, struct {tag}) ? grader_structs + {index} : ")
         });
         format!(
-            "#include \"describe.h\"\nstatic struct grader_type grader_structs[{}];\n#define GRADER_IF_STRUCT(T) {}\n{}",
+            "#include \"describe.h\"\nstatic struct grader_type grader_structs[{}];\n\
+             #define GRADER_IF_STRUCT(T) {}\n{}",
             self.tags.len() + 1,
             String::from_iter(tests),
             self.macros

@@ -2,10 +2,18 @@
 
 use std::collections::HashSet;
 
+use crate::build::Product;
 use crate::build::native::driver::DRIVER_FOLDER;
 use crate::text::pattern;
 
-pub fn without_ours(log: &str, is_built: bool) -> String {
+pub fn clean(mut product: Product) -> Product {
+    for text in [&mut product.notes.log, &mut product.notes.full_log] {
+        *text = without_ours(text, product.is_built);
+    }
+    product
+}
+
+fn without_ours(log: &str, is_built: bool) -> String {
     let (mut kept, mut seen) = (String::new(), HashSet::new());
     let mut is_kept = true;
     // These lead up to a message, and are kept or dropped with it.
@@ -17,7 +25,7 @@ pub fn without_ours(log: &str, is_built: bool) -> String {
             || pattern!(r"\bgrader_(code|call|add|glue)|GRADER_[A-Z]+'?").is_match(line);
         if pattern!(r"\A\s*[\d+]*\s*\|").is_match(line) {
             kept.extend(is_kept.then_some(line));
-        } else if pattern!(r"\A(In file included |\s+)from |: (In |At |in function)|:\s+required ")
+        } else if pattern!(r"\A(In file included |\s+)from |: (In |At |in function)|:\s+(required|recursively|\[ skipping) ")
             .is_match(line)
         {
             is_kept = false;
@@ -27,8 +35,8 @@ pub fn without_ours(log: &str, is_built: bool) -> String {
             // In C the last line of a call is compiled more than once.
             let is_repeated = !seen.insert(line);
             let is_echo = line.contains("grader_result") || line.contains("grader_last");
-            is_kept =
-                !is_repeated && !is_echo && !(is_in_call && is_built) && (is_error || !is_ours);
+            let is_noise = is_repeated || is_echo || (is_in_call && is_built);
+is_kept = !is_noise && (is_error || !is_ours);
             let context = std::mem::take(&mut context);
             if is_kept && is_in_call {
                 kept += &place;
