@@ -16,18 +16,15 @@ pub fn clean(mut product: Product) -> Product {
 fn without_ours(log: &str, is_built: bool) -> String {
     let (mut kept, mut seen) = (String::new(), HashSet::new());
     let mut is_kept = true;
-    // These lead up to a message, and are kept or dropped with it.
     let mut context = String::new();
     for line in log.split_inclusive('\n') {
         let place = pattern!(r"\A(?:\./|\.\./|[^\s:]+/\.\./)*").replace(line, "");
         let is_in_call = place.starts_with("call:");
         let is_ours = line.contains(DRIVER_FOLDER)
-            || pattern!(r"\bgrader_(code|call|add|glue)|GRADER_[A-Z]+'?").is_match(line);
+            || pattern!(r"\bgrader_(code|call|add|glue)|GRADER_").is_match(line);
         if pattern!(r"\A\s*[\d+]*\s*\|").is_match(line) {
             kept.extend(is_kept.then_some(line));
-        } else if pattern!(r"\A(In file included |\s+)from |: (In |At |in function)|:\s+(required|recursively|\[ skipping) ")
-            .is_match(line)
-        {
+        } else if is_context(line) {
             is_kept = false;
             context.extend((!is_ours && !is_in_call).then_some(line));
         } else {
@@ -36,7 +33,7 @@ fn without_ours(log: &str, is_built: bool) -> String {
             let is_repeated = !seen.insert(line);
             let is_echo = line.contains("grader_result") || line.contains("grader_last");
             let is_noise = is_repeated || is_echo || (is_in_call && is_built);
-is_kept = !is_noise && (is_error || !is_ours);
+            is_kept = !is_noise && (is_error || !is_ours);
             let context = std::mem::take(&mut context);
             if is_kept && is_in_call {
                 kept += &place;
@@ -49,4 +46,13 @@ is_kept = !is_noise && (is_error || !is_ours);
         }
     }
     pattern!(r" (GRADER_GLUE|grader_tag)_\d+ ?").replace_all(&kept, "").into_owned()
+}
+
+/// Whether the line leads up to a message, and so is kept or dropped with it.
+fn is_context(line: &str) -> bool {
+    let context = pattern!(concat!(
+        r"\A(In file included |\s+)from |: (In |At |in function)",
+        r"|:\s+(required|recursively|\[ skipping) "
+    ));
+    context.is_match(line)
 }
