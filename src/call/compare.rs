@@ -124,6 +124,13 @@ impl Comparer<'_> {
             {
                 (*truth == (digits == "0")).then(|| differ(show(returned), show(expected)))?
             }
+            // A character is a number there, as `toupper` shows.
+            (Value::Text(text), Value::Integer(digits))
+                if self.likeness.language.is_c_family()
+                    && matches!(text.as_bytes(), [code] if code.to_string() == *digits) =>
+            {
+                None
+            }
             // `{}` is how most people write an empty set.
             (Value::Map(_), Value::Set(_)) if is_empty(expected) && is_empty(returned) => None,
             _ if expected.kind() != returned.kind() => {

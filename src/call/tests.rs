@@ -78,6 +78,8 @@ fn values_are_equal_by_type() {
         ("False", "0", "same"),
         ("True", "0", "wrong"),
         ("False", "1", "wrong"),
+        ("'A'", "65", "same"),
+        ("'2'", "2", "wrong"),
     ] {
         assert_eq!(verdict(expected, &value(returned), C, None), wanted);
     }

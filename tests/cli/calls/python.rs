@@ -304,3 +304,12 @@ fn a_provided_program_is_not_run() {
     ]);
     assert_passes(&folder.report("--suite t.toml in"));
 }
+
+#[test]
+fn slow_set_up_that_nothing_seems_to_need_gets_its_time() {
+    if has(&["python3"]) {
+        let work = "import time\ndef fill():\n    while time.process_time() < 0.5:\n        pass\n    \
+            globals()['KN' + 'OWN'] = 7\nfill()\ndef known():\n    return globals().get('KNOWN')\n";
+        assert_passes(&grade(&suite("", &[("known()", "7")]), &[("w.py", work)]));
+    }
+}
