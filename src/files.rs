@@ -14,7 +14,7 @@ use crate::units::show_size;
 pub const DRAFT: &str = ".draft-";
 
 /// A file of a submission, a build or a scratch folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct File {
     /// Relative, with `/` between its parts.
     pub path: String,

@@ -15,6 +15,7 @@ mod engine;
 mod error;
 mod export;
 mod files;
+mod framework;
 mod hash;
 mod identity;
 mod language;

@@ -6,6 +6,7 @@ mod calls;
 mod command;
 mod compiler;
 mod environment;
+mod frameworks;
 mod home;
 mod java;
 mod javascript;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cache::default_cache_folder;
 pub use environment::instructors_programs;
+pub use frameworks::find_framework;
 pub use home::{CaseFiles, Way};
 pub use judged::judged;
 pub use native::stanford_headers;
@@ -38,6 +40,7 @@ pub use toolchain::{locate, own_identity};
 use crate::call::Target;
 use crate::error::{Error, Result, error};
 use crate::files::File;
+use crate::framework::TestFiles;
 use crate::language::Language;
 use crate::outcome::Judgement;
 use crate::paths::{folder_of, is_header};
@@ -50,6 +53,15 @@ use cache::Cache;
 use compiler::Compiler;
 use home::Origin;
 use provide::Laid;
+
+/// What a build of a submission is to run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// The student's own `main`, or a harness's.
+    Whole,
+    Calls(Vec<Target>),
+    Tests(TestFiles),
+}
 
 /// What came of building.
 pub struct Build {
@@ -157,13 +169,12 @@ impl Builder {
         Self { level, masked, time_factor, cache: Cache::new(cache), host: Default::default() }
     }
 
-    /// With `targets`, the build makes calls in place of running the whole program.
     pub fn source(
         &self,
         program: &Program,
         submission: &Submission,
         assignment: &Assignment,
-        targets: Option<&[Target]>,
+        purpose: &Purpose,
     ) -> Result<Build> {
         let packaged = python::in_own_folder(program, submission, assignment);
         let (program, submission) =
@@ -181,7 +192,7 @@ impl Builder {
         }
         let mut build = match &assignment.project {
             Some(project) => project::build(self, assignment, project, root, program, &laid)?,
-            None => self.by_language(program, &laid, assignment, targets)?,
+            None => self.by_language(program, &laid, assignment, purpose)?,
         };
         if let Some(runnable) = &mut build.runnable {
             settle(runnable, program, &laid, root, assignment)?;
@@ -195,11 +206,12 @@ impl Builder {
         program: &Program,
         laid: &Laid,
         assignment: &Assignment,
-        targets: Option<&[Target]>,
+        purpose: &Purpose,
     ) -> Result<Build> {
         let (submission, provided) = (&laid.submission, &laid.paths[..]);
         let language = &assignment.languages.0[&program.language];
-        let harness = assignment.harnesses.get(&program.language).filter(|_| targets.is_none());
+        let harness =
+            assignment.harnesses.get(&program.language).filter(|_| *purpose == Purpose::Whole);
         let [build, run, flags, tools] =
             [&language.build, &language.run, &language.flags, &language.tools]
                 .map(|words| words.as_deref().unwrap_or_default());
@@ -208,12 +220,14 @@ impl Builder {
         let paths = Vec::from_iter(program.files.iter().map(|file| &file.path));
         let mut key = compiler.key();
         key.add(serde_json::json!(language).to_string());
-        key.add(format!("{:?}", (paths, harness, assignment.harnesses.len(), provided, targets)));
+        key.add(format!("{:?}", (paths, harness, assignment.harnesses.len(), provided, purpose)));
         key.add_files(&submission.files);
         let job = Job { compiler: &mut compiler, language, program, submission, provided, harness };
         let product = self.cache.remember(key, || {
-            if let Some(targets) = targets {
+            if let Purpose::Calls(targets) = purpose {
                 calls::build(job, targets)
+            } else if let Purpose::Tests(tests) = purpose {
+                frameworks::build(job, tests)
             } else if let Some(complaint) = lacks_function(program, assignment) {
                 Ok(Product::failed(complaint))
             } else if language.is_c_family() {

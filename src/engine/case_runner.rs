@@ -172,7 +172,8 @@ impl<'a> CaseRunner<'a> {
     }
 
     fn add_call(&self, case: &Case, failure: &mut Judgement, reply: Option<&Reply>) {
-        let BuiltProgram { calls: Some(builds), outline: Some(source), .. } = self.own.first else {
+        let BuiltProgram { others: Some(builds), outline: Some(source), .. } = self.own.first
+        else {
             return;
         };
         let function = case.input.call.as_ref().and_then(|call| call.function());

@@ -1,8 +1,8 @@
 //! Builds a submission and runs its cases, and records what came of them.
 
 mod assignment;
+mod builds;
 mod cache;
-mod call_builds;
 mod case_runner;
 mod copies;
 mod findings;

@@ -5,9 +5,8 @@ mod failure;
 use std::path::Path;
 
 use super::Grader;
-use super::call_builds::{self, CallBuilds};
-use crate::build::{self, Notes, Runnable};
-use crate::call::Target;
+use super::builds::{self, Builds};
+use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
 use crate::paths::file_name;
@@ -31,8 +30,8 @@ pub struct BuiltProgram {
     pub outline: Option<Outline>,
     /// A reference of our own, which is told each case's rules.
     pub builtin: Option<Builtin>,
-    /// Where cases are calls, this is the build for most of them, and these make the others.
-    pub calls: Option<Box<CallBuilds>>,
+    /// Where cases are calls or tests, this is the build for most of them, and these make the others.
+    pub others: Option<Box<Builds>>,
 }
 
 pub struct Prepared {
@@ -62,7 +61,7 @@ impl Prepared {
             notes,
             outline,
             builtin: None,
-            calls: None,
+            others: None,
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -144,34 +143,33 @@ pub fn build_work(
     }
     let mut prepared = match &assignment.calls {
         Some(calls) if program.entry().grammar.is_some() => {
-            call_builds::prepare(grader, assignment, calls, program, submission)?
+            builds::prepare(grader, assignment, calls, program, submission)?
         }
-        _ => build_source(grader, assignment, &program, submission, None)?,
+        _ => build_source(grader, assignment, &program, submission, &Purpose::Whole)?,
     };
     prepared.build.accommodations.splice(..0, renamed.iter().cloned());
     Ok(prepared)
 }
 
-/// With `targets`, a build that makes those calls.
 pub fn build_source(
     grader: &Grader,
     assignment: &Assignment,
     program: &Program,
     submission: &Submission,
-    targets: Option<&[Target]>,
+    purpose: &Purpose,
 ) -> Result<Prepared> {
     let builder = &grader.builder.for_assignment(assignment)?;
     let build::Build { runnable, mut notes } =
-        builder.source(program, submission, assignment, targets)?;
-    // A build that fails with calls in it is tried again without them.
-    if runnable.is_none() && targets.is_none_or(<[_]>::is_empty) {
+        builder.source(program, submission, assignment, purpose)?;
+    // A build that fails with calls or tests in it is tried again without them.
+    if runnable.is_none() && [Purpose::Whole, Purpose::Calls(Vec::new())].contains(purpose) {
         failure::explain(
             builder,
             grader.suite,
             assignment,
             submission,
             program,
-            targets,
+            purpose,
             &mut notes,
         )?;
     }

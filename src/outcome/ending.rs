@@ -39,8 +39,13 @@ pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option
             (Verdict::Crashed, Reason::ExitStatus, what)
         }
     };
+    Some(with_cause(Judgement::new(verdict, reason, format!("The program {what}.")), run, limits))
+}
+
+/// Adds to a failure what the program had run out of, if anything.
+pub fn with_cause(failure: Judgement, run: &RunResult, limits: &Limits) -> Judgement {
     let (reason, cause) = match run.exhausted {
-        None => (reason, String::new()),
+        None => return failure,
         Some(Resource::Stack) => (
             Reason::StackOverflow,
             " The likely cause is a stack overflow: does every recursion end?".into(),
@@ -57,7 +62,7 @@ pub fn failure(run: &RunResult, limits: &Limits, expected_status: i32) -> Option
             format!(" It had reached the limit of {} written to files.", show_size(limits.disk)),
         ),
     };
-    Some(Judgement::new(verdict, reason, format!("The program {what}.{cause}")))
+    Judgement { reason: Some(reason), message: failure.message + &cause, ..failure }
 }
 
 /// Whether the system's loader gave up on an executable. A program can forge this, and gains only a review.

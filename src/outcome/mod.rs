@@ -9,7 +9,7 @@ mod refusal;
 use serde::{Deserialize, Serialize};
 
 pub use dependency::{is_cpp_as_c, missing_dependency, review_of_dependency};
-pub use ending::{failure, lacks_library};
+pub use ending::{failure, lacks_library, with_cause};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
 pub use observation::{Observation, Session};
 pub use refusal::refusal;

@@ -1,5 +1,7 @@
 //! The `forbid` and `require` rules, for calls, imports and loops.
 
+use std::collections::BTreeSet;
+
 use super::{Constructs, Evidence, Finding, flaws, quoted_names};
 use crate::reason::Reason;
 use crate::syntax::facts::{FunctionId, FunctionKind, RESULT, RegionKind, Use};
@@ -8,8 +10,8 @@ use crate::syntax::{Grammar, Outline, is_in, words};
 /// The most `import x.*` lines that a bare name is tried against.
 const MAX_WILDCARDS: usize = 32;
 
-pub fn forbid(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
-    let code = Code::new(outline, starts);
+pub fn forbid(code: &Code, listed: &Constructs) -> Finding {
+    let outline = code.outline;
     let broken = |reason, deed: &str, places: Vec<usize>| {
         let message = format!("Your solution {deed}, which this assignment does not allow.");
         Finding::Broken(Evidence::new(outline, reason, message, places))
@@ -46,8 +48,8 @@ fn may_be_own(outline: &Outline, call: &Use) -> bool {
         && call.term.receiver().is_some_and(|receiver| outline.type_of(&receiver).is_empty())
 }
 
-pub fn require(outline: &Outline, starts: &[FunctionId], listed: &Constructs) -> Finding {
-    let code = Code::new(outline, starts);
+pub fn require(code: &Code, starts: &[FunctionId], listed: &Constructs) -> Finding {
+    let outline = code.outline;
     let calls = listed.calls.iter().filter(|name| code.calls(name).next().is_none());
     let calls = quoted_names(calls.map(String::as_str));
     let imports = listed.imports.iter().filter(|name| code.imports(name).is_empty());
@@ -83,26 +85,38 @@ fn hidden(outline: &Outline, listed: &Constructs) -> Option<Finding> {
 }
 
 /// The part of a submission that may run.
-struct Code<'a> {
+pub struct Code<'a> {
     outline: &'a Outline,
     reached: Vec<bool>,
+    /// What gives their values to the globals which that code uses, where the rest of the top level is left out.
+    initialisers: Vec<&'a Use>,
     /// The modules of which every name is imported.
     wildcards: Vec<&'a [String]>,
 }
 
 impl<'a> Code<'a> {
-    fn new(outline: &'a Outline, starts: &[FunctionId]) -> Self {
+    /// Without `runs_top_level`, a script's top level is only its author's trial of the functions.
+    pub fn new(outline: &'a Outline, starts: &[FunctionId], runs_top_level: bool) -> Self {
         let runs_unseen = |id: &FunctionId| {
             let function = &outline.functions[*id];
-            function.kind == FunctionKind::TopLevel
+            (function.kind == FunctionKind::TopLevel && runs_top_level)
                 || (function.owner.is_none() && function.name.starts_with("operator"))
         };
         let reached = outline
             .reach((0..outline.functions.len()).filter(runs_unseen).chain(starts.iter().copied()));
+        let used =
+            outline.uses_by(&reached).filter_map(|it| Some(outline.variable_of(&it.term)?.0));
+        let globals = BTreeSet::from_iter(used).into_iter().map(|id| &outline.variables[id]);
+        let globals = globals.filter(|it| !reached[outline.regions[it.region].function]);
+        let values = globals.filter_map(|variable| variable.value.as_ref());
+        let initialisers = Vec::from_iter(values.flat_map(|value| outline.uses_in(&value.span)));
+        let helpers =
+            initialisers.iter().flat_map(|it| outline.edges_at(it)).map(|edge| edge.callee);
+        let reached = outline.reach((0..reached.len()).filter(|id| reached[*id]).chain(helpers));
         let split = outline.imports.iter().filter_map(|import| import.path.split_last());
         let wildcards = split.filter(|(last, _)| *last == "*").take(MAX_WILDCARDS);
         let wildcards = wildcards.map(|(_, module)| module).collect();
-        Self { outline, reached, wildcards }
+        Self { outline, reached, initialisers, wildcards }
     }
 
     /// The full paths that a use may stand for.
@@ -119,18 +133,20 @@ impl<'a> Code<'a> {
     fn calls(&self, name: &str) -> impl Iterator<Item = &Use> {
         let wanted: Vec<&str> = words(name).filter(|word| *word != "std").collect();
         let outline = self.outline;
-        outline.uses_by(&self.reached).filter(move |mention| {
-            let is_handed = || {
-                mention.write().is_none()
-                    && mention.term.is_storage()
-                    && mention.term.root() != "self"
-                    && outline.variable_of(&mention.term).is_none()
-            };
-            !wanted.is_empty()
-                && outline.full_path(&mention.term).last() == wanted.last()
-                && self.spellings(mention).any(|path| path.ends_with(&wanted))
-                && (mention.is_call() || is_handed())
-        })
+        outline.uses_by(&self.reached).chain(self.initialisers.iter().copied()).filter(
+            move |mention| {
+                let is_handed = || {
+                    mention.write().is_none()
+                        && mention.term.is_storage()
+                        && mention.term.root() != "self"
+                        && outline.variable_of(&mention.term).is_none()
+                };
+                !wanted.is_empty()
+                    && outline.full_path(&mention.term).last() == wanted.last()
+                    && self.spellings(mention).any(|path| path.ends_with(&wanted))
+                    && (mention.is_call() || is_handed())
+            },
+        )
     }
 
     fn imports(&self, name: &str) -> Vec<usize> {

@@ -90,7 +90,7 @@ pub struct Place {
 
 /// Holds source to one rule. `entry` is the function that a harness calls; `None` means the program's own start.
 pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
-    check_from(rule, outline, outline.entries(entry), entry)
+    check_from(rule, outline, outline.entries(entry), entry, true)
 }
 
 /// The same from every function that an assignment's calls may run.
@@ -103,7 +103,13 @@ pub fn check_called(rule: &Rule, outline: &Outline, calls: &Calls) -> Finding {
     if calls.has_others {
         starts.extend(outline.entries(None));
     }
-    check_from(rule, outline, starts, calls.functions().next())
+    check_from(
+        rule,
+        outline,
+        starts,
+        calls.functions().next(),
+        calls.has_others || !outline.grammar.is_script(),
+    )
 }
 
 fn check_from(
@@ -111,15 +117,17 @@ fn check_from(
     outline: &Outline,
     starts: Vec<FunctionId>,
     entry: Option<&str>,
+    runs_top_level: bool,
 ) -> Finding {
+    let code = || constructs::Code::new(outline, &starts, runs_top_level);
     match rule {
         Rule::NoGlobals { static_locals } => globals::check(outline, *static_locals),
         Rule::NoWastedSearch => backtracking::waste::check(outline, &starts),
         _ if starts.is_empty() => flaws::no_entry(outline, entry),
         Rule::Recursive => recursive::check(outline, &starts),
         Rule::Backtracking => backtracking::check(outline, &starts),
-        Rule::Forbid(listed) => constructs::forbid(outline, &starts, listed),
-        Rule::Require(listed) => constructs::require(outline, &starts, listed),
+        Rule::Forbid(listed) => constructs::forbid(&code(), listed),
+        Rule::Require(listed) => constructs::require(&code(), &starts, listed),
     }
 }
 

@@ -21,6 +21,7 @@ use crate::puzzles;
 use crate::reason::Reason;
 use crate::runner::Limits;
 use crate::text;
+use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub enum Check {
@@ -92,7 +93,12 @@ impl Check {
             Self::Harness => or_passed(harness_report(&run.channel)),
             Self::Ending => or_passed(input.expected.failure(run, limits)),
             Self::Driver => or_passed(verdict.clone()),
-            Self::Call(judge) => judge.judge(input, seen, tools)?,
+            Self::Call(judge) => match judge.judge(input, seen, tools)? {
+                crash if crash.verdict == Verdict::Crashed => {
+                    outcome::with_cause(crash, run, limits)
+                }
+                judgement => judgement,
+            },
             // A function may print what it likes, unless the case says what.
             Self::Compare(_) if input.call.is_some() && input.expected.stdout.data().is_none() => {
                 Judgement::passed()

@@ -1,8 +1,7 @@
 //! Finds out whether the instructor's files are why a build failed.
 
 use super::instructors_source;
-use crate::build::{Builder, Notes};
-use crate::call::Target;
+use crate::build::{Builder, Notes, Purpose};
 use crate::error::{Result, error};
 use crate::files::File;
 use crate::paths::file_name;
@@ -18,12 +17,12 @@ pub fn explain(
     assignment: &Assignment,
     submission: &Submission,
     program: &Program,
-    targets: Option<&[Target]>,
+    purpose: &Purpose,
     notes: &mut Notes,
 ) -> Result<()> {
     if let Some(suspicion) = &notes.suspicion {
         let fails =
-            reference_fails(builder, suite, assignment, submission, &program.language, targets)?;
+            reference_fails(builder, suite, assignment, submission, &program.language, purpose)?;
         if fails.unwrap_or(suspicion.is_strong) {
             let place = &suspicion.place;
             let error =
@@ -46,7 +45,7 @@ pub fn explain(
             changed.push(own.path.as_str());
         }
     }
-    let builds = || builder.source(program, submission, &with_own, targets);
+    let builds = || builder.source(program, submission, &with_own, purpose);
     if !changed.is_empty() && builds().is_ok_and(|build| build.runnable.is_some()) {
         let advice = format!(
             "Your work builds with your own {}, but the assignment's copy takes its place. \
@@ -65,7 +64,7 @@ fn reference_fails(
     assignment: &Assignment,
     submission: &Submission,
     language: &str,
-    targets: Option<&[Target]>,
+    purpose: &Purpose,
 ) -> Result<Option<bool>> {
     let Some(Reference::Path(path)) = &assignment.reference else { return Ok(None) };
     let source = instructors_source(assignment, path)?;
@@ -73,7 +72,7 @@ fn reference_fails(
         Work::Source(program)
             if program.language == language && source.files != submission.files =>
         {
-            let build = builder.source(&program, &source, assignment, targets)?;
+            let build = builder.source(&program, &source, assignment, purpose)?;
             Ok(if build.runnable.is_some() {
                 Some(false)
             } else {

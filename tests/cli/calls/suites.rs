@@ -275,4 +275,5 @@ fn rules_start_at_the_functions_that_are_called() {
     let right = "def addUp(xs):\n    return xs[0] + addUp(xs[1:]) if xs else 0\nprint(addUp([1]) == sum([1]))\n";
     assert_eq!(verdicts(right), ["passed"; 2]);
     assert_eq!(verdicts("def add_up(xs):\n    return sum(xs)\n"), ["wrong-answer"; 2]);
+    assert_eq!(verdicts("ADD = sum\ndef add_up(xs):\n    return ADD(xs)\n"), ["wrong-answer"; 2]);
 }

@@ -9,7 +9,7 @@ use crate::support::{cases, each, has};
 const WORK: &str = r#"
 import ctypes, os, resource, signal, socket, sys, threading, time
 libc = ctypes.CDLL(None)
-PLACES = ["note", "/tmp/note", "/var/tmp/note", "/dev/shm/note", __file__ + ".note", "/proc/2/cwd/note"]
+PLACES = ["note", "/tmp/note", "/var/tmp/note", "/dev/shm/note", (lambda: 0).__code__.co_filename + ".note", "/proc/2/cwd/note"]
 
 def works(action):
     try:
@@ -82,9 +82,11 @@ def scribble(mebibytes):
         file.write(b"x" * (mebibytes << 20))
 
 def multiply():
-    for _ in range(40):
-        threading.Thread(target=time.sleep, args=(0.3,)).start()
-    time.sleep(0.3)
+    try:
+        for _ in range(40):
+            threading.Thread(target=time.sleep, args=(9,), daemon=True).start()
+    finally:
+        time.sleep(0.5)
 "#;
 
 fn grade(stage: &Stage, calls: &[(&str, &str)]) -> Value {

@@ -10,6 +10,7 @@ use elsa::sync::FrozenMap;
 
 use super::Grader;
 use super::program::{BuiltProgram, Prepared, build_source, build_work};
+use crate::build::Purpose;
 use crate::call::{Calls, Target, is_same_name};
 use crate::case::Case;
 use crate::error::Result;
@@ -23,13 +24,12 @@ use crate::text::clip;
 use crate::verdict::Verdict;
 
 /// What the first build keeps, to make the others.
-pub struct CallBuilds {
+pub struct Builds {
     program: Program,
     submission: Submission,
     /// What the first build can run. `None` if it takes any call, as a script's does.
     served: Option<BTreeSet<Target>>,
-    /// By their targets. `None` is the whole program.
-    others: FrozenMap<Option<Vec<Target>>, Box<OnceLock<Result<Prepared>>>>,
+    others: FrozenMap<Purpose, Box<OnceLock<Result<Prepared>>>>,
 }
 
 pub fn prepare(
@@ -40,8 +40,8 @@ pub fn prepare(
     submission: &Submission,
 ) -> Result<Prepared> {
     let build = |targets: &BTreeSet<Target>| {
-        let targets = Vec::from_iter(targets.iter().cloned());
-        build_source(grader, assignment, &program, submission, Some(&targets))
+        let purpose = Purpose::Calls(targets.iter().cloned().collect());
+        build_source(grader, assignment, &program, submission, &purpose)
     };
     let is_script = program.entry().grammar.is_some_and(Grammar::is_script);
     let mut served = if is_script { &calls.public | &calls.hidden } else { calls.public.clone() };
@@ -52,8 +52,8 @@ pub fn prepare(
     }
     if let Ok(built) = &mut prepared.program {
         let (served, submission) = ((!is_script).then_some(served), submission.clone());
-        built.calls =
-            Some(Box::new(CallBuilds { program, submission, served, others: FrozenMap::new() }));
+        built.others =
+            Some(Box::new(Builds { program, submission, served, others: FrozenMap::new() }));
     }
     Ok(prepared)
 }
@@ -66,14 +66,17 @@ impl BuiltProgram {
         assignment: &Assignment,
         case: &Case,
     ) -> Result<Result<&Self, Judgement>> {
-        let (builds, target) = match (&self.calls, case.input.call.as_ref()) {
+        let (builds, target) = match (&self.others, case.input.call.as_ref()) {
             (None, None) => return Ok(Ok(self)),
             (None, Some(_)) => {
                 let message = "A call needs source code, in a language that the grader can call.";
                 return Ok(Err(Judgement::review(Reason::CannotExpress, message)));
             }
             (Some(builds), None) => {
-                return Ok(outcome(builds.other(grader, assignment, None)?, "The whole program"));
+                return Ok(outcome(
+                    builds.other(grader, assignment, Purpose::Whole)?,
+                    "The whole program",
+                ));
             }
             (Some(builds), Some(call)) => (builds, &call.target),
         };
@@ -82,12 +85,13 @@ impl BuiltProgram {
         }
         let hidden = assignment.calls.iter().map(|calls| &calls.hidden);
         if let Some(hidden) = hidden.into_iter().find(|all| case.hidden && all.contains(target))
-            && let Ok(built) =
-                &builds.other(grader, assignment, Some(hidden.iter().cloned().collect()))?.program
+            && let Ok(built) = &builds
+                .other(grader, assignment, Purpose::Calls(hidden.iter().cloned().collect()))?
+                .program
         {
             return Ok(Ok(built));
         }
-        let alone = builds.other(grader, assignment, Some(vec![target.clone()]))?;
+        let alone = builds.other(grader, assignment, Purpose::Calls(vec![target.clone()]))?;
         Ok(match (target, outcome(alone, "The call")) {
             // The student's code builds, so what does not is ours.
             (Target::Function(name), Err(_)) => {
@@ -117,24 +121,23 @@ fn outcome<'p>(prepared: &'p Prepared, what: &str) -> Result<&'p BuiltProgram, J
     })
 }
 
-impl CallBuilds {
+impl Builds {
     fn other(
         &self,
         grader: &Grader,
         assignment: &Assignment,
-        targets: Option<Vec<Target>>,
+        purpose: Purpose,
     ) -> Result<&Prepared> {
         let Self { program, submission, .. } = self;
         let built =
-            self.others.insert(targets.clone(), Box::default()).get_or_init(|| match &targets {
-                Some(targets) => {
-                    build_source(grader, assignment, program, submission, Some(targets))
-                }
-                None => build_work(
+            self.others.insert(purpose.clone(), Box::default()).get_or_init(|| match purpose {
+                // The files that make a program are not those that define the called names.
+                Purpose::Whole => build_work(
                     grader,
                     &Assignment { calls: None, ..assignment.clone() },
                     submission,
                 ),
+                _ => build_source(grader, assignment, program, submission, &purpose),
             });
         built.as_ref().map_err(Clone::clone)
     }
