@@ -22,6 +22,8 @@ pub enum Reason {
     // What a call came to.
     DifferentValue, UnclearRounding, ValueTooLarge, Exception, NotRaised, WrongException,
     NoSuchFunction, WrongParameters, UnclearCall, CannotExpress,
+    // What a test framework said.
+    TestFailed, TestSkipped, TestMissing, ForgedTests,
     // Its answer to a puzzle.
     NoAnswer, OutputWhenUnsolvable, SeveralSolutions, RepeatedAnswer, WrongLength, WrongSum,
     InconsistentLetter, DuplicateDigit, LeadingZero, Conflict, Incomplete, ChangedGiven, WrongSize,

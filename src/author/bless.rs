@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::listing;
 use crate::call::{Expectation, Value};
 use crate::case::{Case, Data, Driver, Expected, ExpectedOutput};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Result, bail};
+use crate::framework::TestRun;
 use crate::suite::{Assignment, Reference, blessed};
 use crate::verdict::Verdict;
 use crate::{files, parallel, text};
@@ -17,6 +19,7 @@ use crate::{files, parallel, text};
 pub struct Blessing {
     pub changes: Vec<Change>,
     pub problems: Vec<String>,
+    pub warnings: Vec<String>,
     /// The calls in which the reference shows no effect.
     idle: Vec<String>,
 }
@@ -49,7 +52,8 @@ pub fn bless(grader: &Grader, assignment: &Assignment) -> Result<Blessing> {
     let bless = |runner: &mut CaseRunner, case: &Case| bless_case(runner, assignment, case);
     let mut blessing = Blessing::default();
     for result in parallel::map_with(grader.settings.jobs, &assignment.cases, runner, bless) {
-        let Blessing { changes, problems, idle } = result?;
+        let Blessing { changes, problems, warnings, idle } = result?;
+        blessing.warnings.extend(warnings);
         blessing.idle.extend(idle);
         blessing.changes.extend(changes);
         blessing.problems.extend(problems);
@@ -95,6 +99,9 @@ pub fn unsteady_generators(grader: &Grader, assignment: &Assignment) -> Vec<Stri
 }
 
 fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> Result<Blessing> {
+    if let Some((run, _)) = case.unit_test() {
+        return Ok(bless_tests(runner, case, run));
+    }
     let (mut case, mut blessing) = (case.clone(), Blessing::default());
     if let ExpectedOutput::Blessed(path, old) = case.input.expected.stdout.clone()
         && case.keeps_reference_output()
@@ -171,6 +178,36 @@ fn bless_case(runner: &mut CaseRunner, assignment: &Assignment, case: &Case) -> 
         ));
     }
     Ok(blessing)
+}
+
+fn bless_tests(runner: &mut CaseRunner, case: &Case, run: &TestRun) -> Blessing {
+    let (mut blessing, path, Case { place, name, .. }) =
+        (Blessing::default(), run.table.listing.clone(), case);
+    match listing::list(runner, case, run) {
+        Ok((listing, skipped)) => {
+            if fs::read(&path).ok().is_none_or(|old| *text::normalise(&old) != *listing.as_bytes())
+            {
+                blessing.changes.push(Change {
+                    is_new: !path.exists(),
+                    path,
+                    bytes: listing.into(),
+                });
+            }
+            let names = Some(text::short_list(&skipped, 5)).filter(|_| !skipped.is_empty());
+            blessing.warnings.extend(
+                names.map(|it| {
+                    format!("{place}: the reference skips {it}, which will not be graded")
+                }),
+            );
+        }
+        Err(why) => {
+            let why = why.to_string().trim_end().replace('\n', "\n    ");
+            blessing
+                .problems
+                .push(format!("{place}: the reference, under the tests `{name}`: {why}"));
+        }
+    }
+    blessing
 }
 
 /// Makes the case expect what the reference does, and returns that as it is stored.

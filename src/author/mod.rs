@@ -4,6 +4,7 @@ mod bless;
 mod check;
 mod init;
 mod labels;
+mod listing;
 mod matrix;
 mod time_limit;
 

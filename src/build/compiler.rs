@@ -84,6 +84,7 @@ impl<'a> Compiler<'a> {
             collect: Some(collect),
             virtual_clock: None,
             channel: false,
+            laps: Default::default(),
             forks: false,
         };
         let result = match sandbox.run(&request, Streams::Batch(b"")) {

@@ -100,6 +100,8 @@ pub struct Calls {
     names: BTreeSet<String>,
     /// By function and language: how its results differ from case to case, as no one signature allows.
     mixed_results: BTreeMap<(String, Grammar), &'static str>,
+    /// The words in the instructor's unit tests, by which they may name a file.
+    tested: BTreeSet<String>,
     /// Other cases run the whole program.
     pub has_others: bool,
 }
@@ -120,6 +122,19 @@ impl Calls {
         all
     }
 
+    /// Takes in what the source of unit tests uses, and does not define itself.
+    pub fn add_tests(&mut self, source: &str) {
+        let own = pattern!(r"\b(?:def|class|struct|void)\s+(\w+)").captures_iter(source);
+        let own = BTreeSet::from_iter(own.map(|found| found.extract::<1>().1[0]).chain(["main"]));
+        self.names.extend(names_in(source).filter(|name| !own.contains(name)).map(bare));
+        self.tested
+            .extend(syntax::words(source).filter(|word| !own.contains(word)).map(String::from));
+    }
+
+    pub fn names_file(&self, stem: &str) -> bool {
+        self.tested.contains(stem)
+    }
+
     pub fn names(&self, name: &str) -> bool {
         self.names.contains(&bare(name))
     }
@@ -133,7 +148,9 @@ impl Calls {
 
     /// Whether some call may run a function of this name, by naming it or through an object.
     pub fn may_start_at(&self, name: &str) -> bool {
-        let has_code = !self.hidden.is_empty() || self.functions().count() < self.public.len();
+        let has_code = !self.hidden.is_empty()
+            || !self.tested.is_empty()
+            || self.functions().count() < self.public.len();
         let is_implicit = pattern!(r"^(__\w+__$|constructor$|operator\b|~)").is_match(name);
         self.names(name) || (has_code && is_implicit) || (self.names.is_empty() && name != "main")
     }

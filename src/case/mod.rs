@@ -13,13 +13,14 @@ use std::sync::Arc;
 
 pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
-pub use driver::{Driver, Keyboard, Step};
+pub use driver::{Driver, Keyboard, Step, unit_test};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
 
 use crate::call::{self, Call, Expectation, Reply};
 use crate::error::Result;
+use crate::framework::TestRun;
 use crate::outcome::{self, Judgement, LINES_SHOWN, Observation};
 use crate::points::Points;
 use crate::puzzles;
@@ -33,7 +34,7 @@ pub struct Case {
     pub name: String,
     /// Where the suite defines it, as `file:line`.
     pub place: String,
-    /// Which `[[case]]` of its file it comes from.
+    /// Which `[[case]]` or `[[tests]]` of its file it comes from.
     pub table: usize,
     /// An index into the assignment's criteria.
     pub criterion: usize,
@@ -184,6 +185,11 @@ impl Case {
     /// Whether it takes any answer that obeys a puzzle's rules. The reference's is an example.
     pub fn is_puzzle(&self) -> bool {
         self.puzzle().is_some()
+    }
+
+    /// The run that a unit test is part of, and which of that run's tests it is.
+    pub fn unit_test(&self) -> Option<(&Arc<TestRun>, usize)> {
+        if let Driver::Test(run, index) = &self.driver { Some((run, *index)) } else { None }
     }
 
     pub fn is_call(&self) -> bool {

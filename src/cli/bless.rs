@@ -36,6 +36,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         for path in author::strays(assignment) {
             console::warn(&format!("{} belongs to no case", path.display()));
         }
+        blessing.warnings.iter().for_each(|warning| console::warn(warning));
         let mut lines = blessing.problems.clone();
         if arguments.check {
             lines.extend(blessing.changes.iter().map(Change::as_problem));

@@ -3,6 +3,7 @@
 use super::{Exit, console};
 use crate::build;
 use crate::error::Result;
+use crate::framework::Framework;
 use crate::language::{Languages, debian_packages};
 use crate::runner::Level;
 
@@ -26,6 +27,13 @@ pub fn execute() -> Result<Exit> {
         lines.push(match found.collect::<Result<Vec<String>>>() {
             Ok(programs) => format!("  ✓ {name:12}{}", programs.join(", ")),
             Err(why) => format!("  ✗ {name:12}{why}. {}", how_to_get(name)),
+        });
+    }
+    lines.push("\ntest frameworks".into());
+    for framework in [Framework::Pytest, Framework::Junit, Framework::Googletest] {
+        lines.push(match build::find_framework(framework) {
+            Ok(found) => format!("  ✓ {framework:12}{found}"),
+            Err(why) => format!("  ✗ {framework:12}{why}"),
         });
     }
     let cache = build::default_cache_folder()

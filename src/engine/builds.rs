@@ -14,6 +14,7 @@ use crate::build::Purpose;
 use crate::call::{Calls, Target, is_same_name};
 use crate::case::Case;
 use crate::error::Result;
+use crate::framework::TestFiles;
 use crate::outcome::Judgement;
 use crate::reason::Reason;
 use crate::report::BuildStatus;
@@ -29,6 +30,8 @@ pub struct Builds {
     submission: Submission,
     /// What the first build can run. `None` if it takes any call, as a script's does.
     served: Option<BTreeSet<Target>>,
+    /// What it runs in place of calls.
+    tests: Option<TestFiles>,
     others: FrozenMap<Purpose, Box<OnceLock<Result<Prepared>>>>,
 }
 
@@ -45,15 +48,32 @@ pub fn prepare(
     };
     let is_script = program.entry().grammar.is_some_and(Grammar::is_script);
     let mut served = if is_script { &calls.public | &calls.hidden } else { calls.public.clone() };
-    let mut prepared = build(&served)?;
-    if prepared.program.is_err() && !is_script && !served.is_empty() {
+    // Where there are only unit tests, a build for calls is needed just to say whose fault a failure is.
+    let runs = assignment.test_runs().filter(|run| run.table.command.is_none());
+    let first = runs
+        .min_by_key(|run| run.is_sealed)
+        .filter(|_| !assignment.cases.iter().any(Case::is_call));
+    let mut tests = first.map(|run| run.tests.clone());
+    let mut prepared = match &tests {
+        Some(tests) => {
+            build_source(grader, assignment, &program, submission, &Purpose::Tests(tests.clone()))?
+        }
+        None => build(&served)?,
+    };
+    let others = FrozenMap::new();
+    if prepared.program.is_err() && (tests.is_some() || !is_script && !served.is_empty()) {
         served.clear();
-        prepared = build(&served)?;
+        let failed = std::mem::replace(&mut prepared, build(&served)?);
+        tests.take().map(|tests| {
+            others.insert(Purpose::Tests(tests), Box::new(OnceLock::from(Ok(failed))))
+        });
+    } else if first.is_some_and(|run| run.is_sealed) {
+        prepared.build.for_staff =
+            Some(std::mem::take(&mut prepared.build.log)).filter(|it| !it.is_empty());
     }
     if let Ok(built) = &mut prepared.program {
         let (served, submission) = ((!is_script).then_some(served), submission.clone());
-        built.others =
-            Some(Box::new(Builds { program, submission, served, others: FrozenMap::new() }));
+        built.others = Some(Box::new(Builds { program, submission, served, tests, others }));
     }
     Ok(prepared)
 }
@@ -103,6 +123,29 @@ impl BuiltProgram {
                 Err(review)
             }
             (_, built) => built,
+        })
+    }
+}
+
+impl BuiltProgram {
+    /// The same for a run of unit tests.
+    pub fn for_tests(
+        &self,
+        grader: &Grader,
+        assignment: &Assignment,
+        tests: &TestFiles,
+    ) -> Result<Result<&Self, Judgement>> {
+        Ok(match &self.others {
+            Some(builds) if builds.tests.as_ref() == Some(tests) => Ok(self),
+            Some(builds) => outcome(
+                builds.other(grader, assignment, Purpose::Tests(tests.clone()))?,
+                "The tests' file",
+            ),
+            None => Err(Judgement::new(
+                Verdict::NotRun,
+                Reason::NoSource,
+                "Unit tests need source code.",
+            )),
         })
     }
 }

@@ -7,10 +7,12 @@ use std::sync::PoisonError;
 use super::Grader;
 use super::program::BuiltProgram;
 use super::session::ProgramRunner;
+use super::test_runs::TestRunner;
 use super::tools::ToolRunner;
 use crate::call::Reply;
 use crate::case::{Case, Data, Driver, ExpectedOutput, Generated, Keyboard};
 use crate::error::{Result, bail, error};
+use crate::framework::{Ended, TestRun};
 use crate::hash::Fingerprint;
 use crate::outcome::{self, Judgement, Observation, Outcome, Session, Usage};
 use crate::reason::Reason;
@@ -102,6 +104,9 @@ impl<'a> CaseRunner<'a> {
     /// A hurried clock makes a program that watches a deadline give up early, so it decides no failure alone.
     fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome> {
         self.own.met = Default::default();
+        if let Some((run, index)) = case.unit_test() {
+            return self.unit_test(case, run, index);
+        }
         let case = &*self.with_input(case)?;
         if let Some(mut obstacle) = self.own.turn_to(case)? {
             self.add_call(case, &mut obstacle, None);
@@ -117,6 +122,30 @@ impl<'a> CaseRunner<'a> {
         let unhurried = unhurried?;
         // A timeout now may be the work of true delays, and says less than the first failure.
         Ok(if unhurried.judgement.verdict.is_timeout() { hurried } else { unhurried })
+    }
+
+    fn unit_test(&mut self, case: &Case, run: &TestRun, index: usize) -> Result<Outcome> {
+        let slot = self
+            .own
+            .first
+            .test_outcomes
+            .insert((run.table.name.clone(), run.is_sealed), Box::default());
+        let mut tests = TestRunner {
+            runner: &mut self.own,
+            tools: &self.tools,
+            case,
+            run,
+            is_host_proven: self.is_host_proven,
+        };
+        let outcomes = slot.get_or_init(|| tests.outcomes()).as_ref().map_err(Clone::clone)?;
+        let outcome = run.listed.get(index).and_then(|test| outcomes.get(&test.id));
+        outcome.cloned().ok_or_else(|| error!(Grader, "a test has no outcome"))
+    }
+
+    /// What a framework says of every test that it finds in this run's files.
+    pub fn list_tests(&mut self, case: &Case, run: &TestRun) -> Result<Vec<Ended>> {
+        TestRunner { runner: &mut self.own, tools: &self.tools, case, run, is_host_proven: true }
+            .list()
     }
 
     /// Where it cannot be told how a program is meant to be run, a pass in any of the ways counts.

@@ -15,6 +15,7 @@ mod sandboxed;
 mod schedule;
 mod session;
 mod shrink;
+mod test_runs;
 mod tools;
 mod versions;
 

@@ -3,9 +3,13 @@
 mod failure;
 
 use std::path::Path;
+use std::sync::OnceLock;
+
+use elsa::sync::FrozenMap;
 
 use super::Grader;
 use super::builds::{self, Builds};
+use super::test_runs::Outcomes;
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
@@ -32,6 +36,8 @@ pub struct BuiltProgram {
     pub builtin: Option<Builtin>,
     /// Where cases are calls or tests, this is the build for most of them, and these make the others.
     pub others: Option<Box<Builds>>,
+    /// Of each run of unit tests, by its table's name and whether it is sealed.
+    pub test_outcomes: FrozenMap<(String, bool), Box<OnceLock<Result<Outcomes>>>>,
 }
 
 pub struct Prepared {
@@ -62,6 +68,7 @@ impl Prepared {
             outline,
             builtin: None,
             others: None,
+            test_outcomes: FrozenMap::new(),
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }

@@ -1,6 +1,7 @@
 //! Runs one program as a case asks: with its arguments, its files, its limits and its clock.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::Grader;
 use super::program::BuiltProgram;
@@ -10,11 +11,15 @@ use crate::call::{self, Expectation, REPLY_FILE, REQUEST_FILE};
 use crate::case::Case;
 use crate::error::Result;
 use crate::files::File;
+use crate::framework::{MOST_TESTS, TestFiles};
 use crate::hash::Fingerprint;
 use crate::outcome::{Judgement, Session};
-use crate::runner::{Limits, Request, RunError, RunResult, Streams, VirtualClock};
+use crate::runner::{Laps, Limits, Request, RunError, RunResult, Streams, VirtualClock};
 use crate::suite::Assignment;
 use crate::syntax::Outline;
+
+/// What a test framework may take to start and to load the code, beyond one test's limit.
+const FRAMEWORK_START: Duration = Duration::from_secs(10);
 
 /// One thread's means of running one build. It lasts from case to case.
 pub struct ProgramRunner<'a> {
@@ -53,15 +58,23 @@ impl<'a> ProgramRunner<'a> {
 
     /// Takes up the build for this case. Returns what the case gets if there is none.
     pub fn turn_to(&mut self, case: &Case) -> Result<Option<Judgement>> {
-        match self.first.for_case(self.grader, self.assignment, case)? {
+        Ok(self.take_up(self.first.for_case(self.grader, self.assignment, case)?))
+    }
+
+    pub fn turn_to_tests(&mut self, tests: &TestFiles) -> Result<Option<Judgement>> {
+        Ok(self.take_up(self.first.for_tests(self.grader, self.assignment, tests)?))
+    }
+
+    fn take_up(&mut self, built: Result<&'a BuiltProgram, Judgement>) -> Option<Judgement> {
+        match built {
             Ok(program) if std::ptr::eq(program, self.program) => {}
             Ok(program) => {
                 self.sandboxed = Sandboxed::new(&program.runnable, self.grader.settings.level);
                 self.program = program;
             }
-            Err(obstacle) => return Ok(Some(obstacle)),
+            Err(obstacle) => return Some(obstacle),
         }
-        Ok(None)
+        None
     }
 
     /// The ways to run the program on this case, the likeliest first.
@@ -127,6 +140,14 @@ impl Session for CaseSession<'_, '_> {
         let ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
         let clock =
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
+        let laps = self.case.unit_test().map_or_else(Laps::default, |(run, _)| {
+            let tests = if run.listed.is_empty() { MOST_TESTS } else { run.listed.len() };
+            // A line for each start and each end, and a few on the run itself.
+            Laps {
+                count: 3 * tests as u32 + 8,
+                start_up: FRAMEWORK_START.mul_f64(self.runner.grader.settings.time_factor),
+            }
+        });
         let request = Request {
             command: &[],
             environment: &[&ours, &input.environment, variables].concat(),
@@ -135,7 +156,8 @@ impl Session for CaseSession<'_, '_> {
             tree: place.tree.as_ref(),
             collect: if place.expects_files() { Some(&is_expected) } else { None },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
-            channel: self.has_harness(),
+            channel: self.has_harness() || laps.count > 0,
+            laps,
             // A copy of the program lies in the scratch folder, and a virtual clock is seeded at its start.
             forks: self.runner.program.runnable.forks
                 && place.program_folder.is_none()

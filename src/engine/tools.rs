@@ -108,6 +108,7 @@ fn run(
         collect: call.collect.and(Some(&is_wanted)),
         virtual_clock: None,
         channel: false,
+        laps: Default::default(),
         forks: false,
     };
     let run = tool.run(&call.arguments, request, streams);

@@ -10,6 +10,7 @@ pub const OF_FILE: &str = "format title starter source required_files keywords l
 pub const OF_CRITERION: &str = "name title credit hint limits";
 /// The same goes for a case's data.
 pub const OF_CASE: &str = "criterion points dialogue args env exit_code stderr limits";
+pub const OF_TESTS: &str = "name framework criterion command report env limits";
 pub const OF_HARNESS: &str =
     "function sources optional parameters returns wrap prelude epilogue supplies save_as";
 
@@ -28,7 +29,12 @@ mod tests {
         let schema = crate::suite::json_schema().to_value();
         let of = |name: &str| &schema["definitions"][name];
         for (table, public, others) in [
-            (&schema, OF_FILE, "statement reference samples secret late judge criterion case"),
+            (
+                &schema,
+                OF_FILE,
+                "statement reference samples secret late judge criterion case tests",
+            ),
+            (of("TestsTable"), OF_TESTS, "files points hidden"),
             (of("CriterionTable"), OF_CRITERION, "points requires judge"),
             (of("HarnessTable"), OF_HARNESS, ""),
             (

@@ -14,6 +14,7 @@ mod public;
 mod seal;
 mod slurm;
 mod student;
+mod unit_tests;
 mod update;
 
 use std::io::{Cursor, Write};

@@ -12,7 +12,7 @@ use yaml_rust2::{YamlEmitter, YamlLoader};
 
 use super::bundle::{Bundle, plain, shared_file};
 use super::places::Places;
-use super::{checker, harness, keys};
+use super::{checker, harness, keys, unit_tests};
 use crate::case::{Case, Data, Input};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Error, Result, bail, error};
@@ -51,6 +51,7 @@ pub fn part(grader: &Grader) -> Result<Public> {
         public.cases.extend(cases.iter().map(|case| format!("{}/{}", assignment.name, case.name)));
         public.all_points +=
             assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
+        public.warnings.extend(unit_tests::warnings(assignment));
         let private = harness::private_sources(assignment)?;
         let mut assignment = assignment.clone();
         assignment.harness_paths.retain(|path| !private.contains(&path));
@@ -82,7 +83,11 @@ fn frozen_cases(grader: &Grader, assignment: &Assignment) -> Result<Vec<Case>> {
     // A package shows some secret cases to those who fail them, and gives out only its samples.
     let is_given_out =
         |case: &&Case| assignment.package.is_none() || case.name.starts_with("sample");
-    let visible = assignment.cases.iter().filter(|case| !case.hidden).filter(is_given_out);
+    let visible = assignment
+        .cases
+        .iter()
+        .filter(|case| !case.hidden && !unit_tests::is_withheld(case))
+        .filter(is_given_out);
     if assignment.reference.is_none() || visible.clone().all(|it| it.input.generated.is_none()) {
         return visible.map(|case| grader.with_input_alone(assignment, case)).collect();
     }
@@ -202,7 +207,7 @@ impl Public {
         }
         let (case_tables, criteria) = (tables(&written, "case"), tables(&written, "criterion"));
         let mut frozen = Vec::new();
-        for case in cases {
+        for case in cases.iter().filter(|case| case.unit_test().is_none()) {
             let own = &case_tables[case.table];
             let mut table = self.case_table(assignment, case, own)?;
             // A judge that only hidden cases inherit may hold their answer.
@@ -214,6 +219,9 @@ impl Public {
             frozen.push(table);
         }
         file.insert("case".into(), frozen.into());
+        let tests =
+            unit_tests::add(&mut self.bundle, assignment, cases, &tables(&written, "tests"));
+        file.extend((!tests.is_empty()).then(|| ("tests".into(), tests.into())));
         file.insert("criterion".into(), self.criterion_tables(assignment, cases, criteria).into());
         self.bundle.put(&assignment.file, file.to_string());
         Ok(())
@@ -344,8 +352,11 @@ impl Public {
         }
         let private = private.iter().filter_map(|path| path.canonicalize().ok());
         let private = BTreeSet::from_iter(private);
+        let hidden_tests = unit_tests::private_files(assignment);
         let is_private = |(path, bytes): &(&PathBuf, &Vec<u8>)| {
-            solution.as_ref() == Some(bytes) || path.ancestors().any(|it| private.contains(it))
+            solution.as_ref() == Some(bytes)
+                || hidden_tests.contains(&bytes[..])
+                || path.ancestors().any(|it| private.contains(it))
         };
         match self.copied.iter().find(is_private) {
             Some((path, _)) => bail!(

@@ -28,6 +28,11 @@ pub struct Evidence {
     pub expected: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub returned: Option<String>,
+    /// What a unit test says that it tests, and the rest of its failure's message with the lines that led there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
     /// The errors of a build that this case alone needed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler: Option<String>,

@@ -24,6 +24,8 @@ pub struct Capture<'a> {
     pub stdout: Vec<u8>,
     pub stderr: HeadAndTail,
     pub channel: Vec<u8>,
+    /// How many lines have come on the channel, kept or not.
+    pub channel_lines: usize,
     /// Set once the output is a reason to end the run.
     pub ending: Option<Ending>,
     /// How many pieces of output have come.
@@ -53,6 +55,7 @@ impl<'a> Capture<'a> {
                 self.partner.iter_mut().for_each(|partner| partner.overhear(allowed));
             }
             Output::Channel => {
+                self.channel_lines += memchr::memchr_iter(b'\n', bytes).count();
                 self.channel.extend_from_slice(first(bytes, CHANNEL_BYTES - self.channel.len()));
                 return;
             }

@@ -35,8 +35,8 @@ use crate::error::Result;
 
 pub use clock::VirtualClock;
 pub use request::{
-    Answer, FolderTree, Heard, Limits, Partner, Request, Streams, TERMINAL_COLUMNS, TERMINAL_ROWS,
-    View,
+    Answer, FolderTree, Heard, Laps, Limits, Partner, Request, Streams, TERMINAL_COLUMNS,
+    TERMINAL_ROWS, View,
 };
 pub use result::{Ending, Excerpt, Refusal, Resource, RunError, RunResult};
 pub use signals::{SIGABRT, SIGSYS, describe_signal};

@@ -49,9 +49,19 @@ pub struct Request<'a> {
     pub virtual_clock: Option<VirtualClock>,
     /// Opens descriptor 3, on which a harness reports.
     pub channel: bool,
+    pub laps: Laps,
     /// The program can fork a process for each run, when it is started with `--serve`.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it takes a pid namespace"))]
     pub forks: bool,
+}
+
+/// Lets a program that runs several tests give each the whole time limit, by a line on its channel.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Laps {
+    /// How many lines count.
+    pub count: u32,
+    /// The time that it has besides, until its first line.
+    pub start_up: Duration,
 }
 
 /// What a scratch folder holds besides files. Its paths are relative, and none lies under a link.

@@ -22,7 +22,10 @@ impl Rlimits {
         Self {
             // Only a second line of defence. It counts clock ticks, which on a busy virtual machine
             // run ahead of the time that is measured, so it needs plenty of room.
-            cpu_seconds: 2 * request.limits.cpu.as_secs().min(u32::MAX.into()) + 2,
+            cpu_seconds: (2
+                * (request.limits.cpu + request.laps.start_up).as_secs().min(u32::MAX.into())
+                + 2)
+                * (u64::from(request.laps.count) + 1),
             stack: ending::stack_size(&request.limits),
             file_size: scratch::capacity(request),
             tasks: u64::from(request.limits.processes) + other_tasks,

@@ -21,6 +21,8 @@ pub struct WallClock {
     /// For which the grader was held up, or behind with the program's streams.
     lagging: Duration,
     forgiven: Duration,
+    /// Taken by earlier laps.
+    earlier: Duration,
     /// When the program was last seen to want a processor.
     pub last_queued: Instant,
 }
@@ -40,6 +42,7 @@ impl WallClock {
             guessing: Duration::ZERO,
             lagging: Duration::ZERO,
             forgiven: Duration::ZERO,
+            earlier: Duration::ZERO,
             last_queued: started,
         }
     }
@@ -69,9 +72,14 @@ impl WallClock {
         self.forgiven += self.charged(usage);
     }
 
+    pub fn start_lap(&mut self, usage: &Usage) {
+        self.restart(usage);
+        self.earlier = self.elapsed();
+    }
+
     pub fn has_passed(&self, limits: &Limits, usage: &Usage) -> bool {
         self.charged(usage) > limits.wall
-            || self.elapsed() > limits.wall.saturating_mul(LONGEST_STRETCH)
+            || self.elapsed() - self.earlier > limits.wall.saturating_mul(LONGEST_STRETCH)
     }
 
     /// Whether the grader or other programs may be to blame for a timeout.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::capture::Capture;
 use super::ending::{self, Exit, Usage};
 use super::wall_clock::WallClock;
-use super::{Answer, Ending, Partner, Request, Resource, RunResult, scratch};
+use super::{Answer, Ending, Limits, Partner, Request, Resource, RunResult, scratch};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -57,7 +57,9 @@ pub fn watch(
     folder: &Folder,
     launched: Instant,
 ) -> io::Result<RunResult> {
-    let limits = &request.limits;
+    let (Limits { cpu, wall, .. }, start_up) = (request.limits, request.laps.start_up);
+    let limits = &mut Limits { cpu: cpu + start_up, wall: wall + start_up, ..request.limits };
+    let mut lap = 0;
     let capacity = scratch::capacity(request);
     let mut capture = Capture::new(limits.output, partner.map(|partner| partner as _));
     let mut clock = WallClock::start();
@@ -96,6 +98,11 @@ pub fn watch(
         if std::mem::take(&mut capture.progressed) {
             clock.restart(&usage);
         }
+        let lines = capture.channel_lines.min(request.laps.count as usize);
+        if std::mem::replace(&mut lap, lines) < lines {
+            (limits.cpu, limits.wall) = (usage.cpu.unwrap_or_default() + cpu, wall);
+            clock.start_lap(&usage);
+        }
         let timed_out = clock.has_passed(limits, &usage).then_some(Ending::WallLimit);
         capture.ending = capture.ending.or(usage.passed_limit(limits)).or(timed_out);
         // A large tree takes long to measure, and is measured less often.
@@ -104,7 +111,11 @@ pub fn watch(
 
     let ended_at = Instant::now();
     let starved = clock.was_starved(limits, &usage);
+    // What it says after it has passed a limit would put the blame on its next lap.
+    let heard =
+        (request.laps.count > 0 && capture.ending.is_some()).then_some(capture.channel.len());
     let exit = program.finish(&mut capture)?;
+    capture.channel.truncate(heard.unwrap_or(usize::MAX));
     let usage = usage.merge(exit.usage);
     let ending = ending::decide(capture.ending, &exit, &usage, limits);
     let filled = || scratch::is_full(folder.path, folder.mount, capacity);

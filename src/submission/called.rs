@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::SourceFile;
 use super::pool::Pool;
 use super::programs::is_auxiliary;
+use super::testing::has_framework;
 use crate::call::{Calls, is_same_name};
-use crate::paths::{file_stem, is_header};
+use crate::paths::{file_name, file_stem, is_header};
 use crate::syntax::Grammar;
 use crate::text::pattern;
 
@@ -31,9 +32,14 @@ impl SourceFile {
         found.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str())).collect()
     }
 
-    /// Those of them that the calls name.
+    /// Those of them that the calls name, and its own name if a test does. A student's own tests have none.
     pub fn called_names(&self, calls: &Calls) -> BTreeSet<&str> {
-        self.defined_names().into_iter().filter(|name| calls.names(name)).collect()
+        if is_auxiliary(&self.path) && has_framework(self) {
+            return BTreeSet::new();
+        }
+        let module =
+            Some(file_name(&self.path)).filter(|_| calls.names_file(file_stem(&self.path)));
+        self.defined_names().into_iter().filter(|name| calls.names(name)).chain(module).collect()
     }
 }
 

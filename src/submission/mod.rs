@@ -36,6 +36,7 @@ pub use kinds::{is_build_file, language_of_script};
 pub use notebook::{Cell, cells_of};
 pub use programs::Program;
 pub use provided::USUAL_STARTS;
+pub use provided::is_library;
 pub use source::SourceFile;
 pub use testing::gives_input;
 

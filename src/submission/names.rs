@@ -21,7 +21,11 @@ impl Submission {
             return (named, phrases);
         }
         let of_harness = assignment.harnesses.values().flat_map(|harness| harness.files());
-        let staffs = provided::read(assignment.provided.iter().chain(of_harness), assignment);
+        let of_tests = assignment.test_runs().flat_map(|run| &run.tests.files);
+        let staffs = provided::read(
+            assignment.provided.iter().chain(of_harness).chain(of_tests),
+            assignment,
+        );
         let needed =
             BTreeSet::from_iter(staffs.iter().flat_map(|it| provided::lacked_by(it, assignment)));
         let required = assignment.files.iter().map(|path| file_name(path));

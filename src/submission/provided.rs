@@ -23,6 +23,11 @@ const PYTHON_MODULES: &str = "__future__ abc argparse array ast asyncio atexit b
     traceback turtle types typing unicodedata unittest urllib uuid warnings xml zipfile \
     matplotlib networkx numpy pandas PIL pygame requests scipy sklearn sympy torch yaml";
 /// And from `java.lang`, `java.util` and `java.io`.
+/// Whether a Python module is a standard one, or a well-known package.
+pub fn is_library(module: &str) -> bool {
+    is_in(module, PYTHON_MODULES) || is_in(module, "pytest mock hypothesis gradescope_utils")
+}
+
 const JAVA_TYPES: &str = "ArrayDeque ArrayList Arrays Boolean Byte Character Class Collections \
     Comparator Date Double File Float HashMap HashSet IO Integer LinkedHashMap LinkedList List Locale \
     Long Map Math Object Objects Optional PriorityQueue ProcessBuilder Random Runtime Scanner Set \
@@ -149,7 +154,7 @@ pub fn lacked_by(source: &SourceFile, assignment: &Assignment) -> Vec<String> {
             let packages = String::from_iter(packages).to_lowercase();
             let is_installed = |module: &&str| {
                 let top = module.split('.').next().unwrap_or_default();
-                is_in(top, PYTHON_MODULES) || crate::syntax::words(&packages).any(|it| it == top)
+                is_library(top) || crate::syntax::words(&packages).any(|it| it == top)
             };
             let own = modules.filter(|it| !is_installed(it)).filter_map(|it| it.rsplit('.').next());
             with("py", own.map(String::from).collect())

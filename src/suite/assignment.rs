@@ -58,12 +58,10 @@ impl<'a> Settings<'a> {
             keywords: keywords.filter(|word| !word.is_empty()).map(str::to_lowercase).collect(),
             files: self.value(|file| &file.required_files).unwrap_or_default(),
             functions: joined.chain(called).collect(),
-            languages: self
-                .value(|file| &file.languages)
-                .iter()
-                .flatten()
-                .map(|name| name.to_string())
-                .collect(),
+            languages: self.value(|file| &file.languages).map_or_else(
+                || self.tested_languages(),
+                |names| names.iter().map(|name| name.to_string()).collect(),
+            ),
         }
     }
 
@@ -116,7 +114,7 @@ impl<'a> Settings<'a> {
         self.supply(&mut assignment, problems);
         (assignment.criteria, assignment.cases) =
             read_cases(self.own, &assignment, &defaults, expectations, problems);
-        assignment.calls = calls_of(&assignment.cases);
+        assignment.calls = calls_of(&assignment);
         if assignment.calls.as_ref().is_some_and(|calls| !calls.has_others) {
             assignment.source = Source::Required;
         }
@@ -199,11 +197,19 @@ impl<'a> Settings<'a> {
     }
 
     fn accepted_languages(&self, languages: &Languages, problems: &mut Problems) -> Vec<String> {
-        let Some((layer, names)) = self.get(|file| &file.languages) else { return Vec::new() };
+        let Some((layer, names)) = self.get(|file| &file.languages) else {
+            return self.tested_languages();
+        };
         for name in names {
             problems.take(&layer.document.place(name), check_language(name, languages));
         }
         names.iter().map(|name| name.to_string()).collect()
+    }
+
+    /// Those that the frameworks of its unit tests can test.
+    fn tested_languages(&self) -> Vec<String> {
+        let names = self.own.file.tests.iter().flat_map(|table| table.framework.languages());
+        BTreeSet::from_iter(names).into_iter().map(|&name| name.into()).collect()
     }
 
     fn project(&self, problems: &mut Problems) -> Option<Project> {
@@ -260,10 +266,16 @@ impl<'a> Settings<'a> {
     }
 }
 
-fn calls_of(cases: &[Case]) -> Option<Calls> {
-    let written = cases.iter().filter_map(|Case { input, hidden, .. }| {
+fn calls_of(assignment: &Assignment) -> Option<Calls> {
+    let written = assignment.cases.iter().filter_map(|Case { input, hidden, .. }| {
         Some((input.call.as_deref()?, input.expected.result.as_deref(), *hidden))
     });
-    let has_others = !cases.iter().all(Case::is_call);
-    cases.iter().any(Case::is_call).then(|| Calls::new(&Vec::from_iter(written), has_others))
+    let is_called = |case: &Case| {
+        case.is_call() || case.unit_test().is_some_and(|it| it.0.table.command.is_none())
+    };
+    let mut calls = Calls::new(&Vec::from_iter(written), !assignment.cases.iter().all(is_called));
+    let files = assignment.test_runs().flat_map(|run| &run.tests.files);
+    let sources = files.filter(|file| assignment.languages.of(&file.path).is_some());
+    calls.add_tests(&String::from_iter(sources.map(|file| text::decode(&file.bytes) + "\n")));
+    assignment.cases.iter().any(is_called).then_some(calls)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Assignment, Reference, files_of_program};
 use crate::case::Data;
@@ -24,6 +25,7 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
     }
     assignment.content = content.to_bytes();
     let mut programs: HashMap<PathBuf, [u8; 32]> = HashMap::new();
+    let mut runs = HashMap::new();
     for case in &mut assignment.cases {
         let mut content = Fingerprint::default();
         for data in case.input.data().filter(|data| !data.is_absent()) {
@@ -36,6 +38,10 @@ pub fn stamp(assignment: &mut Assignment, suite: &mut Fingerprint) -> Result<()>
         }
         case.input.call.iter().for_each(|call| content.add(&call.text));
         case.input.expected.result.iter().for_each(|it| content.add(format!("{:?}", it.as_key())));
+        if let Some((run, index)) = case.unit_test() {
+            let files = runs.entry(Arc::as_ptr(run)).or_insert_with(|| format!("{:?}", run.tests));
+            content.add(format!("{files} {:?}", run.listed.get(index)));
+        }
         let reference = match &assignment.reference {
             Some(Reference::Path(path)) if case.input.generated.is_some() => Some(path.as_path()),
             _ => None,

@@ -23,6 +23,7 @@ impl Layer<'_> {
         let file = &self.file;
         let own_keys = [
             ("case", !file.case.is_empty()),
+            ("tests", !file.tests.is_empty()),
             ("criterion", !file.criterion.is_empty()),
             ("harness", !file.harness.is_empty()),
             ("reference", file.reference.is_some()),

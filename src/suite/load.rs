@@ -177,7 +177,7 @@ fn assignment_documents(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<D
 /// Whether a file in the suite's folder is meant for an assignment, however badly it is written.
 /// To pass over one that is would leave its points out of every total.
 fn is_assignment(document: &Document) -> bool {
-    let has_cases = pattern!(r#"(?im)^\s*\[\[\s*["']?(cases?|criteri(on|a))["']?\s*\]"#);
+    let has_cases = pattern!(r#"(?im)^\s*\[\[\s*["']?(cases?|tests|criteri(on|a))["']?\s*\]"#);
     if has_cases.is_match(&document.text) || document.has_key("case") {
         return true;
     }
@@ -242,5 +242,6 @@ fn paths_of(assignment: &Assignment) -> Vec<PathBuf> {
     }
     let data = assignment.cases.iter().flat_map(|case| case.input.data());
     paths.extend(data.filter_map(Data::path).map(Path::to_owned));
+    paths.extend(assignment.test_runs().flat_map(|run| run.table.paths.clone()));
     paths
 }

@@ -10,6 +10,7 @@ use super::{Credit, LatePolicy, Source};
 use crate::call::Calls;
 use crate::case::Case;
 use crate::files::File;
+use crate::framework::TestRun;
 use crate::language::Languages;
 use crate::points::Points;
 use crate::puzzles::Builtin;
@@ -75,7 +76,7 @@ pub struct Assignment {
     /// The languages that students may use. Empty if any will do.
     pub accepted_languages: Vec<String>,
     pub project: Option<Project>,
-    /// `None` if no case is a call.
+    /// `None` if no case is a call, or a unit test that we build.
     pub calls: Option<Calls>,
     /// By language.
     pub harnesses: BTreeMap<String, Harness>,
@@ -157,6 +158,11 @@ pub struct Package {
 }
 
 impl Assignment {
+    pub fn test_runs(&self) -> impl Iterator<Item = &TestRun> {
+        let firsts = self.cases.iter().filter_map(Case::unit_test).filter(|(_, index)| *index == 0);
+        firsts.map(|(run, _)| &**run)
+    }
+
     /// That of the one language which students may use.
     pub fn sole_grammar(&self) -> Option<Grammar> {
         let [only] = &self.accepted_languages[..] else { return None };

@@ -16,6 +16,7 @@ mod exports;
 mod feedback;
 mod finding;
 mod formats;
+mod frameworks;
 mod generated;
 mod handout;
 mod harness_faults;

@@ -34,7 +34,7 @@ fn lay_out(layout: &mut Layout, targets: &[Target]) {
         described["is_module"] = json!(u8::from(is_module));
         sources.push(described);
     }
-    script::install(layout, &DRIVER, &json!({"sources": sources}));
+    script::install(layout, script::files(&DRIVER), &json!({"sources": sources}));
 }
 
 /// The source with its statements wrapped, each on the lines that it had.

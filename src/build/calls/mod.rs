@@ -4,7 +4,7 @@ mod c;
 mod cpp;
 mod java;
 mod javascript;
-mod python;
+pub(super) mod python;
 mod rust;
 mod script;
 

@@ -1,6 +1,9 @@
 //! Calls in Python. The driver takes any call at run time, so the build only checks the syntax and makes a plan.
 
+mod interpreter;
 mod notebook;
+
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
@@ -11,25 +14,51 @@ use crate::build::{Job, Product, python};
 use crate::call::Target;
 use crate::error::Result;
 use crate::files::File;
-use crate::paths::{file_name, folder_of};
+use crate::paths::{file_name, file_stem, folder_of};
 use crate::reason::Reason;
 use crate::submission::SourceFile;
 use crate::text::pattern;
 use notebook::Notebook;
 
-const DRIVER: [(&str, &str); 7] = [
-    ("call.py", include_str!("python/call.py")),
-    ("grader_errors.py", include_str!("python/grader_errors.py")),
-    ("grader_functions.py", include_str!("python/grader_functions.py")),
+/// What loads the student's modules.
+const LOADER: [(&str, &str); 2] = [
     ("grader_modules.py", include_str!("python/grader_modules.py")),
     ("grader_quiet.py", include_str!("python/grader_quiet.py")),
+];
+const DRIVER: [(&str, &str); 7] = [
+    ("start.py", include_str!("python/start.py")),
+    ("grader_call.py", include_str!("python/grader_call.py")),
+    ("grader_errors.py", include_str!("python/grader_errors.py")),
+    ("grader_functions.py", include_str!("python/grader_functions.py")),
     ("grader_server.py", include_str!("python/grader_server.py")),
+    ("grader_site.py", include_str!("python/grader_site.py")),
     ("grader_values.py", include_str!("python/grader_values.py")),
 ];
 
-pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
+pub fn build(job: Job, targets: &[Target]) -> Result<Product> {
+    build_with(job, targets, &DRIVER, |layout| {
+        layout.launch.forks = true;
+        layout.launch.options.push("-S".into());
+    })
+}
+
+/// The program starts at the first of the `driver`'s files.
+pub fn build_with(
+    mut job: Job,
+    targets: &[Target],
+    driver: &[(&str, &str)],
+    amend: impl FnOnce(&mut Layout),
+) -> Result<Product> {
     let notebooks = notebook::check(&mut job)?;
-    let mut product = plain::build_with(job, |layout| lay_out(layout, &notebooks, targets))?;
+    let modules = script::files(&[driver, &LOADER].concat());
+    let bytecode = interpreter::bytecode(job.compiler, &modules)?;
+    interpreter::hasten_check(job.compiler);
+    let mut product = plain::build_with(job, |layout| {
+        script::reset(layout);
+        amend(layout);
+        let plan = lay_out(layout, &notebooks, targets);
+        script::install(layout, [modules, bytecode].concat(), &plan);
+    })?;
     product.notes.log.extend(notebooks.iter().map(Notebook::log));
     if let Some(message) = notebooks.iter().find_map(|notebook| notebook.doubt.clone()) {
         product.notes.doubt = Some((Reason::BuildFailed, message));
@@ -37,8 +66,8 @@ pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
     Ok(product)
 }
 
-fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
-    script::reset(layout);
+/// Returns the plan.
+fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) -> Value {
     let notebook_at = |path: &str| notebooks.iter().find(|it| it.source.path == path);
     for source in &mut layout.own {
         if let Some(notebook) = notebook_at(&source.path) {
@@ -61,8 +90,21 @@ fn lay_out(layout: &mut Layout, notebooks: &[Notebook], targets: &[Target]) {
         }
         sources.push(describe(&source, root, notebook_at(&source.path), layout, targets));
     }
-    script::install(layout, &DRIVER, &json!({"roots": roots, "sources": sources}));
-    layout.launch.forks = true;
+    json!({"roots": roots, "sources": sources, "imports": imports(layout)})
+}
+
+/// The modules from elsewhere that the code may import, with `*` for one whose name we cannot see.
+fn imports<'a>(layout: &'a Layout) -> BTreeSet<&'a str> {
+    let all = || layout.own.iter().chain(&layout.staff);
+    let named = all().flat_map(|file| {
+        let is_own =
+            move |name: &str| all().any(|it| it.path != file.path && file_stem(&it.path) == name);
+        let tops = python::imports(file).filter_map(|it| it.split('.').next());
+        tops.filter(move |name| !name.is_empty() && !is_own(name))
+    });
+    let is_dynamic =
+        |file: &SourceFile| pattern!(r"__import__|importlib|\bexec\b").is_match(&file.code);
+    named.chain(all().any(is_dynamic).then_some("*")).collect()
 }
 
 /// The import of a module runs the `__init__.py` of each package that it lies in.

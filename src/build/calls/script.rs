@@ -88,11 +88,13 @@ pub fn spaced(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned())).join(" ")
 }
 
+/// A driver's files, in our folder.
+pub fn files(driver: &[(&str, &str)]) -> Vec<File> {
+    driver.iter().map(|(name, text)| File::new(format!("{FOLDER}/{name}"), *text)).collect()
+}
+
 /// Starts the program at the first of the driver's files.
-pub fn install(layout: &mut Layout, driver: &[(&str, &str)], plan: &Value) {
-    let plan = plan.to_string();
-    for (name, text) in driver.iter().chain([&("plan", plan.as_str())]) {
-        layout.for_running.push(File::new(format!("{FOLDER}/{name}"), *text));
-    }
-    layout.launcher = driver.first().map(|(name, _)| format!("{FOLDER}/{name}"));
+pub fn install(layout: &mut Layout, driver: Vec<File>, plan: &Value) {
+    layout.launcher = driver.first().map(|file| file.path.clone());
+    layout.for_running.extend(driver.into_iter().chain(files(&[("plan", &plan.to_string())])));
 }

@@ -9,6 +9,12 @@ use crate::error::{Result, bail};
 use crate::framework::{Framework, TestFiles};
 
 pub fn build(job: Job, TestFiles { framework, files }: &TestFiles) -> Result<Product> {
+    if !framework.languages().contains(&&*job.program.language) {
+        return Ok(Product::failed(format!(
+            "{framework} cannot test work in {}.",
+            job.program.language
+        )));
+    }
     match framework {
         Framework::Pytest => pytest::build(job, files),
         Framework::Junit => junit::build(job, files),

@@ -4,6 +4,9 @@ mod call;
 mod dialogue;
 mod interactor;
 mod keyboard;
+pub mod unit_test;
+
+use std::sync::Arc;
 
 pub use dialogue::Step;
 pub use keyboard::Keyboard;
@@ -11,8 +14,9 @@ pub use keyboard::Keyboard;
 use super::checker::Checker;
 use super::input::Input;
 use super::tools::Tools;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::files::File;
+use crate::framework::TestRun;
 use crate::outcome::{Observation, Session};
 use crate::puzzles;
 use crate::runner::Streams;
@@ -30,6 +34,8 @@ pub enum Driver {
     Puzzle(puzzles::Driver),
     /// One of the student's functions is called, by a build that is made for that.
     Call,
+    /// One of the instructor's unit tests, by its place in its run. The engine makes that run once for them all.
+    Test(Arc<TestRun>, usize),
 }
 
 impl Driver {
@@ -44,6 +50,7 @@ impl Driver {
                 let run = session.run(0, &[], Streams::Batch(&input.stdin()?))?;
                 Ok(Observation::new(run, None))
             }
+            Self::Test(..) => bail!(Grader, "a unit test cannot be run alone"),
             Self::Call => call::observe(input, session),
             Self::Transcript => dialogue::transcribe(input, session),
             Self::Keyboard(keyboard) => keyboard.observe(input, session),
@@ -60,7 +67,8 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal = !matches!(self, Self::Pipes | Self::Call | Self::Interactor(_));
+        let has_terminal =
+            !matches!(self, Self::Pipes | Self::Call | Self::Test(..) | Self::Interactor(_));
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
         (has_terminal && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
@@ -79,6 +87,6 @@ impl Driver {
 
     /// Whether it types answers to what the program prints, so that no other input can be tried.
     pub fn is_scripted(&self) -> bool {
-        matches!(self, Self::Dialogue(_) | Self::Puzzle(_))
+        matches!(self, Self::Dialogue(_) | Self::Puzzle(_) | Self::Test(..))
     }
 }

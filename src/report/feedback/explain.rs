@@ -21,6 +21,7 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
     let fields = [
         Some(Field::prose("case", &case.name)),
         verbatim("args", &evidence.arguments),
+        verbatim("test", &evidence.test),
         verbatim("call", &evidence.call),
         verbatim("input", &evidence.input),
         verbatim("expected", &evidence.expected),
@@ -33,7 +34,8 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
         board,
         verbatim("stderr", &evidence.stderr),
         Some(Field::prose("problem", problem)),
-        verbatim("checker", &evidence.for_staff),
+        verbatim("trace", &evidence.trace),
+        verbatim("for staff", &evidence.for_staff),
         verbatim("example", &evidence.example),
         evidence.smaller.as_ref().map(smaller),
         hint.map(|hint| Field::prose("hint", hint)),

@@ -24,6 +24,7 @@ pub fn probe(level: Level) -> Result<()> {
         collect: None,
         virtual_clock: None,
         channel: false,
+        laps: Default::default(),
         forks: false,
     };
     let run = |mut sandbox: Sandbox| sandbox.run(&request, Streams::Batch(&[]));

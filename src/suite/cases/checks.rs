@@ -62,9 +62,9 @@ impl Reader<'_> {
         let hidden: HashSet<_> = hidden
             .filter_map(|case| Some((case.input.stdin.path()?, &case.input.arguments)))
             .collect();
-        for case in
-            self.cases.iter().filter(|case| !case.hidden && tables[case.table].glob.is_some())
-        {
+        for case in self.cases.iter().filter(|case| {
+            !case.hidden && case.input.stdin.path().is_some() && tables[case.table].glob.is_some()
+        }) {
             if let Some(path) = case
                 .input
                 .stdin

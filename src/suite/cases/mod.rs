@@ -4,6 +4,7 @@ mod calls;
 mod checks;
 mod criteria;
 mod puzzles;
+mod unit_tests;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -82,7 +83,17 @@ pub fn read_cases(
             break;
         }
     }
-    if layer.file.case.is_empty() {
+    for (index, table) in layer.file.tests.iter().enumerate() {
+        let criterion =
+            table.criterion.as_ref().and_then(|name| reader.find_criterion(name, tables.len()));
+        reader.tests_table(
+            index,
+            table,
+            criterion,
+            criterion.map_or(defaults, |it| &inherited[it]),
+        );
+    }
+    if layer.file.case.is_empty() && layer.file.tests.is_empty() {
         reader.problems.add(layer.document.start().problem("there are no cases: add a [[case]]"));
     }
     reader.check_plant_has_harness();

@@ -1,6 +1,7 @@
 //! A suite's file exactly as it is written. These comments are also the help that editors show.
 
 mod judge;
+mod unit_tests;
 
 use std::collections::BTreeMap;
 
@@ -8,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use judge::{JudgeKind, JudgeTable};
+pub use unit_tests::TestsTable;
 
 use super::document::At;
 use crate::error::{Result, error};
@@ -62,6 +64,9 @@ pub struct AssignmentFile {
     pub criterion: Vec<At<CriterionTable>>,
     #[serde(default)]
     pub case: Vec<At<CaseTable>>,
+    /// Your own unit tests, each of which is a case.
+    #[serde(default)]
+    pub tests: Vec<At<TestsTable>>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]

@@ -90,13 +90,16 @@ class Loader(SourceFileLoader):
             self.work.run(self.source, vars(module))
 
 
+def read_plan(folder: str) -> "Any":
+    with open(join(folder, ".grader", "plan"), "rb", buffering=0) as file:
+        return eval(file.read(), {})
+
+
 class Work:
     """The student's files. It is also the finder through which they import each other."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, plan: "dict[str, Any]") -> None:
         self.folder = folder
-        with open(join(folder, ".grader", "plan"), "rb", buffering=0) as file:
-            plan = eval(file.read(), {})
         self.sources = [Source(folder, each) for each in plan["sources"]]
         self.roots = [normpath(join(folder, root)) for root in plan["roots"]]
         self.hidden = [source.name for source in self.sources if source.hides_library()]

@@ -15,9 +15,10 @@ from sys import _getframe, getrecursionlimit, setrecursionlimit
 import grader_errors as errors
 import grader_functions as functions
 import grader_values as values
-from grader_modules import Work
+from grader_modules import Work, read_plan
 from grader_quiet import flush
 from grader_server import serve
+from grader_site import imported_by, prepare_for
 from grader_values import text
 
 TYPE_CHECKING = False
@@ -76,6 +77,7 @@ class Call:
         except SyntaxError as error:
             raise functions.Unclear(f"The call is not valid in this version of Python: {error.msg}.") from None
         work, source = self.work, f"{setup}\n{last}"
+        prepare_for([name for name in imported_by(source) if all(name != each.name for each in work.sources)])
         # A name that the call gives a value is its own.
         own = {line.partition("=")[0].strip() for line in setup.splitlines() if "=" in line}
         work.asked.update(set("".join(it if it.isalnum() or it == "_" else " " for it in source).split()) - own)
@@ -136,12 +138,12 @@ def leave(status: int) -> None:
     _exit(status)
 
 
-def main() -> None:
+def main(folder: str, plan: "dict[str, Any]") -> None:
     request_path, reply_path = os.path.abspath(".grader-call"), os.path.abspath(".grader-reply")
     with open(request_path, "rb", buffering=0) as file:
         data = file.read()
     os.unlink(request_path)
-    work = Work(os.path.dirname(os.path.dirname(os.path.abspath(sys.argv[0]))))
+    work = Work(folder, plan)
     sys.argv[:1] = [source.path for source in work.sources[:1]]
     try:
         request = values.read(data)
@@ -154,11 +156,17 @@ def main() -> None:
     leave(0)
 
 
+def start() -> None:
+    folder = os.path.dirname(os.path.dirname(os.path.abspath(sys.argv[0])))
+    plan = read_plan(folder)
+    prepare_for(plan["imports"])
+    # The first compilation sets up the compiler, which a forked process then need not do.
+    compile("", "", "exec")
+    # Frozen objects are left alone by the collector, and by our search for open files.
+    gc.freeze()
+    if sys.argv[-1] == "--serve":
+        serve()
+    main(folder, plan)
+
+
 STREAMS = sys.stdout, sys.stderr
-# The first compilation sets up the compiler, which a forked process then need not do.
-compile("", "", "exec")
-# Frozen objects are left alone by the collector, and by our search for open files.
-gc.freeze()
-if sys.argv[-1] == "--serve":
-    serve()
-main()
