@@ -37,6 +37,7 @@ impl Builder {
         let mut files = laid.submission.files.clone();
         put(&mut files, program);
         let mut runnable = Runnable::stage(self, &files, command, &[])?;
+        runnable.root = start.to_owned();
         runnable.settle(&Origin {
             folders: &[],
             is_project: false,

@@ -164,6 +164,11 @@ pub fn within(folder: &str, file: &File) -> File {
     File { path: format!("{folder}/{}", file.path), ..file.clone() }
 }
 
+/// The same for a folder that has its last `/`, or is empty.
+pub fn under(folder: &str, file: &File) -> File {
+    File { path: format!("{folder}{}", file.path), ..file.clone() }
+}
+
 pub fn is_output(path: &str) -> bool {
     path.strip_prefix(OUTPUT).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.']))
 }

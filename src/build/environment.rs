@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::compiler::Compiler;
 use super::packages::Packages;
+use super::shell::SHELL;
 use super::toolchain::{self, Tools, is_own, locate, locate_trusted, stamps};
 use super::{Builder, Product};
 use crate::error::Result;
@@ -185,6 +186,9 @@ fn students_programs(assignment: &Assignment) -> Vec<String> {
             .flat_map(|(_, language)| language.programs().into_iter().map(String::from))
             .collect(),
     };
+    if let Some(lines) = &assignment.lines {
+        names.extend(lines.tools.iter().cloned().chain([SHELL.to_owned()]));
+    }
     names.retain(|name| !is_own(name));
     names
 }

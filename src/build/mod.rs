@@ -19,6 +19,7 @@ mod project;
 mod provide;
 mod python;
 mod runnable;
+mod shell;
 mod toolchain;
 mod traceback;
 mod trial;
@@ -35,6 +36,7 @@ pub use judged::judged;
 pub use native::stanford_headers;
 pub use packages::{Installer, local_packages};
 pub use runnable::Runnable;
+pub use shell::Shell;
 pub use toolchain::{locate, own_identity};
 
 use crate::call::Target;
@@ -195,6 +197,7 @@ impl Builder {
             None => self.by_language(program, &laid, assignment, purpose)?,
         };
         if let Some(runnable) = &mut build.runnable {
+            runnable.root = root.to_owned();
             settle(runnable, program, &laid, root, assignment)?;
         }
         build.notes.accommodations.extend(laid.replaced);

@@ -22,8 +22,10 @@ pub struct Runnable {
     /// It can be a fork server.
     pub forks: bool,
     /// What was built, and where it lies.
-    files: Vec<File>,
+    pub(super) files: Vec<File>,
     folder: PathBuf,
+    /// The submission's folder in which it starts.
+    pub(super) root: String,
     home: Home,
     /// A value of [`TRIAL_VARIABLE`] that lets more of the student's top-level code run.
     pub(super) second_try: Option<String>,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
-pub use driver::{Driver, Keyboard, Step};
+pub use driver::{Driver, Keyboard, LINE_CHANNEL, Line, Step, WATCH, is_utility};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
@@ -81,6 +81,7 @@ impl Case {
                 example.map(|example| text::clip(text::normalise(&example), LINES_SHOWN));
         }
         let evidence = &mut judgement.evidence;
+        evidence.command = self.line().map(|line| text::clip(&line.text, LINES_SHOWN));
         evidence.arguments =
             (!arguments.is_empty()).then(|| text::clip(text::shell_line(arguments), 3));
         evidence.input = outcome::shown(&self.input.stdin()?);
@@ -188,6 +189,14 @@ impl Case {
 
     pub fn is_call(&self) -> bool {
         matches!(self.driver, Driver::Call)
+    }
+
+    pub fn line(&self) -> Option<&Line> {
+        if let Driver::Shell(line) = &self.driver { Some(line) } else { None }
+    }
+
+    pub fn needs_program(&self) -> bool {
+        self.line().is_none_or(Line::has_program)
     }
 
     /// Whether it cannot be judged without one, as a call can.

@@ -117,8 +117,10 @@ impl<'a> AssignmentRun<'a> {
         let Some(Reference::Path(path)) = &self.assignment.reference else { return false };
         let language_of = |file: &PathBuf| Some(self.assignment.languages.of(file.to_str()?)?.0);
         let is_same = |language| prepared.build.language.as_deref() == Some(language);
+        let has_no_program = self.assignment.lines.as_ref().is_some_and(|it| !it.needs_program);
         self.task.submission.is_some()
-            && files_of_program(path).iter().filter_map(language_of).any(is_same)
+            && (has_no_program
+                || files_of_program(path).iter().filter_map(language_of).any(is_same))
     }
 
     fn overview(&self) -> Overview {

@@ -107,7 +107,7 @@ impl BuiltProgram {
     }
 }
 
-fn outcome<'p>(prepared: &'p Prepared, what: &str) -> Result<&'p BuiltProgram, Judgement> {
+pub fn outcome<'p>(prepared: &'p Prepared, what: &str) -> Result<&'p BuiltProgram, Judgement> {
     prepared.program.as_ref().map_err(|obstacle| {
         let mut obstacle = obstacle.clone();
         if prepared.build.status == BuildStatus::Failed {

@@ -80,7 +80,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
     #[rustfmt::skip]
     let Assignment {
         name, source, files, languages, accepted_languages, project, harnesses, skip_sleeps, content,
-        package, calls,
+        package, calls, lines,
         // `content` covers these.
         starter: _, provided: _, requirements: _,
         // These are in the keys of what they decide.
@@ -117,7 +117,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         (has_rivals, passed_over, doubt, is_instructors, gives_input(assignment)),
         chosen.get(name),
     );
-    let built = (name, source, languages, accepted_languages, project, harnesses, calls);
+    let built = (name, source, languages, accepted_languages, project, harnesses, calls, lines);
     // The seed also sets the virtual clock.
     let run = (level, time_factor, skip_sleeps.then_some(seed));
     let mut key = Fingerprint::of([own_identity(), &format!("{found:?}{built:?}{run:?}")]);

@@ -78,7 +78,9 @@ impl<'a> CaseRunner<'a> {
             tried = self.try_at_both_paces(case);
         }
         let outcome = tried.unwrap_or_else(|error| match &self.own.met.cannot_start {
-            Some(cause) if self.own.program.language.is_none() => foreign_executable(cause).into(),
+            Some(cause) if self.own.program.language.is_none() && case.line().is_none() => {
+                foreign_executable(cause).into()
+            }
             _ => {
                 tracing::debug!(fault = ?error.fault, %error);
                 Judgement::of_error(&error).into()
@@ -146,7 +148,8 @@ impl<'a> CaseRunner<'a> {
         let (mut seen, limits) = self.observe(case)?;
         let mut judgement = case.judge(&seen, &limits, &self.tools)?;
         if !judgement.is_passed() {
-            let other_cause = self.cause_outside(&seen, &judgement);
+            let other_cause = self.own.program.lacks_file_of(case);
+            let other_cause = other_cause.or_else(|| self.cause_outside(&seen, &judgement));
             let other_cause = other_cause.or_else(|| self.inexpressible(case, &seen));
             let other_cause = other_cause.or_else(|| self.at_keyboard(case, &seen));
             let other_cause = other_cause.or_else(|| self.own.program.notes.review());

@@ -7,6 +7,7 @@ mod case_runner;
 mod copies;
 mod findings;
 mod inputs;
+mod lines;
 mod other_rules;
 mod program;
 mod reference_check;
@@ -35,7 +36,7 @@ use crate::error::Result;
 use crate::report::{AssignmentReport, Report, Subject};
 use crate::runner::Level;
 use crate::score::{self, AssignmentRubric, Attempt, Decisions, RECORD_FORMAT, Record, Rubric};
-use crate::submission::{Submission, Work, find_work};
+use crate::submission::{Submission, Work, find_files, find_work};
 use crate::suite::{Assignment, Suite};
 use assignment::AssignmentRun;
 use copies::KnownPrograms;
@@ -154,7 +155,14 @@ impl<'a> Grader<'a> {
 
     /// Whether a submission has anything that may be meant for an assignment.
     pub fn finds_work(&self, submission: &Submission, assignment: &Assignment) -> bool {
-        !matches!(find_work(submission, assignment, self.suite), Work::Missing(_))
+        let lines = assignment.lines.as_ref();
+        let has_files = lines.filter(|lines| lines.has_standalone).is_some_and(|lines| {
+            let obstacle = find_files(submission, assignment, lines, self.suite).obstacle;
+            !matches!(obstacle, Some(Work::Missing(_)))
+        });
+        has_files
+            || (lines.is_none_or(|lines| lines.needs_program)
+                && !matches!(find_work(submission, assignment, self.suite), Work::Missing(_)))
     }
 
     pub fn case_count(&self) -> usize {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Grader;
 use super::builds::{self, Builds};
+use super::lines::{self, ForLines};
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
@@ -32,6 +33,8 @@ pub struct BuiltProgram {
     pub builtin: Option<Builtin>,
     /// Where cases are calls or tests, this is the build for most of them, and these make the others.
     pub others: Option<Box<Builds>>,
+    /// Where some cases are shell lines.
+    pub lines: Option<Box<ForLines>>,
 }
 
 pub struct Prepared {
@@ -49,7 +52,17 @@ impl Prepared {
         Self::stopped(BuildStatus::GraderError, Judgement::of_error(error))
     }
 
-    fn ready(
+    /// `None` if there is work.
+    pub fn without_work(work: &Work) -> Option<Self> {
+        let obstacle = match work {
+            Work::Missing(message) => Judgement::new(Verdict::NotRun, Reason::Missing, message),
+            Work::Unclear { reason, message } => Judgement::review(reason.clone(), message),
+            _ => return None,
+        };
+        Some(Self::stopped(BuildStatus::Missing, obstacle))
+    }
+
+    pub fn ready(
         runnable: Runnable,
         language: Option<&str>,
         notes: Notes,
@@ -62,6 +75,7 @@ impl Prepared {
             outline,
             builtin: None,
             others: None,
+            lines: None,
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -108,6 +122,9 @@ pub fn build_work(
     assignment: &Assignment,
     submission: &Submission,
 ) -> Result<Prepared> {
+    if let Some(needs) = &assignment.lines {
+        return lines::prepare(grader, assignment, needs, submission);
+    }
     let with_includes = with_includes(grader, assignment, submission);
     let assignment = with_includes.as_ref().unwrap_or(assignment);
     let builder = &grader.builder.for_assignment(assignment)?;
@@ -119,15 +136,7 @@ pub fn build_work(
             return Ok(without_source(builder.executable(file, submission, assignment)?));
         }
         Work::Command(words) => return Ok(without_source(builder.command(words)?)),
-        Work::Missing(message) => {
-            return Ok(Prepared::stopped(
-                BuildStatus::Missing,
-                Judgement::new(Verdict::NotRun, Reason::Missing, message),
-            ));
-        }
-        Work::Unclear { reason, message } => {
-            return Ok(Prepared::stopped(BuildStatus::Missing, Judgement::review(reason, message)));
-        }
+        none => return Prepared::without_work(&none).ok_or_else(|| error!(Host, "it has a bug")),
     };
     let is_own = |path: &str| assignment.provided.iter().all(|it| it.path != path);
     let size: usize =

@@ -53,7 +53,13 @@ impl<'a> ProgramRunner<'a> {
 
     /// Takes up the build for this case. Returns what the case gets if there is none.
     pub fn turn_to(&mut self, case: &Case) -> Result<Option<Judgement>> {
-        match self.first.for_case(self.grader, self.assignment, case)? {
+        let program = match self.first.if_enough_for(case) {
+            Ok(first) if case.needs_program() => {
+                first.for_case(self.grader, self.assignment, case)?
+            }
+            first => first,
+        };
+        match program.and_then(|program| program.if_enough_for(case)) {
             Ok(program) if std::ptr::eq(program, self.program) => {}
             Ok(program) => {
                 self.sandboxed = Sandboxed::new(&program.runnable, self.grader.settings.level);
@@ -66,7 +72,10 @@ impl<'a> ProgramRunner<'a> {
 
     /// The ways to run the program on this case, the likeliest first.
     pub fn ways(&self, case: &Case) -> Vec<Way> {
-        self.program.runnable.ways(file_names(case).next().is_some())
+        match case.line() {
+            Some(_) => vec![Way::default()],
+            None => self.program.runnable.ways(file_names(case).next().is_some()),
+        }
     }
 
     pub fn session<'s>(&'s mut self, case: &'s Case) -> CaseSession<'s, 'a> {
@@ -113,7 +122,12 @@ impl Session for CaseSession<'_, '_> {
             expected: input.expected.files.iter().map(|(name, _)| name.as_str()).collect(),
             reserved: &self.runner.reserved,
         };
-        let mut place = self.runner.program.runnable.place(way.unwrap_or_default(), files);
+        let program = self.runner.program;
+        let shell = program.lines.as_ref().map(|lines| &lines.shell).zip(self.case.line());
+        let mut place = match shell {
+            Some((shell, _)) => shell.place(files),
+            None => program.runnable.place(way.unwrap_or_default(), files),
+        };
         let mut limits = self.limits();
         if let Some(call) = &input.call {
             let request = File::new(REQUEST_FILE, call.request());
@@ -124,27 +138,37 @@ impl Session for CaseSession<'_, '_> {
             place.exchange(request, REPLY_FILE);
         }
         let is_expected = |path: &str| place.is_expected(path);
-        let ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
+        let mut ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
+        let flags = program.builtin.map(|builtin| builtin.flags(&input.variant));
+        let arguments = [input.arguments.clone(), flags.unwrap_or_default()].concat();
+        let folder = place.program_folder.as_deref();
+        let mut command = program.runnable.command(folder, &limits, &arguments);
+        let mut companions = Vec::new();
+        if let Some((shell, line)) = shell {
+            let (words, variable) = shell.command(line, &command, &input.expected);
+            command = words;
+            ours.push(variable);
+            companions.push(&shell.runnable);
+        }
+        self.runner.sandboxed.set_companions(companions);
         let clock =
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
         let request = Request {
-            command: &[],
+            command: &command,
             environment: &[&ours, &input.environment, variables].concat(),
             limits,
             files: &place.files,
             tree: place.tree.as_ref(),
             collect: if place.expects_files() { Some(&is_expected) } else { None },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
-            channel: self.has_harness(),
+            channel: self.has_harness() || shell.is_some(),
             // A copy of the program lies in the scratch folder, and a virtual clock is seeded at its start.
-            forks: self.runner.program.runnable.forks
+            forks: program.runnable.forks
+                && shell.is_none()
                 && place.program_folder.is_none()
                 && !self.runner.assignment.skip_sleeps,
         };
-        let folder = place.program_folder.as_deref();
-        let flags = self.runner.program.builtin.map(|builtin| builtin.flags(&input.variant));
-        let arguments = [input.arguments.clone(), flags.unwrap_or_default()].concat();
-        let run = self.runner.sandboxed.run_from(folder, &arguments, request, streams);
+        let run = self.runner.sandboxed.run_command(request, streams);
         let met = &mut self.runner.met;
         met.was_disturbed |= is_disturbed(&run);
         met.was_hurried |= run.as_ref().is_ok_and(|run| run.hurried);

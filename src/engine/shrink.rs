@@ -69,6 +69,7 @@ impl Search<'_, '_> {
             !other.hidden
                 && other.input.arguments == case.input.arguments
                 && other.is_call() == case.is_call()
+                && other.line().map(|it| &it.text) == case.line().map(|it| &it.text)
         });
         let sources = cases.filter_map(|other| Some((other, other.input.generated.as_ref()?)));
         let source = sources

@@ -133,6 +133,7 @@ pub fn for_tool(assignment: &Assignment, source: &Submission) -> Assignment {
         project: has("build").then_some(scripts),
         harnesses: BTreeMap::new(),
         calls: None,
+        lines: None,
         ..assignment.clone()
     }
 }

@@ -9,7 +9,7 @@ pub const OF_FILE: &str = "format title starter source required_files keywords l
     requirements skip_sleeps limits rules language build harness";
 pub const OF_CRITERION: &str = "name title credit hint limits";
 /// The same goes for a case's data.
-pub const OF_CASE: &str = "criterion points dialogue args env exit_code stderr limits";
+pub const OF_CASE: &str = "criterion points run dialogue args env exit_code stderr limits";
 pub const OF_HARNESS: &str =
     "function sources optional parameters returns wrap prelude epilogue supplies save_as";
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::build::{Installer, instructors_programs};
+use crate::case::is_utility;
 use crate::language::debian_packages;
 use crate::paths::file_name;
 use crate::suite::{Assignment, Suite, accepts};
@@ -35,8 +36,7 @@ fn for_commands(assignment: &Assignment) -> Vec<&'static str> {
     let project = assignment.project.iter();
     for tool in project.flat_map(|project| project.build.iter().take(1).chain(&project.tools)) {
         packages.extend(match tool.as_str() {
-            "cmake" => &["cmake"][..],
-            "mvn" => &["maven", "default-jdk-headless"],
+            "cmake" | "mvn" => packages_of(tool).unwrap_or_default(),
             _ => &[],
         });
     }
@@ -58,8 +58,12 @@ pub fn warning(suite: &Suite, script: &str) -> Option<String> {
 /// Those of the languages that students may use, and those of the instructor's own programs.
 fn programs_run(suite: &Suite) -> BTreeSet<String> {
     let mut programs = BTreeSet::new();
-    for assignment @ Assignment { languages, accepted_languages, .. } in &suite.assignments {
+    for assignment @ Assignment { languages, accepted_languages, lines, .. } in &suite.assignments {
+        programs.extend(lines.iter().flat_map(|lines| lines.tools.clone()));
+        // Lines that use only the files which they name need no language.
+        let is_open = lines.as_ref().is_none_or(|it| it.needs_program || it.takes_any_file);
         let accepted = languages.0.iter().filter(|(name, _)| accepts(accepted_languages, name));
+        let accepted = accepted.filter(|_| is_open);
         programs.extend(accepted.flat_map(|(_, it)| it.programs()).map(String::from));
         programs.extend(instructors_programs(assignment));
     }
@@ -81,7 +85,25 @@ fn packages_of(program: &str) -> Option<&'static [&'static str]> {
         "ruby" => &["ruby"],
         "perl" => &["perl"],
         "php" => &["php-cli"],
-        "sh" | "bash" | "awk" | "sed" | "env" => &[],
+        "sqlite3" => &["sqlite3"],
+        "valgrind" => &["valgrind"],
+        "make" => &["make"],
+        "cmake" => &["cmake"],
+        "mvn" => &["maven", "default-jdk-headless"],
+        "cargo" => &["cargo", "gcc"],
+        "git" => &["git"],
+        "jq" => &["jq"],
+        "bc" => &["bc"],
+        "gawk" => &["gawk"],
+        "file" => &["file"],
+        "xxd" => &["xxd"],
+        "zsh" => &["zsh"],
+        "shellcheck" => &["shellcheck"],
+        "Rscript" => &["r-base-core"],
+        "hexdump" | "column" => &["bsdextrautils"],
+        "nm" | "objdump" | "readelf" | "strings" => &["binutils"],
+        "sh" | "bash" | "dash" => &[],
+        name if is_utility(name) => &[],
         _ => return None,
     })
 }

@@ -28,7 +28,7 @@ use crate::files::{File, is_executable};
 use crate::hash::Fingerprint;
 use crate::paths::file_stem;
 
-pub use choose::{SELECTION_ADVICE, Work, find_work};
+pub use choose::{SELECTION_ADVICE, Work, find_files, find_work};
 pub use claims::claimant;
 pub use copies::Originals;
 pub use intake::{Intake, entry_name, is_litter, is_litter_folder, is_runnable_jar, is_zip};

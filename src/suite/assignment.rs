@@ -8,7 +8,7 @@ use super::layer::Layer;
 use super::limits::{Allowance, check_language};
 use super::schema::*;
 use super::{
-    Assignment, AssignmentSigns, Expectations, Harness, LatePolicy, PenalisedRule, Project,
+    Assignment, AssignmentSigns, Expectations, Harness, LatePolicy, Lines, PenalisedRule, Project,
     Reference, Samples,
 };
 use crate::call::{self, Calls};
@@ -117,6 +117,7 @@ impl<'a> Settings<'a> {
         (assignment.criteria, assignment.cases) =
             read_cases(self.own, &assignment, &defaults, expectations, problems);
         assignment.calls = calls_of(&assignment.cases);
+        assignment.lines = Lines::of(&assignment);
         if assignment.calls.as_ref().is_some_and(|calls| !calls.has_others) {
             assignment.source = Source::Required;
         }

@@ -46,9 +46,10 @@ fn is_blessed(case: &Case) -> bool {
         || (matches!(stdout, ExpectedOutput::Blessed(..)) && case.reads_expected_output())
 }
 
-fn input_hash(Case { input, .. }: &Case) -> Result<String> {
+fn input_hash(case @ Case { input, .. }: &Case) -> Result<String> {
     let mut hash = Fingerprint::of(&input.arguments);
     input.call.iter().for_each(|call| hash.add(&call.text));
+    case.line().iter().for_each(|line| hash.add(&line.text));
     input.environment.iter().for_each(|(name, value)| hash.add(format!("{name}={value}")));
     for data in [&input.stdin].into_iter().chain(input.files.iter().map(|(_, data)| data)) {
         hash.add(text::normalise(&data.read()?).trim_ascii_end());

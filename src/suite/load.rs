@@ -112,8 +112,11 @@ fn load_documents(
         let problems = if is_selected { &mut problems } else { &mut ignored };
         let Some(own) = parse(document, problems) else { continue };
         let settings = Settings { own: &own, shared: shared.as_ref() };
-        suite.signs.push(settings.signs(name));
+        let mut signs = settings.signs(name);
         let mut assignment = settings.assignment(name, expectations, problems);
+        let standalone = assignment.lines.iter().filter(|lines| !lines.needs_program);
+        signs.files.extend(standalone.flat_map(|lines| &lines.wanted | &lines.guessed));
+        suite.signs.push(signs);
         for case in blessed::stale_cases(&assignment)
             .iter()
             .filter(|_| expectations == Expectations::Required)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::icpc::{Constants, ContestVerdict, Expectation, Requirement};
-use super::{Credit, LatePolicy, Source};
+use super::{Credit, LatePolicy, Lines, Source};
 use crate::call::Calls;
 use crate::case::Case;
 use crate::files::File;
@@ -77,6 +77,8 @@ pub struct Assignment {
     pub project: Option<Project>,
     /// `None` if no case is a call.
     pub calls: Option<Calls>,
+    /// `None` if no case is a shell line.
+    pub lines: Option<Lines>,
     /// By language.
     pub harnesses: BTreeMap<String, Harness>,
     /// Where their files were read from.

@@ -32,6 +32,7 @@ mod puzzles;
 mod scores;
 mod secrets;
 mod setup;
+mod shell;
 mod skipping;
 mod stability;
 mod submissions;

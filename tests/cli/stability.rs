@@ -65,7 +65,7 @@ fn every_name_that_was_released_is_still_offered_and_every_new_one_is_listed() {
     assert!(offered.is_subset(&listed), "add to names.txt:\n{}", lines(&offered - &listed));
 }
 
-/// Its cases fail in the ways that give `printed`, `example`, `smaller`, `board` and `for_staff`.
+/// Its cases fail in the ways that give `printed`, `example`, `smaller`, `board`, `for_staff` and `command`.
 fn report_with_all_evidence() -> Value {
     let suite = r#"format = 1
         language.shell = { extensions = ["sh"], run = ["sh", "{folder}/{entry}"] }
@@ -73,6 +73,7 @@ fn report_with_all_evidence() -> Value {
             { name = "a", stdin = "TO GO OUT", stdout = "21 81 102", judge.kind = "cryptarithm" },
             { name = "b", stdin = "0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0", judge.kind = "sudoku-solve" },
             { name = "c", judge = { kind = "checker", program = "no.sh", protocol = "icpc" } },
+            { name = "d", run = "{program}", stdout = "" },
         ]"#;
     let folder = Folder::with(&[
         ("t.toml", suite),

@@ -4,9 +4,13 @@ mod call;
 mod dialogue;
 mod interactor;
 mod keyboard;
+mod shell;
 
 pub use dialogue::Step;
 pub use keyboard::Keyboard;
+pub use shell::{LINE_CHANNEL, Line, WATCH, is_utility};
+
+use std::sync::Arc;
 
 use super::checker::Checker;
 use super::input::Input;
@@ -30,6 +34,8 @@ pub enum Driver {
     Puzzle(puzzles::Driver),
     /// One of the student's functions is called, by a build that is made for that.
     Call,
+    /// A shell line is run beside the student's files, and gets all of `stdin` at once.
+    Shell(Arc<Line>),
 }
 
 impl Driver {
@@ -45,6 +51,7 @@ impl Driver {
                 Ok(Observation::new(run, None))
             }
             Self::Call => call::observe(input, session),
+            Self::Shell(line) => line.observe(input, session),
             Self::Transcript => dialogue::transcribe(input, session),
             Self::Keyboard(keyboard) => keyboard.observe(input, session),
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
@@ -60,7 +67,8 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal = !matches!(self, Self::Pipes | Self::Call | Self::Interactor(_));
+        let has_terminal =
+            !matches!(self, Self::Pipes | Self::Call | Self::Shell(_) | Self::Interactor(_));
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
         (has_terminal && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
@@ -69,7 +77,10 @@ impl Driver {
     }
 
     pub fn gives_verdict(&self) -> bool {
-        !matches!(self, Self::Pipes | Self::Call | Self::Transcript | Self::Keyboard(_))
+        !matches!(
+            self,
+            Self::Pipes | Self::Call | Self::Shell(_) | Self::Transcript | Self::Keyboard(_)
+        )
     }
 
     /// Whether its verdict covers how the run ended, since right programs end in many ways.

@@ -20,6 +20,7 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
     let problem = if case.message.is_empty() { case.verdict.name() } else { &case.message };
     let fields = [
         Some(Field::prose("case", &case.name)),
+        verbatim("command", &evidence.command),
         verbatim("args", &evidence.arguments),
         verbatim("call", &evidence.call),
         verbatim("input", &evidence.input),

@@ -1,6 +1,7 @@
 //! Decides which part of a submission is the work for an assignment.
 
 mod executable;
+mod lines;
 mod messages;
 mod program;
 mod project;
@@ -20,6 +21,8 @@ use crate::paths::{file_name, file_stem, is_header};
 use crate::reason::Reason;
 use crate::suite::{Assignment, AssignmentSigns, Source, Suite, accepts};
 use crate::text::{self, list};
+
+pub use lines::find_files;
 
 /// Ends the message on missing work.
 pub const SELECTION_ADVICE: &str = "To grade some assignments only, use --assignment.";

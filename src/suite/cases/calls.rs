@@ -13,7 +13,9 @@ impl Reader<'_> {
     /// A generator prints calls if it says so, or if every case that is written out is one.
     pub(super) fn is_call(&self, table: &CaseTable) -> bool {
         let Some(generate) = &table.generate else { return table.call.is_some() };
-        generate.calls.unwrap_or(self.has_only_calls && generate.program.is_some())
+        generate
+            .calls
+            .unwrap_or(self.has_only_calls && generate.program.is_some() && table.run.is_none())
     }
 
     /// Makes a call of a case that has been read as a run of the whole program.

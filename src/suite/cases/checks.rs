@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Reader;
-use crate::case::{Case, Check, Driver, ExpectedOutput, Input};
+use crate::case::{Case, Check, Driver, ExpectedOutput, Input, Line};
 use crate::error::{Result, bail, error};
 use crate::suite::Expectations;
 use crate::suite::schema::CaseTable;
@@ -99,6 +99,18 @@ pub fn check_keys(table: &CaseTable) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+/// The driver of a case that has `run`. `driver` is its judge's.
+pub fn read_line(text: &str, table: &CaseTable, driver: &Driver) -> Result<Driver> {
+    if table.call.is_some() || table.generate.as_ref().is_some_and(|it| it.calls == Some(true)) {
+        bail!(Suite, "a case takes only one of `run` and `call`");
+    } else if !table.args.is_empty() {
+        bail!(Suite, "a case with `run` takes no `args`: write them in the line");
+    } else if !matches!(driver, Driver::Pipes) {
+        bail!(Suite, "a line gets all its input at once, so it takes no dialogue or interactor");
+    }
+    Ok(Driver::Shell(Line::parse(text)?.into()))
 }
 
 pub fn check_name(name: &str) -> Result<()> {

@@ -20,7 +20,7 @@ use crate::language::Languages;
 use crate::paths::as_file_name;
 use crate::points::{Points, whole};
 use calls::check_call_keys;
-use checks::{check_keys, check_name};
+use checks::{check_keys, check_name, read_line};
 
 /// What a case inherits.
 #[derive(Clone)]
@@ -154,6 +154,10 @@ impl<'a> Reader<'a> {
         let stdout = self.either(&table.stdout, &table.stdout_file);
         let Judge { driver, checks } =
             judge.unwrap_or(Judge { driver: Driver::Pipes, checks: Vec::new() });
+        let line = table.run.as_ref().and_then(|text| {
+            self.problems.take(&self.place(text), read_line(text, table, &driver))
+        });
+        let driver = line.unwrap_or(driver);
         let expected = Expected {
             stdout: stdout.map_or(ExpectedOutput::None, ExpectedOutput::Written),
             stderr: table.stderr.as_ref().map(Data::inline),

@@ -266,6 +266,9 @@ pub struct CaseTable {
     pub returns: Option<At<toml::Value>>,
     /// The exception that the call raises, such as "ValueError".
     pub raises: Option<At<String>>,
+    /// A line for bash to run beside the student's files: "{program} < names.txt | sort". A line
+    /// without `{program}` needs nothing to be built.
+    pub run: Option<At<String>>,
     pub stdin: Option<String>,
     pub stdin_file: Option<At<String>>,
     /// The expected output. Without it, `grader bless` writes the reference's.
