@@ -9,6 +9,7 @@ use elsa::sync::FrozenMap;
 
 use super::Grader;
 use super::builds::{self, Builds};
+use super::lines::{self, ForLines};
 use super::test_runs::Outcomes;
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
@@ -38,6 +39,8 @@ pub struct BuiltProgram {
     pub others: Option<Box<Builds>>,
     /// Of each run of unit tests, by its table's name and whether it is sealed.
     pub test_outcomes: FrozenMap<(String, bool), Box<OnceLock<Result<Outcomes>>>>,
+    /// Where some cases are shell lines.
+    pub lines: Option<Box<ForLines>>,
 }
 
 pub struct Prepared {
@@ -55,7 +58,17 @@ impl Prepared {
         Self::stopped(BuildStatus::GraderError, Judgement::of_error(error))
     }
 
-    fn ready(
+    /// `None` if there is work.
+    pub fn without_work(work: &Work) -> Option<Self> {
+        let obstacle = match work {
+            Work::Missing(message) => Judgement::new(Verdict::NotRun, Reason::Missing, message),
+            Work::Unclear { reason, message } => Judgement::review(reason.clone(), message),
+            _ => return None,
+        };
+        Some(Self::stopped(BuildStatus::Missing, obstacle))
+    }
+
+    pub fn ready(
         runnable: Runnable,
         language: Option<&str>,
         notes: Notes,
@@ -69,6 +82,7 @@ impl Prepared {
             builtin: None,
             others: None,
             test_outcomes: FrozenMap::new(),
+            lines: None,
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -115,6 +129,9 @@ pub fn build_work(
     assignment: &Assignment,
     submission: &Submission,
 ) -> Result<Prepared> {
+    if let Some(needs) = &assignment.lines {
+        return lines::prepare(grader, assignment, needs, submission);
+    }
     let with_includes = with_includes(grader, assignment, submission);
     let assignment = with_includes.as_ref().unwrap_or(assignment);
     let builder = &grader.builder.for_assignment(assignment)?;
@@ -126,15 +143,7 @@ pub fn build_work(
             return Ok(without_source(builder.executable(file, submission, assignment)?));
         }
         Work::Command(words) => return Ok(without_source(builder.command(words)?)),
-        Work::Missing(message) => {
-            return Ok(Prepared::stopped(
-                BuildStatus::Missing,
-                Judgement::new(Verdict::NotRun, Reason::Missing, message),
-            ));
-        }
-        Work::Unclear { reason, message } => {
-            return Ok(Prepared::stopped(BuildStatus::Missing, Judgement::review(reason, message)));
-        }
+        none => return Prepared::without_work(&none).ok_or_else(|| error!(Host, "it has a bug")),
     };
     let is_own = |path: &str| assignment.provided.iter().all(|it| it.path != path);
     let size: usize =

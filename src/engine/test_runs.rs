@@ -11,7 +11,7 @@ use crate::framework::{Ended, Events, TestFiles, TestRun, WANTED_FILE};
 use crate::outcome::{self, Judgement, Outcome, Session};
 use crate::reason::Reason;
 use crate::runner::{Ending, Limits, RunResult, Streams};
-use crate::text::{clip, clip_ends};
+use crate::text::clip;
 use crate::verdict::Verdict;
 
 /// By the tests' ids.
@@ -76,7 +76,8 @@ impl TestRunner<'_, '_> {
             if *is_sealed && !test.hidden && !self.run.table.is_hidden {
                 unit_test::seal(failure, SEALED);
             }
-            failure.evidence.test = (!test.title.is_empty()).then(|| clip(&test.title, 1));
+            failure.evidence.test =
+                (!test.title.is_empty() && test.title != test.name).then(|| clip(&test.title, 1));
         }
         Ok(outcomes)
     }
@@ -84,7 +85,7 @@ impl TestRunner<'_, '_> {
     /// What the framework says of every test that it finds.
     pub fn list(&mut self) -> Result<Vec<Ended>> {
         if self.run.table.command.is_some() {
-            return self.report(None)?.map_err(|failure| error!(Suite, "{}", described(&failure)));
+            return self.report("", 0)?.map_err(|failure| error!(Suite, "{}", described(&failure)));
         } else if let Some(obstacle) = self.runner.turn_to_tests(&self.run.tests)? {
             bail!(Suite, "{}", described(&obstacle));
         }
@@ -152,15 +153,6 @@ impl TestRunner<'_, '_> {
         Ok(())
     }
 
-    fn by_command(&mut self, _ids: &[&str]) -> Result<Outcomes> {
-        let _ = (self.tools, crate::framework::read_report, crate::framework::LARGEST_REPORT);
-        Ok(Outcomes::new())
-    }
-
-    fn report(&mut self, _test: Option<&str>) -> Result<Result<Vec<Ended>, Judgement>> {
-        Ok(Ok(Vec::new()))
-    }
-
     /// Without `wanted`, it runs every test.
     fn launch(
         &mut self,
@@ -204,22 +196,18 @@ fn stopped(run: &RunResult, limits: &Limits, events: &Events) -> Judgement {
             Reason::Exception,
             "The tests could not be loaded with this code.",
         ),
-        Events { is_done: true, unfinished: None, .. } => Judgement::wrong(
-            Reason::TestMissing,
-            "The framework did not run this test, so it earns nothing.",
-        ),
+        Events { is_done: true, unfinished: None, .. } => unit_test::missing(),
         _ => Judgement::new(
             Verdict::Crashed,
             Reason::EndedEarly,
             "The program exited before the test had ended.",
         ),
     });
-    let stderr = [&run.stderr.head[..], &run.stderr.tail].concat();
-    failure.evidence.stderr = (!stderr.is_empty()).then(|| clip_ends(stderr, 8, 8));
+    failure.evidence.stderr = outcome::shown(&[&run.stderr.head[..], &run.stderr.tail].concat());
     failure
 }
 
-fn described(Judgement { message, evidence, .. }: &Judgement) -> String {
+pub fn described(Judgement { message, evidence, .. }: &Judgement) -> String {
     let details = [&evidence.compiler, &evidence.stderr].into_iter().flatten();
     Vec::from_iter([message].into_iter().chain(details).map(String::as_str)).join("\n")
 }

@@ -59,6 +59,10 @@ pub(super) trait Dialect {
 }
 
 pub fn build(mut job: Job, targets: &[Target]) -> Result<Product> {
+    // Or the compiler puts its own `strcpy` in place of a student's.
+    if !job.compiler.template.is_empty() {
+        job.compiler.template.insert(1, "-fno-builtin".into());
+    }
     build_in(&glue::C, &mut job, targets).map(log::clean)
 }
 

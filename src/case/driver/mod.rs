@@ -4,12 +4,14 @@ mod call;
 mod dialogue;
 mod interactor;
 mod keyboard;
+mod shell;
 pub mod unit_test;
-
-use std::sync::Arc;
 
 pub use dialogue::Step;
 pub use keyboard::Keyboard;
+pub use shell::{LINE_CHANNEL, Line, WATCH, is_utility};
+
+use std::sync::Arc;
 
 use super::checker::Checker;
 use super::input::Input;
@@ -34,8 +36,15 @@ pub enum Driver {
     Puzzle(puzzles::Driver),
     /// One of the student's functions is called, by a build that is made for that.
     Call,
-    /// One of the instructor's unit tests, by its place in its run. The engine makes that run once for them all.
-    Test(Arc<TestRun>, usize),
+    /// A shell line is run beside the student's files, and gets all of `stdin` at once.
+    Shell(Arc<Line>),
+    /// One of the instructor's unit tests. The engine makes its run once for all the tests in it.
+    Test {
+        run: Arc<TestRun>,
+        index: usize,
+        /// What runs the tests, if we do not build them.
+        command: Option<Arc<Line>>,
+    },
 }
 
 impl Driver {
@@ -50,8 +59,9 @@ impl Driver {
                 let run = session.run(0, &[], Streams::Batch(&input.stdin()?))?;
                 Ok(Observation::new(run, None))
             }
-            Self::Test(..) => bail!(Grader, "a unit test cannot be run alone"),
+            Self::Test { .. } => bail!(Grader, "a unit test cannot be run alone"),
             Self::Call => call::observe(input, session),
+            Self::Shell(line) => line.observe(input, session),
             Self::Transcript => dialogue::transcribe(input, session),
             Self::Keyboard(keyboard) => keyboard.observe(input, session),
             Self::Dialogue(steps) => dialogue::follow(steps, input, session),
@@ -67,8 +77,10 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal =
-            !matches!(self, Self::Pipes | Self::Call | Self::Test(..) | Self::Interactor(_));
+        let has_terminal = matches!(
+            self,
+            Self::Transcript | Self::Keyboard(_) | Self::Dialogue(_) | Self::Puzzle(_)
+        );
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
         (has_terminal && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
@@ -77,7 +89,10 @@ impl Driver {
     }
 
     pub fn gives_verdict(&self) -> bool {
-        !matches!(self, Self::Pipes | Self::Call | Self::Transcript | Self::Keyboard(_))
+        !matches!(
+            self,
+            Self::Pipes | Self::Call | Self::Shell(_) | Self::Transcript | Self::Keyboard(_)
+        )
     }
 
     /// Whether its verdict covers how the run ended, since right programs end in many ways.
@@ -87,6 +102,6 @@ impl Driver {
 
     /// Whether it types answers to what the program prints, so that no other input can be tried.
     pub fn is_scripted(&self) -> bool {
-        matches!(self, Self::Dialogue(_) | Self::Puzzle(_) | Self::Test(..))
+        matches!(self, Self::Dialogue(_) | Self::Puzzle(_) | Self::Test { .. })
     }
 }

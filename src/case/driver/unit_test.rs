@@ -41,6 +41,13 @@ pub fn judge(test: &Ended) -> Outcome {
     Outcome { judgement, usage: Usage { wall_ms: test.ms.map(|ms| ms as u64), ..Usage::default() } }
 }
 
+pub fn missing() -> Judgement {
+    Judgement::wrong(
+        Reason::TestMissing,
+        "The framework did not run this test, so it earns nothing.",
+    )
+}
+
 /// Leaves a student only these words, since any other text may have been read from a hidden test.
 pub fn seal(judgement: &mut Judgement, told: &str) {
     if judgement.is_passed() || judgement.verdict == Verdict::GraderError {

@@ -26,7 +26,7 @@ pub struct TestsTable {
     /// Students see each test's verdict and nothing else.
     #[serde(default)]
     pub hidden: bool,
-    /// For `junit-xml`: the shell line that runs the tests. `{test}` in it stands for one test's name.
+    /// For `junit-xml`: the shell line that runs the tests. After a loop, `$GRADER_TEST` names each test in turn.
     pub command: Option<String>,
     /// For `junit-xml`: the file that the command writes.
     pub report: Option<String>,

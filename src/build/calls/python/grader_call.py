@@ -90,6 +90,10 @@ class Call:
             names.update({name: module[name] for name in each.defined if name in module})
         for each, module in loaded:
             names.update({name: module[name] for name in each.defined if callable(module.get(name))})
+        # A trial's `list = [1, 2]` must not take a built-in function from the call.
+        for name in vars(builtins):
+            if name in names and not callable(names[name]) and f"{name}(" in source:
+                del names[name]
         work.offer_by_name()
         self.begin("setup-raised")
         awaited(eval(before, names))
