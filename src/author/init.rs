@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use crate::error::{Result, bail, error};
 use crate::suite::bundled::{BUNDLED, TEMPLATES, new_secret};
 use crate::{files, report, suite};
 
 const SCHEMA_FILE: &str = "suite.schema.json";
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Template {
     /// The cryptarithm and Sudoku assignments
     Bundled,
@@ -18,6 +20,14 @@ pub enum Template {
     Function,
     /// A class and a function in Python: objects, exceptions and generated calls
     Calls,
+    /// Python, graded by your pytest or unittest files
+    Pytest,
+    /// Java, graded by your JUnit files
+    Junit,
+    /// C++, graded by your GoogleTest files
+    Googletest,
+    /// JavaScript, graded by a command that writes JUnit XML
+    JunitXml,
     /// A program that talks with its user
     Dialogue,
     /// A Sudoku puzzle on stdin, and a solution or nothing on stdout
@@ -28,11 +38,7 @@ pub enum Template {
 pub fn init(folder: &Path, template: Template) -> Result<usize> {
     let source = match template {
         Template::Bundled => Some(&BUNDLED),
-        Template::Io => TEMPLATES.get_dir("io"),
-        Template::Function => TEMPLATES.get_dir("function"),
-        Template::Calls => TEMPLATES.get_dir("calls"),
-        Template::Dialogue => TEMPLATES.get_dir("dialogue"),
-        Template::SudokuSolve => TEMPLATES.get_dir("sudoku-solve"),
+        _ => template.to_possible_value().and_then(|it| TEMPLATES.get_dir(it.get_name())),
     };
     let source = source.ok_or_else(|| error!(Suite, "the template is not part of this build"))?;
     let mut planned: Vec<(PathBuf, Vec<u8>)> = Vec::new();

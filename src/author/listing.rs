@@ -12,10 +12,7 @@ pub fn list(runner: &mut CaseRunner, case: &Case, run: &TestRun) -> Result<(Stri
         .list_tests(case, run)?
         .into_iter()
         .partition(|test| test.outcome == TestOutcome::Skipped);
-    let has_failed = |test: &&Ended| {
-        test.outcome != TestOutcome::Passed || test.share.is_some_and(|it| it < 1.0)
-    };
-    let failed = Vec::from_iter(ran.iter().filter(has_failed));
+    let failed = Vec::from_iter(ran.iter().filter(|test| test.outcome != TestOutcome::Passed));
     if let Some(first) = failed.first() {
         let names = short_list(failed.iter().map(|test| format!("`{}`", clip(&test.id, 1))), 5);
         bail!(Suite, "it fails {names}\n{}\n{}", clip(&first.message, 8), clip(&first.trace, 16));

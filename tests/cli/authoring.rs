@@ -69,7 +69,7 @@ fn check_wants_room_under_the_limits() {
     folder.grader("check --suite t.toml").exits(1).says("too little room");
 }
 
-fn template_passes(name: &str) {
+pub fn template_passes(name: &str) {
     let folder = Folder::new();
     folder.grader(&format!("init s --template {name}")).exits(0);
     folder.grader("bless --suite s --check").exits(0);

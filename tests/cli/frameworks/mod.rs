@@ -3,6 +3,7 @@
 mod googletest;
 mod junit;
 mod pytest;
+mod xml;
 
 use serde_json::Value;
 

@@ -6,14 +6,21 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec
+from pathlib import Path
 
 from grader_modules import Loader, Work, read_plan
 
 STUDENTS_TESTS = re.compile(r"test_.*\.py|.*_test\.py")
+DOTTED_IMPORT = re.compile(r"(?m)^\s*(?:from|import)\s+([\w.]+)(?:\s+import\s+(\w+))?")
+BUILT_IN = builtins.input, builtins.print
 
 
-def streams() -> "tuple[object, ...]":
-    return sys.stdin, sys.stdout, builtins.input, builtins.print
+def are_streams_replaced() -> bool:
+    """Whether a test has put its own in their place, to answer or to hear the code."""
+    replaced = [it for it in (sys.stdin, sys.stdout) if it not in (sys.__stdin__, sys.__stdout__)]
+    is_by_test = any(type(it).__module__ != "_pytest.capture" for it in replaced)
+    return is_by_test or (builtins.input, builtins.print) != BUILT_IN
 
 
 class Imports:
@@ -22,18 +29,18 @@ class Imports:
     def __init__(self, tests: "list[str]") -> None:
         self.folder = os.path.dirname(os.path.dirname(os.path.abspath(sys.argv[0])))
         self.here, self.tests = os.getcwd(), tests
-        self.usual, self.is_watched = streams(), False
+        self.is_watched = False
         self.work: Work | None = None
 
     def begin(self) -> None:
         """pytest has its plugins by now, so none can come from the student's files."""
         self.work = work = Work(self.folder, read_plan(self.folder))
-        for path in self.tests:
-            if path.endswith(".py"):
-                with open(path, encoding="utf-8", errors="replace") as file:
-                    work.asked.update(re.findall(r"\w+", file.read()))
+        code = "\n".join(Path(it).read_text("utf-8", "replace") for it in self.tests if it.endswith(".py"))
+        work.asked.update(re.findall(r"\w+", code))
         if work.roots and work.roots[0] != self.here:
             self.link(work.roots[0])
+        for module, name in DOTTED_IMPORT.findall(code):
+            self.restore_package([*module.split("."), name])
         sys.meta_path[sys.meta_path.index(work)] = self
         sys.path.insert(0, self.here)
         sys.setrecursionlimit(max(sys.getrecursionlimit() + 100, *(it.recursion_limit for it in work.sources)))
@@ -50,13 +57,21 @@ class Imports:
                     os.makedirs(inner, exist_ok=True)
                     os.symlink(os.path.join(folder, name), place)
 
-    def note_streams(self, fixtures: Iterable[str] = ()) -> None:
-        self.usual, self.is_watched = streams(), any(it.startswith(("capsys", "capfd")) for it in fixtures)
+    def restore_package(self, parts: "list[str]") -> None:
+        """A package that was handed in alone, or as its files, has lost the folder by which the tests import it."""
+        module = next((at for at, it in enumerate(parts) if os.path.exists(f"{it}.py")), 0)
+        if not module or not parts[0] or os.path.lexists(parts[0]) or find_spec(parts[0]):
+            return
+        package = Path(*parts[:module])
+        package.parent.mkdir(parents=True, exist_ok=True)
+        package.symlink_to(self.work.roots[0] if self.work else self.here)
+
+    def note_fixtures(self, fixtures: Iterable[str]) -> None:
+        self.is_watched = any(it.startswith(("capsys", "capfd")) for it in fixtures)
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None, /) -> "ModuleSpec | None":
         spec = PathFinder.find_spec(name, path)
-        is_watched = self.is_watched or streams() != self.usual
-        if self.work and spec and spec.origin and not is_watched:
+        if self.work and spec and spec.origin and (self.work.quiet.depth or not (self.is_watched or are_streams_replaced())):
             real = os.path.realpath(spec.origin)
             for source in self.work.sources:
                 if real == os.path.realpath(source.path):

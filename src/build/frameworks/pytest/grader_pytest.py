@@ -53,14 +53,12 @@ class Listener:
         is_assertion = isinstance(error, (AssertionError, pytest.fail.Exception))
         if is_assertion:
             message = message.removeprefix("AssertionError: ")
+            message = "\n".join(it for it in message.splitlines() if it.strip() and "Use -v to" not in it)
         return {"outcome": "failed" if is_assertion else "error", "message": clip(message), "trace": clip("\n".join(lines))}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self) -> None:
         self.imports.begin()
-
-    def pytest_collectstart(self) -> None:
-        self.imports.note_streams()
 
     def pytest_exception_interact(self, node: object, call: "pytest.CallInfo[Any]") -> None:
         if isinstance(node, pytest.Collector) and call.excinfo:
@@ -98,7 +96,7 @@ class Listener:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        self.imports.note_streams(getattr(item, "fixturenames", ()))
+        self.imports.note_fixtures(getattr(item, "fixturenames", ()))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: "pytest.CallInfo[Any]") -> Generator[None, Any, None]:

@@ -160,6 +160,7 @@ fn collect(takes: Vec<Take>) -> Reading {
         }
         if take.is_new && !take.follows_gap {
             skip_until = index + drawing_steps(&takes[index..]);
+            reading.began_bare |= index == 0 && skip_until > 0 && is_bare(&take.board);
         }
         if index >= skip_until {
             let settled = take.moment > Moment::MidSweep;
@@ -177,8 +178,11 @@ fn drawing_steps(takes: &[Take]) -> usize {
     if first.by_position && first.moment == Moment::MidSweep {
         return sweep_end(0).unwrap_or(0);
     }
-    let is_bare_grid = first.board.cells.iter().all(|&cell| cell == 0);
-    sweep_end(1).filter(|&end| is_bare_grid && holds_givens(&takes[end].board)).unwrap_or(0)
+    sweep_end(1).filter(|&end| is_bare(&first.board) && holds_givens(&takes[end].board)).unwrap_or(0)
+}
+
+fn is_bare(board: &Board) -> bool {
+    board.cells.iter().all(|&cell| cell == 0)
 }
 
 /// Whether a board that was painted on an empty grid in one sweep is a puzzle, and not the work of

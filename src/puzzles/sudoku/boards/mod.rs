@@ -54,6 +54,8 @@ pub struct Reading {
     pub unread_after: bool,
     /// Unreadable grid-like text stands between two frames.
     pub unread_between: bool,
+    /// The first frame was painted onto an empty grid, so it may be a puzzle or the work of a search.
+    pub began_bare: bool,
     /// If there is no frame: the first clear board of another size, which is then not unread.
     pub other_size: Option<Board>,
 }

@@ -59,6 +59,7 @@ impl<'a> ShownSearch<'a> {
             recorded: record.map(|record| record.handed_on().clone()),
             is_planted: record.is_some_and(|record| record.planted.is_some()),
             start_is_doubtful: reading.unread_before
+                || (reading.began_bare && empty == size * size)
                 || (reading.has_doubt() && (is_full(first) || empty_cells(first) == size * size)),
             doubt_at_end,
         })

@@ -1,0 +1,6 @@
+/** @param {number[]} numbers */
+function median(numbers) {
+  return numbers[0];
+}
+
+module.exports = { median };
