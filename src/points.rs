@@ -112,6 +112,8 @@ pub struct Total {
     /// With all that is undecided won.
     pub possible: Points,
     pub maximum: Points,
+    /// The extra credit that was surely earned, before anything was taken off.
+    pub extra: Points,
     pub is_undecided: bool,
 }
 
@@ -135,8 +137,20 @@ impl Total {
         }
     }
 
+    /// What is certain without the extra credit. Whatever was taken off comes from this first.
+    pub fn required(&self) -> Points {
+        (&self.certain - &self.extra).max(Points::zero())
+    }
+
+    /// The part of `score_certain` that is extra credit.
+    pub fn extra_score(&self) -> Score {
+        Score::of(&(&self.certain - self.required()))
+    }
+
+    /// Extra credit fills no gap, and leaves none by being undecided.
     pub fn is_full(&self) -> bool {
-        !self.is_undecided && self.certain >= self.maximum
+        let is_open = self.is_undecided && self.possible <= &self.maximum + &self.extra;
+        !is_open && self.required() >= self.maximum
     }
 }
 
@@ -146,16 +160,21 @@ impl<'a> std::iter::Sum<&'a Self> for Total {
             certain: sum.certain + &total.certain,
             possible: sum.possible + &total.possible,
             maximum: sum.maximum + &total.maximum,
+            extra: sum.extra + total.extra.clone().min(total.certain.clone()),
             is_undecided: sum.is_undecided || total.is_undecided,
         })
     }
 }
 
-/// "7.5/10", or "at least 5/10" while something is undecided.
+/// "7.5/10", "8/10 + 2 extra = 10", or "at least 5/10" while something is undecided.
 impl fmt::Display for Total {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (certain, maximum) = (self.score_certain(), self.max_score());
         match self.is_undecided {
+            false if !self.extra_score().is_zero() => {
+                let required = Score::new(&self.required(), &self.maximum);
+                write!(formatter, "{required}/{maximum} + {} extra = {certain}", self.extra_score())
+            }
             false => write!(formatter, "{certain}/{maximum}"),
             true if self.certain.is_zero() => write!(formatter, "undecided/{maximum}"),
             true => write!(formatter, "undecided, at least {certain}/{maximum}"),
@@ -165,10 +184,11 @@ impl fmt::Display for Total {
 
 impl Serialize for Total {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Total", 3)?;
+        let mut fields = serializer.serialize_struct("Total", 4)?;
         fields.serialize_field("score", &self.score())?;
         fields.serialize_field("score_certain", &self.score_certain())?;
         fields.serialize_field("max_score", &self.max_score())?;
+        fields.serialize_field("extra_score", &self.extra_score())?;
         fields.end()
     }
 }

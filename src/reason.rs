@@ -14,7 +14,7 @@ pub enum Reason {
     // How a run ended.
     TimeLimit, IdleLimit, MemoryLimit, OutputLimit, Signal, ExitStatus, StackOverflow, ProcessLimit,
     DiskLimit, HugeAllocation, NeedsNamespaces, RefusedCall, MissingDependency, WaitsForEnter, TopLevelCode,
-    HarnessFailed,
+    HarnessFailed, MemoryError, MemoryUnchecked,
     // What it printed or wrote.
     DifferentOutput, NoOutput, EchoedInput, NoMatch, MissingText, ForbiddenText, UnexpectedOutput,
     WrongStderr, WrongFile, MissingFile, RejectedByChecker, PartialCredit, EndedEarly, StillWaiting,

@@ -118,7 +118,7 @@ impl<'a> Check<'a> {
             problems.push(format!("a limit leaves too little room: {description}"));
         }
         let has_grader_error =
-            graded.iter().any(|(_, report)| standing(report) == Standing::GraderError);
+            graded.iter().any(|(_, report)| report.standing() == Standing::GraderError);
         let summary = summary(assignment, &graded, closest, &notes);
         Checked { summary, problems, has_grader_error }
     }
@@ -134,10 +134,6 @@ pub fn read_sample(assignment: &Assignment, sample: &Sample) -> Result<Submissio
     Ok(submission)
 }
 
-fn standing(report: &AssignmentReport) -> Standing {
-    Standing::of(report.findings().map(|(verdict, _)| verdict))
-}
-
 /// How a program's report differs from what its role demands.
 fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
     let total = &report.total;
@@ -146,10 +142,10 @@ fn fault(role: &Role, report: &AssignmentReport) -> Option<String> {
         Role::Sample(Sample { demand: Demand::Label { .. } | Demand::Meets(_), .. })
     );
     match role {
-        _ if standing(report) == Standing::GraderError => {
+        _ if report.standing() == Standing::GraderError => {
             Some(format!("was not graded: {}", first_fault(report)))
         }
-        _ if role.is_right() && !is_labelled => (standing(report) != Standing::Passed)
+        _ if role.is_right() && !is_labelled => (report.standing() != Standing::Passed)
             .then(|| format!("must pass, but gets {total}: {}", first_fault(report))),
         _ if total.is_full() && !is_labelled => Some("earns full marks".into()),
         Role::Sample(sample) => unmet(&sample.demand, report)
@@ -192,8 +188,8 @@ fn first_fault(report: &AssignmentReport) -> String {
             .trim_end()
             .replace('\n', "\n    ");
     }
-    let cases =
-        report.cases.iter().map(|case| (case.verdict, &case.name, &case.reason, &case.message));
+    let cases = report.cases.iter().filter(|case| !case.is_missed_extra());
+    let cases = cases.map(|case| (case.verdict, &case.name, &case.reason, &case.message));
     let rules =
         report.rules.iter().map(|rule| (rule.verdict, &rule.name, &rule.reason, &rule.message));
     let faults = cases.chain(rules).filter(|(verdict, ..)| *verdict != Verdict::Passed);
@@ -233,6 +229,8 @@ fn summary(
     for (role, report) in graded {
         let Role::Sample(sample) = role else {
             lines.push(format!("  {} gets {}", role.name(), report.total));
+            let missed = report.cases.iter().find(|it| role.is_right() && it.is_missed_extra());
+            lines.extend(missed.map(|it| format!("  note: it fails the extra case `{}`", it.name)));
             continue;
         };
         reviewed += usize::from(report.total.is_undecided);

@@ -9,7 +9,7 @@ use super::compiler::Compiler;
 use super::packages::Packages;
 use super::shell::SHELL;
 use super::toolchain::{self, Tools, is_own, locate, locate_trusted, stamps};
-use super::{Builder, Product};
+use super::{Builder, Product, VALGRIND};
 use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
@@ -189,6 +189,7 @@ fn students_programs(assignment: &Assignment) -> Vec<String> {
     if let Some(lines) = &assignment.lines {
         names.extend(lines.tools.iter().cloned().chain([SHELL.to_owned()]));
     }
+    names.extend(assignment.checks_memory().then(|| VALGRIND.to_owned()));
     names.retain(|name| !is_own(name));
     names
 }

@@ -40,6 +40,8 @@ pub struct Case {
     /// Its weight within the criterion.
     pub points: Points,
     pub hidden: bool,
+    /// A leak or a memory error fails it.
+    pub memcheck: bool,
     pub input: Input,
     pub driver: Driver,
     /// In the order in which they are made.

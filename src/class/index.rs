@@ -54,7 +54,8 @@ fn link(row: &Row) -> Markup {
 }
 
 fn share(row: &Row) -> Option<f64> {
-    Some(row.score?.to_f64() / row.max_score.to_f64()).filter(|share| share.is_finite())
+    Some(row.score_without_extra()?.to_f64() / row.max_score.to_f64())
+        .filter(|share| share.is_finite())
 }
 
 fn figures(class: &Class, waiting: usize) -> Markup {
@@ -74,7 +75,7 @@ fn figures(class: &Class, waiting: usize) -> Markup {
             median.map_or("–".into(), |median| ((median * 100.0).floor() / 100.0).to_string()),
             format!("median of work handed in, out of {maximum}"),
         ),
-        (count(&|row| row.score >= Some(row.max_score)), "with full marks".into()),
+        (count(&|row| row.score_without_extra() >= Some(row.max_score)), "with full marks".into()),
         (
             count(&|row| row.findings.iter().any(|finding| finding.reason == Reason::Missing)),
             "with work missing".into(),
@@ -106,7 +107,7 @@ fn spread(class: &Class) -> Markup {
     }
     let tallest = counts.iter().max().copied().unwrap_or(0).max(1);
     html! { section.card.tall {
-        h2 { "Scores" }
+        h2 { "Scores" @if class.columns.iter().any(|it| it.extra) { span.quiet style="font-size:13px;font-weight:400" { "without extra credit" } } }
         div.spread role="img" aria-label="How many students have each tenth of the maximum" { @for (tenth, count) in counts.iter().enumerate() {
             div { @if *count > 0 { (count) } i style={ "height:" (count * 84 / tallest) "%" } {} span.quiet { (tenth * 10) "%" } }
         } }
@@ -123,8 +124,9 @@ fn criteria(class: &Class) -> Markup {
             let ran = class.rows.iter().filter(|row| row.ran.contains(&column.assignment));
             let scores: Vec<_> = ran.filter_map(|row| *row.criteria.get(index)?).collect();
             let passed = scores.iter().filter(|&&score| score >= column.max_score).count();
-            (!scores.is_empty())
-                .then(|| (column, passed * 100 / scores.len(), passed * 2 < scores.len()))
+            (!scores.is_empty()).then(|| {
+                (column, passed * 100 / scores.len(), passed * 2 < scores.len() && !column.extra)
+            })
         });
     let mut rates: Vec<_> = rates.collect();
     if rates.len() > MOST_CRITERIA {
@@ -136,6 +138,7 @@ fn criteria(class: &Class) -> Markup {
         table.list { @for (column, percent, mostly_failed) in rates { tr {
             td {
                 @if class.assignments.len() > 1 { span.quiet { (visible(&column.assignment)) " " } } (visible(&column.title))
+                @if column.extra { span.quiet { " (extra credit)" } }
                 @if mostly_failed { br; span.bad { "Most of the class fails this. Check the cases and the statement." } }
             }
             td { span.bar.good[!mostly_failed].bad[mostly_failed] { i style={ "width:" (percent) "%" } {} } }
@@ -176,7 +179,9 @@ fn students(class: &Class) -> Markup {
                 tr {
                     td style="min-width:10em" { (link(row)) }
                     td style="min-width:6em" { bdi { (visible(&row.id)) } }
-                    td.number data-value=(row.score.map_or(-1.0, |score| score.to_f64())) { @if let Some(score) = row.score { (score) } @else { "?" } }
+                    td.number data-value=(row.score.map_or(-1.0, |score| score.to_f64())) { @if let Some(score) = row.score { (score) } @else { "?" }
+                        @if row.required_score.is_some() { br; span.quiet { (row.extra_score) " extra" } }
+                    }
                     td.open[row.score.is_none()] style="white-space:nowrap" { (row.status.name()) }
                     td.quiet { (visible(reasons.join(", "))) }
                 }

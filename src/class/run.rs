@@ -177,7 +177,8 @@ impl ClassRun<'_> {
     pub fn outline(&self, teams: &[Team], shard: Option<Shard>) -> Class {
         let Grader { rubric, settings, .. } = self.grader;
         let assignments = || rubric.assignments.iter();
-        let points = assignments().flat_map(|each| &each.criteria).map(|each| &each.points);
+        let criteria = assignments().flat_map(|each| &each.criteria);
+        let points = criteria.filter(|each| !each.extra).map(|each| &each.points);
         Class {
             format: summary::FORMAT,
             suite_hash: rubric.suite_hash.clone(),

@@ -86,6 +86,8 @@ pub struct Column {
     pub name: String,
     pub title: String,
     pub max_score: Score,
+    #[serde(default)]
+    pub extra: bool,
 }
 
 pub fn columns(rubric: &Rubric) -> Vec<Column> {
@@ -95,6 +97,7 @@ pub fn columns(rubric: &Rubric) -> Vec<Column> {
             name: criterion.name.clone(),
             title: criterion.title.clone(),
             max_score: Score::of(&criterion.points),
+            extra: criterion.extra,
         })
     });
     columns.collect()
@@ -111,6 +114,11 @@ pub struct Row {
     pub status: Status,
     pub score: Option<Score>,
     pub max_score: Score,
+    /// The part of the score that is extra credit, and what there is without it if there is some.
+    #[serde(default)]
+    pub extra_score: Score,
+    #[serde(default)]
+    pub required_score: Option<Score>,
     /// The score over the maximum, exact, as a fraction.
     pub share: Option<String>,
     /// The same for each assignment, by its name.
@@ -222,6 +230,9 @@ impl Row {
             status: Status::of(report),
             score: total.score(),
             max_score: total.max_score(),
+            extra_score: total.extra_score(),
+            required_score: (!total.extra.is_zero() && !total.is_undecided)
+                .then(|| Score::new(&total.required(), &total.maximum)),
             share: share(total),
             shares: all()
                 .map(|each| (each.name.clone(), share(&each.total).filter(|_| is_attempt_known)))
@@ -254,6 +265,10 @@ impl Row {
     pub(super) fn student(&self) -> Student {
         let Self { id, name, aliases, ids, folder, .. } = self.clone();
         Student { id, name, aliases, ids, folder }
+    }
+
+    pub fn score_without_extra(&self) -> Option<Score> {
+        self.required_score.or(self.score)
     }
 
     /// The name, or the id where there is none, made safe to show.

@@ -5,7 +5,9 @@ use crate::points::Score;
 use crate::sheet::{as_text_cell, write_csv};
 
 pub fn grades(class: &Class) -> Vec<u8> {
-    let fixed = ["id", "name", "score", "max_score", "status"];
+    let has_extra = class.columns.iter().any(|column| column.extra);
+    let mut fixed = vec!["id", "name", "score", "max_score", "status"];
+    fixed.extend(has_extra.then_some("extra_score"));
     let heading = |column: &Column| match class.assignments.len() > 1
         || fixed.contains(&column.name.as_str())
     {
@@ -14,7 +16,7 @@ pub fn grades(class: &Class) -> Vec<u8> {
     };
     let number = |score: &Option<Score>| score.map(|score| score.to_string()).unwrap_or_default();
     let headings = class.columns.iter().map(|column| as_text_cell(&heading(column)));
-    let mut table = vec![fixed.map(String::from).into_iter().chain(headings).collect()];
+    let mut table = vec![fixed.iter().map(|&it| it.to_owned()).chain(headings).collect()];
     for row in &class.rows {
         let start = [
             as_text_cell(&row.id),
@@ -23,7 +25,8 @@ pub fn grades(class: &Class) -> Vec<u8> {
             row.max_score.to_string(),
             row.status.name().into(),
         ];
-        table.push(start.into_iter().chain(row.criteria.iter().map(number)).collect());
+        let extra = has_extra.then(|| number(&row.score.and(Some(row.extra_score))));
+        table.push(start.into_iter().chain(extra).chain(row.criteria.iter().map(number)).collect());
     }
     write_csv(&table)
 }

@@ -42,7 +42,7 @@ fn shared_build_error(class: &Class, assignment: &str) -> Option<String> {
 
 fn above_maximum(class: &Class) -> Option<String> {
     let above = class.rows.iter().filter_map(|row| {
-        let score = row.score.filter(|score| *score > row.max_score)?;
+        let score = row.score.filter(|_| row.score_without_extra() > Some(row.max_score))?;
         Some(format!("{} has {score} of {}", row.id, row.max_score))
     });
     let above = short_list(above, 20);

@@ -134,7 +134,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
 pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
     #[rustfmt::skip]
     let Case {
-        name, input, driver, checks, limits, time_factors, content,
+        name, input, driver, checks, limits, time_factors, content, memcheck,
         // These decide no verdict.
         stated: _, place: _, table: _, criterion: _, points: _, hidden: _,
     } = case;
@@ -168,6 +168,6 @@ pub fn case_key(grader: &Grader, case: &Case, student: Option<&str>) -> String {
     let given = (name, arguments, environment, generated, is_verbatim, file_names, content, seeds);
     format!(
         "{given:?}{:?}",
-        (driver, checks, variant, exit_code, limits, time_factors, stderr.is_some())
+        (driver, checks, variant, exit_code, limits, time_factors, stderr.is_some(), memcheck)
     )
 }

@@ -1,5 +1,7 @@
 //! Takes one case from its input to its outcome.
 
+mod memory;
+
 use std::borrow::Cow;
 use std::mem::take;
 use std::sync::PoisonError;
@@ -70,12 +72,12 @@ impl<'a> CaseRunner<'a> {
         let machine = &self.grader.machine;
         let share = machine.read().unwrap_or_else(PoisonError::into_inner);
         self.take_disturbance();
-        let mut tried = self.try_at_both_paces(case);
+        let mut tried = self.try_in_full(case);
         drop(share);
         if self.take_disturbance() {
             tracing::debug!("disturbed, so run again alone");
             let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-            tried = self.try_at_both_paces(case);
+            tried = self.try_in_full(case);
         }
         let outcome = tried.unwrap_or_else(|error| match &self.own.met.cannot_start {
             Some(cause) if self.own.program.language.is_none() && case.line().is_none() => {
@@ -101,14 +103,19 @@ impl<'a> CaseRunner<'a> {
         reference | take(&mut self.own.met.was_disturbed) | take(self.tools.was_disturbed.get_mut())
     }
 
-    /// A hurried clock makes a program that watches a deadline give up early, so it decides no failure alone.
-    fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome> {
+    fn try_in_full(&mut self, case: &Case) -> Result<Outcome> {
         self.own.met = Default::default();
         let case = &*self.with_input(case)?;
         if let Some(mut obstacle) = self.own.turn_to(case)? {
             self.add_call(case, &mut obstacle, None);
             return Ok(obstacle.into());
         }
+        let plain = self.try_at_both_paces(case)?;
+        self.check_memory(case, plain)
+    }
+
+    /// A hurried clock makes a program that watches a deadline give up early, so it decides no failure alone.
+    fn try_at_both_paces(&mut self, case: &Case) -> Result<Outcome> {
         let hurried = self.try_case(case)?;
         if hurried.judgement.is_passed() || !self.own.met.was_hurried {
             return Ok(hurried);

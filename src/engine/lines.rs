@@ -96,6 +96,10 @@ fn of_files_alone(grader: &Grader, assignment: &Assignment, submission: &Submiss
 }
 
 impl BuiltProgram {
+    pub fn has_program(&self) -> bool {
+        self.lines.as_ref().is_none_or(|lines| lines.without_program.is_none())
+    }
+
     /// This build, or what the case gets because it lacks what the case needs.
     pub fn if_enough_for(&self, case: &Case) -> Result<&Self, Judgement> {
         let obstacle = self.lines.as_ref().and_then(|lines| match case.needs_program() {

@@ -8,6 +8,7 @@ mod copies;
 mod findings;
 mod inputs;
 mod lines;
+mod memcheck;
 mod other_rules;
 mod program;
 mod reference_check;

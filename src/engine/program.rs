@@ -7,6 +7,7 @@ use std::path::Path;
 use super::Grader;
 use super::builds::{self, Builds};
 use super::lines::{self, ForLines};
+use super::memcheck::CheckedBuilds;
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
@@ -35,6 +36,8 @@ pub struct BuiltProgram {
     pub others: Option<Box<Builds>>,
     /// Where some cases are shell lines.
     pub lines: Option<Box<ForLines>>,
+    /// Where some cases have their memory checked.
+    pub checked: Option<Box<CheckedBuilds>>,
 }
 
 pub struct Prepared {
@@ -76,6 +79,7 @@ impl Prepared {
             builtin: None,
             others: None,
             lines: None,
+            checked: None,
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -99,11 +103,16 @@ pub fn prepare(
     assignment: &Assignment,
     submission: Option<&Submission>,
 ) -> Result<Prepared> {
-    match (submission, &assignment.reference) {
-        (Some(submission), _) => build_work(grader, assignment, submission),
-        (None, Some(Reference::Path(path))) => {
-            build_work(grader, assignment, &instructors_source(assignment, path)?)
+    let build = |submission: &Submission| {
+        let mut prepared = build_work(grader, assignment, submission)?;
+        if let (Ok(program), true) = (&mut prepared.program, assignment.checks_memory()) {
+            program.checked = Some(Box::new(CheckedBuilds::new(submission)));
         }
+        Ok(prepared)
+    };
+    match (submission, &assignment.reference) {
+        (Some(submission), _) => build(submission),
+        (None, Some(Reference::Path(path))) => build(&instructors_source(assignment, path)?),
         (None, Some(Reference::Builtin(builtin))) => {
             let runnable = Runnable::own(&grader.builder, &builtin.command())?;
             let (language, outline) = (Some(Builtin::LANGUAGE), Some(builtin.outline()));

@@ -80,7 +80,8 @@ pub fn check(grader: &Grader, assignment: &Assignment) -> Option<ReferenceFailur
     let record = AssignmentRun::new(grader, assignment, task).record();
     let outcomes =
         cases.iter().filter_map(|&case| Some((case, &record.cases.get(&case.name)?.judgement)));
-    let failed: Vec<_> = outcomes.filter(|(_, judgement)| is_failure(judgement)).collect();
+    let is_extra = |case: &Case| assignment.criteria[case.criterion].extra;
+    let failed = Vec::from_iter(outcomes.filter(|(case, it)| is_failure(it, is_extra(case))));
     let failure = other_rules::of_reference(grader, assignment, &failed)
         .map(ReferenceFailure::of_rules)
         .or_else(|| failure(&record, &failed, cases.len()));
@@ -139,11 +140,14 @@ fn failure(
 }
 
 /// Part of a checker's credit will do, and so will a doubt that is about the program and not the machine.
-fn is_failure(judgement: &Judgement) -> bool {
+/// The reference need not earn extra credit.
+fn is_failure(judgement: &Judgement, is_extra: bool) -> bool {
     use Reason::{CannotStart, HarnessFailed, MissingDependency, NeedsNamespaces, RefusedCall};
     let blames_host = matches!(
         judgement.reason,
         Some(CannotStart | HarnessFailed | MissingDependency | NeedsNamespaces | RefusedCall)
     );
-    blames_host || judgement.has_earned_nothing() || judgement.verdict == Verdict::GraderError
+    blames_host
+        || (judgement.has_earned_nothing() && !is_extra)
+        || judgement.verdict == Verdict::GraderError
 }

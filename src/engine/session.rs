@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Grader;
+use super::memcheck::MemoryChecker;
 use super::program::BuiltProgram;
 use super::sandboxed::{Sandboxed, is_disturbed};
 use crate::build::{CaseFiles, Way};
@@ -32,6 +33,7 @@ pub struct ProgramRunner<'a> {
     pub may_hurry: bool,
     /// What some run met, since this was last cleared.
     pub met: Incidents,
+    pub checker: Option<MemoryChecker<'a>>,
 }
 
 #[derive(Default)]
@@ -46,9 +48,20 @@ impl<'a> ProgramRunner<'a> {
     pub fn new(grader: &'a Grader, assignment: &'a Assignment, program: &'a BuiltProgram) -> Self {
         let sandboxed = Sandboxed::new(&program.runnable, grader.settings.level);
         let reserved = assignment.cases.iter().flat_map(file_names).collect();
-        let (way, met) = Default::default();
+        let (way, met, checker) = Default::default();
         let first = program;
-        Self { grader, assignment, first, program, sandboxed, reserved, way, may_hurry: true, met }
+        Self {
+            grader,
+            assignment,
+            first,
+            program,
+            sandboxed,
+            reserved,
+            way,
+            may_hurry: true,
+            met,
+            checker,
+        }
     }
 
     /// Takes up the build for this case. Returns what the case gets if there is none.
@@ -137,13 +150,17 @@ impl Session for CaseSession<'_, '_> {
             limits.disk += (request.bytes.len() + reply) as u64;
             place.exchange(request, REPLY_FILE);
         }
-        let is_expected = |path: &str| place.is_expected(path);
+        let is_expected = |path: &str| place.is_expected(path) || MemoryChecker::is_log(path);
         let mut ours = [hook_variable.as_slice(), place.variable.as_slice()].concat();
         let flags = program.builtin.map(|builtin| builtin.flags(&input.variant));
         let arguments = [input.arguments.clone(), flags.unwrap_or_default()].concat();
         let folder = place.program_folder.as_deref();
         let mut command = program.runnable.command(folder, &limits, &arguments);
-        let mut companions = Vec::new();
+        let checker = self.runner.checker.as_ref();
+        let mut companions = Vec::from_iter(checker.and_then(|it| it.valgrind));
+        let has_channel = self.has_harness() || shell.is_some() || !companions.is_empty();
+        let checking =
+            Vec::from_iter(checker.into_iter().flat_map(|it| it.wrap(&mut command, self.case)));
         if let Some((shell, line)) = shell {
             let (words, variable) = shell.command(line, &command, &input.expected);
             command = words;
@@ -155,13 +172,17 @@ impl Session for CaseSession<'_, '_> {
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
         let request = Request {
             command: &command,
-            environment: &[&ours, &input.environment, variables].concat(),
+            environment: &[&ours, &input.environment, variables, &checking].concat(),
             limits,
             files: &place.files,
             tree: place.tree.as_ref(),
-            collect: if place.expects_files() { Some(&is_expected) } else { None },
+            collect: if place.expects_files() || !checking.is_empty() {
+                Some(&is_expected)
+            } else {
+                None
+            },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
-            channel: self.has_harness() || shell.is_some(),
+            channel: has_channel,
             // A copy of the program lies in the scratch folder, and a virtual clock is seeded at its start.
             forks: program.runnable.forks
                 && shell.is_none()
@@ -176,6 +197,7 @@ impl Session for CaseSession<'_, '_> {
             met.cannot_start = Some(cause.clone());
         }
         let run = run?;
+        self.runner.checker.iter_mut().for_each(|checker| checker.take_log(&run));
         Ok(RunResult { files: place.written(&run.files), ..run })
     }
 

@@ -13,11 +13,11 @@ use crate::verdict::Verdict;
 const MOST_RUNS: usize = 64;
 const SEEDS_FOR_EACH_SIZE: u64 = 6;
 
-/// Running out of time or memory is no smaller on a smaller input, and is slow to try.
+/// Running out of time or memory is no smaller on a smaller input, and is slow to try, as a memory check is.
 pub fn is_worth_trying(case: &Case, failure: &Judgement) -> bool {
     let is_wrong = matches!(failure.verdict, Verdict::WrongAnswer | Verdict::Crashed);
     let has_run = !matches!(failure.reason, Some(Reason::BuildFailed | Reason::NoSuchFunction));
-    is_wrong && has_run && !case.hidden && !case.driver.is_scripted()
+    is_wrong && has_run && !case.memcheck && !case.hidden && !case.driver.is_scripted()
 }
 
 pub fn search(runner: &mut CaseRunner, case: &Case, failure: &Judgement) -> Option<Smaller> {

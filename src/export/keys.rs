@@ -7,9 +7,9 @@ use crate::syntax::is_in;
 /// Judges, cases and criteria are written afresh, so they are not among these.
 pub const OF_FILE: &str = "format title starter source required_files keywords languages provide \
     requirements skip_sleeps limits rules language build harness";
-pub const OF_CRITERION: &str = "name title credit hint limits";
+pub const OF_CRITERION: &str = "name title credit hint extra memcheck limits";
 /// The same goes for a case's data.
-pub const OF_CASE: &str = "criterion points run dialogue args env exit_code stderr limits";
+pub const OF_CASE: &str = "criterion points memcheck run dialogue args env exit_code stderr limits";
 pub const OF_HARNESS: &str =
     "function sources optional parameters returns wrap prelude epilogue supplies save_as";
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::build::{Installer, instructors_programs};
+use crate::build::{Installer, VALGRIND, instructors_programs};
 use crate::case::is_utility;
 use crate::language::debian_packages;
 use crate::paths::file_name;
@@ -60,6 +60,7 @@ fn programs_run(suite: &Suite) -> BTreeSet<String> {
     let mut programs = BTreeSet::new();
     for assignment @ Assignment { languages, accepted_languages, lines, .. } in &suite.assignments {
         programs.extend(lines.iter().flat_map(|lines| lines.tools.clone()));
+        programs.extend(assignment.checks_memory().then(|| VALGRIND.to_owned()));
         // Lines that use only the files which they name need no language.
         let is_open = lines.as_ref().is_none_or(|it| it.needs_program || it.takes_any_file);
         let accepted = languages.0.iter().filter(|(name, _)| accepts(accepted_languages, name));

@@ -48,9 +48,12 @@ pub fn part(grader: &Grader) -> Result<Public> {
                 assignment.name
             );
         }
+        if cases.iter().all(|case| assignment.criteria[case.criterion].extra) {
+            let name = &assignment.name;
+            bail!(Usage, "every visible case of {name} is extra credit: show a required one too");
+        }
         public.cases.extend(cases.iter().map(|case| format!("{}/{}", assignment.name, case.name)));
-        public.all_points +=
-            assignment.criteria.iter().map(|criterion| &criterion.points).sum::<Points>();
+        public.all_points += assignment.maximum();
         let private = harness::private_sources(assignment)?;
         let mut assignment = assignment.clone();
         assignment.harness_paths.retain(|path| !private.contains(&path));
@@ -271,7 +274,8 @@ impl Public {
             let (criterion, all) = (&assignment.criteria[index], weight(&assignment.cases, index));
             let share = if all.is_zero() { all } else { weight(cases, index) / all };
             let points = Score::new(&(&criterion.points * share), &criterion.points).to_f64();
-            self.points += crate::points::exact(points).unwrap_or_default();
+            self.points +=
+                crate::points::exact(points).filter(|_| !criterion.extra).unwrap_or_default();
             let requires = criterion.requires.iter().copied().filter(is_kept);
             let requires = requires.map(|other| assignment.criteria[other].name.clone());
             table.insert("points".into(), points.into());

@@ -3,6 +3,7 @@
 mod dependency;
 mod ending;
 mod judgement;
+mod memory;
 mod observation;
 mod refusal;
 
@@ -11,6 +12,10 @@ use serde::{Deserialize, Serialize};
 pub use dependency::{is_cpp_as_c, missing_dependency, review_of_dependency};
 pub use ending::{failure, lacks_library, with_cause};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};
+pub use memory::{
+    Authors, FRAME_FORMAT, FaultKind, MemoryFault, has_sanitizer_sought_leaks,
+    has_valgrind_finished,
+};
 pub use observation::{Observation, Session};
 pub use refusal::refusal;
 

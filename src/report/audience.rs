@@ -58,6 +58,7 @@ fn conceal(assignment: &mut AssignmentReport) {
             name,
             criterion,
             hidden: true,
+            extra: case.extra,
             verdict: case.verdict,
             reason: None,
             message: String::new(),

@@ -31,8 +31,13 @@ pub fn result(report: &Report) -> Value {
         for item in feedback::build(assignment).iter().filter(|item| item.mark != Mark::Remark) {
             add(item, (0, 0));
         }
-        for (criterion, item) in feedback::every_criterion(assignment) {
-            add(&item, whole_numbers(&criterion.total));
+        for (criterion, mut item) in feedback::every_criterion(assignment) {
+            // Any failed test turns the commit red, and no score may be above its maximum.
+            if criterion.extra {
+                item.title += &format!(": {}", criterion.total);
+                item.mark = Mark::Passed;
+            }
+            add(&item, if criterion.extra { (0, 0) } else { whole_numbers(&criterion.total) });
         }
         let rules = assignment.rules.iter().filter(|_| assignment.build.status == BuildStatus::Ok);
         rules.for_each(|rule| add(&feedback::rule(rule), (0, 0)));

@@ -62,7 +62,12 @@ fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
     let mut cases: Vec<_> = assignment.cases.iter().filter(|case| is_news(case.verdict)).collect();
     cases.dedup_by_key(|case| (case.criterion.clone(), case.verdict));
     for case in cases {
-        found.push(annotation(case.verdict, None, &case.name, &case.message));
+        let mut annotation = annotation(case.verdict, None, &case.name, &case.message);
+        if case.is_missed_extra() {
+            annotation.is_error = false;
+            annotation.title += " (extra credit)";
+        }
+        found.push(annotation);
     }
     found
 }

@@ -55,9 +55,10 @@ fn visible_tests(assignment: &AssignmentReport) -> Vec<Value> {
         test
     };
     let mut tests: Vec<Value> = feedback::build(assignment).iter().map(test).collect();
-    for (CriterionReport { total, .. }, mut item) in feedback::every_criterion(assignment) {
+    for (CriterionReport { total, extra, .. }, mut item) in feedback::every_criterion(assignment) {
         item.blocks.retain(|_| assignment.build.status == BuildStatus::Ok);
-        tests.push(scored(test(&item), json!(total.score_certain()), json!(total.max_score())));
+        let maximum = if *extra { json!(0) } else { json!(total.max_score()) };
+        tests.push(scored(test(&item), json!(total.score_certain()), maximum));
     }
     for rule in assignment.rules.iter().filter(|_| assignment.build.status == BuildStatus::Ok) {
         let score = 0.0 - rule.deducted.to_f64();

@@ -20,6 +20,7 @@ struct Test {
     name: String,
     milliseconds: u64,
     verdict: Verdict,
+    element: Option<&'static str>,
     message: String,
     detail: String,
 }
@@ -53,7 +54,8 @@ fn tests(assignment: &AssignmentReport, room: &mut usize) -> Vec<Test> {
             *room = room.saturating_sub(detail.len());
             let message = one_line(if message.is_empty() { verdict.name() } else { message });
             let class = one_line(format!("{}.{class}", assignment.name));
-            Test { class, name: one_line(name), milliseconds: 0, verdict, message, detail }
+            let element = element_of(verdict);
+            Test { class, name: one_line(name), milliseconds: 0, verdict, element, message, detail }
         };
     let mut tests = Vec::new();
     if assignment.build.status != BuildStatus::Ok {
@@ -67,7 +69,11 @@ fn tests(assignment: &AssignmentReport, room: &mut usize) -> Vec<Test> {
     for case in &assignment.cases {
         let hint = hints.get(&case.criterion).filter(|_| case.verdict != Verdict::NotRun);
         let detail = || plain([&feedback::explain(case, hint.copied().flatten())]);
-        let test = test(&case.criterion, &case.name, case.verdict, &case.message, &detail);
+        let mut test = test(&case.criterion, &case.name, case.verdict, &case.message, &detail);
+        if case.is_missed_extra() {
+            (test.element, test.message) =
+                (Some("skipped"), format!("Extra credit: {}", test.message));
+        }
         tests.push(Test { milliseconds: case.usage.wall_ms.unwrap_or(0), ..test });
     }
     for rule in &assignment.rules {
@@ -97,7 +103,7 @@ fn write_test(writer: &mut Writer<Vec<u8>>, test: &Test) -> io::Result<()> {
     let time = seconds(test.milliseconds);
     let attributes = [("classname", &*test.class), ("name", &test.name), ("time", &time)];
     let element = writer.create_element("testcase").with_attributes(attributes);
-    let Some(verdict) = element_of(test.verdict) else { return element.write_empty().map(drop) };
+    let Some(verdict) = test.element else { return element.write_empty().map(drop) };
     let written = element.write_inner_content(|writer| {
         let attributes = [("message", test.message.as_str()), ("type", test.verdict.name())];
         let verdict = writer.create_element(verdict).with_attributes(attributes);
@@ -112,7 +118,7 @@ fn group<'a>(
     name: &str,
     tests: impl Iterator<Item = &'a Test> + Clone,
 ) -> BytesStart<'a> {
-    let elements = tests.clone().filter_map(|test| element_of(test.verdict));
+    let elements = tests.clone().filter_map(|test| test.element);
     let count = |element| elements.clone().filter(|own| *own == element).count().to_string();
     BytesStart::new(tag).with_attributes([
         ("name", name),

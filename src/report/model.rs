@@ -149,6 +149,8 @@ pub struct CriterionReport {
     pub title: String,
     #[serde(flatten)]
     pub total: Total,
+    /// Its `max_score` is no part of the assignment's.
+    pub extra: bool,
     pub hint: Option<String>,
     /// The criteria that it requires, and that earned nothing.
     pub unmet: Vec<String>,
@@ -162,6 +164,8 @@ pub struct CaseReport {
     pub name: String,
     pub criterion: String,
     pub hidden: bool,
+    /// Its criterion is extra credit.
+    pub extra: bool,
     pub verdict: Verdict,
     #[serde(serialize_with = "reason::as_code")]
     pub reason: Option<Reason>,
@@ -202,16 +206,24 @@ impl Standing {
 
 impl Report {
     pub fn standing(&self) -> Standing {
-        Standing::of(
-            self.assignments
-                .iter()
-                .flat_map(AssignmentReport::findings)
-                .map(|(verdict, _)| verdict),
-        )
+        self.assignments.iter().map(AssignmentReport::standing).min().unwrap_or(Standing::Passed)
+    }
+}
+
+impl CaseReport {
+    /// Whether it is extra credit that was not earned. An error of ours is never passed over.
+    pub fn is_missed_extra(&self) -> bool {
+        self.extra && ![Verdict::Passed, Verdict::GraderError].contains(&self.verdict)
     }
 }
 
 impl AssignmentReport {
+    pub fn standing(&self) -> Standing {
+        let cases = self.cases.iter().filter(|case| !case.is_missed_extra());
+        let rules = self.rules.iter().map(|rule| rule.verdict).filter(|it| *it != Verdict::NotRun);
+        Standing::of(cases.map(|case| case.verdict).chain(rules))
+    }
+
     /// The verdict and the reason of every case, and of every rule that was checked.
     pub fn findings(&self) -> impl Iterator<Item = (Verdict, Option<&Reason>)> {
         let rules = self.rules.iter().filter(|rule| rule.verdict != Verdict::NotRun);

@@ -1,5 +1,7 @@
 //! Scores one assignment: the staff's verdicts, the criteria, then the rules.
 
+use std::collections::HashSet;
+
 use num_traits::Zero;
 
 use super::criteria::{self, drop_review};
@@ -46,14 +48,20 @@ pub fn score_assignment(
         .filter(|each| !matches!(each.action, Action::Verdict { .. }) && !is_private(each));
     let decisions = applied.chain(others).map(|each| each.reason.clone()).collect();
     let criteria = criteria::score(rubric, &mut cases);
-    let mut total: Total = criteria.iter().map(|criterion| &criterion.total).sum();
-    let rules = deduct(rubric, rules, &mut total);
+    let sum = |extra| criteria.iter().filter(|it| it.extra == extra).map(|it| &it.total).sum();
+    let (required, extra): (Total, Total) = (sum(false), sum(true));
+    let extra = Total { maximum: Points::zero(), extra: extra.certain.clone(), ..extra };
+    let mut total = [&required, &extra].into_iter().sum();
+    let rules = deduct(rubric, rules, &mut total, required.possible < required.maximum);
+    let extra =
+        HashSet::<_>::from_iter(criteria.iter().filter(|it| it.extra).map(|it| it.name.clone()));
 
     let cases =
         rubric.cases.iter().zip(cases).map(|(case, Outcome { judgement, usage })| CaseReport {
             name: case.name.clone(),
             criterion: case.criterion.clone(),
             hidden: case.hidden,
+            extra: extra.contains(&case.criterion),
             verdict: judgement.verdict,
             replay: record
                 .filter(|_| !judgement.is_passed())
@@ -131,13 +139,13 @@ fn deduct(
     rubric: &AssignmentRubric,
     findings: Vec<RuleFinding>,
     total: &mut Total,
+    has_lost_points: bool,
 ) -> Vec<RuleReport> {
     let take = |points: &mut Points, penalty: &Points| {
         let taken = penalty.min(points).clone();
         *points -= &taken;
         taken
     };
-    let has_lost_points = total.possible < total.maximum;
     let mut deductions = vec![Score::default(); findings.len()];
     for ((rule, finding), deducted) in rubric.rules.iter().zip(&findings).zip(&mut deductions) {
         if finding.judgement.verdict == Verdict::WrongAnswer {

@@ -67,11 +67,12 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
             certain: &criterion.points * &share.least,
             possible: &criterion.points * &share.most,
             maximum: criterion.points.clone(),
+            extra: Points::zero(),
             is_undecided: share.least != share.most
                 || cases.iter().any(|(_, judgement)| judgement.verdict.is_undecided()),
         };
-        let CriterionPoints { name, title, hint, implied, .. } = criterion.clone();
-        reports[index] = Some(CriterionReport { name, title, total, hint, unmet, implied });
+        let CriterionPoints { name, title, hint, implied, extra, .. } = criterion.clone();
+        reports[index] = Some(CriterionReport { name, title, total, hint, unmet, implied, extra });
         shares[index] = share;
     }
     reports.into_iter().flatten().collect()

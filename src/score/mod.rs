@@ -144,6 +144,7 @@ fn adjust(each: &Override, total: &mut Total) -> Option<Adjustment> {
         Action::Score(points) => {
             (total.certain, total.possible, total.is_undecided) =
                 (points.clone(), points.clone(), false);
+            total.extra = (points - &total.maximum).max(Points::zero());
             Some(Adjustment { kind: AdjustmentKind::Score, points: total.score_certain(), reason })
         }
         _ => None,

@@ -43,6 +43,8 @@ pub struct CriterionPoints {
     pub credit: Credit,
     pub requires: Vec<String>,
     pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra: bool,
     /// It stands for one case, and has that case's name.
     pub implied: bool,
     #[serde(default, skip_serializing_if = "GroupScoring::is_plain")]
@@ -102,11 +104,12 @@ impl AssignmentRubric {
                 credit: criterion.credit,
                 requires: criterion.requires.iter().map(|&other| all[other].name.clone()).collect(),
                 hint: criterion.hint.clone(),
+                extra: criterion.extra,
                 implied: criterion.implied,
                 group: criterion.group.clone(),
             })
         });
-        let maximum: Points = all.iter().map(|criterion| &criterion.points).sum();
+        let maximum = assignment.maximum();
         let rules =
             assignment.rules.iter().filter(|_| selection.is_none()).map(|each| RulePenalty {
                 name: each.name.into(),

@@ -37,6 +37,7 @@ enum Remark {
     Locked,
     Excused,
     Capped,
+    AboveMaximum,
     Replaced,
 }
 
@@ -169,6 +170,8 @@ impl Gradebook {
         }
         if is_capped(share) {
             remark(Remark::Capped, "");
+        } else if *share > whole(1) {
+            remark(Remark::AboveMaximum, "");
         }
         if written.last() != Some(&share.to_string()) {
             written.push(share.to_string());
@@ -221,6 +224,9 @@ impl Gradebook {
                 Remark::Capped => {
                     warn("grades cut to the maximum, as Moodle would skip a higher one")
                 }
+                Remark::AboveMaximum => warn(
+                    "grades above the maximum, which Moodle takes only with \"Unlimited grades\", and Brightspace with \"Can Exceed\"",
+                ),
                 Remark::Replaced => warn("marks that --replace-marks replaced"),
             }
         }

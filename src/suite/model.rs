@@ -170,6 +170,15 @@ impl Assignment {
         self.calls.is_some() || self.harnesses.contains_key(language)
     }
 
+    pub fn checks_memory(&self) -> bool {
+        self.cases.iter().any(|case| case.memcheck)
+    }
+
+    /// What full marks are: the points of the criteria that are not extra credit.
+    pub fn maximum(&self) -> Points {
+        self.criteria.iter().filter(|each| !each.extra).map(|each| &each.points).sum()
+    }
+
     /// The instructor's checkers, interactors and generators.
     pub fn tools(&self) -> BTreeSet<&Path> {
         self.cases.iter().flat_map(Case::tools).collect()
@@ -263,6 +272,8 @@ pub struct Criterion {
     /// Indices of criteria that must earn something first.
     pub requires: Vec<usize>,
     pub hint: Option<String>,
+    /// It adds to the score, and not to the maximum.
+    pub extra: bool,
     /// It stands for one case that named no criterion, and has that case's name.
     pub implied: bool,
     pub group: GroupScoring,

@@ -81,5 +81,6 @@ impl Native<'_, '_, '_> {
 fn is_for_students(flag: &str) -> bool {
     let starts =
         "-std= -ansi -Werror -pedantic -D -include -fno-exceptions -fno-rtti -ffast-math -Ofast";
-    starts.split(' ').any(|start| flag.starts_with(start)) && !flag.starts_with("-D_GLIBCXX")
+    let is_for_all = flag.starts_with("-D_GLIBCXX") || flag.starts_with("-DGRADER_");
+    starts.split(' ').any(|start| flag.starts_with(start)) && !is_for_all
 }

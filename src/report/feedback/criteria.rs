@@ -117,5 +117,6 @@ fn criterion(
     };
     let earned = total.score().map_or("?".into(), |score| score.to_string());
     let score = format!("{earned}/{}", total.max_score());
-    Item { tally, score, ..Item::new(mark, &criterion.title, blocks) }
+    let remark = if criterion.extra { " (extra credit)" } else { "" };
+    Item { tally, score, ..Item::new(mark, format!("{}{remark}", criterion.title), blocks) }
 }

@@ -6,7 +6,7 @@ mod explain;
 pub use criteria::every_criterion;
 pub use explain::{explain, explain_rule, rule};
 
-use super::{Adjustment, AssignmentReport, BuildStatus, Report, Standing, Subject};
+use super::{Adjustment, AssignmentReport, BuildStatus, CaseReport, Report, Standing, Subject};
 use crate::outcome::MarkedBoard;
 use crate::text::{clip_ends, one_line, plural, short_list, visible};
 use crate::verdict::Verdict;
@@ -119,6 +119,8 @@ impl Feedback {
 }
 
 fn summary(report: &Report) -> String {
+    let mut cases = report.assignments.iter().flat_map(|assignment| &assignment.cases);
+    let has_missed_extra = cases.any(CaseReport::is_missed_extra);
     let mut sentences = vec![match report.standing() {
         Standing::GraderError if report.total.is_undecided => {
             "The grader failed, so there is no score. That is no fault of the submission."
@@ -129,9 +131,15 @@ fn summary(report: &Report) -> String {
         _ if report.total.is_undecided => {
             "A person must review what is marked ? before there is a score."
         }
+        Standing::Passed if has_missed_extra => {
+            "No required case failed. There is extra credit still to earn."
+        }
         Standing::Passed if report.partial => "The selected cases passed.",
         Standing::Passed => "Every case passed.",
         _ if report.partial => "Only the selected cases were run.",
+        _ if !report.total.extra_score().is_zero() => {
+            "Something that is required failed. Extra credit does not make up for that."
+        }
         _ => "",
     }];
     if report.assignments.iter().any(AssignmentReport::has_unchecked_rules) {

@@ -23,7 +23,7 @@ impl Reader<'_> {
         let criterion = &mut self.criteria[index];
         criterion.title = table.title.clone().unwrap_or_else(|| table.name.to_string());
         (criterion.credit, criterion.hint) = (table.credit, table.hint.clone());
-        criterion.implied = false;
+        (criterion.implied, criterion.extra) = (false, table.extra);
         let defaults = self.inherit(defaults, &table.limits, &table.judge);
         let has_own_check = |case: &At<CaseTable>| {
             case.criterion.as_deref() == Some(&table.name)
@@ -81,9 +81,19 @@ impl Reader<'_> {
             let requires =
                 table.requires.iter().filter_map(|name| self.find_criterion(name, count));
             self.criteria[index].requires = requires.collect();
+            let mut required = self.criteria[index].requires.iter().map(|&it| &self.criteria[it]);
+            if let Some(extra) = required.find(|other| other.extra && !table.extra) {
+                let message =
+                    format!("only extra credit can require `{}`, which is extra", extra.name);
+                self.problems.add(place.problem(message));
+            }
             if let Some(points) = stated {
                 self.criteria[index].points = points;
             }
+        }
+        if let Some(table) = tables.first().filter(|_| self.criteria.iter().all(|it| it.extra)) {
+            let message = "every criterion is `extra`, so there would be no full marks";
+            self.problems.add(self.place(table).problem(message));
         }
         let requires: Vec<_> = self.criteria.iter().map(|each| each.requires.clone()).collect();
         let ordered: HashSet<usize> = in_order_of_need(&requires).into_iter().collect();

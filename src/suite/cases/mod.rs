@@ -166,6 +166,12 @@ impl<'a> Reader<'a> {
             takes_any_exit_code: matches!(table.exit_code, Some(ExitCode::Word(_))),
             ..Expected::default()
         };
+        let inherited = criterion.and_then(|index| self.layer.file.criterion.get(index));
+        let memcheck = table.memcheck.unwrap_or(inherited.is_some_and(|it| it.memcheck));
+        if memcheck && matches!(&driver, Driver::Shell(line) if !line.has_program()) {
+            let message = "`memcheck` watches `{program}`, and this line has none";
+            self.problems.add(place.problem(message));
+        }
         let has_check = !checks.is_empty() || driver.gives_verdict();
         let mut pattern = Case {
             name: table.name.as_ref().map(|name| name.to_string()).unwrap_or_default(),
@@ -174,6 +180,7 @@ impl<'a> Reader<'a> {
             criterion: 0,
             points: self.points(&table.points).unwrap_or_else(|| whole(1)),
             hidden: table.hidden,
+            memcheck,
             checks: Check::all(&driver, &checks, &expected),
             driver,
             input: Input {

@@ -37,6 +37,7 @@ pub fn read(
                 criterion,
                 points: whole(1),
                 hidden: test.name.starts_with("secret") && !is_shared,
+                memcheck: false,
                 input: Input { is_verbatim, ..input },
                 checks: Check::all(&driver, &checks, &Expected::default()),
                 driver,

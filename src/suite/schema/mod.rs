@@ -240,6 +240,12 @@ pub struct CriterionTable {
     pub requires: Vec<At<String>>,
     /// Shown when one of its cases fails.
     pub hint: Option<String>,
+    /// Extra credit: its points add to the score, and not to the maximum.
+    #[serde(default)]
+    pub extra: bool,
+    /// A leak or a memory error fails any of its cases.
+    #[serde(default)]
+    pub memcheck: bool,
     /// Limits for its cases.
     pub limits: Option<At<LimitsTable>>,
     /// The judge of its cases.
@@ -258,6 +264,8 @@ pub struct CaseTable {
     /// Students see its verdict and nothing else.
     #[serde(default)]
     pub hidden: bool,
+    /// A leak or a memory error fails it. By default as its criterion says.
+    pub memcheck: Option<bool>,
     /// Calls the student's function: "total([1, -2], 'x')". Anything but a name with literal arguments is
     /// code in the assignment's one language, of which the last line is judged.
     pub call: Option<At<String>>,

@@ -154,6 +154,18 @@ static void *make_length(const Plan *plan, int at) {
     return pointer;
 }
 
+static int is_told_length(const Plan *plan, Value list) {
+    for (int at = 0; at < plan->count && is_sequence(list); at++) {
+        const Parameter *parameter = &plan->function->parameters[at];
+        const Value given = plan->arguments[at];
+        if (!is_integer(parameter->type)) continue;
+        if (given && (*given != 'i' || !is_named_as_length(parameter->name))) continue;
+        const long length = given ? (long)integer_of(given).magnitude : plan->lengths[at];
+        if (length == (long)grader_count(list)) return 1;
+    }
+    return 0;
+}
+
 static void call_function(Value name, Value arguments) {
     static Choice choice;
     int has_output = 0;
@@ -179,7 +191,8 @@ static void call_function(Value name, Value arguments) {
     for (int at = 0; at < plan->count; at++) {
         const Type *type = plan->function->parameters[at].type;
         const Value argument = plan->arguments[at];
-        places[at] = argument ? make_argument(type, argument) : make_length(plan, at);
+        places[at] = argument ? make_argument(type, argument, is_told_length(plan, argument))
+                              : make_length(plan, at);
     }
     plan->function->callers[plan->count](places);
 }

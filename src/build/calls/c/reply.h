@@ -11,6 +11,11 @@ static int depth, has_result;
 static const Type *result_length_type;
 static const void *result_length;
 
+/* What a function returns is no leak. So a copy of the result is kept, and in C++, where that does not
+   outlive a destructor, the program ends while the result is still there. */
+static void *volatile kept_result;
+static int ends_at_result;
+
 static void refuse_size(void) {
     grader_start_reply("too-large");
     grader_finish();
@@ -226,4 +231,9 @@ void grader_return(const Type *type, const void *place) {
         grader_put(type, place);
     }
     has_result = 1;
+    if (ends_at_result) grader_finish();
+    if (IS_CHECKED && type->kind != GRADER_VOID && type->kind != GRADER_ARRAY) {
+        kept_result = allocate(1, type->size);
+        copy_bytes(kept_result, place, type->size);
+    }
 }

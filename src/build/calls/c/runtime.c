@@ -29,6 +29,13 @@ enum { IS_CPP = 0 };
 #define grader_cpp_flush() ((void)0)
 #endif
 
+#ifdef GRADER_CHECKS_MEMORY
+enum { IS_CHECKED = 1 };
+__attribute__((weak)) void __lsan_do_leak_check(void);
+#else
+enum { IS_CHECKED = 0 };
+#endif
+
 /* Each part uses only those above it. */
 #include "request.h"
 #include "types.h"
@@ -50,10 +57,16 @@ static void end_now(int signal_number) {
     _Exit(0);
 }
 
-static void end_after_destructors(void) {
-    if (!has_replied) return;
+__attribute__((noreturn)) static void end(void) {
     fflush(NULL);
+#ifdef GRADER_CHECKS_MEMORY
+    if (__lsan_do_leak_check) __lsan_do_leak_check();
+#endif
     _Exit(0);
+}
+
+static void end_after_destructors(void) {
+    if (has_replied) end();
 }
 
 static void flush_streams(void) {
@@ -96,10 +109,10 @@ void grader_finish(void) {
     const struct sigaction action = {.sa_handler = end_now};
     for (size_t at = 0; at < COUNT(endings); at++) sigaction(endings[at], &action, NULL);
     const struct itimerval soon = {.it_value = {.tv_usec = MOST_MICROSECONDS_TO_END}};
-    setitimer(ITIMER_REAL, &soon, NULL);
+    if (!IS_CHECKED) setitimer(ITIMER_REAL, &soon, NULL);
     fflush(NULL);
     if (IS_CPP) exit(0);
-    _Exit(0);
+    end();
 }
 
 void grader_run(void) {
@@ -107,6 +120,7 @@ void grader_run(void) {
     if (is_text(kind, "code")) {
         run_code(name);
     } else {
+        ends_at_result = IS_CHECKED && IS_CPP;
         call_function(name, grader_next(name));
     }
     if (!has_result) {

@@ -82,9 +82,20 @@ static void store(const Type *type, Value value, void *place) {
     }
 }
 
-static void *make_argument(const Type *type, Value value) {
+/* For a memory check to see a step past the end, there is no room that the function has no right to. */
+static void *make_exactly(const Type *type, Value value, int is_told_length) {
+    const Type *item = type->parts[0];
+    if (*value == 'n' || list_fields(item).is_list) return NULL;
+    if (*value == 's') return type->is_read_only ? make_items(item, value, 1) : NULL;
+    if (!is_told_length) return NULL;
+    return grader_count(value) ? make_items(item, value, 0) : allocate(1, 1);
+}
+
+static void *make_argument(const Type *type, Value value, int is_told_length) {
     if (type->kind != GRADER_POINTER) return grader_make(type, value);
     void **pointer = allocate(1, sizeof *pointer);
+    if (IS_CHECKED) *pointer = make_exactly(type, value, is_told_length);
+    if (*pointer) return pointer;
     /* Any other argument may be added to the end of a string. */
     *pointer = make_pointee(type->parts[0], value, ROOM_IN_ARGUMENT + 4 * request_length);
     return pointer;
