@@ -96,8 +96,9 @@ fn of_files_alone(grader: &Grader, assignment: &Assignment, submission: &Submiss
 }
 
 impl BuiltProgram {
-    pub fn has_program(&self) -> bool {
-        self.lines.as_ref().is_none_or(|lines| lines.without_program.is_none())
+    /// What a case that needs the program gets, if there are only files.
+    pub fn lack_of_program(&self) -> Option<&Judgement> {
+        self.lines.as_ref()?.without_program.as_ref()
     }
 
     /// This build, or what the case gets because it lacks what the case needs.

@@ -50,7 +50,7 @@ impl CheckedBuilds {
         let attempt = |is_optimised| {
             let assignment = tool.assignment(plain, is_optimised);
             let prepared = build_work(grader, &assignment, &self.submission).ok()?;
-            let is_built = prepared.program.as_ref().is_ok_and(BuiltProgram::has_program);
+            let is_built = prepared.program.as_ref().is_ok_and(|it| it.lack_of_program().is_none());
             is_built.then_some((assignment, prepared))
         };
         let built =

@@ -3,11 +3,15 @@
 mod failure;
 
 use std::path::Path;
+use std::sync::OnceLock;
+
+use elsa::sync::FrozenMap;
 
 use super::Grader;
 use super::builds::{self, Builds};
 use super::lines::{self, ForLines};
 use super::memcheck::CheckedBuilds;
+use super::test_runs::Outcomes;
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
 use crate::outcome::Judgement;
@@ -38,6 +42,8 @@ pub struct BuiltProgram {
     pub lines: Option<Box<ForLines>>,
     /// Where some cases have their memory checked.
     pub checked: Option<Box<CheckedBuilds>>,
+    /// Of each run of unit tests, by its table's name and whether it is sealed.
+    pub test_outcomes: FrozenMap<(String, bool), Box<OnceLock<Result<Outcomes>>>>,
 }
 
 pub struct Prepared {
@@ -80,6 +86,7 @@ impl Prepared {
             others: None,
             lines: None,
             checked: None,
+            test_outcomes: FrozenMap::new(),
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }

@@ -1,6 +1,7 @@
 //! Runs one program as a case asks: with its arguments, its files, its limits and its clock.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::Grader;
 use super::memcheck::MemoryChecker;
@@ -11,11 +12,15 @@ use crate::call::{self, Expectation, REPLY_FILE, REQUEST_FILE};
 use crate::case::Case;
 use crate::error::Result;
 use crate::files::File;
+use crate::framework::{MOST_TESTS, TestFiles};
 use crate::hash::Fingerprint;
 use crate::outcome::{Judgement, Session};
-use crate::runner::{Limits, Request, RunError, RunResult, Streams, VirtualClock};
+use crate::runner::{Laps, Limits, Request, RunError, RunResult, Streams, VirtualClock};
 use crate::suite::Assignment;
 use crate::syntax::Outline;
+
+/// What a test framework may take to start and to load the code, beyond one test's limit.
+const FRAMEWORK_START: Duration = Duration::from_secs(10);
 
 /// One thread's means of running one build. It lasts from case to case.
 pub struct ProgramRunner<'a> {
@@ -72,15 +77,26 @@ impl<'a> ProgramRunner<'a> {
             }
             first => first,
         };
-        match program.and_then(|program| program.if_enough_for(case)) {
+        Ok(self.take_up(program.and_then(|program| program.if_enough_for(case))))
+    }
+
+    pub fn turn_to_tests(&mut self, tests: &TestFiles) -> Result<Option<Judgement>> {
+        if let Some(obstacle) = self.first.lack_of_program() {
+            return Ok(Some(obstacle.clone()));
+        }
+        Ok(self.take_up(self.first.for_tests(self.grader, self.assignment, tests)?))
+    }
+
+    fn take_up(&mut self, built: Result<&'a BuiltProgram, Judgement>) -> Option<Judgement> {
+        match built {
             Ok(program) if std::ptr::eq(program, self.program) => {}
             Ok(program) => {
                 self.sandboxed = Sandboxed::new(&program.runnable, self.grader.settings.level);
                 self.program = program;
             }
-            Err(obstacle) => return Ok(Some(obstacle)),
+            Err(obstacle) => return Some(obstacle),
         }
-        Ok(None)
+        None
     }
 
     /// The ways to run the program on this case, the likeliest first.
@@ -170,6 +186,14 @@ impl Session for CaseSession<'_, '_> {
         self.runner.sandboxed.set_companions(companions);
         let clock =
             || VirtualClock { seed: self.seed(attempt), hurries_loops: self.runner.may_hurry };
+        let laps = self.case.unit_test().map_or_else(Laps::default, |(run, _)| {
+            let tests = if run.listed.is_empty() { MOST_TESTS } else { run.listed.len() };
+            // A line for each start and each end, and a few on the run itself.
+            Laps {
+                count: 3 * tests as u32 + 8,
+                start_up: FRAMEWORK_START.mul_f64(self.runner.grader.settings.time_factor),
+            }
+        });
         let request = Request {
             command: &command,
             environment: &[&ours, &input.environment, variables, &checking].concat(),
@@ -182,7 +206,8 @@ impl Session for CaseSession<'_, '_> {
                 None
             },
             virtual_clock: self.runner.assignment.skip_sleeps.then(clock),
-            channel: has_channel,
+            channel: has_channel || laps.count > 0,
+            laps,
             // A copy of the program lies in the scratch folder, and a virtual clock is seeded at its start.
             forks: program.runnable.forks
                 && shell.is_none()

@@ -17,6 +17,7 @@ mod extra;
 mod feedback;
 mod finding;
 mod formats;
+mod frameworks;
 mod generated;
 mod handout;
 mod harness_faults;
