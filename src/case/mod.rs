@@ -18,7 +18,7 @@ pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
 
-use crate::call::{self, Call, Expectation, Reply};
+use crate::call::{self, Call, Expectation, Reply, Value};
 use crate::error::Result;
 use crate::framework::TestRun;
 use crate::outcome::{self, Judgement, LINES_SHOWN, Observation};
@@ -125,7 +125,9 @@ impl Case {
         if let (Some(Reply::Returned(value)), true) =
             (reply, evidence.expected.is_some() || has_checker)
         {
-            evidence.returned = Some(text::clip(call::show(value, language), 1));
+            let is_void = *value == Value::None && language.is_c_family();
+            let shown = if is_void { "nothing".into() } else { call::show(value, language) };
+            evidence.returned = Some(text::clip(shown, 1));
         }
     }
 
@@ -192,7 +194,7 @@ impl Case {
 
     /// The run that a unit test is part of, and which of that run's tests it is.
     pub fn unit_test(&self) -> Option<(&Arc<TestRun>, usize)> {
-        if let Driver::Test(run, index) = &self.driver { Some((run, *index)) } else { None }
+        if let Driver::Test { run, index, .. } = &self.driver { Some((run, *index)) } else { None }
     }
 
     pub fn is_call(&self) -> bool {
@@ -200,7 +202,10 @@ impl Case {
     }
 
     pub fn line(&self) -> Option<&Line> {
-        if let Driver::Shell(line) = &self.driver { Some(line) } else { None }
+        match &self.driver {
+            Driver::Shell(line) | Driver::Test { command: Some(line), .. } => Some(line),
+            _ => None,
+        }
     }
 
     pub fn needs_program(&self) -> bool {

@@ -4,24 +4,24 @@
 //! that a missing method costs only the cases that use it.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 
 use super::Grader;
 use super::program::{BuiltProgram, Prepared, build_source, build_work};
 use crate::build::Purpose;
-use crate::call::{Calls, Target, is_same_name};
+use crate::call::{Call, Calls, Target, is_same_name};
 use crate::case::Case;
 use crate::error::Result;
 use crate::framework::TestFiles;
 use crate::outcome::Judgement;
 use crate::reason::Reason;
 use crate::report::BuildStatus;
-use crate::submission::{Program, Submission};
+use crate::submission::{Program, SourceFile, Submission};
 use crate::suite::Assignment;
-use crate::syntax::Grammar;
-use crate::text::clip;
+use crate::syntax::{self, Grammar};
+use crate::text::{clip, pattern};
 use crate::verdict::Verdict;
 
 /// What the first build keeps, to make the others.
@@ -100,7 +100,11 @@ impl BuiltProgram {
             }
             (Some(builds), Some(call)) => (builds, &call.target),
         };
-        if builds.served.as_ref().is_none_or(|served| served.contains(target)) {
+        if let Some(lack) =
+            case.input.call.as_ref().and_then(|call| builds.lacks_name(grader, assignment, call))
+        {
+            return Ok(Err(lack));
+        } else if builds.served.as_ref().is_none_or(|served| served.contains(target)) {
             return Ok(Ok(self));
         }
         let hidden = assignment.calls.iter().map(|calls| &calls.hidden);
@@ -183,6 +187,46 @@ impl Builds {
                 _ => build_source(grader, assignment, program, submission, &purpose),
             });
         built.as_ref().map_err(Clone::clone)
+    }
+
+    /// Code would find the library's `max` or `strcpy` where the student was to write one, and has not.
+    fn lacks_name(
+        &self,
+        grader: &Grader,
+        assignment: &Assignment,
+        call: &Call,
+    ) -> Option<Judgement> {
+        call.free_names().next()?;
+        let defines = |program: &Program, name: &str| {
+            program.files.iter().any(|it| it.defined_names().contains(name))
+        };
+        let brings_in = |file: &SourceFile, name: &str| {
+            let lines =
+                pattern!(r"\b(import|define|typedef|using|use|require)\b.*").find_iter(&file.code);
+            lines.flat_map(|line| syntax::words(line.as_str())).any(|word| word == name)
+        };
+        let mut lacking = call.free_names().filter(|name| {
+            let has_it = |file: &Arc<SourceFile>| {
+                file.defined_names().contains(name) || brings_in(file, name)
+            };
+            !self.program.files.iter().chain(&self.program.spare).any(has_it)
+        });
+        if assignment.reference.is_none() {
+            let is_bare = self.program.entry().grammar.is_some_and(Grammar::is_c_family)
+                && self.program.called_names(assignment) == 0
+                && assignment.provided.is_empty();
+            let message =
+                "A person must judge this call. The work defines nothing that the calls name.";
+            return is_bare.then(|| Judgement::review(Reason::UnclearCall, message));
+        }
+        let first = lacking.next()?;
+        let reference =
+            &grader.reference(assignment).ok()?.program.as_ref().ok()?.others.as_ref()?.program;
+        let name = [first].into_iter().chain(lacking).find(|name| defines(reference, name))?;
+        Some(Judgement::wrong(
+            Reason::NoSuchFunction,
+            format!("The call uses `{name}`, which your code does not define."),
+        ))
     }
 
     /// The student's own name for a function of the suite's.

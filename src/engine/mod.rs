@@ -17,6 +17,7 @@ mod sandboxed;
 mod schedule;
 mod session;
 mod shrink;
+mod test_commands;
 mod test_runs;
 mod tools;
 mod versions;

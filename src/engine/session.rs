@@ -20,7 +20,7 @@ use crate::suite::Assignment;
 use crate::syntax::Outline;
 
 /// What a test framework may take to start and to load the code, beyond one test's limit.
-const FRAMEWORK_START: Duration = Duration::from_secs(10);
+pub const FRAMEWORK_START: Duration = Duration::from_secs(10);
 
 /// One thread's means of running one build. It lasts from case to case.
 pub struct ProgramRunner<'a> {

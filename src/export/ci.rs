@@ -56,7 +56,13 @@ pub fn add(
         let values = [&values[..], &[("PACKAGES", &packages)]].concat();
         export.add(".gitlab-ci.yml", fill(include_str!("files/gitlab.yml"), &values));
     } else {
-        export.add(".github/workflows/grade.yml", fill(include_str!("files/github.yml"), &values));
+        let mut workflow = fill(include_str!("files/github.yml"), &values);
+        let packages = packages::for_tools(suite);
+        if let Some(at) = workflow.find("      - id: grade\n").filter(|_| !packages.is_empty()) {
+            let install = "sudo apt-get update && sudo apt-get install -y";
+            workflow.insert_str(at, &format!("      - run: {install} {packages}\n"));
+        }
+        export.add(".github/workflows/grade.yml", workflow);
     }
     Ok(())
 }

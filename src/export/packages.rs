@@ -7,6 +7,7 @@ use crate::case::is_utility;
 use crate::language::debian_packages;
 use crate::paths::file_name;
 use crate::suite::{Assignment, Suite, accepts};
+use crate::syntax::is_in;
 use crate::text::list;
 
 /// `changes` pairs a package with what the host needs in its place, which may be nothing.
@@ -24,6 +25,20 @@ pub fn needed_by(suite: &Suite, changes: &[(&str, &'static str)]) -> String {
     let mut packages: BTreeSet<&str> = usual.map(|usual| changed(usual).unwrap_or(usual)).collect();
     packages.remove("");
     Vec::from_iter(packages).join(" ")
+}
+
+/// Those for shell lines and memory checks alone, for a host that has the compilers already.
+pub fn for_tools(suite: &Suite) -> String {
+    let tools = suite.assignments.iter().flat_map(tools_of);
+    let packages = tools.filter_map(|tool| packages_of(&tool)).flatten().copied();
+    let is_there =
+        |package: &&str| is_in(package, "gcc g++ libc6-dev make python3 nodejs rustc cargo");
+    Vec::from_iter(BTreeSet::from_iter(packages.filter(|it| !is_there(it)))).join(" ")
+}
+
+fn tools_of(assignment: &Assignment) -> impl Iterator<Item = String> {
+    let of_lines = assignment.lines.iter().flat_map(|lines| lines.tools.iter().cloned());
+    of_lines.chain(assignment.checks_memory().then(|| VALGRIND.to_owned()))
 }
 
 /// What installs its `requirements`, and the well-known tools of its `[build]`.
@@ -59,8 +74,7 @@ pub fn warning(suite: &Suite, script: &str) -> Option<String> {
 fn programs_run(suite: &Suite) -> BTreeSet<String> {
     let mut programs = BTreeSet::new();
     for assignment @ Assignment { languages, accepted_languages, lines, .. } in &suite.assignments {
-        programs.extend(lines.iter().flat_map(|lines| lines.tools.clone()));
-        programs.extend(assignment.checks_memory().then(|| VALGRIND.to_owned()));
+        programs.extend(tools_of(assignment));
         // Lines that use only the files which they name need no language.
         let is_open = lines.as_ref().is_none_or(|it| it.needs_program || it.takes_any_file);
         let accepted = languages.0.iter().filter(|(name, _)| accepts(accepted_languages, name));

@@ -8,6 +8,10 @@ use crate::case::{Case, Line};
 use crate::files;
 use crate::text::{is_binary, pattern};
 
+/// A framework that a command runs would heed these unasked.
+const TEST_SETTINGS: [&str; 5] =
+    ["conftest.py", "pytest.ini", "tox.ini", "sitecustomize.py", "pytest.py"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Lines {
     pub tools: BTreeSet<String>,
@@ -48,6 +52,13 @@ impl Lines {
         let supplied = inputs.flat_map(|input| input.files.iter().chain(&input.expected.files));
         let mut reserved = all(|line| &line.written);
         reserved.extend(supplied.map(|(name, _)| name.trim_start_matches("./").to_owned()));
+        for run in assignment.test_runs() {
+            let report =
+                run.table.command.iter().map(|(_, report)| report.trim_start_matches("./"));
+            let files = run.tests.files.iter().map(|file| file.path.as_str());
+            let own = report.chain(files).chain(TEST_SETTINGS).map(String::from);
+            reserved.extend(own.filter(|_| run.table.command.is_some()));
+        }
         let mut names = all(|line| &line.names);
         names.extend(assignment.files.iter().cloned());
         names.retain(|name| assignment.provided.iter().all(|file| file.path != *name));
@@ -67,7 +78,8 @@ impl Lines {
             guessed,
             reserved,
             known,
-            takes_any_file: lines.iter().any(|line| line.takes_any_file),
+            takes_any_file: lines.iter().any(|line| line.takes_any_file)
+                || assignment.test_runs().next().is_some(),
             has_standalone: lines.iter().any(|line| !line.has_program()),
             needs_program: needs_program || assignment.project.is_some(),
         }

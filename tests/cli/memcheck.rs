@@ -61,7 +61,7 @@ fn each_fault_is_shown_at_its_line_at_both_levels() {
     let folder = Folder::with(&[
         (
             "t.toml",
-            &faults("limits = { cpu = '100ms', wall = '9s', memory = '16MiB' }", "nklhsfdu"),
+            &faults("limits = { cpu = '100ms', wall = '9s', memory = '48MiB' }", "nklhsfdu"),
         ),
         ("work/src/w.c", FAULTS),
         ("work/src/.valgrindrc", "--leak-check=no"),
@@ -73,7 +73,7 @@ fn each_fault_is_shown_at_its_line_at_both_levels() {
         let expected = [
             "",
             "",
-            "never frees 4 bytes of memory, allocated at src/w.c:6.",
+            "never frees 4 bytes of memory that it allocated at src/w.c:6.",
             "writes out of bounds at src/w.c:8. The block was allocated at src/w.c:6.",
             "reads outside the bounds of a local variable at src/w.c:9.",
             "reads freed memory at src/w.c:11. It was freed at src/w.c:10.",
@@ -231,4 +231,7 @@ fn rust_is_checked_and_a_script_passes() {
     ]);
     assert_says(&folder.report("--suite t.toml w.rs"), &["", "allocated at w.rs:2"]);
     assert_says(&folder.report("--suite t.toml w"), &["", ""]);
+    folder.write("t.toml", suite("", &["call = 'f(\"ab\", [1])'\nreturns = \"'ab'\""]));
+    folder.write("w.rs", "pub fn f(text: &str, _all: &[i32]) -> String { text.into() }");
+    assert_says(&folder.report("--suite t.toml w.rs"), &[""]);
 }

@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::{MOST_STATEMENTS, Script};
 use crate::call::is_same_name;
 use crate::submission::SourceFile;
-use crate::syntax::Grammar;
 use crate::syntax::top_level::{Names, Statement, statements};
+use crate::syntax::{Grammar, words};
 use crate::text::pattern;
 use graph::Graph;
 
@@ -111,7 +111,26 @@ pub fn plan(source: &SourceFile, taken: &Names, functions: &[&str], own_modules:
             step.bound_for.extend(is_bound.then(|| label.into()));
         }
     }
+    let guarded =
+        open.iter().filter(|it| script.is_guarded(it) && source.grammar == Some(Grammar::Python));
+    plan.steps.extend(guarded.flat_map(|it| imports_within(source, &it.span)));
+    plan.steps.sort_by_key(|step| step.span.start);
     plan
+}
+
+/// The imports under `if __name__ == "__main__"` that code outside that block relies on.
+fn imports_within(source: &SourceFile, block: &Range<usize>) -> Vec<Step> {
+    let part = |span: Range<usize>| source.code.get(span).unwrap_or_default();
+    let outside = Names::from_iter(words(part(0..block.start)).map(String::from));
+    let lines =
+        pattern!(r"(?m)^[ \t]+((?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+([\w., \t]+?))[ \t]*\r?$");
+    let steps = lines.captures_iter(part(block.clone())).filter_map(|found| {
+        let binds = &Names::from_iter(words(&found[2]).filter(|it| *it != "as").map(String::from))
+            & &outside;
+        let span = found.get(1).map(|it| block.start + it.start()..block.start + it.end())?;
+        (!binds.is_empty()).then(|| Step { span, binds, ..Step::default() })
+    });
+    steps.collect()
 }
 
 impl Plan {

@@ -38,8 +38,13 @@ pub enum Driver {
     Call,
     /// A shell line is run beside the student's files, and gets all of `stdin` at once.
     Shell(Arc<Line>),
-    /// One of the instructor's unit tests, by its place in its run. The engine makes that run once for them all.
-    Test(Arc<TestRun>, usize),
+    /// One of the instructor's unit tests. The engine makes its run once for all the tests in it.
+    Test {
+        run: Arc<TestRun>,
+        index: usize,
+        /// What runs the tests, if we do not build them.
+        command: Option<Arc<Line>>,
+    },
 }
 
 impl Driver {
@@ -54,7 +59,7 @@ impl Driver {
                 let run = session.run(0, &[], Streams::Batch(&input.stdin()?))?;
                 Ok(Observation::new(run, None))
             }
-            Self::Test(..) => bail!(Grader, "a unit test cannot be run alone"),
+            Self::Test { .. } => bail!(Grader, "a unit test cannot be run alone"),
             Self::Call => call::observe(input, session),
             Self::Shell(line) => line.observe(input, session),
             Self::Transcript => dialogue::transcribe(input, session),
@@ -72,9 +77,9 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal = !matches!(
+        let has_terminal = matches!(
             self,
-            Self::Pipes | Self::Call | Self::Shell(_) | Self::Test(..) | Self::Interactor(_)
+            Self::Transcript | Self::Keyboard(_) | Self::Dialogue(_) | Self::Puzzle(_)
         );
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
         (has_terminal && is_needed).then(|| {
@@ -97,6 +102,6 @@ impl Driver {
 
     /// Whether it types answers to what the program prints, so that no other input can be tried.
     pub fn is_scripted(&self) -> bool {
-        matches!(self, Self::Dialogue(_) | Self::Puzzle(_) | Self::Test(..))
+        matches!(self, Self::Dialogue(_) | Self::Puzzle(_) | Self::Test { .. })
     }
 }

@@ -50,10 +50,12 @@ impl Authors<'_> {
         };
         if source.ends_with(".grader/call") {
             Owner::Student(format!(" in line {line} of the call"))
+        } else if !is_system(source)
+            && (function.contains("grader_") || source.contains("grader-calls/"))
+        {
+            Owner::Driver
         } else if is_system(source) || is_system(binary) || is_foreign {
             Owner::Library
-        } else if function.contains("grader_") || source.contains("grader-calls/") {
-            Owner::Driver
         } else if like(&self.instructors).is_some() {
             Owner::Instructor
         } else if let Some(path) = like(&self.students) {
@@ -69,7 +71,11 @@ impl Authors<'_> {
 
     fn explain(&self, Entry { kind, words, stacks }: &Entry) -> Option<MemoryFault> {
         let owners = Vec::from_iter(stacks.iter().map(|stack| {
-            let owners = stack.iter().map(|frame| self.owner(frame));
+            // Rust's library is within the program, and parts of it have no lines.
+            let is_rust = stack.iter().any(|frame| frame.source.ends_with(".rs"));
+            let is_known =
+                |it: &&Frame| !is_rust || !it.source.is_empty() || it.function.contains("grader_");
+            let owners = stack.iter().filter(is_known).map(|frame| self.owner(frame));
             Vec::from_iter(owners.filter(|owner| *owner != Owner::Library))
         }));
         let place = |index: usize| {
@@ -101,7 +107,7 @@ impl Authors<'_> {
             Kind::Leak | Kind::Reachable => {
                 let digits = pattern!(r"\d[\d,]*").find(words)?.as_str().replace(',', "");
                 let size = plural(digits.parse().ok()?, "byte");
-                format!("The program never frees {size} of memory, allocated{here}.")
+                format!("The program never frees {size} of memory that it allocated{here}.")
             }
         };
         Some(MemoryFault { kind: *kind, message, is_students })

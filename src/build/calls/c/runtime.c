@@ -31,7 +31,7 @@ enum { IS_CPP = 0 };
 
 #ifdef GRADER_CHECKS_MEMORY
 enum { IS_CHECKED = 1 };
-__attribute__((weak)) void __lsan_do_leak_check(void);
+__attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
 #else
 enum { IS_CHECKED = 0 };
 #endif
@@ -60,7 +60,7 @@ static void end_now(int signal_number) {
 __attribute__((noreturn)) static void end(void) {
     fflush(NULL);
 #ifdef GRADER_CHECKS_MEMORY
-    if (__lsan_do_leak_check) __lsan_do_leak_check();
+    if (__lsan_do_recoverable_leak_check) __lsan_do_recoverable_leak_check();
 #endif
     _Exit(0);
 }
