@@ -96,6 +96,11 @@ fn of_files_alone(grader: &Grader, assignment: &Assignment, submission: &Submiss
 }
 
 impl BuiltProgram {
+    /// What a case that needs the program gets, if there are only files.
+    pub fn lack_of_program(&self) -> Option<&Judgement> {
+        self.lines.as_ref()?.without_program.as_ref()
+    }
+
     /// This build, or what the case gets because it lacks what the case needs.
     pub fn if_enough_for(&self, case: &Case) -> Result<&Self, Judgement> {
         let obstacle = self.lines.as_ref().and_then(|lines| match case.needs_program() {

@@ -10,6 +10,7 @@ use elsa::sync::FrozenMap;
 use super::Grader;
 use super::builds::{self, Builds};
 use super::lines::{self, ForLines};
+use super::memcheck::CheckedBuilds;
 use super::test_runs::Outcomes;
 use crate::build::{self, Notes, Purpose, Runnable};
 use crate::error::{Error, Result, bail, error};
@@ -37,10 +38,12 @@ pub struct BuiltProgram {
     pub builtin: Option<Builtin>,
     /// Where cases are calls or tests, this is the build for most of them, and these make the others.
     pub others: Option<Box<Builds>>,
-    /// Of each run of unit tests, by its table's name and whether it is sealed.
-    pub test_outcomes: FrozenMap<(String, bool), Box<OnceLock<Result<Outcomes>>>>,
     /// Where some cases are shell lines.
     pub lines: Option<Box<ForLines>>,
+    /// Where some cases have their memory checked.
+    pub checked: Option<Box<CheckedBuilds>>,
+    /// Of each run of unit tests, by its table's name and whether it is sealed.
+    pub test_outcomes: FrozenMap<(String, bool), Box<OnceLock<Result<Outcomes>>>>,
 }
 
 pub struct Prepared {
@@ -81,8 +84,9 @@ impl Prepared {
             outline,
             builtin: None,
             others: None,
-            test_outcomes: FrozenMap::new(),
             lines: None,
+            checked: None,
+            test_outcomes: FrozenMap::new(),
         };
         Self { build: BuildReport::new(BuildStatus::Ok, String::new()), program: Ok(program) }
     }
@@ -106,11 +110,16 @@ pub fn prepare(
     assignment: &Assignment,
     submission: Option<&Submission>,
 ) -> Result<Prepared> {
-    match (submission, &assignment.reference) {
-        (Some(submission), _) => build_work(grader, assignment, submission),
-        (None, Some(Reference::Path(path))) => {
-            build_work(grader, assignment, &instructors_source(assignment, path)?)
+    let build = |submission: &Submission| {
+        let mut prepared = build_work(grader, assignment, submission)?;
+        if let (Ok(program), true) = (&mut prepared.program, assignment.checks_memory()) {
+            program.checked = Some(Box::new(CheckedBuilds::new(submission)));
         }
+        Ok(prepared)
+    };
+    match (submission, &assignment.reference) {
+        (Some(submission), _) => build(submission),
+        (None, Some(Reference::Path(path))) => build(&instructors_source(assignment, path)?),
         (None, Some(Reference::Builtin(builtin))) => {
             let runnable = Runnable::own(&grader.builder, &builtin.command())?;
             let (language, outline) = (Some(Builtin::LANGUAGE), Some(builtin.outline()));

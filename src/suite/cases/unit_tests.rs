@@ -34,6 +34,11 @@ impl Reader<'_> {
             self.criteria[criterion].implied = false;
             criterion
         });
+        let is_checked = self.layer.file.criterion.get(criterion).is_some_and(|it| it.memcheck);
+        if is_checked && !matches!(written.framework, Framework::Pytest | Framework::Junit) {
+            let message = "`memcheck` cannot watch these tests: give them another criterion";
+            self.problems.add(place.problem(message));
+        }
         let files = Vec::from_iter(
             written.files.iter().flat_map(|it| self.layer.supplied(it, self.problems)),
         );
@@ -64,6 +69,7 @@ impl Reader<'_> {
             criterion,
             points: whole(1),
             hidden: written.hidden,
+            memcheck: false,
             input: Input {
                 environment: written.env.clone().into_iter().collect(),
                 is_verbatim: true,
