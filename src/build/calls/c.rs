@@ -7,7 +7,7 @@
 mod code;
 mod glue;
 pub(super) mod log;
-pub(super) mod sources;
+pub mod sources;
 
 use std::fmt::Write;
 
@@ -37,7 +37,7 @@ const RUNTIME: [(&str, &str); 12] = [
 ];
 
 /// What only the `main` that was left out used is not the student's slip.
-const UNUSED_WITHOUT_MAIN: &str = "#pragma GCC diagnostic ignored \"-Wunused-function\"\n\
+pub const UNUSED_WITHOUT_MAIN: &str = "#pragma GCC diagnostic ignored \"-Wunused-function\"\n\
                                    #pragma GCC diagnostic ignored \"-Wunused-variable\"\n";
 
 /// What differs between C and C++.

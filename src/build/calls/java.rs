@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use include_dir::{Dir, include_dir};
 
-use crate::build::compiler::{Compiler, OUTPUT, fill, is_output, put};
+use crate::build::compiler::{Compiler, OUTPUT, put};
 use crate::build::java::packages::package_of;
-use crate::build::java::{is_compact, outer_types};
+use crate::build::java::{is_compact, ours, outer_types};
 use crate::build::plain::{self, Layout};
 use crate::build::{Job, Product};
 use crate::call::{Code, Target};
@@ -25,14 +25,6 @@ const MAIN: &str = "grader_call.Main";
 const CLASS_LIST: &str = "grader_call/classes";
 /// The first `+` on strings would cost each case some 30 ms, and code may use any class of a file.
 const JAVAC_OPTIONS: [&str; 2] = ["-XDstringConcat=inline", "-Xlint:-auxiliaryclass"];
-const JAVA_OPTIONS: [&str; 3] = [
-    // From Java 18 on, reflection would first start the machinery of method handles.
-    "-Djdk.reflect.useNativeAccessorOnly=true",
-    // Or a stack overflow has every frame searched, which passes the usual memory limit.
-    "-XX:StackReservedPages=0",
-    // Java 8 lacks that option.
-    "-XX:+IgnoreUnrecognizedVMOptions",
-];
 
 /// A class of the student's that is in no other.
 struct OwnClass {
@@ -56,8 +48,8 @@ pub fn build(job: Job, targets: &[Target]) -> Result<Product> {
     let (mut void, mut own) = (BTreeSet::<&Code>::new(), Vec::new());
     let mut product = loop {
         let product = plain::build_with(Job { compiler: &mut *compiler, ..job }, |layout| {
-            leave_out_provided_main(layout);
-            layout.launch.options.extend(JAVA_OPTIONS.map(String::from));
+            layout.leave_out_provided_main();
+            layout.launch.options.extend(ours::JAVA_OPTIONS.map(String::from));
             add_code(layout, &codes, &void, provided);
             own = own_classes(layout);
         })?;
@@ -81,15 +73,6 @@ pub fn build(job: Job, targets: &[Target]) -> Result<Product> {
         product.notes.doubt = Some((Reason::UnclearCall, why.into()));
     }
     Ok(product)
-}
-
-/// It would need every method to be there, and a missing one should cost only its own cases.
-fn leave_out_provided_main(layout: &mut Layout) {
-    let is_provided = layout.staff.iter().any(|file| file.path == layout.entry);
-    if let Some(first) = layout.own.first().filter(|_| is_provided) {
-        layout.entry = first.path.clone();
-        layout.staff.clear();
-    }
 }
 
 fn add_code(layout: &mut Layout, codes: &[&Code], void: &BTreeSet<&Code>, provided: &[String]) {
@@ -139,20 +122,11 @@ fn class_list(files: &[File], own: &[OwnClass]) -> File {
     File::new(format!("{OUTPUT}/{CLASS_LIST}"), format!("[{list}]"))
 }
 
-/// It is compiled once for all submissions, and without the suite's flags.
 fn runtime(compiler: &mut Compiler) -> Result<Vec<File>> {
     let files = RUNTIME.files().map(|file| {
         File::new(format!("grader_call/{}", file.path().display()), file.contents().to_vec())
     });
-    let files = Vec::from_iter(files);
-    let sources = Vec::from_iter(files.iter().map(|file| file.path.clone()));
-    let lists =
-        [("{sources}", &sources[..]), ("{flags}", &[]), ("{libraries}", &[]), ("{standard}", &[])];
-    let command = fill(&compiler.template, &[("{entry}", "grader_call/Main.java")], &lists);
-    let mut key = compiler.key();
-    key.add_files(&files);
-    let builder = compiler.builder;
-    let built = builder.cache.share(key, || compiler.run(&command, &[], &files, &is_output))?;
+    let built = ours::compile(compiler, &Vec::from_iter(files), &[])?;
     if !built.is_built || built.files.is_empty() {
         bail!(Host, "cannot build the driver for calls in Java: {}", clip(built.notes.log, 10));
     }

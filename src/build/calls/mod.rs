@@ -1,6 +1,6 @@
 //! Builds a student's code with a driver of ours, which makes one call at each run.
 
-mod c;
+pub(super) mod c;
 mod cpp;
 mod java;
 mod javascript;

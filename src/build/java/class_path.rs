@@ -13,7 +13,7 @@ use crate::suite::Assignment;
 
 const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 const OPTIONS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
-const SYSTEM_JARS: &str = "/usr/share/java";
+pub const SYSTEM_JARS: &str = "/usr/share/java";
 const LARGEST_JAR: u64 = 128 << 20;
 
 pub fn is_jar(path: &str) -> bool {

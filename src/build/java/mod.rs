@@ -1,12 +1,13 @@
 //! What Java asks of a file's name, and which class to start.
 
 mod class_path;
+pub mod ours;
 pub mod packages;
 
 use std::fs;
 use std::path::Path;
 
-pub use class_path::{class_path, extend_class_path, is_jar, jar_runner, libraries};
+pub use class_path::{SYSTEM_JARS, class_path, extend_class_path, is_jar, jar_runner, libraries};
 
 use crate::paths::{file_stem, folder_of};
 use crate::submission::SourceFile;

@@ -1,4 +1,4 @@
-//! Joins a driver of our own, which makes calls, where a harness of the instructor's would be.
+//! Joins a driver of our own, which makes calls or runs tests, where a harness of the instructor's would be.
 
 use super::super::Product;
 use super::edits::Edits;
@@ -20,6 +20,11 @@ pub trait Driver {
     /// Those of them to compile, each with the flags that it needs.
     fn units(&self) -> Vec<(String, Vec<&'static str>)>;
 
+    /// The libraries that they need.
+    fn link_words(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Changes the sources for one try at building. It must take out any `main`.
     fn join(&self, edits: &mut Edits, units: &Units, provided: &[&SourceFile]) -> Joined;
 }
@@ -40,8 +45,6 @@ pub fn driver_path(name: &str) -> String {
 impl Native<'_, '_, '_> {
     /// Adds the runtime's objects, which are compiled once for everyone.
     pub(super) fn add_runtime(&mut self, driver: &dyn Driver, objects: &mut Product) -> Result<()> {
-        // The suite's flags may name them.
-        let files = [&self.supplied.files[..], &driver.runtime()].concat();
         for (source, flags) in driver.units() {
             let object = format!("{source}.o");
             let language = if source.ends_with(".c") { "-xc" } else { "-xc++" };
@@ -53,6 +56,11 @@ impl Native<'_, '_, '_> {
                 !was_included && !is_for_students(word)
             });
             command.extend(flags.into_iter().chain(["-w"]).map(String::from));
+            // The suite's flags may name a provided file. Any other would only spoil the key.
+            let is_named =
+                |file: &&File| command.iter().any(|it| it.contains(file_name(&file.path)));
+            let named = self.supplied.files.iter().filter(is_named).cloned();
+            let files = Vec::from_iter(named.chain(driver.runtime()));
 
             let compiler = &mut *self.job.compiler;
             let mut key = compiler.key();

@@ -113,7 +113,7 @@ pub fn forwarder(path: &str, target: &str) -> File {
     )
 }
 
-fn relative(from_folder: &str, to: &str) -> String {
+pub fn relative(from_folder: &str, to: &str) -> String {
     match to.strip_prefix(from_folder) {
         Some(inside) => inside.to_owned(),
         None => "../".repeat(from_folder.matches('/').count()) + to,

@@ -8,14 +8,15 @@ pub(super) mod dependencies;
 pub(super) mod driver;
 pub(super) mod edits;
 mod fixes;
-mod includes;
+pub(super) mod includes;
 mod joining;
 pub(super) mod library;
 mod linker;
 mod precompiled;
-mod provided;
+pub(super) mod provided;
 mod supplied;
 mod symbols;
+pub(super) mod unit_tests;
 pub(super) mod units;
 mod unoptimised;
 
@@ -317,6 +318,7 @@ impl<'n, 'a, 'b> Native<'n, 'a, 'b> {
         let mut inputs = units.words.clone();
         inputs.extend(objects.files.iter().map(|object| object.path.clone()));
         inputs.extend(supplied.link_words());
+        inputs.extend(self.driver.iter().flat_map(|driver| driver.link_words()));
         let program = &self.sorted.program;
         let sides = self.job.harness.map(|harness| Sides { harness, supplied, program });
         if let Some(sides) = &sides {

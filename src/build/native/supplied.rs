@@ -11,6 +11,7 @@ use super::fixes::Fixes;
 use super::includes::forwarder;
 use super::joining::{Form, HARNESS_FOLDER};
 use super::provided::{is_binary, is_c, is_code, is_shared_library, is_source, with_c_linkage};
+use super::unit_tests::is_test;
 use super::units::Units;
 use super::{FIXES_HEADER, Native, OWN_FOLDER, blame, clashes, dependencies, unoptimised};
 use crate::error::{Result, bail, error};
@@ -220,11 +221,13 @@ impl Native<'_, '_, '_> {
     ) -> Result<Product> {
         let mut all = Product { is_built: true, ..Product::default() };
         for (index, unit) in supplied.units.iter().enumerate() {
-            let object = object_path(index);
+            let is_test = is_test(&unit.path);
+            // A test's object is the same whichever others are built with it.
+            let object = if is_test { format!("{}.o", unit.path) } else { object_path(index) };
             let (forwarders, is_swapped) = self.students_part(supplied, unit);
             let shown = units.shown.iter().filter(|_| unit.declares_start());
             let shown = Vec::from_iter(shown.flat_map(|it| ["-include".into(), as_argument(it)]));
-            let product = if forwarders.is_empty() && !is_swapped && shown.is_empty() {
+            let product = if forwarders.is_empty() && !is_swapped && shown.is_empty() && !is_test {
                 self.compile_for_all(supplied, unit, &object)?
             } else {
                 let ours =
@@ -233,7 +236,11 @@ impl Native<'_, '_, '_> {
                 let command = self.object_command(supplied, unit, fixes, flags, &object);
                 let collect = |path: &str| path == object || dependencies::is_list(path);
                 let files = [files, &forwarders].concat();
-                self.job.compiler.run(&command, &dependencies::VARIABLES, &files, &collect)?
+                if is_test {
+                    self.compile_test(command, &unit.path, &object, &files)?
+                } else {
+                    self.job.compiler.run(&command, &dependencies::VARIABLES, &files, &collect)?
+                }
             };
             if !product.is_built {
                 return Ok(product);

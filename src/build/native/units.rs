@@ -3,6 +3,7 @@
 use super::fixes::Fixes;
 use super::includes::harness_include;
 use super::supplied::Supplied;
+use super::unit_tests::is_test;
 use crate::files::File;
 use crate::language::Language;
 use crate::paths::{as_argument, extension, is_header};
@@ -108,6 +109,10 @@ impl<'a> Units<'a> {
         let mut headers =
             Vec::from_iter(all.iter().filter(|it| is_header(&it.path) && it.code.contains('{')));
         headers.sort_by_key(|header| is_included(header));
+        // A test includes what it needs, and a second copy would be defined twice.
+        if supplied.files.iter().any(|file| is_test(&file.path)) {
+            headers.clear();
+        }
         for &header in headers {
             if seen.iter().all(|known| known.path != header.path) {
                 seen.extend(with_included(&[header], all));

@@ -105,6 +105,15 @@ impl Layout<'_> {
         true
     }
 
+    /// It would need every method to be there, and a missing one should cost only its own cases.
+    pub fn leave_out_provided_main(&mut self) {
+        let is_provided = self.staff.iter().any(|file| file.path == self.entry);
+        if let Some(first) = self.own.first().filter(|_| is_provided) {
+            self.entry = first.path.clone();
+            self.staff.clear();
+        }
+    }
+
     /// Adds the provided sources, and the student's others, that the program turns out to use.
     pub fn add_what_is_used(&mut self, supplied: &[String]) {
         let is_new = |file: &&File| {

@@ -20,6 +20,8 @@ pub struct Layout<'a> {
     /// The student's sources, and the instructor's.
     pub own: Vec<SourceFile>,
     pub staff: Vec<SourceFile>,
+    /// The instructor's are known to build with the reference, so any error is the student's.
+    pub is_staff_sound: bool,
     pub entry: String,
     /// What is run in the entry's place.
     pub launcher: Option<String>,
@@ -46,6 +48,7 @@ impl<'a> Layout<'a> {
             files: submission.files.clone(),
             own: Vec::new(),
             staff: Vec::new(),
+            is_staff_sound: false,
             entry: String::new(),
             launcher: None,
             for_running: Vec::new(),

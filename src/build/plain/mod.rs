@@ -23,7 +23,8 @@ pub use layout::Layout;
 pub struct Launch {
     /// Go before the interpreter's other options.
     pub options: Vec<String>,
-    class_path: Vec<String>,
+    /// In the program's folder, unless they are absolute.
+    pub class_path: Vec<String>,
     #[serde(default)]
     sources: Vec<String>,
     /// How much of the student's top-level code to let run, if a case fails without it.
@@ -37,7 +38,10 @@ impl Launch {
         let sources = Vec::from_iter(self.sources.iter().map(|path| format!("{{folder}}/{path}")));
         let fill = |word: String| if word == "{sources}" { sources.clone() } else { vec![word] };
         *command = command.drain(..).flat_map(fill).collect();
-        let entries = self.class_path.iter().map(|entry| format!("{{folder}}/{entry}"));
+        let entries = self.class_path.iter().map(|entry| match entry.starts_with('/') {
+            true => entry.clone(),
+            false => format!("{{folder}}/{entry}"),
+        });
         java::extend_class_path(command, entries);
         let after_program = command.len().min(1);
         command.splice(after_program..after_program, self.options.clone());
@@ -95,7 +99,7 @@ pub fn build_with(
         start.and_then(|start| java::needs_newer(start, product.is_built, &notes.log, program));
     if let Some(message) = too_new.filter(|_| !is_previewed) {
         notes.doubt = Some((Reason::MissingDependency, message));
-    } else if !product.is_built && !product.was_cut_short {
+    } else if !product.is_built && !product.was_cut_short && !layout.is_staff_sound {
         match blame::assign(&notes.log, own, staff, harness.map(|it| it.function.as_str())) {
             Blame::Student => notes.doubt = None,
             Blame::Suite(error) => return Err(error),
