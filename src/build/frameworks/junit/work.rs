@@ -45,10 +45,14 @@ pub fn apart_from_tests(job: &Job, tests: &[SourceFile]) -> (Program, Submission
         *source = SourceFile::new(&renamed(source, &taken), job.language);
     }
 
-    let has_junit = |source: &SourceFile| pattern!(r"\bjunit\s*\.").is_match(&source.code);
+    // Such a file is built only if something needs it.
+    let is_test = |source: &SourceFile| {
+        let is_renamed = |name: &String| file_stem(&source.path) == format!("{name}_");
+        pattern!(r"\bjunit\s*\.").is_match(&source.code) || taken.iter().any(is_renamed)
+    };
     let is_work = |source: &&SourceFile| {
-        let mut users = tests.iter().chain(sources.iter().filter(|it| !has_junit(it)));
-        !has_junit(source) || users.any(|user| user.uses(source))
+        let mut users = tests.iter().chain(sources.iter().filter(|it| !is_test(it)));
+        !is_test(source) || users.any(|user| user.uses(source))
     };
     let shared = |indexes: Vec<usize>| {
         indexes

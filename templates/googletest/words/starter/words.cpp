@@ -1,5 +1,7 @@
 #include "words.h"
 
+#include <stdexcept>
+
 std::vector<std::string> split_words(const std::string &text) {
-    return {text};
+    throw std::logic_error("not written yet");
 }
