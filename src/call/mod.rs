@@ -60,14 +60,19 @@ impl Call {
         } else if text.len() > LARGEST_VALUE {
             bail!(Suite, "the call {}", too_large());
         }
+        // `Fraction(1, 0)` makes an object, which only code can.
+        let is_constructor = language == Some(Grammar::Cpp)
+            && pattern!(r#"\A\p{Lu}\w*\((?:[-\d.,\s]|"[^"]*")*\);?\z"#).is_match(&text);
         let (target, arguments) = match (literal::parse_call(&text), language) {
-            (Ok((function, arguments)), _) => (Target::Function(function), arguments),
+            (Ok((function, arguments)), _) if !is_constructor => {
+                (Target::Function(function), arguments)
+            }
             (Err(why), None) => bail!(
                 Suite,
                 "the call is not a name with literal arguments: {why}. Any other call is code, and needs `languages` to name one language"
             ),
-            (Err(_), Some(grammar)) => {
-                let (setup, last) = snippet::split(grammar, &text)?;
+            (_, grammar) => {
+                let (setup, last) = snippet::split(grammar.unwrap_or_default(), &text)?;
                 let id = Fingerprint::of([&text]).to_hex()[..16].to_owned();
                 (Target::Code(Code { id, setup, last }), Vec::new())
             }
@@ -77,6 +82,12 @@ impl Call {
 
     pub fn function(&self) -> Option<&str> {
         if let Target::Function(name) = &self.target { Some(name) } else { None }
+    }
+
+    /// The functions and types that its code uses by their bare names.
+    pub fn free_names(&self) -> impl Iterator<Item = &str> {
+        let found = pattern!(r"(?:\A|[^\w.>:])(\w+)\s*[(<{]").captures_iter(&self.text);
+        found.filter(|_| self.function().is_none()).filter_map(|it| Some(it.get(1)?.as_str()))
     }
 
     /// As a student would write it, who calls the function `name`.

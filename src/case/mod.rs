@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
-pub use driver::{Driver, Keyboard, Step, unit_test};
+pub use driver::{Driver, Keyboard, LINE_CHANNEL, Line, Step, WATCH, is_utility, unit_test};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};
 
-use crate::call::{self, Call, Expectation, Reply};
+use crate::call::{self, Call, Expectation, Reply, Value};
 use crate::error::Result;
 use crate::framework::TestRun;
 use crate::outcome::{self, Judgement, LINES_SHOWN, Observation};
@@ -82,6 +82,7 @@ impl Case {
                 example.map(|example| text::clip(text::normalise(&example), LINES_SHOWN));
         }
         let evidence = &mut judgement.evidence;
+        evidence.command = self.line().map(|line| text::clip(&line.text, LINES_SHOWN));
         evidence.arguments =
             (!arguments.is_empty()).then(|| text::clip(text::shell_line(arguments), 3));
         evidence.input = outcome::shown(&self.input.stdin()?);
@@ -122,7 +123,9 @@ impl Case {
         if let (Some(Reply::Returned(value)), true) =
             (reply, evidence.expected.is_some() || has_checker)
         {
-            evidence.returned = Some(text::clip(call::show(value, language), 1));
+            let is_void = *value == Value::None && language.is_c_family();
+            let shown = if is_void { "nothing".into() } else { call::show(value, language) };
+            evidence.returned = Some(text::clip(shown, 1));
         }
     }
 
@@ -189,11 +192,22 @@ impl Case {
 
     /// The run that a unit test is part of, and which of that run's tests it is.
     pub fn unit_test(&self) -> Option<(&Arc<TestRun>, usize)> {
-        if let Driver::Test(run, index) = &self.driver { Some((run, *index)) } else { None }
+        if let Driver::Test { run, index, .. } = &self.driver { Some((run, *index)) } else { None }
     }
 
     pub fn is_call(&self) -> bool {
         matches!(self.driver, Driver::Call)
+    }
+
+    pub fn line(&self) -> Option<&Line> {
+        match &self.driver {
+            Driver::Shell(line) | Driver::Test { command: Some(line), .. } => Some(line),
+            _ => None,
+        }
+    }
+
+    pub fn needs_program(&self) -> bool {
+        self.line().is_none_or(Line::has_program)
     }
 
     /// Whether it cannot be judged without one, as a call can.

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 pub use events::{Ended, Events, TestOutcome};
 pub use listing::{Listed, Listing};
-pub use xml::{LARGEST_REPORT, read_report};
+pub use xml::read_report;
 
 use crate::files::File;
 use crate::hash::Fingerprint;

@@ -9,7 +9,7 @@ use crate::error::{Result, bail, error};
 use crate::text::{self, pattern};
 use crate::units::show_size;
 
-pub const LARGEST_REPORT: usize = 16 << 20;
+const LARGEST_REPORT: usize = 16 << 20;
 const DEEPEST_REPORT: usize = 64;
 
 /// Stands for `testsuites` too.
@@ -100,6 +100,8 @@ fn ended(mut case: TestCase) -> Ended {
     Ended {
         id: long_name.clone(),
         outcome,
+        // A command selects a test by this.
+        title: case.name.clone(),
         name: case.name,
         long_name,
         message,

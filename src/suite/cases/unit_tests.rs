@@ -7,7 +7,7 @@ use num_traits::Zero;
 
 use super::checks::check_name;
 use super::{Defaults, Reader};
-use crate::case::{Case, Driver, Input};
+use crate::case::{Case, Driver, Input, Line};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::framework::{Framework, Listed, Listing, TestFiles, TestRun, TestTable};
@@ -51,6 +51,11 @@ impl Reader<'_> {
             listed: Vec::new(),
             is_sealed: false,
         };
+        let command = written
+            .command
+            .as_ref()
+            .and_then(|it| self.problems.take(&place, Line::parse(it)))
+            .map(Arc::new);
         // It stands for them all until they are listed.
         let pattern = Case {
             name: written.name.to_string(),
@@ -64,7 +69,7 @@ impl Reader<'_> {
                 is_verbatim: true,
                 ..Input::default()
             },
-            driver: Driver::Test(Arc::new(whole_table), 0),
+            driver: Driver::Test { run: Arc::new(whole_table), index: 0, command },
             checks: Arc::new([]),
             limits: allowance.limits,
             stated: allowance.stated,
@@ -143,14 +148,14 @@ impl Reader<'_> {
             Some(points) if !total.is_zero() => points / total,
             _ => whole(1),
         };
-        let mut cases = Vec::new();
+        let (mut cases, command) = (Vec::new(), pattern.line().cloned().map(Arc::new));
         for run in runs(table, listing.tests) {
             for (index, test) in run.listed.iter().enumerate() {
                 cases.push(Case {
                     name: format!("{name}/{}", test.name),
                     points: to_points(test.weight)? * &scale,
                     hidden: pattern.hidden || test.hidden,
-                    driver: Driver::Test(run.clone(), index),
+                    driver: Driver::Test { run: run.clone(), index, command: command.clone() },
                     ..pattern.clone()
                 });
             }

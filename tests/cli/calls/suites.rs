@@ -277,3 +277,64 @@ fn rules_start_at_the_functions_that_are_called() {
     assert_eq!(verdicts("def add_up(xs):\n    return sum(xs)\n"), ["wrong-answer"; 2]);
     assert_eq!(verdicts("ADD = sum\ndef add_up(xs):\n    return ADD(xs)\n"), ["wrong-answer"; 2]);
 }
+
+#[test]
+fn the_library_never_stands_in_for_what_the_student_was_to_write() {
+    if !has(&["python3", "gcc"]) {
+        return;
+    }
+    let copy = "char *strcpy(char *to, const char *from) { for (char *at = to; (*at++ = *from++);) {} return to; }";
+    let swap = "using namespace std;\nvoid swap(int &a, int &b) { int c = a; a = b; b = c; }";
+    for (language, ending, call, result, right, unfit, reason) in [
+        (
+            "c",
+            "c",
+            "char b[9] = \"\";\nstrcpy(b, \"cd\");\nb",
+            "'cd'",
+            copy,
+            "char *strcpy(char *to, const char *from) { return to; }",
+            "different-value",
+        ),
+        (
+            "cpp",
+            "cpp",
+            "int a = 1, b = 2;\nswap(a, b);\na",
+            "2",
+            swap,
+            "#include <utility>\nusing namespace std;\nvoid swap(double, double) {}",
+            "different-value",
+        ),
+        (
+            "python",
+            "py",
+            "xs = [1, 2]\nsum(xs)",
+            "3",
+            "def sum(xs):\n    return xs[0] + xs[1]",
+            "def sum(xs):\n    return 0",
+            "different-value",
+        ),
+    ] {
+        let settings = format!("languages = ['{language}']\nreference = 'right.{ending}'");
+        let absent = if ending == "py" { "x = 1" } else { "int main() {}" };
+        let folder = Folder::with(&[
+            ("t.toml", &suite(&settings, &[(call, result)])),
+            (&format!("right.{ending}"), right),
+        ]);
+        for (source, wanted) in [(right, ""), (unfit, reason), (absent, "no-such-function")] {
+            folder.write(&format!("work.{ending}"), source);
+            assert_reasons(&folder.report(&format!("--suite t.toml work.{ending}")), &[wanted]);
+        }
+    }
+}
+
+#[test]
+fn a_constructor_is_called_by_its_name_and_a_trial_takes_nothing_from_a_call() {
+    let fraction = "#include <stdexcept>\nstruct Fraction { Fraction(int, int d) { if (!d) throw std::invalid_argument(\"0\"); } };";
+    let calls = suite("languages = ['cpp']", &[("Fraction(1, 0)", "raises = 'invalid_argument'")]);
+    assert_passes(&grade(&calls, &[("w.cpp", fraction)]));
+    if has(&["python3"]) {
+        let work = "def root(x):\n    return math.sqrt(x)\nstr = 'Welcome'\n\
+            if __name__ == '__main__':\n    import math\n    import absent_module\n    print(root(4))\n";
+        assert_passes(&grade(&suite(PYTHON, &[("str(root(4))", "'2.0'")]), &[("w.py", work)]));
+    }
+}

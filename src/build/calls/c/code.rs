@@ -222,7 +222,22 @@ impl<'a> Host<'a> {
                 self.borrow(name, sources);
             }
         }
-        let usings = self.supply_library(dialect.grammar() == Grammar::Cpp, tokens, sources);
+        let mut usings = self.supply_library(dialect.grammar() == Grammar::Cpp, tokens, sources);
+        if dialect.grammar() == Grammar::Cpp {
+            // Under `using namespace std`, the library's `swap` would stand in for a student's that does not fit.
+            let called =
+                names(tokens).filter(|[before, _, after]| *before != "::" && *after == "(");
+            let is_own = |name: &&str| self.seen.iter().any(|it| it.file.has_free_function(name));
+            let own = BTreeSet::from_iter(called.map(|[_, name, _]| name).filter(is_own));
+            let is_global = |name: &&str| {
+                let mut functions = self.seen.iter().flat_map(|it| &it.declared.functions);
+                functions.any(|it| {
+                    it.head.name == *name && it.scopes.is_empty() && it.head.qualifiers.is_empty()
+                })
+            };
+            usings
+                .extend(own.into_iter().filter(is_global).map(|name| format!("using ::{name}; ")));
+        }
         let line = code.setup.trim_end().trim_start_matches('\n').lines().count() + 1;
         let last = format!("\n#line {line} \"{SHOWN_AS}\"\n{}\n", code.last);
         let reply =
