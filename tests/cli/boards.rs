@@ -80,9 +80,12 @@ fn a_board_that_cannot_be_read_never_leads_to_a_deduction() {
 
 #[test]
 fn cells_painted_onto_an_empty_board_are_not_taken_for_a_wrong_puzzle() {
-    let paint = |cell: usize| format!("\x1b[{};{}H{}", cell / 4 + 1, cell % 4 * 2 + 1, &SOLVED[cell..=cell]);
+    let paint = |cell: usize| {
+        format!("\x1b[{};{}H{}", cell / 4 + 1, cell % 4 * 2 + 1, &SOLVED[cell..=cell])
+    };
     let order = [0, 1, 2, 3, 4, 5, 7, 8, 10, 6, 9, 11, 12, 13, 14, 15];
-    let output = format!("\x1b[2J\x1b[H{}{}\x1b[6H\n", ". . . .\n".repeat(4), order.map(paint).concat());
+    let output =
+        format!("\x1b[2J\x1b[H{}{}\x1b[6H\n", ". . . .\n".repeat(4), order.map(paint).concat());
     let judge = "kind = 'sudoku', check = 'generates'";
     assert_eq!(reason(r"4\n16\n", judge, &output), "unreadable-board");
     assert_eq!(reason(r"4\n7\n", judge, &output), "");

@@ -62,14 +62,20 @@ fn suite(tables: &str) -> String {
 }
 
 fn both_styles() -> Folder {
-    let files =
-        [("counter.py", RIGHT), ("tests/test_plain.py", PLAIN), ("tests/test_unit.py", UNIT), ("tests/conftest.py", CONFTEST)];
+    let files = [
+        ("counter.py", RIGHT),
+        ("tests/test_plain.py", PLAIN),
+        ("tests/test_unit.py", UNIT),
+        ("tests/conftest.py", CONFTEST),
+    ];
     blessed(&suite(&table("t", "'tests'", "points = 12")), &files)
 }
 
 /// A right function, but for what it does with one number.
 fn except_for(number: u8, deed: &str) -> String {
-    format!("import os, sys, pytest\ndef twice(number):\n    if number == {number}:\n        {deed}\n    return 2 * number\n")
+    format!(
+        "import os, sys, pytest\ndef twice(number):\n    if number == {number}:\n        {deed}\n    return 2 * number\n"
+    )
 }
 
 #[test]
@@ -79,7 +85,8 @@ fn each_test_of_the_reference_is_a_case() {
     }
     let folder = both_styles();
     let report = grade(&folder, &[("counter.py", RIGHT)]);
-    let names = ["test_one", "test_each[2]", "test_each[3]", "test_fixture", "test_five", "test_subtests"];
+    let names =
+        ["test_one", "test_each[2]", "test_each[3]", "test_fixture", "test_five", "test_subtests"];
     assert_eq!(each(&report, "name"), names.map(|name| format!("t/{name}")));
     assert_eq!(report["score"], 12.0);
 
@@ -147,7 +154,10 @@ fn code_that_changes_the_framework_goes_to_review() {
         "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n",
         "import _pytest.python\n_pytest.python.Function.runtest = lambda _: None\n",
     ] {
-        let report = grade(&folder, &[("counter.py", &format!("{forgery}def twice(number):\n    return 0\n"))]);
+        let report = grade(
+            &folder,
+            &[("counter.py", &format!("{forgery}def twice(number):\n    return 0\n"))],
+        );
         assert!(each(&report, "reason").contains(&"forged-tests"), "{report}");
         assert!(!each(&report, "verdict").contains(&"passed"), "{report}");
     }
@@ -162,9 +172,13 @@ fn hidden_tests_stay_out_of_reports_and_exports() {
         format!("{marks}def test_{name}():\n    assert twice({number}) == {}\n", 2 * number)
     };
     let start = "from counter import twice\nfrom marks import *\n";
-    let mixed = test("shown", "@weight(2)\n", 2) + &test("kept", "@weight(5)\n@visibility('after_published')\n", 70707);
+    let mixed = test("shown", "@weight(2)\n", 2)
+        + &test("kept", "@weight(5)\n@visibility('after_published')\n", 70707);
     let folder = blessed(
-        &suite(&(table("a", "'test_open.py', 'test_mixed.py', 'marks.py'", "") + &table("b", "'test_hidden.py', 'marks.py'", "hidden = true"))),
+        &suite(
+            &(table("a", "'test_open.py', 'test_mixed.py', 'marks.py'", "")
+                + &table("b", "'test_hidden.py', 'marks.py'", "hidden = true")),
+        ),
         &[
             ("counter.py", RIGHT),
             ("marks.py", DECORATORS),
@@ -180,7 +194,10 @@ fn hidden_tests_stay_out_of_reports_and_exports() {
     let spy = "import glob\ndef twice(number):\n    texts = [open(it).read() for it in glob.glob('**/test_[mho]*.py', recursive=True)]\n    print(texts)\n    raise Exception(str(texts))\n";
     folder.write("in/ann/counter.py", spy);
     folder.grader("class --suite t.toml in --out out").exits(0);
-    folder.grader("export github --suite t.toml --out repo").exits(0).says("test_mixed.py mixes visible and hidden tests");
+    folder
+        .grader("export github --suite t.toml --out repo")
+        .exits(0)
+        .says("test_mixed.py mixes visible and hidden tests");
     assert_ne!(folder.files_with("out/feedback", "test_open"), [] as [std::path::PathBuf; 0]);
     assert!(!folder.files_with("out/staff", "70707").is_empty());
     for place in ["out/feedback", "repo"] {
@@ -194,7 +211,8 @@ fn hidden_tests_stay_out_of_reports_and_exports() {
 #[test]
 fn bless_refuses_tests_that_the_reference_fails() {
     if has_pytest() {
-        let folder = Folder::with(&[("counter.py", &except_for(5, "return 0")), ("test_unit.py", UNIT)]);
+        let folder =
+            Folder::with(&[("counter.py", &except_for(5, "return 0")), ("test_unit.py", UNIT)]);
         folder.write("t.toml", format!("format = 1\n{}", suite(&table("t", "'test_unit.py'", ""))));
         folder.grader("bless --suite t.toml").exits(1).says("test_five").says("0 != 10");
     }
@@ -210,8 +228,12 @@ fn the_template_passes_check() {
 #[test]
 fn a_package_is_found_with_or_without_its_folder() {
     if has_pytest() {
-        let test = "from course.maths.counter import twice\n\ndef test_one():\n    assert twice(1) == 2\n";
-        let folder = blessed(&suite(&table("t", "'test_it.py'", "")), &[("counter.py", RIGHT), ("test_it.py", test)]);
+        let test =
+            "from course.maths.counter import twice\n\ndef test_one():\n    assert twice(1) == 2\n";
+        let folder = blessed(
+            &suite(&table("t", "'test_it.py'", "")),
+            &[("counter.py", RIGHT), ("test_it.py", test)],
+        );
         for path in ["counter.py", "course/maths/counter.py"] {
             assert_eq!(each(&grade(&folder, &[(path, RIGHT)]), "verdict"), ["passed"], "{path}");
         }

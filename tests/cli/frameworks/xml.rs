@@ -15,8 +15,13 @@ echo '</testsuite></testsuites>' >> part.xml
 const RIGHT: &str = "echo $((2 * $1))\n";
 
 fn suite(command: &str) -> Folder {
-    let table = format!("[[tests]]\nname = 't'\nframework = 'junit-xml'\nfiles = ['tests.sh']\ncommand = '{command}'\nreport = 'out.xml'");
-    blessed(&format!("reference = 'twice.sh'\nlimits.cpu = '100ms'\n{table}"), &[("twice.sh", RIGHT), ("tests.sh", TESTS)])
+    let table = format!(
+        "[[tests]]\nname = 't'\nframework = 'junit-xml'\nfiles = ['tests.sh']\ncommand = '{command}'\nreport = 'out.xml'"
+    );
+    blessed(
+        &format!("reference = 'twice.sh'\nlimits.cpu = '100ms'\n{table}"),
+        &[("twice.sh", RIGHT), ("tests.sh", TESTS)],
+    )
 }
 
 fn with(folder: &Folder, start: &str) -> Value {
@@ -31,15 +36,22 @@ fn each_test_in_the_report_is_a_case() {
     folder.grader("run --suite t.toml work").exits(1).says("not twice <n>");
 
     let forged = "<testsuite><testcase name='1'/><testcase name='2'/></testsuite>";
-    assert_eq!(failures(&grade(&folder, &[("twice.sh", "echo 2"), ("out.xml", forged)])), [("t/2", "test-failed")]);
-    let short = "echo '<testsuite><testcase name=\"1\"><skipped/></testcase></testsuite>' > out.xml";
+    assert_eq!(
+        failures(&grade(&folder, &[("twice.sh", "echo 2"), ("out.xml", forged)])),
+        [("t/2", "test-failed")]
+    );
+    let short =
+        "echo '<testsuite><testcase name=\"1\"><skipped/></testcase></testsuite>' > out.xml";
     assert_eq!(failures(&with(&folder, short)), [("t/1", "test-skipped"), ("t/2", "test-missing")]);
 }
 
 #[test]
 fn a_loop_costs_its_own_test_if_the_command_can_select_one() {
     let start = "while [ $1 = 1 ]; do :; done";
-    assert_eq!(failures(&with(&suite("sh tests.sh \"$GRADER_TEST\""), start)), [("t/1", "time-limit")]);
+    assert_eq!(
+        failures(&with(&suite("sh tests.sh \"$GRADER_TEST\""), start)),
+        [("t/1", "time-limit")]
+    );
     assert_eq!(each(&with(&suite("sh tests.sh"), start), "verdict"), ["needs-review"; 2]);
 }
 

@@ -178,7 +178,9 @@ fn drawing_steps(takes: &[Take]) -> usize {
     if first.by_position && first.moment == Moment::MidSweep {
         return sweep_end(0).unwrap_or(0);
     }
-    sweep_end(1).filter(|&end| is_bare(&first.board) && holds_givens(&takes[end].board)).unwrap_or(0)
+    sweep_end(1)
+        .filter(|&end| is_bare(&first.board) && holds_givens(&takes[end].board))
+        .unwrap_or(0)
 }
 
 fn is_bare(board: &Board) -> bool {
