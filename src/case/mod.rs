@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
-pub use driver::{Driver, Keyboard, Line, Step, WATCH, is_utility, unit_test};
+pub use driver::{Driver, Keyboard, LINE_CHANNEL, Line, Step, WATCH, is_utility, unit_test};
 pub use input::{Data, Expected, ExpectedOutput, Generated, Generator, Input};
 pub use room::StatedLimits;
 pub use tools::{Tool, ToolCall, Tools};

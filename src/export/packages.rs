@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::build::{Installer, VALGRIND, instructors_programs};
-use crate::case::is_utility;
+use crate::case::{Case, is_utility};
+use crate::framework::Framework;
 use crate::language::debian_packages;
 use crate::paths::file_name;
 use crate::suite::{Assignment, Suite, accepts};
@@ -20,20 +21,36 @@ pub fn needed_by(suite: &Suite, changes: &[(&str, &'static str)]) -> String {
         .flatten()
         .copied()
         .chain(["g++", "make", "python3"]);
-    let usual = usual.chain(suite.assignments.iter().flat_map(for_commands));
+    let usual =
+        usual.chain(suite.assignments.iter().flat_map(for_commands)).chain(for_frameworks(suite));
     let changed = |package| changes.iter().find(|(from, _)| *from == package).map(|(_, to)| *to);
     let mut packages: BTreeSet<&str> = usual.map(|usual| changed(usual).unwrap_or(usual)).collect();
     packages.remove("");
     Vec::from_iter(packages).join(" ")
 }
 
-/// Those for shell lines and memory checks alone, for a host that has the compilers already.
+/// Those for shell lines, memory checks and test frameworks alone, for a host that has the compilers already.
 pub fn for_tools(suite: &Suite) -> String {
     let tools = suite.assignments.iter().flat_map(tools_of);
-    let packages = tools.filter_map(|tool| packages_of(&tool)).flatten().copied();
+    let packages =
+        tools.filter_map(|tool| packages_of(&tool)).flatten().copied().chain(for_frameworks(suite));
     let is_there =
         |package: &&str| is_in(package, "gcc g++ libc6-dev make python3 nodejs rustc cargo");
     Vec::from_iter(BTreeSet::from_iter(packages.filter(|it| !is_there(it)))).join(" ")
+}
+
+fn for_frameworks(suite: &Suite) -> impl Iterator<Item = &'static str> {
+    let cases = suite.assignments.iter().flat_map(|assignment| &assignment.cases);
+    let packages = |framework| match framework {
+        Framework::Pytest => &["python3-pytest"][..],
+        Framework::Junit => &["junit4", "junit5"],
+        Framework::Googletest => &["libgmock-dev", "libgtest-dev"],
+        Framework::JunitXml => &[],
+    };
+    cases
+        .filter_map(Case::unit_test)
+        .flat_map(move |(run, _)| packages(run.tests.framework))
+        .copied()
 }
 
 fn tools_of(assignment: &Assignment) -> impl Iterator<Item = String> {

@@ -9,7 +9,7 @@ pub mod unit_test;
 
 pub use dialogue::Step;
 pub use keyboard::Keyboard;
-pub use shell::{Line, WATCH, is_utility};
+pub use shell::{LINE_CHANNEL, Line, WATCH, is_utility};
 
 use std::sync::Arc;
 
