@@ -8,8 +8,8 @@ import pytest
 
 FILE = "test_grader_must_fail.py"
 TESTS = "def test_first():\n    assert 1 == 2\n\n\ndef test_last():\n    assert 1 == 2\n"
-UNEQUAL = "Equal Is Greater GreaterEqual AlmostEqual".split()
-SAME = "NotEqual IsNot Less NotAlmostEqual".split()
+UNEQUAL = ["Equal", "Is", "Greater", "GreaterEqual", "AlmostEqual"]
+SAME = ["NotEqual", "IsNot", "Less", "NotAlmostEqual"]
 
 
 def write_tests() -> str:
@@ -23,7 +23,7 @@ def is_ours(item: pytest.Item) -> bool:
 
 
 class MustFail(unittest.TestCase):
-    def runTest(self) -> None:  # noqa: N802
+    def runTest(self) -> None:
         raise AssertionError
 
 
@@ -44,7 +44,8 @@ def assertions_fail(tested: "type | None") -> bool:
     """Whether the usual assertions still do, as the class of the last test has them."""
     case, result = MustFail(), unittest.TestResult()
     kind: Any = tested if tested and issubclass(tested, unittest.TestCase) else MustFail
-    checks: list[tuple[str, tuple[object, ...]]] = [(name, (1, 2)) for name in UNEQUAL] + [(name, (1, 1)) for name in SAME]
+    checks: list[tuple[str, tuple[object, ...]]] = [(name, (1, 2)) for name in UNEQUAL]
+    checks += [(name, (1, 1)) for name in SAME]
     checks += [("True", (False,)), ("False", (True,)), ("IsNone", (1,)), ("IsNotNone", (None,))]
     checks += [("In", (1, ())), ("NotIn", (1, (1,))), ("IsInstance", (1, str)), ("Raises", (ValueError, int))]
     if not all(fails(getattr(kind, f"assert{name}"), case, *arguments) for name, arguments in checks):
@@ -52,7 +53,7 @@ def assertions_fail(tested: "type | None") -> bool:
     # A list, a dictionary or a text is compared by a method of its own.
     if kind is not MustFail:
         case.run(result)
-        pairs = ([1], [2]), ((1,), (2,)), ({1: 1}, {}), ({1}, set()), ("a", "b")
+        pairs = ([1], [2]), ((1,), (2,)), ({1: 1}, {2: 2}), ({1}, {2}), ("a", "b")
         if result.wasSuccessful() or not all(fails(kind.assertEqual, case, *pair) for pair in pairs):
             return False
     return fails(raises_nothing, pytest.raises) and fails(pytest.fail) and not 1 == pytest.approx(2)  # noqa: SIM201
