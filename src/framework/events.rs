@@ -7,7 +7,7 @@ use serde::Deserialize;
 enum Event {
     Ready,
     Started { id: String },
-    Ended(Ended),
+    Ended(Box<Ended>),
     Forged,
     Fault { message: String },
     Unloaded,
@@ -79,7 +79,7 @@ impl Events {
                         .ended
                         .iter()
                         .any(|it| it.id == ended.id && it.outcome != ended.outcome);
-                    events.ended.push(ended);
+                    events.ended.push(*ended);
                 }
                 Ok(Event::Forged) => events.is_forged = true,
                 Ok(Event::Fault { message }) => events.fault = Some(message),
