@@ -4,7 +4,7 @@ use super::toolchain::is_own;
 use super::{Builder, Runnable};
 use crate::error::Result;
 use crate::files::File;
-use crate::language::Languages;
+use crate::language::{Language, Languages};
 use crate::submission::SourceFile;
 use crate::suite::Assignment;
 use crate::syntax::Grammar;
@@ -37,6 +37,16 @@ pub enum MemoryTool {
 }
 
 impl MemoryTool {
+    /// Those for a program in this language, or for one that has no source.
+    pub fn all_for(language: Option<&Language>, program: &Runnable) -> &'static [Self] {
+        match language.map(|language| language.grammar) {
+            Some(Some(Grammar::C | Grammar::Cpp)) => &[Self::Sanitizer, Self::Valgrind],
+            Some(Some(Grammar::Rust)) => &[Self::Valgrind],
+            None if program.binary().is_some_and(File::is_elf) => &[Self::Valgrind],
+            _ => &[],
+        }
+    }
+
     /// The assignment as it is built for this tool. An optimiser may take a fault out, but some code
     /// links only with one.
     pub fn assignment(self, plain: &Assignment, is_optimised: bool) -> Assignment {

@@ -9,7 +9,7 @@ use crate::outcome::{Authors, FaultKind, Judgement, MemoryFault, Observation, Ou
 use crate::paths::file_name;
 use crate::reason::Reason;
 use crate::submission::SourceFile;
-use crate::syntax::{Grammar, is_in};
+use crate::syntax::is_in;
 use crate::verdict::Verdict;
 
 /// One run under a checker.
@@ -49,18 +49,12 @@ impl<'a> CaseRunner<'a> {
         case: &Case,
         counts_leaks: bool,
     ) -> Result<Option<Judgement>> {
-        let (plain, languages) = (self.own.program, &self.assignment.languages.0);
-        let tools: &[MemoryTool] =
-            match plain.language.as_ref().map(|it| languages.get(it)?.grammar) {
-                Some(Some(Grammar::C | Grammar::Cpp)) => {
-                    &[MemoryTool::Sanitizer, MemoryTool::Valgrind]
-                }
-                Some(Some(Grammar::Rust)) => &[MemoryTool::Valgrind],
-                None if plain.runnable.binary().is_some_and(|it| it.is_elf()) => {
-                    &[MemoryTool::Valgrind]
-                }
-                _ => return Ok(None),
-            };
+        let plain = self.own.program;
+        let language = plain.language.as_ref().and_then(|it| self.assignment.languages.0.get(it));
+        let tools = MemoryTool::all_for(language, &plain.runnable);
+        if tools.is_empty() {
+            return Ok(None);
+        }
         let (valgrind, sources) = (builds.valgrind(self.grader), self.own_sources(builds));
         let uses = |names| sources.iter().flat_map(|it| &it.words).any(|word| is_in(word, names));
         // These leave `main` with its variables alive, so what they point to does not look lost.
@@ -70,7 +64,7 @@ impl<'a> CaseRunner<'a> {
             let checker = MemoryChecker {
                 valgrind: valgrind.filter(|_| tool == MemoryTool::Valgrind),
                 seeks_leaks: tool == MemoryTool::Valgrind || valgrind.is_none(),
-                // An optimiser makes sound code look as if it used them, and safe Rust has none.
+                // An optimiser makes sound code look as if it used them. A language with one tool has none.
                 seeks_unset_values: tools.len() > 1,
                 lists_reachable: ends_abruptly,
                 ..MemoryChecker::default()
