@@ -171,3 +171,10 @@ fn a_test_may_include_the_students_source_or_an_answer_that_is_all_in_a_header()
     let report = grade(&folder, &[("src/twice.cpp", &with_main), ("src/half.h", half)]);
     assert_eq!(failures(&report), [], "{report:#}");
 }
+
+#[test]
+fn the_template_passes_check() {
+    if has_googletest() {
+        crate::authoring::template_passes("googletest");
+    }
+}

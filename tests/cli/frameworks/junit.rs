@@ -200,3 +200,10 @@ fn provided_jars_serve_and_gradescopes_annotation_gives_weights() {
     assert_eq!((report["score"].as_f64(), report["max_score"].as_f64()), (Some(2.5), Some(3.5)));
     folder.grader("run --suite t.toml --audience student work").never_says("expected:<4>");
 }
+
+#[test]
+fn the_template_passes_check() {
+    if has_junit() {
+        crate::authoring::template_passes("junit");
+    }
+}
