@@ -195,7 +195,7 @@ fn hidden_tests_stay_out_of_reports_and_exports() {
     folder.write("in/ann/counter.py", spy);
     folder.grader("class --suite t.toml in --out out").exits(0);
     folder
-        .grader("export github --suite t.toml --out repo")
+        .grader("export student --suite t.toml --out repo")
         .exits(0)
         .says("test_mixed.py mixes visible and hidden tests");
     assert_ne!(folder.files_with("out/feedback", "test_open"), [] as [std::path::PathBuf; 0]);
