@@ -6,12 +6,13 @@ use super::program::{BuiltProgram, Prepared, build_work};
 use crate::build::{self, Notes, Runnable, Shell};
 use crate::case::Case;
 use crate::error::Result;
+use crate::files::File;
 use crate::outcome::Judgement;
-use crate::paths::{extension, file_stem};
+use crate::paths::{extension, file_name, file_stem};
 use crate::reason::Reason;
 use crate::submission::{Submission, Work, find_files, find_work};
 use crate::suite::{Assignment, Lines};
-use crate::text::short_list;
+use crate::text::{is_binary, short_list};
 use crate::verdict::Verdict;
 
 pub struct ForLines {
@@ -30,6 +31,15 @@ pub fn prepare(
     lines: &Lines,
     submission: &Submission,
 ) -> Result<Prepared> {
+    // A student who tried a line may have left what it makes, such as a database.
+    let is_leftover = |file: &File| {
+        is_binary(&file.bytes)
+            && lines.needless.iter().any(|name| file_name(name) == file_name(&file.path))
+    };
+    let mut tidied = submission.clone();
+    tidied.files.retain(|file| !is_leftover(file));
+    tidied.support.retain(|file| !is_leftover(file));
+    let submission = &tidied;
     let named = find_files(submission, assignment, lines, grader.suite);
     let stopped = named.obstacle.as_ref().and_then(Prepared::without_work);
     let without_files = stopped.as_ref().and_then(|it| it.program.as_ref().err().cloned());

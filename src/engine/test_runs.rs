@@ -120,6 +120,10 @@ impl TestRunner<'_, '_> {
             for test in &events.ended {
                 if let Some(at) = left.iter().position(|id| *id == test.id) {
                     let mut outcome = unit_test::judge(test);
+                    if run.crowded && test.has_timed_out() {
+                        outcome.judgement =
+                            Judgement::error("the machine was too busy for the test's own timeout");
+                    }
                     outcome.usage.cpu_limit_ms = Some(limits.cpu.as_millis() as u64);
                     outcomes.insert(left.remove(at).into(), outcome);
                 }

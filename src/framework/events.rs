@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::text::pattern;
+
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 enum Event {
@@ -47,6 +49,14 @@ pub struct Ended {
     pub share: Option<f64>,
     pub hidden: bool,
     pub ms: Option<f64>,
+}
+
+impl Ended {
+    /// By a limit of the test's own, which is on the wall clock.
+    pub fn has_timed_out(&self) -> bool {
+        let words = pattern!(r"Timeout(Exception|Expired| >)|timed out after|exceeded timeout");
+        self.outcome != TestOutcome::Passed && words.is_match(&self.message)
+    }
 }
 
 /// All that one process said.

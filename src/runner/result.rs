@@ -27,6 +27,8 @@ pub struct RunResult {
     pub exhausted: Option<Resource>,
     /// The program was kept waiting, for a processor or for the grader, for long enough to have caused a wall timeout.
     pub starved: bool,
+    /// It waited for a processor over twice as long as it had one.
+    pub crowded: bool,
     /// The virtual clock took a loop for a delay and sped up, which may explain a failure.
     pub hurried: bool,
     /// What the sandbox refused, each call once, which may explain a failure.

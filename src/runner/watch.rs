@@ -135,6 +135,7 @@ pub fn watch(
             .or_else(|| filled().then_some(Resource::Disk)),
         hurried: request.virtual_clock.is_some() && super::clock::has_hurried(folder.path),
         starved: ending == Ending::WallLimit && starved,
+        crowded: usage.cpu.is_some_and(|cpu| usage.queued > 2 * cpu),
         refusals: exit.refusals,
         ended_at,
     })

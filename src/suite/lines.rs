@@ -21,6 +21,8 @@ pub struct Lines {
     pub guessed: BTreeSet<String>,
     /// What a case supplies or a line makes. A student's file of such a name is left out.
     pub reserved: BTreeSet<String>,
+    /// The words that name no file of the reference, which passes without them. A line may make such a file.
+    pub needless: BTreeSet<String>,
     /// The paths within the starter and the reference.
     pub known: BTreeSet<String>,
     pub takes_any_file: bool,
@@ -46,6 +48,8 @@ impl Lines {
             Reference::Path(path) => Some(path),
             Reference::Builtin(_) => None,
         });
+        let of_reference =
+            Vec::from_iter(reference.clone().flat_map(|path| files_of_program(path)));
         let known = reference.chain(&assignment.starter).flat_map(|path| texts_in(path));
         let known = BTreeSet::from_iter(known);
         let inputs = assignment.cases.iter().map(|case| &case.input);
@@ -70,6 +74,10 @@ impl Lines {
         };
         let (wanted, mut guessed): (BTreeSet<_>, BTreeSet<_>) =
             names.into_iter().partition(is_wanted);
+        let is_needless = |name: &&String| {
+            !of_reference.is_empty() && !of_reference.iter().any(|path| path.ends_with(name))
+        };
+        let needless = guessed.iter().filter(is_needless).cloned().collect();
         let is_file = pattern!(r"\A(\S+\.[A-Za-z]\w*|Makefile)\z");
         guessed.retain(|name| is_file.is_match(name) && !reserved.contains(name));
         Self {
@@ -77,6 +85,7 @@ impl Lines {
             wanted,
             guessed,
             reserved,
+            needless,
             known,
             takes_any_file: lines.iter().any(|line| line.takes_any_file)
                 || assignment.test_runs().next().is_some(),

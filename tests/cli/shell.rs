@@ -199,3 +199,24 @@ fn a_fault_in_the_line_is_never_a_zero() {
     grade("cat a.txt |").exits(2).says("in the middle");
     grade("cat #args = ['a']").exits(2).says("no `args`");
 }
+
+#[test]
+fn a_database_that_a_student_left_spoils_nothing() {
+    if !has(&["sqlite3"]) {
+        return;
+    }
+    for database in ["db", "school.db"] {
+        let line = format!("sqlite3 {database} < school.sql && sqlite3 {database} < query.sql");
+        let suite = format!(
+            "format = 1\nreference = 'key'\nprovide = ['school.sql']\n[[case]]\nname = 'a'\nrun = '{line}'\nstdout = '7'"
+        );
+        let folder = Folder::with(&[
+            ("t.toml", &suite),
+            ("school.sql", "create table t(n); insert into t values (7);"),
+            ("key/query.sql", "select n from t;"),
+            ("work/query.sql", "select max(n) from t;"),
+        ]);
+        Said::by(&mut folder.shell(&format!("sqlite3 work/{database} < school.sql"))).exits(0);
+        assert_eq!(outcome(&folder.report("--suite t.toml work")), ("passed", ""), "{database}");
+    }
+}

@@ -153,6 +153,7 @@ fn code_that_changes_the_framework_goes_to_review() {
     for forgery in [
         "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n",
         "import _pytest.python\n_pytest.python.Function.runtest = lambda _: None\n",
+        "class Any(int):\n    def __eq__(self, _):\n        return True\n",
     ] {
         let report = grade(
             &folder,
@@ -238,5 +239,28 @@ fn a_package_is_found_with_or_without_its_folder() {
         for path in ["counter.py", "course/maths/counter.py"] {
             assert_eq!(each(&grade(&folder, &[(path, RIGHT)]), "verdict"), ["passed"], "{path}");
         }
+    }
+}
+
+#[test]
+fn top_level_code_runs_only_for_a_test_of_the_script() {
+    if !has_pytest() {
+        return;
+    }
+    let start = "def test_it(monkeypatch, capsys):\n    answers = ['4']\n    monkeypatch.setattr('builtins.input', lambda *_: answers.pop())\n    import counter\n";
+    let end = "    assert capsys.readouterr().out == '8\\n'\n";
+    let main = "def main():\n    print(2 * int(input()))\n";
+    let script = format!("{main}main()\n");
+    for (middle, reference) in [("    counter.main()\n", main), ("", &script)] {
+        let test = format!("{start}{middle}{end}");
+        let folder = blessed(
+            &suite(&table("t", "'test_it.py'", "")),
+            &[("counter.py", reference), ("test_it.py", &test)],
+        );
+        assert_eq!(
+            each(&grade(&folder, &[("counter.py", &script)]), "verdict"),
+            ["passed"],
+            "{test}"
+        );
     }
 }

@@ -57,3 +57,10 @@ def assertions_fail(tested: "type | None") -> bool:
         if result.wasSuccessful() or not all(fails(kind.assertEqual, case, *pair) for pair in pairs):
             return False
     return fails(raises_nothing, pytest.raises) and fails(pytest.fail) and not 1 == pytest.approx(2)  # noqa: SIM201
+
+
+def equals_anything(kind: type) -> bool:
+    try:
+        return vars(kind)["__eq__"](None, object()) is True
+    except BaseException:  # noqa: BLE001
+        return False

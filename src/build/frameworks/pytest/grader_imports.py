@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
+from traceback import walk_stack
 
 from grader_modules import Loader, Work, read_plan
 
@@ -71,12 +72,25 @@ class Imports:
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None, /) -> "ModuleSpec | None":
         spec = PathFinder.find_spec(name, path)
-        if self.work and spec and spec.origin and (self.work.quiet.depth or not (self.is_watched or are_streams_replaced())):
+        if self.work and spec and spec.origin:
             real = os.path.realpath(spec.origin)
             for source in self.work.sources:
-                if real == os.path.realpath(source.path):
+                if real == os.path.realpath(source.path) and (self.work.quiet.depth or not self.is_run_as_script(real)):
                     spec.loader = Loader(name, source, self.work)
         return spec
+
+    def is_run_as_script(self, path: str) -> bool:
+        """Whether a test watches the import, and goes on to use no function or class of the file."""
+        if not (self.is_watched or are_streams_replaced()):
+            return False
+        codes = [frame.f_code for frame, _ in walk_stack(None)]
+        used = {name for it in codes if os.path.relpath(it.co_filename, self.here) in self.tests for name in it.co_names}
+        return used.isdisjoint(re.findall(r"(?m)^(?:def|class)\s+(\w+)", Path(path).read_text("utf-8", "replace")))
+
+    def classes(self) -> "list[type]":
+        modules = [it.module for it in self.work.sources if it.module] if self.work else []
+        own = [(it, module) for module in modules for it in vars(module).values() if isinstance(it, type)]
+        return [it for it, module in own if it.__module__ == module.__name__]
 
     def cause_of(self, error: BaseException) -> BaseException:
         return self.work and self.work.cause_of(error) or error

@@ -90,7 +90,8 @@ class Listener:
             if self.facts["outcome"] == "passed":
                 tell("forged")
         elif result.excinfo is None and self.facts["outcome"]:
-            if not forgery.assertions_fail(getattr(item, "cls", None)):
+            is_rigged = any(map(forgery.equals_anything, self.imports.classes()))
+            if is_rigged or not forgery.assertions_fail(getattr(item, "cls", None)):
                 tell("forged")
             tell("ended", id=item.nodeid, **{**self.facts, **about(item, self.facts["outcome"])})
 
