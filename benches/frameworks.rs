@@ -20,6 +20,7 @@ struct Course {
     tests: (&'static str, String),
     /// Tests the work in `$home`.
     bare: &'static str,
+    rounds: usize,
 }
 
 fn python() -> Course {
@@ -32,6 +33,7 @@ fn python() -> Course {
             format!("from counter import twice\n{}", String::from_iter((0..TESTS).map(test))),
         ),
         bare: "PYTHONPATH=$home $python -B -m pytest -q -p no:cacheprovider test_counter.py",
+        rounds: 3,
     }
 }
 
@@ -48,6 +50,7 @@ fn java() -> Course {
         tests: ("CounterTest.java", format!("import org.junit.jupiter.api.*;\nclass CounterTest {{\n{tests}}}")),
         bare: "javac -cp /usr/share/java/junit-jupiter-api.jar -d classes $home/Counter.java CounterTest.java &&
             java -jar /usr/share/java/junit-platform-console-standalone.jar -cp classes -c CounterTest",
+        rounds: 1,
     }
 }
 
@@ -110,10 +113,9 @@ fn against_bare(folder: &Path, course: &Course) -> io::Result<()> {
         assert_eq!(grades.matches(&format!(",{TESTS},{TESTS},")).count(), STUDENTS, "{grades}");
         Ok(())
     };
-    let [theirs, ours] = interleave_cold(3, [&|| run(&mut shell(folder, &script)), &ours])?;
-    println!(
-        "\n{STUDENTS} students with {TESTS} tests each, one job, no cache, median of 3 rounds"
-    );
+    let [theirs, ours] =
+        interleave_cold(course.rounds, [&|| run(&mut shell(folder, &script)), &ours])?;
+    println!("\n{STUDENTS} students with {TESTS} tests each, one job, no cache");
     println!(
         "  {} {theirs}\n  grader {ours}: {:.2} times its time",
         course.framework,
