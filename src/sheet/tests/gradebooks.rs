@@ -115,7 +115,7 @@ fn brightspace_states_its_maximum_in_the_heading() {
          HW Subtotal Numerator;End-of-Line Indicator\n#00417;#mex;{>13,75};;#\n#00418;#sli{>;0}\n",
         &[("mex", "", "", Some(1100)), ("418", "", "", Some(0))],
     );
-    assert_eq!(warnings, "");
+    assert!(warnings.starts_with("grades above the maximum") && warnings.ends_with(": mex"));
 }
 
 #[test]
