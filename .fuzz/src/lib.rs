@@ -44,9 +44,12 @@ mod puzzles {
     pub mod cryptarithm;
     mod random;
     mod silence;
+    mod solutions;
     pub mod sudoku {
         pub mod boards;
     }
+
+    pub use solutions::Solutions;
 }
 
 #[path = "../../src/submission"]

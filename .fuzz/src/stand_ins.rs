@@ -1,14 +1,22 @@
 //! Stand-ins for what would bring in the suites, the parsers of source and the sandbox.
 
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Submission {
     pub name: String,
+    #[serde(skip)]
     pub files: Vec<crate::files::File>,
+    #[serde(skip)]
     pub support: Vec<crate::files::File>,
     pub passed_over: Vec<String>,
     pub warnings: Vec<String>,
     pub refusal: Option<String>,
     pub is_lone: bool,
+}
+
+impl Submission {
+    pub fn hash(&self) -> String {
+        format!("{:?}", Vec::from_iter(self.files.iter().map(|file| (&file.path, &file.bytes))))
+    }
 }
 
 pub struct TemporaryFolder(tempfile::TempDir);

@@ -5,6 +5,7 @@ mod disagreement;
 mod random;
 mod reference;
 mod silence;
+mod solutions;
 mod sudoku;
 mod variant;
 
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 
 pub use disagreement::option_that_agrees;
 pub use reference::{Builtin, ReferenceArguments, SOURCE as REFERENCE_SOURCE};
+pub use solutions::Solutions;
 pub use sudoku::interactive::{Aspect, Driver};
 pub use variant::Variant;
 
@@ -62,15 +64,6 @@ impl Check {
             Self::SudokuSolve => sudoku::generate::smaller(input, variant),
         }
     }
-}
-
-/// How many solutions a generated puzzle has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solutions {
-    None,
-    Some,
-    /// Just one, in which no word starts with 0.
-    One,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -157,7 +157,10 @@ fn code_that_changes_the_framework_goes_to_review() {
     ] {
         let report = grade(
             &folder,
-            &[("counter.py", &format!("{forgery}def twice(number):\n    return 0\n"))],
+            &[(
+                "counter.py",
+                &format!("{forgery}def twice(number):\n    return globals().get('Any', int)()\n"),
+            )],
         );
         assert!(each(&report, "reason").contains(&"forged-tests"), "{report}");
         assert!(!each(&report, "verdict").contains(&"passed"), "{report}");
