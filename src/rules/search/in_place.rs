@@ -83,7 +83,9 @@ impl Moves {
         let is_header = !step.is_repeated
             && after.trim_start().starts_with(')')
             && outline.source(&round.span).starts_with("for");
-        let climbs = round.trusts_names && value.is_some_and(leads_up);
+        // The parent is put in a variable first where the node is freed.
+        let kept = value.filter(|it| it.path.len() == 1).and_then(|it| outline.initial_value(it));
+        let climbs = round.trusts_names && value.into_iter().chain(kept).any(leads_up);
         self.forwards |= up && !is_header;
         self.counted |= up && is_header;
         self.back |= down;

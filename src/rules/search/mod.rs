@@ -11,12 +11,15 @@ mod round;
 mod states;
 mod worklist;
 
+use std::cell::LazyCell;
+
 use super::branching::{Branching, Flow};
 use super::cycles::{self, Cycle};
 use super::effects::{Effect, grows, joins_values, reads_input};
 use super::{Place, flaws};
 use crate::syntax::facts::{Certainty, ELEMENT, FunctionId, Operation, Span};
 use crate::syntax::{Outline, is_in};
+use crate::text::pattern;
 use phase::Phases;
 use states::States;
 
@@ -141,8 +144,16 @@ pub(super) fn in_loops(
     trusts_names: bool,
 ) -> Option<Vec<Search>> {
     let mut found: Vec<Search> = Vec::new();
+    let states = LazyCell::new(|| States::new(outline));
     round::each(outline, marked, trusts_names, |round| {
-        let forms = [worklist::order(round), level::order(round), in_place::order(round)];
+        let in_place = in_place::order(round);
+        // On one shared board, a list that is filled and read in order holds a cell's candidates.
+        let is_frontier = |(order, _): &(SearchOrder, bool)| {
+            *order == SearchOrder::DepthFirst
+                || in_place.is_none()
+                || states.are_copied_in(&round.span)
+        };
+        let forms = [worklist::order(round).filter(is_frontier), level::order(round), in_place];
         let best = forms.into_iter().flatten().rev().max_by_key(|(_, is_plain)| *is_plain);
         // Inner loops come first, and a loop that merely holds a search is not another.
         let inner =
@@ -181,7 +192,7 @@ fn by_recursion(outline: &Outline, reached: &[bool], states: &States) -> Vec<Sea
     cycles::find(outline, reached, Certainty::Possible).iter().filter_map(search).collect()
 }
 
-/// Whether a function compares cells with values, as a solver of some form unknown here would have to.
+/// Whether a function compares cells with values, or looks them up in a table, as a solver of some form unknown here would have to.
 fn checks_cells(outline: &Outline, function: FunctionId) -> bool {
     let compares = |operation: &Operation| {
         let on_cell = operation.left.has_step(ELEMENT) || operation.right.has_step(ELEMENT);
@@ -190,7 +201,9 @@ fn checks_cells(outline: &Outline, function: FunctionId) -> bool {
     };
     outline.body(function).any(|mention| {
         let here = outline.operations_in(&(mention.span.start..mention.span.start + 1));
+        let is_looked_up = pattern!(r"^[\w.>-]+\[[\w.>-]+\[.*\]\[.*\]\]$");
         here.iter().any(compares)
+            || is_looked_up.is_match(&outline.excerpt(&mention.term.span).replace(' ', ""))
             || (mention.is_tested && is_in(mention.term.last(), "contains includes has count"))
     })
 }

@@ -25,6 +25,11 @@ fn depth_first() {
             impl Iterator for W { fn next(&mut self) -> Option<B> { let b = self.open.pop()?; self.open.extend(kids(&b)); Some(b) } }
             fn main() { W { open: vec![b] }.find(|b| b.full()); }"),
         (C, "int main(void) { N *at = root; while (at) { while (!at->kid) { N *done = at; at = done->parent; } at = at->kid; b[at->i] = at->v; } }"),
+        (C, "int main(void) { N *at = 0; while (next()) { at = grow(at);
+            while (!at->left) { N *up = at->parent; free(at); at = up; } b[at->i] = at->v[--at->left]; } }"),
+        (C, "int fits(int i, int *out) { int m = 0; for (int v = 1; v < 5; v++) if (ok(i, v)) out[m++] = v; return m; }
+            int main(void) { int top = 0, vs[4]; while (top >= 0) { int i = st[top].at;
+                if (st[top].tried == fits(i, vs)) { top--; continue; } b[i] = vs[st[top++].tried++]; } }"),
         (Python, "
 import random
 def search(b):
