@@ -13,8 +13,12 @@ mod error;
 mod files;
 #[path = "../../src/identity/mod.rs"]
 mod identity;
+#[path = "../../src/mistake.rs"]
+mod mistake;
 #[path = "../../src/paths.rs"]
 mod paths;
+#[path = "../../src/place.rs"]
+mod place;
 #[path = "../../src/points.rs"]
 mod points;
 #[path = "../../src/question.rs"]

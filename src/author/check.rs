@@ -93,8 +93,8 @@ impl<'a> Check<'a> {
                 Role::Sample(Sample { demand: Demand::Meets(all), .. }) if labels::needs_every_case(all)
             );
             let task = Task::new(submission.as_ref(), (jobs / roles.len()).max(1));
-            let report =
-                grader.grade_assignment(assignment, Task { shrinks: false, skips_nothing, ..task });
+            let report = grader
+                .grade_assignment(assignment, Task { skips_nothing, ..task.without_feedback() });
             progress();
             Ok::<_, Error>(report)
         });

@@ -82,7 +82,7 @@ fn measure(suite: &Suite, assignment: &Assignment, settings: &Settings) -> Resul
     let grader = Grader::new(suite, Settings { cases: Vec::new(), ..settings.clone() });
     let (mut slowest, mut is_whole) = (Slowest::default(), true);
     for (solution, cases) in timed {
-        let task = Task { shrinks: false, ..Task::new(Some(&solution), settings.jobs) };
+        let task = Task::new(Some(&solution), settings.jobs).without_feedback();
         let report = grader.grade_assignment(&Assignment { cases, ..assignment.clone() }, task);
         is_whole &= !report.cases.iter().any(|case| case.verdict.is_undecided());
         let finished = report.cases.iter().filter(|case| {

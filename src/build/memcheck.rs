@@ -48,8 +48,8 @@ impl MemoryTool {
     }
 
     /// The assignment as it is built for this tool. An optimiser may take a fault out, but some code
-    /// links only with one.
-    pub fn assignment(self, plain: &Assignment, is_optimised: bool) -> Assignment {
+    /// links only with one. `more` are further flags for C and C++.
+    pub fn assignment(self, plain: &Assignment, is_optimised: bool, more: &str) -> Assignment {
         let mut flags =
             "-g -Wno-error -fno-omit-frame-pointer -fno-sanitize=all -U_FORTIFY_SOURCE \
                          -DGRADER_CHECKS_MEMORY"
@@ -61,7 +61,8 @@ impl MemoryTool {
             let is_fixed = cfg!(target_os = "linux") && plain.project.is_none();
             flags += if is_fixed { " -no-pie" } else { "" };
         }
-        let words = |flags: &str| Vec::from_iter(flags.split(' ').map(String::from));
+        flags.extend([" ", more]);
+        let words = |flags: &str| Vec::from_iter(flags.split_whitespace().map(String::from));
         let mut assignment = plain.clone();
         if let Some(project) = &mut assignment.project {
             project.tools.extend(project.build.first().filter(|name| !is_own(name)).cloned());

@@ -17,7 +17,7 @@ pub use compare::{Likeness, Mismatch, compare};
 pub use expectation::Expectation;
 pub use literal::parse_value;
 pub use notation::show;
-pub use value::Value;
+pub use value::{Kind as ValueKind, Value};
 pub use wire::{LARGEST_VALUE, REPLY_FILE, REQUEST_FILE, Raised, Reply, too_large};
 
 use crate::error::{Result, bail};

@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(test)]
+pub use check::compare::judge as compare;
 pub use check::{Check, Comparison, Contains, Layout, Pattern, ValueJudge};
 pub use checker::{Checker, Protocol, Scoring};
 pub use driver::{Driver, Keyboard, LINE_CHANNEL, Line, Step, WATCH, is_utility, unit_test};

@@ -6,7 +6,7 @@ use super::earlier::Earlier;
 use super::folder::{Folder, ROSTER, WORK};
 use super::summary::Class;
 use super::written::Written;
-use super::{edits, index, overrides, tables, warnings, work};
+use super::{edits, index, mistakes, overrides, tables, warnings, work};
 use crate::error::Result;
 use crate::files::{self, File};
 use crate::hash::Fingerprint;
@@ -71,7 +71,11 @@ pub fn finish(
     let old_gradebooks =
         || folder.names_in("").into_iter().filter(|name| name.starts_with("gradebook."));
     let before: Vec<String> = old_gradebooks().collect();
-    let tables = [File::new(GRADES, tables::grades(class)), File::new(INDEX, index::render(class))];
+    let tables = [
+        File::new(GRADES, tables::grades(class)),
+        File::new(INDEX, index::render(class)),
+        File::new("mistakes.json", mistakes::json(class)),
+    ];
     written(folder, earlier)
         .replace(String::new(), &Vec::from_iter(tables.into_iter().chain(gradebook)))?;
     for name in before.into_iter().filter(|name| !folder.path.join(name).exists()) {

@@ -30,8 +30,16 @@ const TABLES: &str = ".grader/tables.json";
 pub(super) const ROSTER: &str = ".grader/roster.csv";
 pub(super) const WORK: &str = ".grader/work";
 pub(super) const OVERRIDES: &str = "overrides.toml";
-const OUTPUTS: [&str; 7] =
-    ["grades.csv", "index.html", "staff", "feedback", "submissions", "removed", "kept"];
+const OUTPUTS: [&str; 8] = [
+    "grades.csv",
+    "index.html",
+    "mistakes.json",
+    "staff",
+    "feedback",
+    "submissions",
+    "removed",
+    "kept",
+];
 
 /// The cached outcomes of one team's work.
 #[derive(Default, Serialize, Deserialize)]

@@ -2,14 +2,14 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::causes;
+use super::mistakes::{self, Group};
 use super::summary::{Class, Row, Status};
 use crate::reason::Reason;
-use crate::report::html::page;
+use crate::report::html::{page, prose};
 use crate::text::{inert, list, plural, visible};
 
 const SCRIPT: &str = include_str!("index.js");
-const MOST_CAUSES_OPEN: usize = 10;
+const MOST_GROUPS_OPEN: usize = 10;
 /// The most criteria to list. With more, those that the fewest pass are shown.
 const MOST_CRITERIA: usize = 40;
 
@@ -148,21 +148,28 @@ fn criteria(class: &Class) -> Markup {
 }
 
 fn failures(class: &Class) -> Markup {
-    let causes = causes(class);
-    let (common, rare) = causes.split_at(causes.len().min(MOST_CAUSES_OPEN));
-    let listed = |causes: &[causes::Cause]| {
-        html! { @for cause in causes { details {
+    let groups = mistakes::groups(class);
+    let (common, rare) = groups.split_at(groups.len().min(MOST_GROUPS_OPEN));
+    let listed = |groups: &[Group]| {
+        html! { @for group in groups { details {
             summary.item {
-                span.count { (cause.rows.len()) }
-                span.what { b { (visible(cause.example.reason.to_string())) } span.quiet { " in " (visible(&cause.example.assignment)) } br; span.quiet { "For example: " } (cause.example.message) }
+                span.count { (group.rows.len()) }
+                span.what {
+                    b { (group.title()) }
+                    span.quiet { (group.cases_in_words()) @if class.assignments.len() > 1 { " (" (visible(&group.example.assignment)) ")" } }
+                    br; span.quiet { "For example: " } (prose(&group.example.message))
+                }
             }
-            p.who { @for row in &cause.rows { (link(row)) " " } }
+            p.who { @for row in &group.rows { (link(row)) " " } }
         } } }
     };
-    html! { @if !causes.is_empty() { section.card id="causes" {
-        h2 { "What went wrong" span.quiet style="font-size:13px;font-weight:400" { "by each student's main fault; open one to see who" } }
+    html! { @if !groups.is_empty() { section.card id="mistakes" {
+        h2 { "What went wrong" span.quiet style="font-size:13px;font-weight:400" { "by mistake and by the cases that it fails; open one to see who" } }
+        @for suspect in mistakes::suspects(class).iter().take(MOST_GROUPS_OPEN) {
+            p.notice { b { "The fault may be in the task or the suite. " } (prose(&suspect.sentence())) }
+        }
         (listed(common))
-        @if !rare.is_empty() { details.more { summary { (plural(rare.len(), "rarer cause")) } (listed(rare)) } }
+        @if !rare.is_empty() { details.more { summary { (plural(rare.len(), "smaller group")) } (listed(rare)) } }
     } } }
 }
 
@@ -174,7 +181,7 @@ fn students(class: &Class) -> Markup {
                 th.number[heading == "Score"] { button type="button" { (heading) } }
             } } }
             tbody { @for row in &class.rows {
-                @let mut reasons: Vec<String> = row.findings.iter().map(|finding| finding.reason.to_string()).collect();
+                @let mut reasons: Vec<String> = row.findings.iter().map(|finding| finding.fault()).collect();
                 @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.adjustments.iter().chain(&row.notes).cloned()) };
                 tr {
                     td style="min-width:10em" { (link(row)) }

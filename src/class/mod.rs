@@ -1,6 +1,5 @@
 //! Grades a whole class, into a folder of results that a later run goes on from.
 
-mod causes;
 mod changes;
 mod earlier;
 mod edits;
@@ -9,6 +8,7 @@ mod folder;
 mod gradebook;
 mod index;
 mod merge;
+pub mod mistakes;
 mod origin;
 mod overrides;
 mod pages;
@@ -23,7 +23,6 @@ mod warnings;
 mod work;
 mod written;
 
-pub use causes::causes;
 pub use changes::changes;
 pub use earlier::Earlier;
 pub use finish::{begin, finish, review_tables};

@@ -30,6 +30,7 @@ pub struct ClassRun<'a> {
     pub scoring: Scoring<'a>,
     /// Whether earlier results may be used.
     pub uses_cache: bool,
+    pub diagnoses: bool,
     /// Grade cloned repositories as they were at the deadline.
     pub at_deadline: bool,
 }

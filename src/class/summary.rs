@@ -9,11 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::origin::Origin;
 use super::pages::Graded;
 use super::people::Student;
+use crate::hash::Fingerprint;
 use crate::identity::Id;
+use crate::mistake::Kind;
 use crate::points::{Score, Total};
 use crate::question::Question;
 use crate::reason::Reason;
-use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, Report, Standing};
+use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, CaseReport, Report, Standing};
 use crate::runner::Level;
 use crate::score::{Basis, Decisions, Record, Rubric};
 use crate::sheet::OwnMarks;
@@ -196,7 +198,16 @@ pub struct Finding {
     pub name: String,
     pub verdict: Verdict,
     pub reason: Reason,
+    /// That of its mistake, if it has one.
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// A hash of what it shares with failures that are the very same.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub signature: String,
+    /// It is of the build or of a rule, and not of a case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_source: bool,
 }
 
 impl Row {
@@ -288,18 +299,35 @@ fn outdated(report: &Report) -> impl Iterator<Item = Finding> {
             "The work has changed since the override {}. To keep it, change its entry, if only the `reason`. Otherwise delete it.",
             text::quoted(reason)
         ),
+        kind: None,
+        signature: String::new(),
+        is_of_source: true,
     })
 }
 
 fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
     let finding = |name: &str, verdict, reason: &Option<Reason>, message: &str| {
-        let (assignment, message) = (assignment.name.clone(), clip(message, 2));
         Some(Finding {
-            assignment,
+            assignment: assignment.name.clone(),
             name: name.to_owned(),
             verdict,
             reason: reason.clone()?,
-            message,
+            message: clip(message, 2),
+            kind: None,
+            signature: String::new(),
+            is_of_source: true,
+        })
+    };
+    let of_case = |case: &CaseReport| {
+        let (mistake, evidence) = (case.mistake.as_ref(), &case.evidence);
+        let message = mistake.map_or(&case.message, |it| &it.message);
+        let shown = evidence.difference.as_ref().or(evidence.returned.as_ref());
+        let way = mistake.map(|it| &it.signature).or(shown).unwrap_or(&case.message);
+        Some(Finding {
+            kind: mistake.map(|it| it.kind),
+            signature: Fingerprint::of([way]).to_hex()[..8].into(),
+            is_of_source: false,
+            ..finding(&case.name, case.verdict, &case.reason, message)?
         })
     };
     let AssignmentReport { build, cases, rules, .. } = assignment;
@@ -310,19 +338,20 @@ fn findings(assignment: &AssignmentReport) -> Vec<Finding> {
         let first_error = errors.find(&build.log);
         let message = first_error.map_or(build.message.as_str(), |line| line.as_str());
         let first = cases.first().filter(|case| case.verdict != Verdict::Passed);
-        return Vec::from_iter(
-            first.and_then(|case| finding("build", case.verdict, &case.reason, message)),
-        );
+        return Vec::from_iter(first.and_then(|case| {
+            let kind = case.mistake.as_ref().map(|it| it.kind);
+            Some(Finding { kind, ..finding("build", case.verdict, &case.reason, message)? })
+        }));
     }
-    let cases = cases.iter().map(|case| (&case.name, case.verdict, &case.reason, &case.message));
-    let rules = rules.iter().map(|rule| (&rule.name, rule.verdict, &rule.reason, &rule.message));
-    let mut faults = Vec::from_iter(cases.chain(rules));
-    faults.retain(|(_, verdict, ..)| ![Verdict::Passed, Verdict::NotRun].contains(verdict));
+    let is_fault = |verdict| ![Verdict::Passed, Verdict::NotRun].contains(&verdict);
+    let rules = rules.iter().filter(|rule| is_fault(rule.verdict));
+    let rules =
+        rules.filter_map(|rule| finding(&rule.name, rule.verdict, &rule.reason, &rule.message));
+    let cases = cases.iter().filter(|case| is_fault(case.verdict));
+    let mut faults = Vec::from_iter(cases.filter_map(of_case).chain(rules));
     if faults.len() > MOST_FINDINGS {
-        faults.sort_by_key(|(_, verdict, ..)| !verdict.is_undecided());
+        faults.sort_by_key(|finding| !finding.verdict.is_undecided());
+        faults.truncate(MOST_FINDINGS);
     }
-    let faults = faults.into_iter().take(MOST_FINDINGS);
     faults
-        .filter_map(|(name, verdict, reason, message)| finding(name, verdict, reason, message))
-        .collect()
 }

@@ -119,6 +119,7 @@ fn run_pieces(
             arguments: &[".".to_owned()],
             student: entry.map(|entry| entry.id.as_str()),
             skips_nothing: setup.skips_nothing,
+            diagnoses: run.diagnoses,
             cache: Some(cache),
             ..Task::new(Some(&submission), jobs)
         });

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Grade cloned repositories as they were at the suite's deadline
     #[arg(long)]
     at_deadline: bool,
+    /// Do not name the mistakes behind failures, which takes further builds and runs
+    #[arg(long)]
+    no_diagnosis: bool,
     /// Grade only the Kth of N parts of the class
     #[arg(long, value_name = "K/N", conflicts_with = "remove")]
     shard: Option<Shard>,
@@ -88,6 +91,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         source: &sources.source,
         scoring: Scoring { folder: &folder, earlier: &earlier, rubric, decisions },
         uses_cache: !arguments.machine.no_cache,
+        diagnoses: !arguments.no_diagnosis,
         at_deadline: arguments.at_deadline,
     };
     let mut class = run_with(&none.decisions).outline(teams, *shard);

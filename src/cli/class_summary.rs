@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::class::{self, Class};
+use crate::class::{Class, mistakes};
 use crate::reason::Reason;
 use crate::report;
 use crate::submission::SELECTION_ADVICE;
 use crate::text::{list, plural};
 
 const MOST_LISTED: usize = 20;
-const MOST_CAUSES: usize = 5;
+const MOST_GROUPS: usize = 5;
 
 /// `changes` is `None` on a first run. `columns` tells of those that were filled in the gradebook.
 pub fn text(
@@ -25,42 +25,55 @@ pub fn text(
     class.rows.iter().for_each(|row| *counts.entry(row.status).or_insert(0) += 1);
     let counts = list(counts.iter().map(|(status, count)| format!("{count} {}", status.name())));
     let mut out = format!("{}: {counts}\n", plural(class.rows.len(), "student"));
+    let flat = |text: &str| text.replace('\n', " ");
     let mut section = |title: &str, lines: Vec<String>, most: usize| {
         if !lines.is_empty() {
             out += &format!("\n{title}\n");
             for line in lines.iter().take(most) {
-                out += &format!("  {}\n", line.replace('\n', " "));
+                out += &format!("  {}\n", line);
             }
         }
         if lines.len() > most {
             out += &format!("  and {} more, in the report\n", lines.len() - most);
         }
     };
-    let questions = class.questions.iter().map(|each| format!("{} {}", each.what, each.how));
+    let questions = class.questions.iter().map(|each| flat(&format!("{} {}", each.what, each.how)));
     section("For you to decide", questions.collect(), usize::MAX);
     let undecided = class.rows.iter().filter(|row| row.score.is_none());
     let undecided = undecided.filter_map(|row| {
         let first = row.findings.iter().find(|finding| finding.verdict.is_undecided())?;
-        Some(format!("{}: {}, {}: {}", row.id, first.assignment, first.name, first.message))
+        Some(format!("{}: {}, {}: {}", row.id, first.assignment, first.name, flat(&first.message)))
     });
     section("No score yet (settle these in overrides.toml)", undecided.collect(), MOST_LISTED);
     let missing = class.rows.iter().flat_map(|row| {
         let missing = row.findings.iter().filter(|finding| finding.reason == Reason::Missing);
         missing.map(|finding| {
-            format!("{}: {}", row.id, finding.message.trim_end_matches(SELECTION_ADVICE).trim_end())
+            format!(
+                "{}: {}",
+                row.id,
+                flat(finding.message.trim_end_matches(SELECTION_ADVICE).trim_end())
+            )
         })
     });
     section("Missing", missing.collect(), MOST_LISTED);
-    let causes =
-        class::causes(class).into_iter().filter(|cause| cause.example.reason != Reason::Missing);
-    let causes = causes.map(|cause| {
-        format!("{:>4}  {}: {}", cause.rows.len(), cause.example.assignment, cause.example.reason)
+    let suspects = mistakes::suspects(class).into_iter().map(|suspect| flat(&suspect.sentence()));
+    section(
+        "Check these cases: the fault may be in the task or the suite",
+        suspects.collect(),
+        MOST_GROUPS,
+    );
+    let groups = mistakes::groups(class).into_iter().map(|group| {
+        let (count, example) = (group.rows.len(), group.example);
+        let what = format!("{}: {}{}", example.assignment, group.title(), group.cases_in_words());
+        format!("{count:>4}  {what}\n        For example: {}", flat(&example.message))
     });
-    section("Commonest faults", causes.collect(), MOST_CAUSES);
-    section("Gradebook", columns.to_vec(), usize::MAX);
+    section("Commonest mistakes", groups.collect(), MOST_GROUPS);
+    section("Gradebook", columns.iter().map(|it| flat(it)).collect(), usize::MAX);
     match changes {
         Some(changes) if changes.is_empty() => out += "\nNo score changed.\n",
-        changes => section("Changed", changes.unwrap_or_default(), usize::MAX),
+        changes => {
+            section("Changed", changes.iter().flatten().map(|it| flat(it)).collect(), usize::MAX)
+        }
     }
     written.iter().for_each(|(what, path)| out += &format!("\n{what:11}{}", path.display()));
     out

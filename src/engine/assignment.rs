@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{CacheScope, case_key};
 use super::case_runner::CaseRunner;
+use super::diagnosis::Rerunner;
 use super::program::{self, Prepared};
 use super::{Grader, Task, findings, replay, schedule, shrink};
 use crate::case::Case;
+use crate::diagnosis::Diagnoser;
 use crate::error::Result;
 use crate::outcome::{Judgement, Outcome, review_of_dependency};
 use crate::reason::Reason;
@@ -22,6 +24,8 @@ use crate::verdict::Verdict;
 
 /// How many kinds of failure get a search for a smaller input.
 const MOST_SHRUNK: usize = 2;
+/// How many failed cases are run again to find their cause, the smallest first.
+const MOST_RERUN: usize = 24;
 
 pub struct AssignmentRun<'a> {
     grader: &'a Grader<'a>,
@@ -70,17 +74,27 @@ impl<'a> AssignmentRun<'a> {
         let Self { grader, assignment, task, .. } = *self;
         let cases: Vec<&Case> =
             assignment.cases.iter().filter(|case| grader.settings.selects(case)).collect();
+        // It is cheap until it runs a program, so cached outcomes have it whoever asks for them.
+        let diagnoser = task.submission.map(|work| Diagnoser::new(assignment, work, &build));
+        let diagnoser = diagnoser.as_ref();
         let mut outcomes = match obstacle {
-            None => {
-                schedule::run(assignment, &cases, task, |runner, case| self.outcome(runner, case))
-            }
-            Some(obstacle) => {
+            None => schedule::run(assignment, &cases, task, |runner, case| {
+                self.outcome(runner, diagnoser, case)
+            }),
+            Some(mut obstacle) => {
+                if build.status == BuildStatus::Failed && obstacle.verdict.is_failure() {
+                    obstacle.evidence.mistake = diagnoser.and_then(Diagnoser::of_build);
+                }
                 cases.iter().for_each(|_| (task.progress)());
                 vec![obstacle.into(); cases.len()]
             }
         };
         if task.shrinks {
             self.shrink(&cases, &mut outcomes);
+        }
+        match diagnoser.filter(|_| task.diagnoses) {
+            Some(diagnoser) => self.find_causes(diagnoser, &cases, &mut outcomes),
+            None => outcomes.iter_mut().for_each(|it| it.judgement.evidence.mistake = None),
         }
         let cases = cases.iter().map(|case| case.name.clone()).zip(outcomes).collect();
         AssignmentRecord { build, rules, cases, replay: replay::command(grader, assignment, task) }
@@ -152,16 +166,46 @@ impl<'a> AssignmentRun<'a> {
         }))
     }
 
-    fn outcome<'s>(&'s self, slot: &mut Option<CaseRunner<'s>>, case: &Case) -> Outcome {
+    fn outcome<'s>(
+        &'s self,
+        slot: &mut Option<CaseRunner<'s>>,
+        diagnoser: Option<&'s Diagnoser>,
+        case: &Case,
+    ) -> Outcome {
         let _span = self.span().entered();
         self.cache.or_else(
             || case_key(self.grader, case, self.task.student),
             |outcome: &Outcome| is_lasting(&outcome.judgement),
             || match self.runner(slot) {
-                Ok(runner) => runner.run(case),
+                Ok(runner) => {
+                    runner.diagnoser = diagnoser;
+                    runner.run(case)
+                }
                 Err(error) => Judgement::of_error(&error).into(),
             },
         )
+    }
+
+    /// Hidden cases have an allowance of their own, so that nothing a student sees depends on them.
+    fn find_causes(&self, diagnoser: &Diagnoser, cases: &[&Case], outcomes: &mut [Outcome]) {
+        let _spans = (self.span().entered(), tracing::debug_span!("diagnosis").entered());
+        let (builds, mut slot) = (OnceLock::new(), None);
+        for is_hidden in [false, true] {
+            let mut rerunner = Rerunner::new(self.grader, diagnoser, &builds);
+            let mut failed = Vec::from_iter(cases.iter().zip(&mut *outcomes));
+            failed.retain(|(case, it)| {
+                case.hidden == is_hidden && diagnoser.is_worth_a_rerun(case, &it.judgement)
+            });
+            failed
+                .sort_by_key(|(case, _)| (case.input.generated.is_some(), case.input.stdin.size()));
+            for (case, outcome) in failed.into_iter().take(MOST_RERUN) {
+                let key = || format!("cause of {}", case_key(self.grader, case, self.task.student));
+                let search = || rerunner.cause(self.runner(&mut slot).ok()?, case, outcome);
+                let cause = self.cache.or_else(key, |_| true, search);
+                let known = &mut outcome.judgement.evidence.mistake;
+                *known = cause.or(known.take());
+            }
+        }
     }
 
     fn shrink(&self, cases: &[&Case], outcomes: &mut [Outcome]) {

@@ -7,12 +7,14 @@ use std::mem::take;
 use std::sync::PoisonError;
 
 use super::Grader;
+use super::memcheck::MemoryChecker;
 use super::program::BuiltProgram;
 use super::session::ProgramRunner;
 use super::test_runs::TestRunner;
 use super::tools::ToolRunner;
 use crate::call::Reply;
 use crate::case::{Case, Data, Driver, ExpectedOutput, Generated, Keyboard};
+use crate::diagnosis::{Diagnoser, Seen};
 use crate::error::{Result, bail, error};
 use crate::framework::{Ended, TestRun};
 use crate::hash::Fingerprint;
@@ -34,6 +36,7 @@ pub struct CaseRunner<'a> {
     pub is_host_proven: bool,
     /// The program is the reference, for whose failures there is no excuse.
     pub is_reference: bool,
+    pub diagnoser: Option<&'a Diagnoser<'a>>,
     own: ProgramRunner<'a>,
     reference: Option<ProgramRunner<'a>>,
     tools: ToolRunner<'a>,
@@ -53,6 +56,7 @@ impl<'a> CaseRunner<'a> {
             student,
             is_host_proven: false,
             is_reference: true,
+            diagnoser: None,
             own,
             reference: None,
             tools: ToolRunner::new(grader, assignment),
@@ -108,11 +112,14 @@ impl<'a> CaseRunner<'a> {
     fn try_in_full(&mut self, case: &Case) -> Result<Outcome> {
         self.own.met = Default::default();
         if let Some((run, index)) = case.unit_test() {
-            return self.unit_test(case, run, index);
+            let mut outcome = self.unit_test(case, run, index)?;
+            self.diagnose(case, &mut outcome.judgement, None);
+            return Ok(outcome);
         }
         let case = &*self.with_input(case)?;
         if let Some(mut obstacle) = self.own.turn_to(case)? {
             self.add_call(case, &mut obstacle, None);
+            self.diagnose(case, &mut obstacle, None);
             return Ok(obstacle.into());
         }
         let plain = self.try_at_both_paces(case)?;
@@ -206,8 +213,27 @@ impl<'a> CaseRunner<'a> {
         if !judgement.is_passed() {
             case.add_context(&mut judgement, &seen)?;
             self.add_call(case, &mut judgement, seen.reply.as_ref());
+            self.diagnose(case, &mut judgement, Some(&seen));
         }
         Ok(Outcome { judgement, usage: Usage::of(&seen.run, &limits) })
+    }
+
+    fn diagnose(&self, case: &Case, failure: &mut Judgement, seen: Option<&Observation>) {
+        self.diagnoser.iter().for_each(|diagnoser| diagnoser.diagnose(case, failure, seen));
+    }
+
+    /// A run that judges nothing, in the likeliest way. The log is the checker's.
+    pub fn observe_again(
+        &mut self,
+        case: &Case,
+        checker: Option<MemoryChecker<'a>>,
+    ) -> Option<Seen> {
+        self.own.turn_to(case).ok()?.is_none().then_some(())?;
+        self.own.way = self.own.ways(case).into_iter().find(|way| !way.is_stopgap);
+        self.own.checker = checker;
+        let seen = self.observe(case);
+        let (checker, _) = (self.own.checker.take(), self.own.way.take());
+        Some(Seen { observation: seen.ok()?.0, log: checker.unwrap_or_default().log })
     }
 
     fn add_call(&self, case: &Case, failure: &mut Judgement, reply: Option<&Reply>) {

@@ -48,7 +48,7 @@ impl CheckedBuilds {
         tool: MemoryTool,
     ) -> Option<(&Assignment, &BuiltProgram)> {
         let attempt = |is_optimised| {
-            let assignment = tool.assignment(plain, is_optimised);
+            let assignment = tool.assignment(plain, is_optimised, "");
             let prepared = build_work(grader, &assignment, &self.submission).ok()?;
             let is_built = prepared.program.as_ref().is_ok_and(|it| it.lack_of_program().is_none());
             is_built.then_some((assignment, prepared))

@@ -5,6 +5,7 @@ mod builds;
 mod cache;
 mod case_runner;
 mod copies;
+mod diagnosis;
 mod findings;
 mod inputs;
 mod lines;
@@ -81,6 +82,8 @@ pub struct Task<'a> {
     pub jobs: usize,
     /// Whether to look for smaller failing inputs.
     pub shrinks: bool,
+    /// Whether to name the mistakes behind failures.
+    pub diagnoses: bool,
     /// Staff have passed some case, so one that could not have counted may count after all.
     pub skips_nothing: bool,
     pub copies: Copies,
@@ -90,6 +93,11 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
+    /// The same, where only the verdicts are wanted.
+    pub fn without_feedback(self) -> Self {
+        Self { shrinks: false, diagnoses: false, ..self }
+    }
+
     pub fn new(submission: Option<&'a Submission>, jobs: usize) -> Self {
         Self {
             submission,
@@ -97,6 +105,7 @@ impl<'a> Task<'a> {
             student: None,
             jobs,
             shrinks: true,
+            diagnoses: true,
             skips_nothing: false,
             copies: Copies::OfAny,
             cache: None,

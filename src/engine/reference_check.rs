@@ -76,7 +76,7 @@ pub fn check(grader: &Grader, assignment: &Assignment) -> Option<ReferenceFailur
     if mark.as_ref().is_some_and(|mark| mark.exists()) {
         return None;
     }
-    let task = Task { shrinks: false, ..Task::new(None, grader.settings.jobs) };
+    let task = Task::new(None, grader.settings.jobs).without_feedback();
     let record = AssignmentRun::new(grader, assignment, task).record();
     let outcomes =
         cases.iter().filter_map(|&case| Some((case, &record.cases.get(&case.name)?.judgement)));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::mistake::Mistake;
 use crate::points::{Points, exact, whole};
 use crate::reason::Reason;
 use crate::verdict::Verdict;
@@ -63,6 +64,9 @@ pub struct Evidence {
     /// What a student reads in place of the message. It is in records, and in no report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub for_student: Option<String>,
+    /// A report has it beside the evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<Mistake>,
 }
 
 /// A smaller input on which the program fails in the same way.

@@ -1,5 +1,6 @@
 //! What is seen of a program on one case, and what is made of it. Drivers and checks share these.
 
+mod compiler;
 mod dependency;
 mod ending;
 mod judgement;
@@ -9,6 +10,7 @@ mod refusal;
 
 use serde::{Deserialize, Serialize};
 
+pub use compiler::compiler_errors;
 pub use dependency::{is_cpp_as_c, missing_dependency, review_of_dependency};
 pub use ending::{failure, lacks_library, with_cause};
 pub use judgement::{Evidence, Judgement, MarkedBoard, Smaller};

@@ -62,6 +62,8 @@ fn conceal(assignment: &mut AssignmentReport) {
             verdict: case.verdict,
             reason: None,
             message: String::new(),
+            mistake: None,
+            weight: case.weight,
             usage: Usage::default(),
             evidence: Box::default(),
             replay: None,

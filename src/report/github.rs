@@ -1,7 +1,9 @@
 //! What GitHub Actions takes from a step: annotations, a summary and outputs.
 
+use super::feedback::mistakes::{self, Group};
 use super::{AssignmentReport, BuildStatus, Report, markdown};
-use crate::text::{inert, pattern, visible};
+use crate::outcome::compiler_errors;
+use crate::text::{inert, visible};
 use crate::verdict::Verdict;
 
 /// GitHub keeps this many annotations of each kind.
@@ -43,8 +45,8 @@ fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
     let build = &assignment.build;
     let mut found = Vec::new();
     if build.status != BuildStatus::Ok {
-        for (place, message) in compiler_errors(&build.log, &build.files) {
-            found.push(annotation(Verdict::NotRun, Some(place), "does not build", &message));
+        for (place, message) in own_errors(&build.log, &build.files) {
+            found.push(annotation(Verdict::NotRun, Some(place), "does not build", message));
         }
         if found.is_empty() {
             let verdict = assignment.cases.first().map_or(Verdict::NotRun, |case| case.verdict);
@@ -52,6 +54,17 @@ fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
         }
         return found;
     }
+    let groups = mistakes::groups(assignment);
+    for group in &groups {
+        let Group { mistake, example, .. } = group;
+        let place = mistake.places.first().map(|place| (place.file.as_str(), place.line));
+        let message =
+            format!("{} {} See the case {}.", mistake.message, group.cost_in_words(), example.name);
+        let is_error = !group.cases.iter().all(|case| case.is_missed_extra());
+        let title = format!("{}{}", example.name, if is_error { "" } else { " (extra credit)" });
+        found.push(Annotation { is_error, ..annotation(example.verdict, place, &title, &message) });
+    }
+    let explained = mistakes::explained(&groups);
     let is_news = |verdict| ![Verdict::Passed, Verdict::NotRun].contains(&verdict);
     for rule in assignment.rules.iter().filter(|rule| is_news(rule.verdict)) {
         let places = rule.places.iter().map(|place| Some((place.file.as_str(), place.line)));
@@ -60,6 +73,7 @@ fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
         }
     }
     let mut cases: Vec<_> = assignment.cases.iter().filter(|case| is_news(case.verdict)).collect();
+    cases.retain(|case| !explained.contains(case.name.as_str()));
     cases.dedup_by_key(|case| (case.criterion.clone(), case.verdict));
     for case in cases {
         let mut annotation = annotation(case.verdict, None, &case.name, &case.message);
@@ -73,27 +87,17 @@ fn of_assignment(assignment: &AssignmentReport) -> Vec<Annotation<'_>> {
 }
 
 /// The errors in a log that name a line of one of `files`.
-fn compiler_errors<'a>(
+fn own_errors<'a>(
     log: &'a str,
     files: &'a [String],
-) -> impl Iterator<Item = ((&'a str, usize), String)> {
-    let forms = [
-        pattern!(r"(?m)^(?<file>.+?):(?<line>\d+):(?:\d+:)? (?:fatal )?error: (?<message>.*)"),
-        pattern!(r"(?m)^error(?:\[\w+\])?: (?<message>.*)\n\s*--> (?<file>.+?):(?<line>\d+)"),
-        pattern!(
-            r#"File "(?<file>[^"]+)", line (?<line>\d+)\n(?:.*\n){0,4}?(?<message>\w+Error: .*)"#
-        ),
-        pattern!(r"(?<message>\w+Error: .*) \((?<file>[^()]+), line (?<line>\d+)\)"),
-        pattern!(r"(?m)^(?<file>.+):(?<line>\d+)\n(?:.*\n){0,4}?(?<message>SyntaxError: .*)"),
-    ];
-    forms.into_iter().flat_map(|form| form.captures_iter(log)).filter_map(|found| {
+) -> impl Iterator<Item = ((&'a str, usize), &'a str)> {
+    compiler_errors(log).into_iter().filter_map(|error| {
         let is_named = |file: &&String| {
-            found["file"] == ***file
-                || found["file"].ends_with(&format!("/{file}"))
-                || file.ends_with(&format!("/{}", &found["file"]))
+            error.file == **file
+                || error.file.ends_with(&format!("/{file}"))
+                || file.ends_with(&format!("/{}", error.file))
         };
-        let place = (files.iter().find(is_named)?.as_str(), found["line"].parse().ok()?);
-        Some((place, found["message"].to_owned()))
+        Some(((files.iter().find(is_named)?.as_str(), error.line.parse().ok()?), error.message))
     })
 }
 

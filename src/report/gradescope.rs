@@ -1,5 +1,7 @@
 //! Gradescope's `results.json`.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::feedback::{self, Feedback, Item, Mark};
@@ -22,6 +24,14 @@ pub fn results(report: &Report, audience: Audience) -> Value {
     }
     lines.extend(feedback.warnings);
     lines.retain(|line| !line.is_empty());
+    for section in &feedback.sections {
+        let mistakes = section.items.iter().filter(|item| item.is_mistake);
+        lines.extend(
+            mistakes.map(|item| {
+                format!("\n{}: {}\n{}", section.title, item.title, plain(&item.blocks))
+            }),
+        );
+    }
     json!({
         "score": report.total.score_certain(),
         "output": lines.join("\n"),
@@ -55,7 +65,15 @@ fn visible_tests(assignment: &AssignmentReport) -> Vec<Value> {
         test
     };
     let mut tests: Vec<Value> = feedback::build(assignment).iter().map(test).collect();
-    for (CriterionReport { total, extra, .. }, mut item) in feedback::every_criterion(assignment) {
+    let mut mistakes = HashMap::new();
+    for case in assignment.cases.iter().rev() {
+        mistakes.extend(case.mistake.as_ref().map(|mistake| (&case.criterion, mistake)));
+    }
+    for (CriterionReport { name, total, extra, .. }, mut item) in
+        feedback::every_criterion(assignment)
+    {
+        // A test is opened by itself, far from the mistakes at the top.
+        item.blocks.splice(..0, mistakes.get(name).map(|mistake| feedback::mistake(mistake)));
         item.blocks.retain(|_| assignment.build.status == BuildStatus::Ok);
         let maximum = if *extra { json!(0) } else { json!(total.max_score()) };
         tests.push(scored(test(&item), json!(total.score_certain()), maximum));

@@ -6,6 +6,7 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
+use super::feedback::mistakes::fits_a_hint;
 use super::feedback::{self, Feedback};
 use super::text::plain;
 use super::{AssignmentReport, BuildStatus, Report};
@@ -67,7 +68,9 @@ fn tests(assignment: &AssignmentReport, room: &mut usize) -> Vec<Test> {
     let hints: HashMap<&String, Option<&str>> =
         assignment.criteria.iter().map(|each| (&each.name, each.hint.as_deref())).collect();
     for case in &assignment.cases {
-        let hint = hints.get(&case.criterion).filter(|_| case.verdict != Verdict::NotRun);
+        let hint = hints.get(&case.criterion).filter(|_| {
+            case.verdict != Verdict::NotRun && case.mistake.as_ref().is_none_or(fits_a_hint)
+        });
         let detail = || plain([&feedback::explain(case, hint.copied().flatten())]);
         let mut test = test(&case.criterion, &case.name, case.verdict, &case.message, &detail);
         if case.is_missed_extra() {

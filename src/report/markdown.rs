@@ -21,7 +21,9 @@ pub fn render(report: &Report, limit: usize) -> String {
             escape(&section.title),
             section.score
         ));
-        for Item { mark, title, tally, score, .. } in &section.items {
+        for Item { mark, title, tally, score, .. } in
+            section.items.iter().filter(|it| !it.is_mistake)
+        {
             parts.push(format!("| {} | {} | {tally} | {score} |\n", mark.symbol(), escape(title)));
         }
     }

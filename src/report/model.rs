@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::mistake::{self, Mistake};
 use crate::outcome::{Evidence, Usage};
+use crate::place::Place;
 use crate::points::{Score, Total};
 use crate::reason::{self, Reason};
-use crate::rules::Place;
 use crate::runner::Level;
 use crate::verdict::Verdict;
 
@@ -151,6 +152,7 @@ pub struct CriterionReport {
     pub total: Total,
     /// Its `max_score` is no part of the assignment's.
     pub extra: bool,
+    pub all_or_nothing: bool,
     pub hint: Option<String>,
     /// The criteria that it requires, and that earned nothing.
     pub unmet: Vec<String>,
@@ -170,6 +172,11 @@ pub struct CaseReport {
     #[serde(serialize_with = "reason::as_code")]
     pub reason: Option<Reason>,
     pub message: String,
+    #[serde(serialize_with = "mistake::as_reported")]
+    pub mistake: Option<Mistake>,
+    /// Within its criterion.
+    #[serde(skip)]
+    pub weight: f64,
     #[serde(flatten)]
     pub usage: Usage,
     #[serde(skip_serializing_if = "Evidence::is_empty")]

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cycles::Cycle;
+use crate::syntax::cycles::Cycle;
 use crate::syntax::facts::{Region, RegionId, RegionKind, Use};
 use crate::syntax::{Outline, is_in};
 

@@ -6,7 +6,6 @@ mod backtracking;
 mod branching;
 mod changes;
 mod constructs;
-mod cycles;
 mod effects;
 mod flaws;
 mod globals;
@@ -18,6 +17,7 @@ mod tests;
 use std::collections::HashSet;
 
 use crate::call::Calls;
+use crate::place::Place;
 use crate::reason::Reason;
 use crate::syntax::Outline;
 use crate::syntax::facts::{FunctionId, FunctionKind};
@@ -79,15 +79,6 @@ pub struct Evidence {
     pub places: Vec<Place>,
 }
 
-/// A line of a submitted file.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Place {
-    /// The path as given to [`Outline::read`].
-    pub file: String,
-    /// Counted from 1.
-    pub line: usize,
-}
-
 /// Holds source to one rule. `entry` is the function that a harness calls; `None` means the program's own start.
 pub fn check(rule: &Rule, outline: &Outline, entry: Option<&str>) -> Finding {
     check_from(rule, outline, outline.entries(entry), entry, true)
@@ -139,19 +130,12 @@ impl Evidence {
         offsets: impl IntoIterator<Item = usize>,
     ) -> Self {
         let mut places = Vec::new();
-        for place in offsets.into_iter().take(10 * MAX_PLACES).map(|at| Place::of(outline, at)) {
+        for place in offsets.into_iter().take(10 * MAX_PLACES).map(|at| outline.place(at)) {
             if places.len() < MAX_PLACES && !places.contains(&place) {
                 places.push(place);
             }
         }
         Self { reason, message: message.into(), places }
-    }
-}
-
-impl Place {
-    fn of(outline: &Outline, at: usize) -> Self {
-        let (file, line) = outline.locate(at);
-        Self { file: file.to_owned(), line }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The `recursive` rule: the entry point reaches a cycle of calls.
 
-use super::cycles::{self, Cycle};
 use super::{Evidence, Finding, flaws};
 use crate::reason::Reason;
 use crate::syntax::Outline;
+use crate::syntax::cycles::{self, Cycle};
 use crate::syntax::facts::{Certainty, FunctionId, SELF, Storage, Term};
 
 pub fn check(outline: &Outline, starts: &[FunctionId]) -> Finding {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 use super::criteria::{self, drop_review};
 use super::decisions::{Action, Override, Target};
@@ -57,7 +57,9 @@ pub fn score_assignment(
         HashSet::<_>::from_iter(criteria.iter().filter(|it| it.extra).map(|it| it.name.clone()));
 
     let cases =
-        rubric.cases.iter().zip(cases).map(|(case, Outcome { judgement, usage })| CaseReport {
+        rubric.cases.iter().zip(cases).map(|(case, Outcome { mut judgement, usage })| CaseReport {
+            mistake: judgement.evidence.mistake.take(),
+            weight: case.weight.to_f64().unwrap_or(0.0),
             name: case.name.clone(),
             criterion: case.criterion.clone(),
             hidden: case.hidden,

@@ -72,7 +72,17 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
                 || cases.iter().any(|(_, judgement)| judgement.verdict.is_undecided()),
         };
         let CriterionPoints { name, title, hint, implied, extra, .. } = criterion.clone();
-        reports[index] = Some(CriterionReport { name, title, total, hint, unmet, implied, extra });
+        let all_or_nothing = criterion.credit == Credit::AllOrNothing;
+        reports[index] = Some(CriterionReport {
+            name,
+            title,
+            total,
+            hint,
+            unmet,
+            implied,
+            extra,
+            all_or_nothing,
+        });
         shares[index] = share;
     }
     reports.into_iter().flatten().collect()

@@ -1,6 +1,7 @@
 //! One source file, and what can be told of it without a compiler.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use regex::{Captures, Regex};
 
@@ -50,6 +51,12 @@ impl SourceFile {
         let is_live =
             |found: &Captures| found.get(0).is_some_and(|all| self.code[all.range()].contains('#'));
         found.filter(is_live).filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+
+    /// Where its strings are, with their quotes.
+    pub fn strings(&self) -> impl Iterator<Item = Range<usize>> {
+        let found = noise(self.grammar).into_iter().flat_map(|noise| noise.find_iter(&self.text));
+        found.filter(|it| it.as_str().starts_with(['"', '\''])).map(|it| it.range())
     }
 
     pub fn includes_file(&self, path: &str) -> bool {

@@ -4,6 +4,7 @@
 //! (`parse`) and walked once to collect `facts` (`reader`). Names are resolved on demand (`names`), and calls are
 //! joined to the functions they may run (`link`).
 
+pub mod cycles;
 pub mod declarations;
 mod definitions;
 pub mod facts;
@@ -14,6 +15,7 @@ mod preprocess;
 mod reader;
 pub mod rust_items;
 mod rust_macros;
+pub mod sites;
 pub mod snippet;
 mod streams;
 pub mod top_level;
@@ -63,6 +65,11 @@ impl Grammar {
 
     pub fn is_c_family(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
+    }
+
+    /// Whether it is compiled to machine code, in which a fault may pass unnoticed.
+    pub fn is_native(self) -> bool {
+        self.is_c_family() || self == Self::Rust
     }
 
     /// Whether a program starts at the top of its file rather than at `main`.

@@ -22,17 +22,21 @@ fn a_failure_has_its_input_evidence_hint_and_a_command_that_replays_it() {
 Graded my work (isolation: LEVEL)
 
 t                                                                          1/2
-  ✗ adds                                                  0 of 1 case      0/1
+  ✗ Start here. 1 case fails in this way.
 
+    mistake   The task prints `5`, and you print `6`.
     case      it [works]
     input     2 3
     diff      - expected, + printed
               -    1  5
               +    1  6
                       ^
-    problem   The output first differs at line 1, column 1.
     hint      Use +.
     again     grader run --suite t.toml 'my work' --case 'it [works]'
+
+  ✗ adds                                                  0 of 1 case      0/1
+
+    failed    it [works]: see above
 
   ✓ other                                                      passed      1/1
 
@@ -50,7 +54,7 @@ total                                                                      1/2
 fn the_view_centres_on_a_far_difference() {
     let start = "x".repeat(199);
     text(&format!("{start}A tail"), &format!("echo {start}B tail"))
-        .says("column 200")
+        .says("The task prints `…xxxxxxxxxxxxxxxxxxxxA tail`")
         .says("xA tail")
         .says("xB tail");
 }

@@ -29,6 +29,7 @@ mod linking;
 mod log;
 mod manual;
 mod memcheck;
+mod mistakes;
 mod native;
 mod projects;
 mod puzzles;

@@ -12,8 +12,9 @@ pub const OUTPUT: &str = ".grader/precompiled.h.gch";
 
 /// Whether reading it first changes nothing: the file includes it, after other system headers at most.
 pub fn suits(source: &SourceFile) -> bool {
-    pattern!(r"\A(\s*#\s*include\s*<\w+(\.h)?>)*?\s*#\s*include\s*<iostream>")
-        .is_match(&source.code)
+    // What is put in for a diagnosis comes before the file's first line.
+    let own = source.code.rsplit("\n#line 1\n").next().unwrap_or_default();
+    pattern!(r"\A(\s*#\s*include\s*<\w+(\.h)?>)*?\s*#\s*include\s*<iostream>").is_match(own)
 }
 
 /// The header, and what `command` makes of it. A compiler that cannot use the second reads the first.

@@ -1,7 +1,7 @@
 //! Verdicts on an observation. Any check applies to any driver's.
 
 mod call;
-mod compare;
+pub mod compare;
 mod patterns;
 mod side_output;
 

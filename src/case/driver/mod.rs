@@ -77,15 +77,15 @@ impl Driver {
 
     /// The file and the variable that keep a program's prompts out of its stderr, where that matters.
     pub fn prompt_hook(&self, input: &Input) -> Option<(File, (String, String))> {
-        let has_terminal = matches!(
-            self,
-            Self::Transcript | Self::Keyboard(_) | Self::Dialogue(_) | Self::Puzzle(_)
-        );
         let is_needed = input.expected.stderr.is_some() || matches!(self, Self::Keyboard(_));
-        (has_terminal && is_needed).then(|| {
+        (self.has_terminal() && is_needed).then(|| {
             let hook = File::new(".grader/sitecustomize.py", include_str!("prompts.py"));
             (hook, ("PYTHONPATH".into(), ".grader".into()))
         })
+    }
+
+    pub fn has_terminal(&self) -> bool {
+        matches!(self, Self::Transcript | Self::Keyboard(_) | Self::Dialogue(_) | Self::Puzzle(_))
     }
 
     pub fn gives_verdict(&self) -> bool {

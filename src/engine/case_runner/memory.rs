@@ -34,7 +34,9 @@ impl<'a> CaseRunner<'a> {
         let judgement = if has_earned {
             self.examine(builds, case, true)?
         } else if may_explain && let Ok(Some(mut found)) = self.examine(builds, case, false) {
+            let mistake = found.evidence.mistake.take();
             (found.verdict, found.evidence) = (*verdict, plain.judgement.evidence.clone());
+            found.evidence.mistake = mistake;
             found.has_reason(Reason::MemoryError).then_some(found)
         } else {
             None
@@ -72,18 +74,26 @@ impl<'a> CaseRunner<'a> {
             let Some(run) = self.run_checked(builds, tool, &checker, case)? else { continue };
             has_sought_leaks |= checker.seeks_leaks;
             match run.fault.filter(|fault| counts_leaks || fault.kind < FaultKind::Leak) {
-                Some(MemoryFault { kind: FaultKind::Reachable, message, .. }) => {
-                    doubt = Some(format!("{message} It ends by `_exit`, which may hide a leak."));
+                Some(MemoryFault { kind: FaultKind::Reachable, mistake, .. }) => {
+                    doubt = Some(format!(
+                        "{} It ends by `_exit`, which may hide a leak.",
+                        mistake.message
+                    ));
                 }
                 Some(fault) if fault.is_students || self.is_host_proven || self.is_reference => {
-                    let mut found = Judgement::wrong(Reason::MemoryError, fault.message);
+                    let mut found = Judgement::wrong(Reason::MemoryError, &fault.mistake.message);
+                    found.evidence.mistake = Some(fault.mistake);
+                    self.diagnose(case, &mut found, None);
                     case.add_context(&mut found, &run.seen)?;
                     self.add_call(case, &mut found, None);
                     (found.evidence.stderr, found.evidence.expected) = (None, None);
                     return Ok(Some(found));
                 }
                 Some(fault) => {
-                    doubt = Some(format!("{} The fault may be the assignment's.", fault.message));
+                    doubt = Some(format!(
+                        "{} The fault may be the assignment's.",
+                        fault.mistake.message
+                    ));
                 }
                 None if run.judgement.verdict == Verdict::GraderError => {
                     return Ok(Some(run.judgement));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Field, Item, Mark, explain};
+use super::{Field, Item, Mark, explain, mistakes};
 use crate::report::{AssignmentReport, CaseReport, CriterionReport, Standing};
 use crate::text::{list, plural, short_list};
 use crate::verdict::Verdict;
@@ -15,14 +15,23 @@ const MOST_NAMED: usize = 12;
 /// Past this many, passed cases that are criteria of their own share one line.
 const MOST_LISTED: usize = 30;
 
+/// What the items so far have explained.
+struct Said<'a> {
+    room: usize,
+    by_mistakes: HashSet<&'a str>,
+    /// How runs have ended, in words and with their stderr, where no mistake is known.
+    endings: HashSet<(&'a str, Option<&'a String>)>,
+}
+
 /// Each criterion with its item, in their order.
 pub fn every_criterion(assignment: &AssignmentReport) -> Vec<(&CriterionReport, Item)> {
     let mut members: HashMap<&str, Vec<&CaseReport>> = HashMap::new();
     assignment.cases.iter().for_each(|case| members.entry(&case.criterion).or_default().push(case));
-    let mut room = MOST_EXPLAINED;
+    let by_mistakes = mistakes::explained(&mistakes::groups(assignment));
+    let mut said = Said { room: MOST_EXPLAINED, by_mistakes, endings: HashSet::new() };
     let items = assignment.criteria.iter().map(|each| {
         let cases = members.get(each.name.as_str()).map_or(&[][..], Vec::as_slice);
-        (each, criterion(assignment, each, cases, &mut room))
+        (each, criterion(assignment, each, cases, &mut said))
     });
     items.collect()
 }
@@ -45,25 +54,33 @@ pub fn criteria(assignment: &AssignmentReport) -> Vec<Item> {
     items.into_iter().map(|(_, item)| item).collect()
 }
 
-fn criterion(
+fn criterion<'a>(
     assignment: &AssignmentReport,
     criterion: &CriterionReport,
-    cases: &[&CaseReport],
-    room: &mut usize,
+    cases: &[&'a CaseReport],
+    said: &mut Said<'a>,
 ) -> Item {
     let (mut blocks, mut unexplained, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for case in cases.iter().filter(|case| case.verdict != Verdict::Passed) {
+    let failed = cases.iter().copied().filter(|case| case.verdict != Verdict::Passed);
+    let (above, others): (Vec<&CaseReport>, Vec<_>) =
+        failed.partition(|case| said.by_mistakes.contains(case.name.as_str()));
+    for &case in &others {
+        let has_ended_so = case.verdict.is_failure()
+            && ![Verdict::WrongAnswer, Verdict::NotRun].contains(&case.verdict)
+            && !said.endings.insert((&case.message, case.evidence.stderr.as_ref()));
         if case.message.is_empty()
-            || *room == 0
+            || said.room == 0
+            || has_ended_so
             || (case.verdict == Verdict::NotRun && seen.contains(&case.reason))
         {
             unexplained.push(format!("{} ({})", case.name, case.verdict.name()));
             continue;
         }
-        *room -= 1;
+        said.room -= 1;
         let hint = criterion.hint.as_deref().filter(|_| {
             blocks.is_empty()
                 && case.verdict.is_failure()
+                && case.mistake.as_ref().is_none_or(mistakes::fits_a_hint)
                 && ![Verdict::IdleLimit, Verdict::NotRun].contains(&case.verdict)
         });
         let mut fields = explain(case, hint);
@@ -75,14 +92,26 @@ fn criterion(
         blocks.push(fields);
     }
     let mut closing = Vec::new();
+    if !above.is_empty() && !criterion.implied {
+        let names = short_list(above.iter().map(|case| &case.name), MOST_NAMED);
+        closing.push(Field::prose("failed", format!("{names}: see above")));
+    }
     if !unexplained.is_empty() && !criterion.implied {
-        let label = if blocks.is_empty() { "cases" } else { "also" };
+        let is_first = blocks.is_empty() && above.is_empty();
+        let label = if is_first { "cases" } else { "also" };
         closing.push(Field::prose(label, short_list(unexplained, MOST_NAMED)));
         let ran_and_failed =
             |case: &&CaseReport| ![Verdict::Passed, Verdict::NotRun].contains(&case.verdict);
-        if blocks.is_empty() && cases.iter().any(ran_and_failed) {
+        if is_first && others.iter().any(ran_and_failed) {
             closing.extend(criterion.hint.iter().map(|hint| Field::prose("hint", hint)));
         }
+    }
+    if criterion.all_or_nothing && cases.len() > 1 && cases.iter().any(|it| it.verdict.is_failure())
+    {
+        closing.push(Field::prose(
+            "note",
+            "This is all or nothing: it earns its points only when every case passes.",
+        ));
     }
     if !criterion.unmet.is_empty() {
         let required =

@@ -1,11 +1,11 @@
 //! What there is to say of one case or rule.
 
 use super::{Field, Item, Mark, Style};
+use crate::mistake::Mistake;
 use crate::outcome::Smaller;
 use crate::puzzles;
+use crate::reason::Reason;
 use crate::report::{CaseReport, RuleReport};
-use crate::rules::Place;
-use crate::text::one_line;
 use crate::verdict::Verdict;
 
 /// All that there is to say of a case that did not pass.
@@ -18,6 +18,16 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
         Field::new("board", Style::Board(board.clone()), crate::report::board::draw(board))
     });
     let problem = if case.message.is_empty() { case.verdict.name() } else { &case.message };
+    // A mistake says these better.
+    let is_said = |mistake: &Mistake| {
+        use Reason::*;
+        mistake.message == case.message
+            || matches!(
+                case.reason,
+                Some(DifferentOutput | NoOutput | DifferentValue | NoSuchFunction)
+            )
+    };
+    let problem = Some(problem).filter(|_| !case.mistake.as_ref().is_some_and(is_said));
     let fields = [
         Some(Field::prose("case", &case.name)),
         verbatim("command", &evidence.command),
@@ -34,7 +44,7 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
         }),
         board,
         verbatim("stderr", &evidence.stderr),
-        Some(Field::prose("problem", problem)),
+        problem.map(|problem| Field::prose("problem", problem)),
         verbatim("trace", &evidence.trace),
         verbatim("for staff", &evidence.for_staff),
         verbatim("example", &evidence.example),
@@ -42,7 +52,14 @@ pub fn explain(case: &CaseReport, hint: Option<&str>) -> Vec<Field> {
         hint.map(|hint| Field::prose("hint", hint)),
         verbatim("again", &case.replay),
     ];
-    fields.into_iter().flatten().collect()
+    case.mistake.iter().flat_map(mistake).chain(fields.into_iter().flatten()).collect()
+}
+
+pub fn mistake(Mistake { message, places, source, .. }: &Mistake) -> Vec<Field> {
+    let lines = Vec::from_iter(places.iter().map(ToString::to_string));
+    let shown = Vec::from_iter([lines.join(", ")].into_iter().chain(source.clone())).join("\n");
+    let shown = (!places.is_empty()).then(|| Field::new("where", Style::Verbatim, shown));
+    [Field::prose("mistake", message)].into_iter().chain(shown).collect()
 }
 
 fn smaller(Smaller { input, message }: &Smaller) -> Field {
@@ -57,8 +74,7 @@ fn smaller(Smaller { input, message }: &Smaller) -> Field {
 
 /// The same for a rule.
 pub fn explain_rule(rule: &RuleReport) -> Vec<Field> {
-    let show = |place: &Place| format!("{}:{}", one_line(&place.file), place.line);
-    let places: Vec<String> = rule.places.iter().map(show).collect();
+    let places: Vec<String> = rule.places.iter().map(ToString::to_string).collect();
     let places =
         (!places.is_empty()).then(|| Field::new("where", Style::Verbatim, places.join("\n")));
     places.into_iter().chain([Field::prose("problem", &rule.message)]).collect()

@@ -2,9 +2,10 @@
 
 mod criteria;
 mod explain;
+pub mod mistakes;
 
 pub use criteria::every_criterion;
-pub use explain::{explain, explain_rule, rule};
+pub use explain::{explain, explain_rule, mistake, rule};
 
 use super::{Adjustment, AssignmentReport, BuildStatus, CaseReport, Report, Standing, Subject};
 use crate::outcome::MarkedBoard;
@@ -31,13 +32,15 @@ pub struct Section {
     pub items: Vec<Item>,
 }
 
-/// A criterion, a rule or a remark on the build.
+/// A mistake, a criterion, a rule or a remark on the build.
 pub struct Item {
     pub mark: Mark,
     pub title: String,
     pub tally: String,
     pub score: String,
     pub blocks: Vec<Vec<Field>>,
+    /// It explains failures, whose points are in other items.
+    pub is_mistake: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +88,7 @@ impl Mark {
 impl Item {
     fn new(mark: Mark, title: impl AsRef<str>, blocks: Vec<Vec<Field>>) -> Self {
         let title = one_line(title.as_ref());
-        Self { mark, title, tally: String::new(), score: String::new(), blocks }
+        Self { mark, title, tally: String::new(), score: String::new(), blocks, is_mistake: false }
     }
 }
 
@@ -149,10 +152,14 @@ fn summary(report: &Report) -> String {
 }
 
 fn section(assignment: &AssignmentReport, submission: &str) -> Section {
+    let has_run = assignment.build.status == BuildStatus::Ok;
+    let mut items =
+        if has_run { mistakes::items(&mistakes::groups(assignment)) } else { Vec::new() };
     // A compiler's warning often explains all that follows.
-    let mut items = build(assignment);
-    let help = items.pop_if(|_| !assignment.build.accommodations.is_empty());
-    if assignment.build.status == BuildStatus::Ok {
+    let mut of_build = build(assignment);
+    let help = of_build.pop_if(|_| !assignment.build.accommodations.is_empty());
+    items.extend(of_build);
+    if has_run {
         items.extend(criteria(assignment));
         items.extend(assignment.rules.iter().map(rule));
     }
@@ -193,7 +200,11 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
             "does not build here",
             problem().into_iter().chain(log()).collect(),
         ),
-        BuildStatus::Failed => stopped(Mark::Failed, "does not build", log()),
+        BuildStatus::Failed => {
+            let first = assignment.cases.iter().find_map(|case| case.mistake.as_ref());
+            let first = first.map(mistake).into_iter();
+            stopped(Mark::Failed, "does not build", first.chain(log()).collect())
+        }
         _ if has(Verdict::is_undecided) => {
             let detail = build
                 .for_staff

@@ -97,7 +97,7 @@ fn item(item: &Item) -> Markup {
 fn field(field: &Field) -> Markup {
     html! {
         @match &field.style {
-            Style::Prose => p { (field.text) },
+            Style::Prose => p { (prose(&field.text)) },
             // A line feed just after the tag is dropped, so one is given.
             Style::Verbatim => pre { "\n" (field.text) },
             Style::Difference => pre { @for (index, line) in field.text.lines().enumerate() {
@@ -106,6 +106,13 @@ fn field(field: &Field) -> Markup {
             Style::Board(marked) => (board(marked)),
         }
     }
+}
+
+/// What stands between backticks is code.
+pub fn prose(text: &str) -> Markup {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    let parts = if is_paired { text.split('`').collect() } else { vec![text] };
+    html! { @for (index, part) in parts.iter().enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 fn board(board: &MarkedBoard) -> Markup {

@@ -1,4 +1,4 @@
-//! Lists the source that was graded, with the lines that a rule points at.
+//! Lists the source that was graded, with the lines that a rule or a mistake points at.
 
 use maud::{Markup, html};
 
@@ -16,7 +16,9 @@ pub fn listings(assignment: &AssignmentReport, files: &[File]) -> Markup {
 }
 
 fn listing(assignment: &AssignmentReport, file: &File) -> Markup {
-    let places = assignment.rules.iter().flat_map(|rule| &rule.places);
+    let of_mistakes =
+        assignment.cases.iter().filter_map(|case| case.mistake.as_ref()?.places.first());
+    let places = assignment.rules.iter().flat_map(|rule| &rule.places).chain(of_mistakes);
     let marked: Vec<usize> =
         places.filter(|place| place.file == file.path).map(|place| place.line).collect();
     let text = clip(text::decode(&file.bytes), MOST_LINES);

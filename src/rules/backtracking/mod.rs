@@ -9,9 +9,10 @@ mod state;
 pub mod waste;
 
 use super::branching::{Branching, Flow};
-use super::{Evidence, Finding, cycles, flaws, recursive};
+use super::{Evidence, Finding, flaws, recursive};
 use crate::reason::Reason;
 use crate::syntax::Outline;
+use crate::syntax::cycles;
 use crate::syntax::facts::{Certainty, FunctionId};
 use call::Changes;
 use roles::{Recursion, Role};

@@ -5,8 +5,8 @@
 
 use super::call::{Call, Changes, MAX_READ, SHARED, holder};
 use crate::rules::branching::{Branching, Flow};
-use crate::rules::cycles::Cycle;
 use crate::rules::effects::grows;
+use crate::syntax::cycles::Cycle;
 use crate::syntax::facts::{Certainty, RegionKind, Use};
 use crate::syntax::{Grammar, Outline};
 

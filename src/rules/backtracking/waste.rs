@@ -10,7 +10,7 @@ use crate::reason::Reason;
 use crate::rules::effects::Effect;
 use crate::rules::{Evidence, Finding};
 use crate::syntax::facts::{
-    ELEMENT, FunctionId, Operation, Region, RegionKind, SELF, Span, Term, Use,
+    ELEMENT, FunctionId, Operation, Region, RegionKind, SELF, Span, Storage, Term, Use,
 };
 use crate::syntax::{Outline, is_in};
 use crate::text::pattern;
@@ -239,12 +239,21 @@ fn never_stops(changes: &Changes, search: &Recursion) -> bool {
     let is_looked_at = |(name, by): &(&str, &Use)| {
         let steps = &by.term.path[..by.term.path.len().saturating_sub(usize::from(by.is_call()))];
         let field = steps.iter().rfind(|step| *step != ELEMENT);
+        // In `best.rows = rows`, the parameter is not the field.
+        let names = |term: &Term, field: &str| {
+            let variable = outline.variable_of(term).map(|(id, _)| outline.variables[id].storage);
+            let is_local = matches!(variable, Some(Storage::Local | Storage::Parameter));
+            term.path
+                .iter()
+                .skip(usize::from(is_local && field != by.term.root()))
+                .any(|it| it == field)
+        };
         *name == SHARED
             || outline.is_own(by)
             || outline.uses_by(&reached).any(|mention| {
                 !by.span.contains(&mention.span.start)
                     && !is_site(mention)
-                    && field.is_none_or(|field| mention.term.has_step(field))
+                    && field.is_none_or(|field| names(&mention.term, field))
             })
     };
     !records.is_empty() && records.len() < 16 && !records.iter().any(is_looked_at)

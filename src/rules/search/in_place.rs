@@ -85,7 +85,10 @@ impl Moves {
             && outline.source(&round.span).starts_with("for");
         // The parent is put in a variable first where the node is freed.
         let kept = value.filter(|it| it.path.len() == 1).and_then(|it| outline.initial_value(it));
-        let climbs = round.trusts_names && value.into_iter().chain(kept).any(leads_up);
+        let climbs = value
+            .into_iter()
+            .chain(kept)
+            .any(|value| (round.trusts_names && leads_up(value)) || pops(round, name, value));
         self.forwards |= up && !is_header;
         self.counted |= up && is_header;
         self.back |= down;
@@ -98,6 +101,17 @@ impl Moves {
         let by_steps = (self.forwards && self.back) || (self.counted && self.far_back);
         (by_steps && !self.set) || (self.climbs && (self.set || self.forwards))
     }
+}
+
+/// Whether `top = top.link` undoes a `node.link = top` of the same round, as in a linked stack.
+fn pops(round: &Round, top: &str, value: &Term) -> bool {
+    let pushes = |step: &Step| {
+        let pushed = step.mention.write().and_then(|(_, pushed)| pushed);
+        step.mention.term.path.len() > 1
+            && step.mention.term.last() == value.last()
+            && pushed.is_some_and(|pushed| round.key(step, &pushed.path) == top)
+    };
+    value.root() == top && value.path.len() > 1 && round.steps.iter().any(pushes)
 }
 
 /// The counters of inner loops start afresh on each pass.

@@ -14,9 +14,10 @@ mod worklist;
 use std::cell::LazyCell;
 
 use super::branching::{Branching, Flow};
-use super::cycles::{self, Cycle};
 use super::effects::{Effect, grows, joins_values, reads_input};
-use super::{Place, flaws};
+use super::flaws;
+use crate::place::Place;
+use crate::syntax::cycles::{self, Cycle};
 use crate::syntax::facts::{Certainty, ELEMENT, FunctionId, Operation, Span};
 use crate::syntax::{Outline, is_in};
 use crate::text::pattern;
@@ -100,7 +101,7 @@ pub fn search_shape(outline: &Outline, puzzle: &str) -> SearchShape {
         }
         None => (SearchOrder::Unclear, others.first().copied()),
     };
-    let place = search.map(|search| Place::of(outline, search.span.start));
+    let place = search.map(|search| outline.place(search.span.start));
     SearchShape { order, explicit_nodes: nodes::are_explicit(outline, &reached), place }
 }
 

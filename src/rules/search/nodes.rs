@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::rules::cycles;
 use crate::rules::effects::grows;
+use crate::syntax::cycles;
 use crate::syntax::facts::{Certainty, FunctionKind, Storage, Variable};
 use crate::syntax::{Outline, contains_any, is_in, words};
 

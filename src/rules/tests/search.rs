@@ -30,6 +30,9 @@ fn depth_first() {
         (C, "int fits(int i, int *out) { int m = 0; for (int v = 1; v < 5; v++) if (ok(i, v)) out[m++] = v; return m; }
             int main(void) { int top = 0, vs[4]; while (top >= 0) { int i = st[top].at;
                 if (st[top].tried == fits(i, vs)) { top--; continue; } b[i] = vs[st[top++].tried++]; } }"),
+        (C, "F *grow(F *old) { F *f = malloc(9); f->next = old; return f; }
+            int main(void) { F *top = grow(0); while (top) { if (!top->left) { top = top->next; continue; }
+                b[top->at] = top->vs[--top->left]; F *more = grow(top); if (more) top = more; } }"),
         (Python, "
 import random
 def search(b):

@@ -6,6 +6,7 @@ use std::iter::successors;
 
 use super::facts::*;
 use super::{Grammar, is_in, reachable};
+use crate::place::Place;
 use names::Names;
 
 /// How much of an expression is looked at when its wording matters.
@@ -55,6 +56,11 @@ impl Outline {
         let Some((path, base)) = self.files.get(index) else { return ("", 1) };
         let lines_to = |offset: usize| self.line_starts.partition_point(|start| *start <= offset);
         (path, lines_to(at) - lines_to(*base) + 1)
+    }
+
+    pub fn place(&self, at: usize) -> Place {
+        let (file, line) = self.locate(at);
+        Place { file: file.to_owned(), line }
     }
 
     pub fn source(&self, span: &Span) -> &str {

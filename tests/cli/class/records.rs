@@ -97,7 +97,11 @@ fn a_harness_cannot_speak_for_the_staff_or_the_grader() {
         ("in/ada.c", "const char *code(void) { return \"ruled-by-staff\"; }"),
         ("in/bo.c", "const char *code(void) { return \"missing\"; }"),
     ]);
-    folder.grader(CLASS).exits(0).never_says("Missing").says("t: ruled-by-staff");
+    folder
+        .grader(CLASS)
+        .exits(0)
+        .never_says("Missing")
+        .says("t: Fails with the reason ruled-by-staff");
     assert_eq!(grades(&folder), ["ada 0 graded", "bo 0 graded"]);
     folder.grader("merge out --out again").exits(0).never_says("Missing");
     assert_eq!(folder.read("again/grades.csv"), folder.read("out/grades.csv"));

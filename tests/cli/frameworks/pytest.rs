@@ -267,3 +267,17 @@ fn top_level_code_runs_only_for_a_test_of_the_script() {
         );
     }
 }
+
+#[test]
+fn an_exception_is_named_at_the_students_line() {
+    if !has_pytest() {
+        return;
+    }
+    let report =
+        grade(&both_styles(), &[("counter.py", "def twice(number):\n    return [][number]\n")]);
+    let mistake = &cases(&report)[0]["mistake"];
+    assert_eq!(
+        (&mistake["kind"], &mistake["places"][0]["line"]),
+        (&"out-of-bounds".into(), &2.into())
+    );
+}

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::syntax::Outline;
-use crate::syntax::facts::{Certainty, FunctionId, UseId};
+use super::Outline;
+use super::facts::{Certainty, FunctionId, UseId};
 
 /// Functions that all reach each other.
 pub struct Cycle {

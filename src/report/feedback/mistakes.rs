@@ -1,0 +1,124 @@
+//! An item for each of a student's mistakes, however many cases it fails.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{Field, Item, Mark, explain};
+use crate::mistake::{Kind, Mistake};
+use crate::report::{AssignmentReport, CaseReport, CriterionReport};
+use crate::text::{plural, short_list};
+
+/// Past this many, a mistake's cases are explained under their criteria.
+const MOST_MISTAKES: usize = 12;
+const MOST_NAMED: usize = 12;
+
+/// The cases in which one mistake was seen.
+pub struct Group<'a> {
+    pub mistake: &'a Mistake,
+    /// The one with the smallest input.
+    pub example: &'a CaseReport,
+    pub cases: Vec<&'a CaseReport>,
+    criteria: Vec<&'a CriterionReport>,
+    cost: f64,
+}
+
+/// The one that costs most comes first.
+pub fn groups(assignment: &AssignmentReport) -> Vec<Group<'_>> {
+    let criteria: HashMap<&String, &CriterionReport> =
+        assignment.criteria.iter().map(|each| (&each.name, each)).collect();
+    let (mut weights, mut members) = (HashMap::<&String, f64>::new(), HashMap::<_, Vec<_>>::new());
+    for (index, case) in assignment.cases.iter().enumerate() {
+        *weights.entry(&case.criterion).or_default() += case.weight;
+        let (Some(mistake), Some(criterion)) = (&case.mistake, criteria.get(&case.criterion))
+        else {
+            continue;
+        };
+        // Wrong answers under two criteria are likely to have two causes.
+        let key = match (mistake.is_cosmetic, mistake.is_symptom()) {
+            (true, _) => (Some(&mistake.signature), None, None),
+            (_, true) => {
+                (None, mistake.places.first(), (!criterion.implied).then_some(&criterion.name))
+            }
+            _ => (Some(&mistake.signature), mistake.places.first(), None),
+        };
+        members.entry((mistake.kind, key)).or_default().push((index, case, *criterion));
+    }
+    let mut members = Vec::from_iter(members.into_values());
+    members.sort_by_key(|cases| cases[0].0);
+    let groups = members.into_iter().filter_map(|members| {
+        let mut lost = BTreeMap::<&String, (&CriterionReport, f64)>::new();
+        for (_, case, criterion) in &members {
+            let share =
+                if criterion.all_or_nothing { 1.0 } else { case.weight / weights[&criterion.name] };
+            lost.entry(&criterion.name).or_insert((criterion, 0.0)).1 += share;
+        }
+        let cost = |(criterion, share): &(&CriterionReport, f64)| {
+            if criterion.extra {
+                0.0
+            } else {
+                criterion.total.max_score().to_f64() * share.min(1.0)
+            }
+        };
+        let cases = Vec::from_iter(members.into_iter().map(|(_, case, _)| case));
+        let size = |case: &&CaseReport| {
+            let evidence = &case.evidence;
+            let given =
+                [&evidence.call, &evidence.arguments, &evidence.input].into_iter().flatten();
+            (evidence.smaller.is_none(), given.map(String::len).sum::<usize>())
+        };
+        let example = cases.iter().copied().min_by_key(size)?;
+        let (criteria, cost) =
+            (lost.values().map(|it| it.0).collect(), lost.values().map(cost).sum());
+        Some(Group { mistake: example.mistake.as_ref()?, example, cases, criteria, cost })
+    });
+    let mut groups = Vec::from_iter(groups);
+    // Sums of shares that are equal may differ in their last bits.
+    groups.sort_by_key(|group| {
+        std::cmp::Reverse(((group.cost * 1e6).round() as u64, group.cases.len()))
+    });
+    groups.truncate(MOST_MISTAKES);
+    groups
+}
+
+/// The names of the cases that the groups explain.
+pub fn explained<'a>(groups: &[Group<'a>]) -> HashSet<&'a str> {
+    groups.iter().flat_map(|group| &group.cases).map(|case| case.name.as_str()).collect()
+}
+
+/// A hint is about a criterion's own subject, which a slip of form is not.
+pub fn fits_a_hint(mistake: &Mistake) -> bool {
+    use Kind::*;
+    let of_form =
+        [PrintsInsteadOfReturning, NoSuchFunction, WrongParameters, ExitStatus, BuildError];
+    !mistake.is_cosmetic && !of_form.contains(&mistake.kind)
+}
+
+impl Group<'_> {
+    pub fn cost_in_words(&self) -> String {
+        let count = plural(self.cases.len(), "case");
+        match (self.mistake.is_symptom(), self.cases.len()) {
+            (true, 1) => format!("{count} fails in this way."),
+            (true, _) => format!("{count} fail in this way."),
+            (false, _) => format!("This one mistake costs {count}."),
+        }
+    }
+
+    fn item(&self, is_first: bool) -> Item {
+        // What fails the cases of other criteria too is not what one criterion's hint is about.
+        let hint = match self.criteria[..] {
+            [only] if fits_a_hint(self.mistake) => only.hint.as_deref(),
+            _ => None,
+        };
+        let mut fields = explain(self.example, hint);
+        let others = self.cases.iter().filter(|case| case.name != self.example.name);
+        let others = short_list(others.map(|case| &case.name), MOST_NAMED);
+        fields.extend((!others.is_empty()).then(|| Field::prose("also in", others)));
+        let lead = if is_first { "Start here." } else { "Then:" };
+        let cost = self.cost_in_words();
+        let cost = if is_first { cost } else { cost[..1].to_lowercase() + &cost[1..] };
+        Item { is_mistake: true, ..Item::new(Mark::Failed, format!("{lead} {cost}"), vec![fields]) }
+    }
+}
+
+pub fn items(groups: &[Group]) -> Vec<Item> {
+    groups.iter().enumerate().map(|(index, group)| group.item(index == 0)).collect()
+}
