@@ -52,10 +52,9 @@ pub fn explain(
         (Reply::Missing, _) => {
             Some(no_such_function(case.input.call.as_ref()?.function()?, sources))
         }
-        (Reply::Misfit(why), _) => lacking(why, sources).or_else(|| {
-            let called = Called::of(case, sources).map(|it| it.first);
-            Some(sources.at(Mistake::new(Kind::WrongParameters, &failure.message), called))
-        }),
+        (Reply::Misfit(why), _) => {
+            lacking(why, sources).or_else(|| Some(wrong_parameters(case, failure, sources)))
+        }
         (Reply::Returned(returned), Some(Expectation::Returns(expected)))
             if failure.has_reason(Reason::DifferentValue) =>
         {
@@ -63,6 +62,21 @@ pub fn explain(
         }
         _ => exception::of_raised(reply.raised()?, sources),
     }
+}
+
+fn wrong_parameters(case: &Case, failure: &Judgement, sources: &Sources) -> Mistake {
+    // Code may make several calls, and Python says which did not fit.
+    let named = pattern!(r"(\.)?(\w+)\(\) (?:takes|missing|got)").captures(&failure.message);
+    let is_one_call = case.input.call.as_ref().is_some_and(|it| it.text.lines().count() == 1);
+    let place = match &named {
+        Some(named) => sole(sources.functions().filter(|it| it.0.name == named[2]).map(|it| it.1)),
+        None => Called::of(case, sources).filter(|_| is_one_call).map(|it| it.first),
+    };
+    let lacks_self = named.is_some_and(|it| it.get(1).is_some())
+        && failure.message.contains(" takes ")
+        && place.as_ref().is_some_and(|it| !pattern!(r"\b(self|cls)\b").is_match(sources.line(it)));
+    let advice = if lacks_self { " A method's first parameter is `self`." } else { "" };
+    sources.at(Mistake::new(Kind::WrongParameters, failure.message.clone() + advice), place)
 }
 
 /// From a driver's word that the call's code uses a name which the student has not defined.
@@ -97,7 +111,12 @@ fn of_value(
     let [wanted, found] = [expected, returned].map(|value| code(call::show(value, grammar)));
     let name = called.as_ref().map_or("The call".into(), |it| code(it.name));
     let own = |places| called.as_ref().map_or_else(Vec::new, |it| it.own(places));
-    let returns = own(sources.lines_with(pattern!(r"\breturn\b\s*[^\s;}]")));
+    let mut returns = own(sources.lines_with(pattern!(r"\breturn\b")));
+    returns.retain(|it| pattern!(r"\breturn\b\s*[^\s;}#/]").is_match(sources.text(it)));
+    // Of several, the one that spells out what was returned.
+    let spelt = format!("return{}", call::show(returned, grammar).replace('"', "'"));
+    let spells = |it: &&Place| sources.text(it).replace('"', "'").replace(' ', "").contains(&spelt);
+    let the_return = sole(&returns).or_else(|| sole(returns.iter().filter(spells))).cloned();
     let has_result_type = called.as_ref().is_some_and(|it| it.has_result_type);
     let is_nothing = *returned == Value::None && !has_result_type;
     let both = format!("{name} returns {found}, and should return {wanted}.");
@@ -126,23 +145,21 @@ fn of_value(
             let (is, needed) = (returned.kind(), expected.kind());
             let message =
                 format!("{name} returns {is}, {found}, and should return {needed}, {wanted}.");
-            (Kind::WrongType, message, sole(returns))
+            (Kind::WrongType, message, the_return)
         }
         (Value::Text(a), Value::Text(b)) if a.to_lowercase() == b.to_lowercase() => {
-            (Kind::LetterCase, format!("{both} Capital letters count."), sole(returns))
+            (Kind::LetterCase, format!("{both} Capital letters count."), the_return)
         }
         (Value::Text(a), Value::Text(b))
             if a.split_whitespace()
                 .flat_map(str::chars)
                 .eq(b.split_whitespace().flat_map(str::chars)) =>
         {
-            (Kind::Spacing, format!("{both} Only the spacing differs."), sole(returns))
+            (Kind::Spacing, format!("{both} Only the spacing differs."), the_return)
         }
-        _ if is_reordered(expected, returned, grammar) => (
-            Kind::Order,
-            format!("{both} The items are right, but not their order."),
-            sole(returns),
-        ),
+        _ if is_reordered(expected, returned, grammar) => {
+            (Kind::Order, format!("{both} The items are right, but not their order."), the_return)
+        }
         // The judge's own words say where in a collection the difference is.
         _ if returned.parts().next().is_some() => (Kind::WrongValue, failure.message.clone(), None),
         _ => (Kind::WrongValue, both, None),

@@ -13,8 +13,6 @@ use crate::outcome::Judgement;
 use crate::place::Place;
 use crate::text::{clip, pattern};
 
-const NO_MORE_INPUT: &str = "The program reads more input than there is.";
-
 /// The first whose pattern is found in `Name: message`. The sentence may use the pattern's groups.
 #[rustfmt::skip]
 const SENTENCES: &[(&str, Kind, &str)] = &[
@@ -34,7 +32,7 @@ const SENTENCES: &[(&str, Kind, &str)] = &[
     (r"^UnboundLocalError: .*variable '(\w+)'|Cannot access '(\w+)' before init", Uninitialised, "`$1$2` is read before it has a value."),
     (r"^NameError: name '(\w+)'|^ReferenceError: (\w+) is not defined", Exception, "The name `$1$2` is not defined here."),
     (r"^KeyError: (.+)", Exception, "The key `$1` is not there."),
-    (r"^EOFError|^NoSuchElementException: No line found", Exception, NO_MORE_INPUT),
+    (r"^EOFError|^NoSuchElementException(: No line found| in Scanner)", Exception, "The program reads more input than there is."),
     (r"^InputMismatchException", Exception, "The next word of the input is not of the type that is read here."),
     (r#"^ValueError: invalid literal for int.*?: (.*)|^NumberFormatException: For input string: (".*")"#, Exception, "The text `$1$2` cannot be read as a number of this type."),
     (r"^ValueError: could not convert string to float: (.*)", Exception, "The text `$1` cannot be read as a number."),
@@ -57,7 +55,7 @@ pub fn of_crash(said: &str, sources: &Sources) -> Option<Mistake> {
     let forms = [
         pattern!(r#"(?m)^  File ".*\n(?: .*\n)*(?:\w+\.)*(?<name>\w+)(?:: (?<text>.*))?$"#),
         pattern!(
-            r#"(?m)^(?:Exception in thread ".*?"|Caused by:) (?:\w+[.$])*(?<name>\w+)(?:: (?<text>.*))?"#
+            r#"(?m)(?:Exception in thread ".*?"|^Caused by:) (?:\w+[.$])*(?<name>\w+)(?:: (?<text>.*))?"#
         ),
         pattern!(
             r"(?m)^(?<name>\w*(?:Error|Exception))(?: \[\w+\])?(?:: (?<text>.*))?\n(?:.*\n){0,9}?\s+at "
@@ -75,15 +73,12 @@ pub fn of_crash(said: &str, sources: &Sources) -> Option<Mistake> {
     let (start, text) = (found.get(0)?.start(), found.name("text").map_or("", |it| it.as_str()));
     let from = said[..start].rfind('\n').map_or(0, |at| at + 1);
     let places = [frames(&said[from..], sources), frames(said, sources)].concat();
-    let is_scanner =
-        &found["name"] == "NoSuchElementException" && said.contains("Scanner.throwFor");
-    let text = if is_scanner { "No line found" } else { text };
-    explain(&found["name"], text, places, sources)
+    explain(&found["name"], text, said, places, sources)
 }
 
 pub fn of_raised(Raised { names, message, trace }: &Raised, sources: &Sources) -> Option<Mistake> {
     let name = names.first()?.rsplit(['.', ':']).next()?;
-    explain(name, message, frames(trace, sources), sources)
+    explain(name, message, trace, frames(trace, sources), sources)
 }
 
 pub fn of_test(failure: &Judgement, sources: &Sources) -> Option<Mistake> {
@@ -93,6 +88,7 @@ pub fn of_test(failure: &Judgement, sources: &Sources) -> Option<Mistake> {
         (Some(said), Some(trace)) => explain(
             &said[1],
             said.get(2).map_or("", |it| it.as_str()),
+            trace,
             frames(trace, sources),
             sources,
         ),
@@ -117,7 +113,13 @@ pub fn frames(trace: &str, sources: &Sources) -> Vec<Place> {
     places
 }
 
-fn explain(name: &str, text: &str, places: Vec<Place>, sources: &Sources) -> Option<Mistake> {
+fn explain(
+    name: &str,
+    text: &str,
+    trace: &str,
+    places: Vec<Place>,
+    sources: &Sources,
+) -> Option<Mistake> {
     static TABLE: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         SENTENCES.iter().map(|row| Regex::new(row.0).expect("the pattern is valid")).collect()
     });
@@ -138,12 +140,14 @@ fn explain(name: &str, text: &str, places: Vec<Place>, sources: &Sources) -> Opt
     } else if places.is_empty() && sources.has_lines() && !sources.is_native() {
         return None;
     }
+    let is_scanner = text.is_empty() && trace.contains("Scanner.throwFor");
+    let sought = if is_scanner { format!("{error} in Scanner") } else { error.clone() };
     let known = SENTENCES.iter().zip(&*TABLE).find_map(|((_, kind, sentence), pattern)| {
         let mut filled = String::new();
-        pattern.captures(&error)?.expand(sentence, &mut filled);
+        pattern.captures(&sought)?.expand(sentence, &mut filled);
         Some((*kind, filled))
     });
-    let (kind, sentence) = known.unwrap_or((Exception, "An exception is not caught.".into()));
+    let (kind, sentence) = known.unwrap_or((Exception, "The program fails here.".into()));
     let subject = pattern!(r"`\.?(\w+)`").captures(&sentence).map(|it| it.extract::<1>().1[0]);
     let subject = subject.or_else(|| match kind {
         OutOfBounds => sources.name_on(places.first(), pattern!(r"(\w+)\s*\[")),

@@ -31,9 +31,14 @@ pub fn endless(notes: &[Note], input: &str, sources: &Sources) -> Option<Mistake
         .chain(pattern!(r"\d+(e\d+)?").find_iter(condition));
     let largest = numbers.filter_map(|it| it.as_str().parse().ok()).fold(0.0, f64::max);
     let due = if steps { largest.max(input.len() as f64) } else { input.len() as f64 };
+    // Python's body starts at its first statement, whose margin tells what is under an `if`.
+    let start = note.file.code[..body.start].trim_end_matches([' ', '\t']).len();
+    let body = part(&(start..body.end));
     let why = match frozen {
-        Some(names) => format!("Nothing in it changes {}.", list(names.into_iter().map(code))),
-        None if counts_to_a_bound(condition, part(body), part(update)) => return None,
+        Some(names) => {
+            format!("It tests {}, which nothing in it changes.", list(names.into_iter().map(code)))
+        }
+        None if counts_to_a_bound(condition, body, part(update)) => return None,
         None if input_call().is_match(part(whole)) && note.count > 2 * input.len() as u64 => {
             "It goes on when there is no more input that it can read.".into()
         }

@@ -10,9 +10,9 @@ mod exception;
 mod loops;
 mod output;
 mod probes;
-mod reading;
 mod rerun;
 mod sanitizer;
+mod slips;
 mod sources;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -97,7 +97,7 @@ impl<'a> Diagnoser<'a> {
             (Reason::DifferentOutput | Reason::NoOutput | Reason::EchoedInput, _) => {
                 let answers = self.answers.get_or_init(|| Answers::new(self.assignment));
                 let mistake = compare(&input.expected_output().ok()?, &run.stdout, answers)?;
-                Some(reading::with_cause(mistake, &input.stdin().ok()?, sources))
+                Some(slips::behind(mistake, case, &run.stdout, sources))
             }
             (Reason::WrongFile, _) => input.expected.files.iter().find_map(|(name, data)| {
                 let written = run.files.iter().find(|file| file.path == *name)?;

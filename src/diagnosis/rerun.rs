@@ -172,8 +172,16 @@ impl Search<'_, '_> {
     }
 
     fn cause(mut self) -> Option<Mistake> {
-        let sources = self.sources;
         let filled = self.run(Rerun::Probed, Some(FILL))?;
+        let has_answered = self.failure.verdict == Verdict::WrongAnswer;
+        let mut found = self.fault(&filled);
+        found.take_if(|it| has_answered && sanitizer::is_harmless(it, self.sources));
+        let known = found.as_ref().or(self.failure.evidence.mistake.as_ref())?;
+        sanitizer::with_warning(known, &filled.seen.log, self.sources).or(found)
+    }
+
+    fn fault(&mut self, filled: &Run) -> Option<Mistake> {
+        let sources = self.sources;
         let notes = probes::notes(&filled.said, sources);
         let shown =
             self.failure.evidence.difference.as_ref().or(self.failure.evidence.returned.as_ref());
@@ -184,19 +192,19 @@ impl Search<'_, '_> {
         };
         let has_unset_read = notes.iter().any(|note| note.probe == Probe::Unset);
         if has_hung(self.failure) {
-            let unset = has_unset_read.then(|| self.unset_read(&notes, &filled, None)).flatten();
+            let unset = has_unset_read.then(|| self.unset_read(&notes, filled, None)).flatten();
             return unset
                 .or_else(|| self.too_deep(&notes))
-                .or_else(|| stopped_by(Kind::EndlessRecursion, &filled, sources))
+                .or_else(|| stopped_by(Kind::EndlessRecursion, filled, sources))
                 .or_else(|| self.endless(&notes))
-                .or_else(|| fault(&filled));
+                .or_else(|| fault(filled));
         } else if let Some(recursion) =
             self.too_deep(&notes).filter(|_| self.failure.verdict == Verdict::Crashed)
         {
             return Some(recursion);
         }
         let plain = self.run(Rerun::Plain, None)?;
-        if has_unset_read && let Some(unset) = self.unset_read(&notes, &filled, Some(&plain)) {
+        if has_unset_read && let Some(unset) = self.unset_read(&notes, filled, Some(&plain)) {
             return Some(unset);
         } else if let Some(end) = notes.iter().find(|note| note.probe == Probe::End) {
             let message = format!(
@@ -204,7 +212,7 @@ impl Search<'_, '_> {
                 code(end.name)
             );
             return Some(sources.at(Mistake::new(Kind::ReturnsNothing, message), [end.place()]));
-        } else if let Some(found) = fault(&filled) {
+        } else if let Some(found) = fault(filled) {
             // The sanitizers may have met nothing but our own pattern.
             let may_be_pattern = sources.is_c_family()
                 && (has_unset_read
@@ -227,15 +235,8 @@ impl Search<'_, '_> {
             });
         }
         // Valgrind is slow, and worth its time only if the result depends on how the program is built.
-        let by_valgrind = (!filled.is_like(&plain) || matches!(plain.ending, Ending::Signalled(_)))
-            .then(|| sanitizer::memory(&self.run(Rerun::Valgrind, None)?.seen.log, sources));
-        by_valgrind.flatten().or_else(|| {
-            sanitizer::with_warning(
-                self.failure.evidence.mistake.as_ref()?,
-                &filled.seen.log,
-                sources,
-            )
-        })
+        (!filled.is_like(&plain) || matches!(plain.ending, Ending::Signalled(_)))
+            .then(|| sanitizer::memory(&self.run(Rerun::Valgrind, None)?.seen.log, sources))?
     }
 
     /// A read counts only if what the variable held makes a difference to the run.

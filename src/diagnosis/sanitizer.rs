@@ -2,11 +2,12 @@
 
 use regex::Regex;
 
-use super::exception;
 use super::sources::{Sources, code};
+use super::{exception, slips};
 use crate::mistake::{Kind, Mistake};
 use crate::outcome::{Authors, FaultKind};
 use crate::place::Place;
+use crate::syntax::words;
 use crate::text::{clip, pattern};
 
 /// The flags besides those of the memory check. A division of floats by zero is allowed, so it goes on.
@@ -108,16 +109,38 @@ pub fn memory(log: &str, sources: &Sources) -> Option<Mistake> {
     Some(sources.quote(mistake, variable))
 }
 
-/// Adds to a symptom the first warning of a kind that is seldom harmless. It is not said to be the cause.
+/// Whether a fault lies in working out a variable that is never used, so that it changes no answer.
+pub fn is_harmless(fault: &Mistake, sources: &Sources) -> bool {
+    let stored = pattern!(r"^[\w\s]*?\b(\w+)\s*=[^=;(][^;(]*;\s*$");
+    sources.name_on(fault.places.first(), stored).is_some_and(|name| {
+        let count = |code: &str| words(code).filter(|word| *word == name).count();
+        let lines = sources.files.iter().flat_map(|file| file.code.lines());
+        let is_declared = pattern!(r"^\s*(int|long|char|double|float|short|unsigned)\b[\w\s,]*;");
+        lines.filter(|line| !is_declared.is_match(line)).map(count).sum::<usize>() == 1
+    })
+}
+
+/// Adds the first warning of a kind that is seldom harmless. It is not said to be the cause.
 pub fn with_warning(mistake: &Mistake, log: &str, sources: &Sources) -> Option<Mistake> {
     let warning = pattern!(concat!(
         r"(?m)^(.+?):(\d+):\d+: warning: (format .* expects .*(?:double|float|char \*|int \*).*|.*assignment used as truth",
         r".*|.*empty body.*|this .* clause does not guard|comparisons like .*|comparison with string literal.*?)\.* \[-W"
     ));
-    let mut found = warning.captures_iter(log).map(|it| it.extract().1);
-    let (place, text) =
-        found.find_map(|[file, line, text]| Some((sources.place(file, line)?, text)))?;
-    let message = format!("{} The compiler warns of {place}: {}.", mistake.message, clip(text, 1));
-    let places = [place].into_iter().chain(mistake.places.clone());
-    Some(sources.at(Mistake { message, places: Vec::new(), ..mistake.clone() }, places))
+    let is_telling = |(place, text): &(Place, &str)| {
+        let (line, next) = (sources.line(place), Place { line: place.line + 1, ..place.clone() });
+        let margin = |line: &str| line.len() - line.trim_start().len();
+        let next = sources.line(&next);
+        if text.contains("assignment") {
+            pattern!(r"\bif\b").is_match(line)
+        } else if text.contains("empty body") {
+            margin(next) > margin(line) || line.contains('{') || next.trim_start().starts_with('{')
+        } else {
+            mistake.is_symptom() || mistake.places.contains(place)
+        }
+    };
+    let found = warning.captures_iter(log).map(|it| it.extract().1);
+    let mut found = found.filter_map(|[file, line, text]| Some((sources.place(file, line)?, text)));
+    let (place, text) = found.find(is_telling)?;
+    let cause = format!("The compiler warns of {place}: {}.", clip(text, 1));
+    Some(slips::with_cause(mistake, &cause, place, sources))
 }

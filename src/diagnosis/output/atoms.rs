@@ -93,6 +93,10 @@ impl<'a> Atoms<'a> {
     }
 }
 
+pub fn keys<'a>(atoms: &'a [Atom]) -> Vec<&'a str> {
+    atoms.iter().map(|atom| atom.key.as_str()).collect()
+}
+
 pub fn breaks(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }

@@ -1,12 +1,10 @@
-//! Lines up two outputs, and says of each place where they part what kind of difference it is.
+//! Says of each place where two outputs part what kind of difference it is.
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::super::sources::Sources;
 use super::answers::Answers;
-use super::atoms::{Atom, Atoms, Class, breaks};
+use super::atoms::{Atom, Atoms, Class, breaks, keys};
 use super::literals::Contact;
 use crate::case::{Comparison, Layout};
 use crate::mistake::Kind;
@@ -30,12 +28,6 @@ pub struct Comparer<'a> {
     pub comparison: Comparison,
     pub answers: &'a Answers,
     pub sources: &'a Sources,
-}
-
-type Pair = (Range<usize>, Range<usize>);
-
-fn keys<'a>(atoms: &'a [Atom]) -> Vec<&'a str> {
-    atoms.iter().map(|atom| atom.key.as_str()).collect()
 }
 
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
@@ -83,71 +75,6 @@ impl Comparer<'_> {
             all.len() <= MOST_DIFFERENCES && !self.expected.is_cut && !self.printed.is_cut;
         self.note_moved_numbers(&mut all);
         (all, is_whole)
-    }
-
-    /// Both outputs from start to end, as pairs of atoms and the stretches between those.
-    fn parts(&self) -> Vec<Pair> {
-        let (expected, printed) = (&self.expected.all, &self.printed.all);
-        let (mut parts, mut done) = (Vec::new(), (0, 0));
-        for (a, b) in self.anchors().into_iter().chain([(expected.len() - 1, printed.len() - 1)]) {
-            let (old, new) = (keys(&expected[done.0..a]), keys(&printed[done.1..b]));
-            for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
-                // The index on the side that an operation leaves alone is not always where it stands.
-                let (wanted, found) = (
-                    done.0..done.0 + operation.old_range().len(),
-                    done.1..done.1 + operation.new_range().len(),
-                );
-                done = (wanted.end, found.end);
-                match operation.tag() {
-                    DiffTag::Equal => {
-                        parts.extend(wanted.zip(found).map(|(a, b)| (a..a + 1, b..b + 1)))
-                    }
-                    _ => self.split_at_numbers(wanted, found, &mut parts),
-                }
-            }
-            parts.push((a..a + 1, b..b + 1));
-            done = (a + 1, b + 1);
-        }
-        parts
-    }
-
-    /// Where both have equally many numbers, each stands for its opposite, whatever lies around it.
-    fn anchors(&self) -> Vec<(usize, usize)> {
-        let [wanted, found] =
-            [&self.expected, &self.printed].map(|it| Vec::from_iter(it.numbers(0..it.all.len())));
-        let answers = Vec::from_iter(wanted.iter().copied().filter(|at| !self.is_fixed(*at)));
-        let computed = Vec::from_iter(found.iter().copied().filter(|at| !self.is_written(*at)));
-        let is_comparable =
-            !self.expected.is_cut || breaks(self.expected.bytes) == breaks(self.printed.bytes);
-        let choices = [(wanted, found), (answers, computed)].into_iter();
-        let mut even =
-            choices.filter(|(wanted, found)| wanted.len() == found.len() && is_comparable);
-        even.next()
-            .map(|(wanted, found)| wanted.into_iter().zip(found).collect())
-            .unwrap_or_default()
-    }
-
-    fn split_at_numbers(
-        &self,
-        mut wanted: Range<usize>,
-        mut found: Range<usize>,
-        parts: &mut Vec<Pair>,
-    ) {
-        let (expected, printed) = (&self.expected, &self.printed);
-        let is_one = self.is_one_number(&wanted, &found)
-            || expected.joined(&wanted) == printed.joined(&found);
-        while let Some(a) = expected.numbers(wanted.clone()).next().filter(|_| !is_one) {
-            let mut numbers = printed.numbers(found.clone());
-            let alike =
-                numbers.clone().take(8).find(|b| expected.all[a].is_written_as(&printed.all[*b]));
-            let Some(b) = alike.or_else(|| numbers.find(|b| !self.is_written(*b))) else { break };
-            parts.extend(
-                (a > wanted.start || b > found.start).then_some((wanted.start..a, found.start..b)),
-            );
-            parts.push((a..a + 1, b..b + 1));
-            (wanted.start, found.start) = (a + 1, b + 1);
-        }
-        parts.extend((!wanted.is_empty() || !found.is_empty()).then_some((wanted, found)));
     }
 
     /// The same atoms, with the answers among them or the lines in another order.
@@ -206,12 +133,12 @@ impl Comparer<'_> {
         }
     }
 
-    fn is_fixed(&self, wanted: usize) -> bool {
+    pub(super) fn is_fixed(&self, wanted: usize) -> bool {
         self.answers.is_fixed(&self.expected.all, wanted)
     }
 
     /// Whether a printed atom is spelt out in the source, and so was not worked out.
-    fn is_written(&self, found: usize) -> bool {
+    pub(super) fn is_written(&self, found: usize) -> bool {
         let Atom { span, text, class, .. } = &self.printed.all[found];
         let literals = self.sources.literals().iter();
         let mut literals =
@@ -228,8 +155,29 @@ impl Comparer<'_> {
         })
     }
 
+    /// Whether the source has a sign as a string of its own, as a program that draws with it does.
+    fn is_drawn(&self, atom: &Atom) -> bool {
+        let mut literals = self.sources.literals().iter();
+        atom.class == Class::Sign && literals.any(|it| it.text.trim().as_bytes() == atom.text)
+    }
+
+    /// Whether a row of a drawing has too many or too few of its sign.
+    fn is_count_of_signs(&self, wanted: &Range<usize>, found: &Range<usize>) -> bool {
+        let (atoms, run) = match (wanted.is_empty(), found.is_empty()) {
+            (true, false) => (&self.printed, found),
+            (false, true) => (&self.expected, wanted),
+            _ => return false,
+        };
+        let start = run.start - usize::from(!atoms.starts_line(run.start));
+        let row = &atoms.all
+            [start..run.end + usize::from(start == run.start && !atoms.starts_line(run.end))];
+        row.len() > run.len()
+            && row.iter().all(|it| (it.text, it.line) == (row[0].text, row[0].line))
+            && self.is_drawn(&row[0])
+    }
+
     /// As in `1,000` for `1000`, and `2,5` for `2.5`.
-    fn is_one_number(&self, wanted: &Range<usize>, found: &Range<usize>) -> bool {
+    pub(super) fn is_one_number(&self, wanted: &Range<usize>, found: &Range<usize>) -> bool {
         let is_unbroken = |atoms: &[Atom]| atoms.iter().skip(1).all(|atom| atom.gap.is_empty());
         let values = |text: String| {
             [text.replace(',', ""), text.replace(',', ".")].map(|it| it.parse::<f64>().ok())
@@ -263,7 +211,9 @@ impl Comparer<'_> {
         let is_written = found.clone().take(MOST_DIFFERENCES).all(|at| self.is_written(at));
         let has_answer = printed.all[found.clone()].iter().any(|it| self.answers.is_answer(it));
         let value = Some((Kind::WrongValue, false));
-        if wanted.is_empty() {
+        if self.is_count_of_signs(wanted, found) {
+            return value;
+        } else if wanted.is_empty() {
             let is_inline = !printed.starts_line(found.start) && found.len() == 1;
             if is_inline && has_answer {
                 return value;
@@ -284,7 +234,9 @@ impl Comparer<'_> {
             {
                 return value;
             }
-            let is_text = !has_value && varying().count() == 0 && printed.all.len() > 1;
+            let is_drawn = !is_inline && wanted.clone().all(|at| self.is_drawn(&expected.all[at]));
+            let is_text =
+                !has_value && !is_drawn && varying().count() == 0 && printed.all.len() > 1;
             return Some((Kind::MissingText, is_text && (is_inline || !self.is_known(wanted))));
         } else if self.is_one_number(wanted, found) {
             return Some((Kind::NumberFormat, true));

@@ -1,5 +1,6 @@
 //! Finds the smallest explanation of how an output differs from the expected one.
 
+mod alignment;
 mod answers;
 mod atoms;
 mod differences;

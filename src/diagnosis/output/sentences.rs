@@ -51,11 +51,13 @@ fn spaced(atoms: &Atoms, part: &Range<usize>) -> String {
     code(one_line(&atoms.bytes[start..end]).replace(' ', "·"))
 }
 
+fn surplus(wanted: &[u8], found: &[u8], sign: u8) -> isize {
+    let count = |text| memchr::memchr_iter(sign, text).count().cast_signed();
+    count(found) - count(wanted)
+}
+
 fn gap_in_words(wanted: &[u8], found: &[u8]) -> &'static str {
-    let surplus = |sign: u8| {
-        let count = |text| memchr::memchr_iter(sign, text).count().cast_signed();
-        count(found) - count(wanted)
-    };
+    let surplus = |sign| surplus(wanted, found, sign);
     match (surplus(b'\n'), surplus(b' '), surplus(b'\t')) {
         (-1, ..) => "A line break is missing. ",
         (1, ..) => "There is a line break too many. ",
@@ -118,16 +120,16 @@ impl Comparer<'_> {
         let [old, new] = quoted([excerpt(expected, wanted), excerpt(printed, found)]);
         let both = format!("The task prints {old}, and you print {new}.");
         let after = |atoms: &Atoms, part: &Range<usize>| match part.start.checked_sub(1) {
-            Some(last) => format!(
-                " after {}",
-                code(
-                    atoms.text(
-                        &((last.saturating_sub(3)..=last)
-                            .rfind(|at| atoms.starts_line(*at))
-                            .unwrap_or(last.saturating_sub(3))..last + 1)
-                    )
+            Some(last) => {
+                let line =
+                    (last.saturating_sub(LONGEST_LINE)..=last).rfind(|at| atoms.starts_line(*at));
+                let (start, dots) =
+                    line.map_or((last.saturating_sub(CONTEXT), "…"), |at| (at, ""));
+                format!(
+                    " after {}",
+                    code([dots.as_bytes(), atoms.text(&(start..last + 1))].concat())
                 )
-            ),
+            }
             None if part.end + 1 < atoms.all.len() => " first".into(),
             None => String::new(),
         };
@@ -194,6 +196,16 @@ impl Comparer<'_> {
             Kind::NumberFormat => format_of(&expected.all[wanted.start]),
             // Numbers that run together do so in every case, whatever they are.
             Kind::Spacing if !wanted.is_empty() => String::new(),
+            // A margin that is worked out is off by another amount in each case.
+            Kind::Spacing => {
+                let surplus = [b'\n', b' ', b'\t']
+                    .map(|sign| surplus(expected.text(wanted), printed.text(found), sign));
+                format!(
+                    "{:?} {:?}",
+                    surplus.map(isize::signum),
+                    printed.all[found.start].class == Class::End
+                )
+            }
             _ => format!("{} {}", code(expected.text(wanted)), code(printed.text(found))),
         }
     }

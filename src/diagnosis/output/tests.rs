@@ -46,6 +46,7 @@ fn each_difference_is_said_with_its_evidence() {
         ("5", "", MissingText, "You print nothing"),
         ("4\n3\n2", "2\n3\n4", Order, "another order"),
         ("ann\nbob", "bob\nann", Order, "another order"),
+        ("Mean: 3\nTop: 4", "Mean: 1\nMean: 3\nTop: 4", ExtraText, "You print `Mean: 1` first"),
         ("Sum 5\nBye", "Sum 6\nbye", WrongValue, "There is more to mend."),
     ];
     for (expected, printed, kind, words) in cases {
@@ -78,6 +79,25 @@ fn other_cases_and_the_source_tell_an_answer_from_a_fixed_word() {
         let mistake = explained(expected, printed, others, source).unwrap();
         assert_eq!(mistake.kind, kind, "{printed:?}: {mistake:?}");
     }
+}
+
+#[test]
+fn lines_that_are_right_are_not_part_of_a_mistake() {
+    let said =
+        |expected, printed, source| explained(expected, printed, &[], source).unwrap().message;
+    assert_eq!(
+        said("Left: 0\n1) Pay 2) Quit\nChoice: 2", "No funds\n1) Pay 2) Quit\nChoice: 2", ""),
+        "The task prints `Left: 0`, and you print `No funds`."
+    );
+    let (drawing, source) = ("  *\n ***\n*****", "putchar('*');");
+    assert!(
+        said(drawing, "  *\n **\n***", source)
+            .starts_with("The task prints `***`, and you print `**`.")
+    );
+    assert_eq!(
+        said(drawing, "  *\n ***", source),
+        "The task prints `*****` after `***`, and you do not."
+    );
 }
 
 #[test]

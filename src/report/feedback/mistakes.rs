@@ -26,19 +26,27 @@ pub fn groups(assignment: &AssignmentReport) -> Vec<Group<'_>> {
     let criteria: HashMap<&String, &CriterionReport> =
         assignment.criteria.iter().map(|each| (&each.name, each)).collect();
     let (mut weights, mut members) = (HashMap::<&String, f64>::new(), HashMap::<_, Vec<_>>::new());
+    let (first, mut basic) = (assignment.cases.first().map(|it| &it.criterion), HashSet::new());
     for (index, case) in assignment.cases.iter().enumerate() {
         *weights.entry(&case.criterion).or_default() += case.weight;
         let (Some(mistake), Some(criterion)) = (&case.mistake, criteria.get(&case.criterion))
         else {
             continue;
         };
-        // Wrong answers under two criteria are likely to have two causes.
-        let key = match (mistake.is_cosmetic, mistake.is_symptom()) {
-            (true, _) => (Some(&mistake.signature), None, None),
-            (_, true) => {
-                (None, mistake.places.first(), (!criterion.implied).then_some(&criterion.name))
+        let (place, signature) = (mistake.places.first(), Some(&mistake.signature));
+        let key = match mistake.kind {
+            Kind::Spacing => (signature, place, None),
+            _ if mistake.is_cosmetic => (signature, None, None),
+            // Its message names the variable, which may be read on several lines.
+            Kind::Uninitialised => (Some(&mistake.message), None, None),
+            // Wrong answers under two criteria are likely to have two causes, unless even the first fails.
+            _ if mistake.is_symptom() => {
+                let is_basic = first.is_some_and(|first| *first == case.criterion);
+                basic.extend(is_basic.then_some((mistake.kind, place)));
+                let is_general = criterion.implied || basic.contains(&(mistake.kind, place));
+                (None, place, (!is_general).then_some(&criterion.name))
             }
-            _ => (Some(&mistake.signature), mistake.places.first(), None),
+            _ => (signature, place, None),
         };
         members.entry((mistake.kind, key)).or_default().push((index, case, *criterion));
     }

@@ -92,3 +92,16 @@ fn code_that_uses_a_missing_method_is_told_the_nearest() {
         [("no-such-function", 2), ("wrong-parameters", 3)]
     );
 }
+
+#[test]
+fn of_several_lines_the_one_at_fault_is_named() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let suite = "format = 1\n[[case]]\nname = 'a'\ncall = 'is_big(9)'\nreturns = true\n\
+        [[case]]\nname = 'b'\ncall = \"c = Cart()\\nc.add(1)\\nc.total()\"\nreturns = 1\n";
+    let source = "def is_big(n):\n    if n < 5:\n        return False\n    return \"True\"\n\
+        class Cart:\n    def add(price): pass\n    def total(self): return 1\n";
+    let report = grade(&format!("languages = ['python']\n{suite}"), "a.py", source);
+    assert_eq!(mistakes(&report), [("wrong-type", 4), ("wrong-parameters", 6)]);
+}

@@ -150,3 +150,29 @@ fn a_compiler_with_no_sanitizers_costs_only_the_diagnosis() {
         grade(&sum_suite(settings), "a.c", "int main(void) { return *(volatile int *)0; }");
     assert_eq!((outcome(&report), mistakes(&report)), (("crashed", "signal"), vec![("", 0)]));
 }
+
+#[test]
+fn a_harmless_read_or_warning_does_not_take_the_blame() {
+    let source = "#include <stdio.h>\nint main(void) {\n  int a[2], n = 2;\n  scanf(\"%d %d\", a, a + 1);\n  \
+        int last = a[n];\n  if (n < 0);\n  printf(\"%d\\n\", a[0] * a[1]);\n}\n";
+    assert_eq!(mistakes(&grade(&sum_suite(""), "a.c", source)), [("wrong-value", 7)]);
+    let used = source.replace("a[0] * a[1]", "last");
+    assert_eq!(mistakes(&grade(&sum_suite(""), "a.c", &used)), [("out-of-bounds", 5)]);
+}
+
+#[test]
+fn a_well_known_slip_is_named_at_its_line() {
+    let source = "#include <stdio.h>\nint main(void) {\n  int a, b;\n  printf(\"A: \");\n  scanf(\"%d\\n\", &a);\n  \
+        printf(\"B: \");\n  scanf(\"%d\", &b);\n  printf(\"%d\\n\", a + b);\n}\n";
+    let talk = "format = 1\n[[case]]\nname = 'a'\nstdin = \"1\\n2\\n\"\nstdout = \"A: 1\\nB: 2\\n3\"\ndialogue = true";
+    assert_eq!(mistakes(&grade(talk, "a.c", source)), [("waits-for-input", 5)]);
+    if has(&["python3"]) {
+        let report =
+            grade(&suite("", &[("", "Mean: 1.50")]), "a.py", "a = 1.5\nprint('Mean: {a:.2f}')");
+        assert!(cases(&report)[0]["mistake"]["message"].to_string().contains("Put `f` before"));
+        let unreached =
+            "d = 2\nwhile d * d <= 7:\n    if 7 % d == 0:\n        break\n        d += 1\n";
+        let report = grade(&suite("limits.cpu = '300ms'", &[("", "1")]), "a.py", unreached);
+        assert_eq!(mistakes(&report), [("endless-loop", 2)]);
+    }
+}
