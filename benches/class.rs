@@ -1,16 +1,16 @@
 //! `grader class`: cold and again, at two sizes, and against the script that an instructor would write.
 //!
-//! `cargo bench --bench class -- cold`, `script` or `growth` runs one part. `-- steady` grades every
+//! `cargo bench --bench class -- cold`, `script`, `growth` or `term` runs one part. `-- steady` grades every
 //! sample four times, twice with every core kept busy. `-- cold large` grades 200 students in place of 100.
 
 mod support;
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::{fs, io, thread};
 
 use support::samples::{ASSIGNMENTS, FIXTURES, make_up_class, samples};
-use support::{account, cores, grader, interleave_cold, is_asked, run, shell};
+use support::{account, cores, grader, interleave, interleave_cold, is_asked, run, shell};
 
 /// A copy of the bundled suite, since a class needs a secret of its own.
 const COURSE: &str = "course";
@@ -23,10 +23,11 @@ fn main() -> io::Result<()> {
     run(&mut grader(&folder, &format!("init {COURSE}")))?;
     println!("{}", support::machine());
     type Part = fn(&Path) -> io::Result<()>;
-    let parts: [(&str, Part); 4] = [
+    let parts: [(&str, Part); 5] = [
         ("cold", cold_and_again),
         ("script", against_a_script),
         ("growth", growth),
+        ("term", term),
         ("steady", steadiness),
     ];
     let wants_all = !parts.iter().any(|(name, _)| is_asked(name));
@@ -107,24 +108,27 @@ fn against_a_script(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn growth(folder: &Path) -> io::Result<()> {
+/// Writes quick.toml, of five cases, and a class of scripts in `name`. Half of them fail some.
+fn quick_class(folder: &Path, name: &str, size: usize) -> io::Result<()> {
     let cases: String = (0..5)
         .map(|number| {
             format!("[[case]]\nname = 'n{number}'\nstdin = '{number}'\nstdout = '{number}'\n")
         })
         .collect();
     fs::write(folder.join("quick.toml"), format!("format = 1\n{cases}"))?;
+    fs::create_dir_all(folder.join(name))?;
+    (0..size).try_for_each(|number| {
+        let script = format!("#!/bin/sh\nread n; echo $((n % {}))\n# {number}", 3 + number % 4);
+        fs::write(folder.join(format!("{name}/s{number}")), script)
+    })
+}
+
+fn growth(folder: &Path) -> io::Result<()> {
     println!("\na quick suite of five cases");
     let mut first = None;
     for size in [200, 2000] {
         let name = format!("quick-{size}");
-        fs::create_dir_all(folder.join(&name))?;
-        for number in 0..size {
-            fs::write(
-                folder.join(format!("{name}/s{number}")),
-                format!("#!/bin/sh\nread n; echo $((n % {}))\n# {number}", 3 + number % 4),
-            )?;
-        }
+        quick_class(folder, &name, size)?;
         let run = class(folder, "quick.toml", &name, "")?;
         println!(
             "  {size:4} students  {:.1} s, {:.1} x the first, {:.0} MiB",
@@ -133,6 +137,36 @@ fn growth(folder: &Path) -> io::Result<()> {
             run.mebibytes
         );
     }
+    Ok(())
+}
+
+/// The term is written afresh in each round. Its folders are copies of one, less the files that it does not read.
+fn term(folder: &Path) -> io::Result<()> {
+    quick_class(folder, "hw", 2000)?;
+    let roster = (0..2000).map(|it| format!("s{it},Student N{it},s{it}@example.edu\n"));
+    fs::write(
+        folder.join("roster.csv"),
+        "id,name,email\n".to_owned() + &String::from_iter(roster),
+    )?;
+    class(folder, "quick.toml", "hw", "--roster roster.csv")?;
+    let names = Vec::from_iter((1..=12).map(|number| format!("hw{number}")));
+    for name in &names {
+        run(&mut shell(
+            folder,
+            &format!("mkdir -p {name}/.grader; cp hw-results/.grader/class.json {name}/.grader"),
+        ))?;
+    }
+    let category = format!("name = 'all'\nweight = 1\ndrop_lowest = 1\nresults = {names:?}");
+    fs::write(folder.join("course.toml"), format!("late_days = 3\n[[category]]\n{category}"))?;
+    let round = AtomicUsize::new(0);
+    let total = || {
+        let round = round.fetch_add(1, Ordering::Relaxed);
+        run(&mut grader(folder, &format!("term course.toml --out term{round}")))
+    };
+    let [rerun, total] =
+        interleave(5, [&|| class(folder, "quick.toml", "hw", "").map(drop), &total])?;
+    println!("\n2000 students\n  a cached rerun of one assignment {rerun}");
+    println!("  a term of 12 {total}: {:.2} times as long", total.ratio_to(&rerun));
     Ok(())
 }
 

@@ -39,6 +39,7 @@ mod sheet;
 mod submission;
 mod suite;
 mod syntax;
+mod term;
 mod text;
 mod units;
 mod verdict;

@@ -130,6 +130,11 @@ impl Total {
         Score::of(&self.maximum)
     }
 
+    /// Of the maximum, if it is known.
+    pub fn share(&self) -> Option<Points> {
+        (!self.is_undecided && !self.maximum.is_zero()).then(|| &self.certain / &self.maximum)
+    }
+
     /// Adds points, or takes them away down to 0.
     pub fn add(&mut self, points: &Points) {
         for bound in [&mut self.certain, &mut self.possible] {

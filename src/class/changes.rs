@@ -2,18 +2,67 @@
 
 use std::collections::HashMap;
 
-use super::summary::{Class, Finding, Row};
+use serde::{Deserialize, Serialize};
+
+use super::summary::{Class, Finding, Row, Status};
+use crate::hash::Fingerprint;
+use crate::score::{Decisions, Override, Record};
 use crate::text::{list, short_list};
 
 const MOST_NAMED: usize = 4;
 
-pub fn changes(before: &Class, after: &Class) -> Vec<String> {
+/// Hashes of what a score rests on, besides the files and the suite.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Grounds {
+    times: String,
+    decisions: String,
+}
+
+impl Grounds {
+    pub fn new(record: &Record, decisions: &Decisions) -> Self {
+        let bears = |each: &&Override| {
+            !each.is_adjustment() || each.is_for_everyone() || each.student == record.student
+        };
+        let times = record.deliveries.iter().map(|it| (it.submitted, it.flagged_late));
+        Self {
+            times: Fingerprint::of(times.map(|it| format!("{it:?}"))).to_hex(),
+            decisions: Fingerprint::of(
+                decisions.concerning(&record.team).filter(bears).map(Override::key),
+            )
+            .to_hex(),
+        }
+    }
+}
+
+pub struct Change<'a> {
+    pub id: &'a str,
+    /// One of these is `None` for a student who joined or left.
+    pub old: Option<&'a Row>,
+    pub new: Option<&'a Row>,
+    pub cause: String,
+}
+
+fn score(row: &Row) -> String {
+    row.score.map_or(row.status.name().to_owned(), |score| format!("{score}/{}", row.max_score))
+}
+
+impl Change<'_> {
+    pub fn in_words(&self) -> String {
+        let (id, cause) = (self.id, &self.cause);
+        match (self.old, self.new) {
+            (Some(old), Some(new)) => {
+                format!("{id}: {} -> {} ({}) [{cause}]", score(old), score(new), why(old, new))
+            }
+            (Some(old), None) => format!("{id}: had {}, and is no longer in the class", score(old)),
+            (None, new) => format!("{id}: new, {}", new.map(score).unwrap_or_default()),
+        }
+    }
+}
+
+pub fn changes<'a>(before: &'a Class, after: &'a Class) -> Vec<Change<'a>> {
     let mut old: HashMap<&str, &Row> =
         before.rows.iter().map(|row| (row.id.as_str(), row)).collect();
-    let score = |row: &Row| {
-        row.score.map_or(row.status.name().to_owned(), |score| format!("{score}/{}", row.max_score))
-    };
-    let mut lines = Vec::new();
+    let mut changes = Vec::new();
     for row in &after.rows {
         // Work from another download may give a student another id.
         let is_gone = |id: &&String| after.rows.binary_search_by(|it| it.id.cmp(id)).is_err();
@@ -24,20 +73,48 @@ pub fn changes(before: &Class, after: &Class) -> Vec<String> {
                 all.find(|it| it.aliases.contains(&row.id) || row.aliases.contains(&it.id))?;
             old.remove(row.id.as_str())
         };
-        match own.or_else(renamed) {
-            None => lines.push(format!("{}: new, {}", row.id, score(row))),
-            Some(old) if score(old) != score(row) => {
-                let (from, to) = (score(old), score(row));
-                lines.push(format!("{}: {from} -> {to} ({})", row.id, why(old, row)));
-            }
-            Some(_) => {}
+        let old = own.or_else(renamed);
+        if old.is_none_or(|old| score(old) != score(row)) {
+            let cause = old.map_or("work".into(), |old| cause((before, old), (after, row)));
+            changes.push(Change { id: &row.id, old, new: Some(row), cause });
         }
     }
     let gone = before.rows.iter().filter(|row| old.contains_key(row.id.as_str()));
-    lines.extend(
-        gone.map(|row| format!("{}: had {}, and is no longer in the class", row.id, score(row))),
-    );
-    lines
+    changes.extend(gone.map(|row| Change {
+        id: &row.id,
+        old: Some(row),
+        new: None,
+        cause: "decision".into(),
+    }));
+    changes
+}
+
+/// What changed that bears on this student. With nothing, it is the rerun itself.
+fn cause((before, old): (&Class, &Row), (after, new): (&Class, &Row)) -> String {
+    let policy = |class: &Class| {
+        let late = class.rubric.as_ref()?.assignments.iter().filter_map(|it| it.late.clone());
+        Some((Vec::from_iter(late), class.origin.at_deadline, class.origin.never_lower))
+    };
+    let is_new_policy = policy(before).is_some_and(|old| Some(old) != policy(after));
+    let grounds = old.grounds.as_ref().zip(new.grounds.as_ref());
+    let is_work = old.latest_work() != new.latest_work()
+        && before.origin.at_deadline == after.origin.at_deadline
+        || !is_new_policy && grounds.is_some_and(|(old, new)| old.times != new.times);
+    let is_ruled = |row: &Row| row.status == Status::Overridden;
+    let is_decision =
+        grounds.map_or(is_ruled(old) != is_ruled(new), |(old, new)| old.decisions != new.decisions);
+    let is_adjusted = old.adjustments != new.adjustments || old.work != new.work;
+    let is_policy = is_adjusted
+        && (is_new_policy || grounds.is_none() && old.criteria == new.criteria && !is_decision);
+    let is_explained = is_work || is_decision || is_policy;
+    let is_rescored = (&old.criteria, old.max_score) != (&new.criteria, new.max_score);
+    let is_suite = before.suite_hash != after.suite_hash
+        && (!is_explained || is_rescored && old.work == new.work);
+    let causes =
+        [(is_work, "work"), (is_suite, "suite"), (is_decision, "decision"), (is_policy, "policy")];
+    let causes =
+        Vec::from_iter(causes.into_iter().filter_map(|(is_so, name)| is_so.then_some(name)));
+    if causes.is_empty() { "rerun".into() } else { causes.join("+") }
 }
 
 fn why(old: &Row, new: &Row) -> String {
@@ -60,9 +137,12 @@ fn why(old: &Row, new: &Row) -> String {
             list(&new.adjustments)
         }
     };
-    let has_ruling = |row: &Row| row.status == super::Status::Overridden;
+    let has_ruling = |row: &Row| row.status == Status::Overridden;
     let reasons = [
-        (old.work != new.work).then(|| "the submission changed".to_owned()),
+        match old.latest_work() == new.latest_work() {
+            true => (old.work != new.work).then(|| "another attempt counts".to_owned()),
+            false => Some("the submission changed".to_owned()),
+        },
         (has_ruling(new) && !has_ruling(old) && old.adjustments == new.adjustments)
             .then(|| "an override".to_owned()),
         (old.adjustments != new.adjustments).then(adjusted),

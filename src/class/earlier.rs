@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::folder::{Folder, Places, ROSTER};
 use super::origin::check_replaces;
 use super::people::Student;
-use super::summary::{Class, Row};
+use super::summary::{Class, Row, Status};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::hash::Fingerprint;
 use crate::question::Question;
-use crate::score::{Basis, WorkVersion};
+use crate::score::{Basis, Floors, WorkVersion};
 
 pub struct Earlier {
     /// As the last finished run left it. `None` if there was none, or it is damaged.
@@ -58,6 +58,19 @@ impl Earlier {
                 WorkVersion { attempts: Vec::from_iter(row?.work.clone()), ..Default::default() };
             Some(row?.basis.clone().unwrap_or(Basis::new(work)))
         })
+    }
+
+    /// The marks that a student was last given. The first release kept only the total.
+    pub(super) fn floors(&self, student: &Student) -> Floors {
+        let class = self.class.as_ref().filter(|class| !class.partial);
+        let Some((class, row)) = class.zip(self.row(student)) else { return Floors::default() };
+        match (&class.assignments[..], &row.share) {
+            _ if row.grounds.is_some() => row.floors.clone(),
+            ([(name, _)], Some(share)) if row.status != Status::Overridden => {
+                Floors { assignments: [(name.clone(), share.clone())].into(), total: None }
+            }
+            _ => Floors { total: row.share.clone(), ..Floors::default() },
+        }
     }
 
     /// The folder's copy of the roster, if the last run had one.

@@ -6,16 +6,14 @@ use super::earlier::Earlier;
 use super::folder::{Folder, ROSTER, WORK};
 use super::summary::Class;
 use super::written::Written;
-use super::{edits, index, mistakes, overrides, tables, warnings, work};
+use super::{edits, history, index, lateness, mistakes, overrides, tables, warnings, work};
 use crate::error::Result;
 use crate::files::{self, File};
 use crate::hash::Fingerprint;
 use crate::sheet::read_scores;
-use crate::text::{one_line, short_list};
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
-const MOST_NAMED: usize = 10;
 
 /// From here on the folder is unfinished. It keeps the roster for later runs.
 pub fn begin(folder: &Folder, class: &mut Class, roster: Option<&[u8]>) -> Result<()> {
@@ -40,6 +38,7 @@ fn written<'f>(folder: &'f Folder, earlier: &Earlier) -> Written<'f> {
 pub fn review_tables(folder: &Folder, earlier: &Earlier, class: &mut Class) {
     class.warnings.extend(overrides::warnings(class));
     class.warnings.extend(warnings::of_scores(class));
+    class.questions.extend(lateness::questions(class));
     let path = folder.path.join(GRADES);
     let Ok(bytes) = files::read(&path) else { return };
     // A file that was only cut short holds no edit.
@@ -83,13 +82,9 @@ pub fn finish(
             "{name} was from an earlier run, and is removed: give --gradebook to fill it again"
         ));
     }
-    let kept = folder.kept();
-    if !kept.is_empty() {
-        class.warnings.push(format!(
-            "what a run would have replaced is now in {}: {}. To change a mark for good, use overrides.toml",
-            folder.kept_path("").display(),
-            short_list(kept.iter().map(one_line), MOST_NAMED)
-        ));
-    }
+    class.warnings.extend(
+        folder.kept_in_words().map(|it| it + ". To change a mark for good, use overrides.toml"),
+    );
+    history::add(folder, earlier.class.as_ref(), class)?;
     folder.finish(class)
 }

@@ -16,7 +16,9 @@ use crate::error::{Error, Fault, Result, bail, error};
 use crate::files::{self, File, unwritable};
 use crate::hash::Fingerprint;
 use crate::paths::as_file_name;
+use crate::runner::TemporaryFolder;
 use crate::score::{RECORD_FORMAT, Record};
+use crate::text::{one_line, short_list};
 
 /// What the grader keeps for itself.
 const STATE: &str = ".grader";
@@ -30,7 +32,9 @@ const TABLES: &str = ".grader/tables.json";
 pub(super) const ROSTER: &str = ".grader/roster.csv";
 pub(super) const WORK: &str = ".grader/work";
 pub(super) const OVERRIDES: &str = "overrides.toml";
-const OUTPUTS: [&str; 8] = [
+pub(super) const HISTORY: &str = "history.csv";
+const OUTPUTS: [&str; 9] = [
+    HISTORY,
     "grades.csv",
     "index.html",
     "mistakes.json",
@@ -74,12 +78,15 @@ impl Places {
 /// A folder that no other grader is using.
 pub struct Folder {
     pub path: PathBuf,
+    /// The one that the command names. In a dry run, `path` is a copy of it.
+    pub(super) named: PathBuf,
     pub(super) opened: Timestamp,
     /// The folders that opening made, innermost first. They go again if nothing is put in them.
     made: Vec<PathBuf>,
     /// The paths of what was moved to `kept`.
     kept: Mutex<Vec<String>>,
     _lock: fs::File,
+    copy: Option<TemporaryFolder>,
 }
 
 impl Drop for Folder {
@@ -110,7 +117,27 @@ impl Folder {
             bail!(Usage, "another grader is using {}", path.display());
         }
         let (opened, kept) = (Timestamp::now(), Mutex::default());
-        Ok(Self { path: path.to_owned(), opened, made, kept, _lock: lock })
+        let (path, named) = (path.to_owned(), path.to_owned());
+        Ok(Self { path, named, opened, made, kept, _lock: lock, copy: None })
+    }
+
+    /// A copy of a folder, for a run that is to change nothing.
+    pub fn open_copy(named: &Path) -> Result<Self> {
+        let failed =
+            |why| error!(Host, "cannot copy {} for a dry run", named.display()).caused_by(why);
+        let copy = TemporaryFolder::create().map_err(failed)?;
+        let path = copy.path().join("results");
+        let walks =
+            OUTPUTS.iter().chain(&[STATE, OVERRIDES]).map(|it| WalkDir::new(named.join(it)));
+        for entry in walks.flatten().flatten().filter(|entry| entry.path().is_file()) {
+            let to =
+                path.join(entry.path().strip_prefix(named).unwrap_or(entry.file_name().as_ref()));
+            let made = files::create_folder(to.parent().unwrap_or(&path), 0o700);
+            made.and_then(|()| fs::copy(entry.path(), &to)).map_err(failed)?;
+        }
+        let mut folder = Self::open(&path)?;
+        (folder.named, folder.copy) = (named.to_owned(), Some(copy));
+        Ok(folder)
     }
 
     /// The results of a run that has finished.
@@ -142,9 +169,9 @@ impl Folder {
     pub fn check_input(&self, input: &Path, tables: &[&str]) -> Result<()> {
         let Ok(real) = input.canonicalize() else { return Ok(()) };
         let outputs = OUTPUTS.iter().chain(tables).filter(|name| **name != "kept");
-        let mut outputs = outputs.flat_map(|name| self.path.join(name).canonicalize());
+        let mut outputs = outputs.flat_map(|name| self.named.join(name).canonicalize());
         if outputs.any(|output| real.starts_with(output))
-            || self.path.canonicalize().is_ok_and(|own| own == real)
+            || self.named.canonicalize().is_ok_and(|own| own == real)
         {
             bail!(
                 Usage,
@@ -291,10 +318,13 @@ impl Folder {
     }
 
     /// What [`Self::keep`] has moved.
-    pub(super) fn kept(&self) -> Vec<String> {
+    pub fn kept_in_words(&self) -> Option<String> {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kept.sort();
-        kept
+        let (names, place) = (short_list(kept.iter().map(one_line), 10), self.kept_path(""));
+        (!kept.is_empty()).then(|| {
+            format!("what a run would have replaced is now in {}: {names}", place.display())
+        })
     }
 
     fn move_to(&self, path: &str, to: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The class's marks, on their way into an LMS's gradebook.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::summary::{Class, Row, Status};
 use crate::points::Points;
@@ -20,6 +20,8 @@ pub fn fill(
     let mut own = before.map(own_marks).unwrap_or_default();
     own.add(own_marks(class));
     class.own_marks = Some(own);
+    let held: HashSet<&String> = class.questions.iter().flat_map(|each| &each.students).collect();
+    class.rows.iter_mut().for_each(|row| row.is_held = held.contains(&row.id));
     let gradebook = gradebook?;
     if let Some(question) = incomplete(class) {
         class.questions.push(question);
@@ -31,13 +33,13 @@ pub fn fill(
     let has_stray_work = class.rows.iter().any(|row| row.is_off_roster && row.basis.is_none());
     let mut grades = Vec::new();
     for row in &class.rows {
-        let is_held = class.questions.iter().any(|each| each.students.contains(&row.id));
         let is_missing = row.status == Status::Missing && row.work.is_none();
-        let shares = gradebook.parts().map(|part| match (is_held, is_missing && has_stray_work) {
-            (true, _) => Ok(None),
-            (_, true) => Err(Doubt::StrayWork),
-            _ => share(class, row, part),
-        });
+        let shares =
+            gradebook.parts().map(|part| match (row.is_held, is_missing && has_stray_work) {
+                (true, _) => Ok(None),
+                (_, true) => Err(Doubt::StrayWork),
+                _ => share(class, row, part),
+            });
         let shares: Vec<_> = shares.collect();
         if let Some(doubt) = shares.iter().find_map(|share| share.as_ref().err()) {
             doubts.entry(*doubt).or_default().push(&row.id);
@@ -60,7 +62,7 @@ pub fn fill(
 }
 
 /// The first release kept no list of them, and wrote each student's total.
-fn own_marks(class: &Class) -> OwnMarks {
+pub fn own_marks(class: &Class) -> OwnMarks {
     class.own_marks.clone().unwrap_or_else(|| {
         let rows = class.rows.iter().filter(|_| !class.partial);
         OwnMarks::in_any_column(rows.filter_map(|row| Some((row.id.clone(), row.share.clone()?))))

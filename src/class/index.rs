@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 use super::mistakes::{self, Group};
 use super::summary::{Class, Row, Status};
 use crate::reason::Reason;
-use crate::report::html::{page, prose};
+use crate::report::html::{address, page, prose};
 use crate::text::{inert, list, plural, visible};
 
 const SCRIPT: &str = include_str!("index.js");
@@ -43,14 +43,7 @@ pub fn render(class: &Class) -> String {
 }
 
 fn link(row: &Row) -> Markup {
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    html! { a href={ "staff/" (row.folder.bytes().map(encode).collect::<String>()) "/index.html" } { bdi { (row.label()) } } }
+    html! { a href={ "staff/" (address(&row.folder)) "/index.html" } { bdi { (row.label()) } } }
 }
 
 fn share(row: &Row) -> Option<f64> {
@@ -182,7 +175,7 @@ fn students(class: &Class) -> Markup {
             } } }
             tbody { @for row in &class.rows {
                 @let mut reasons: Vec<String> = row.findings.iter().map(|finding| finding.fault()).collect();
-                @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.adjustments.iter().chain(&row.notes).cloned()) };
+                @let () = { reasons.sort_unstable(); reasons.dedup(); reasons.extend(row.lateness.in_words()); reasons.extend(row.adjustments.iter().chain(&row.notes).cloned()) };
                 tr {
                     td style="min-width:10em" { (link(row)) }
                     td style="min-width:6em" { bdi { (visible(&row.id)) } }

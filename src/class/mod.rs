@@ -1,12 +1,15 @@
 //! Grades a whole class, into a folder of results that a later run goes on from.
 
+mod attempts;
 mod changes;
 mod earlier;
 mod edits;
 mod finish;
 mod folder;
 mod gradebook;
+mod history;
 mod index;
+mod lateness;
 mod merge;
 pub mod mistakes;
 mod origin;
@@ -21,19 +24,22 @@ mod tables;
 mod team;
 mod warnings;
 mod work;
+mod worksheet;
 mod written;
 
 pub use changes::changes;
 pub use earlier::Earlier;
 pub use finish::{begin, finish, review_tables};
 pub use folder::Folder;
-pub use gradebook::fill as fill_gradebook;
+pub use gradebook::{fill as fill_gradebook, own_marks};
+pub use lateness::MOST_FREE_DAYS;
 pub use merge::Merge;
 pub use overrides::{Overrides, Scope};
-pub use pages::Scoring;
+pub use pages::{Release, Scoring};
 pub use people::{Groups, Team};
 pub use run::ClassRun;
 pub use shards::Shards;
 pub use sources::{Named, Sources};
-pub use summary::{Class, Shard, Status};
+pub use summary::{Class, Row, Shard, Status};
 pub use work::{EarlierWork, Present};
+pub use written::Written;

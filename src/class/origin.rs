@@ -37,6 +37,7 @@ pub struct Origin {
     /// The real paths of the files of overrides, but for the folder's own.
     pub overrides: Vec<String>,
     pub at_deadline: bool,
+    pub never_lower: bool,
     pub time_factor: Option<f64>,
     /// Some students have no row, since `--student` left them out.
     pub is_short: bool,

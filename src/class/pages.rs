@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use super::changes::Grounds;
 use super::earlier::Earlier;
 use super::folder::{Folder, Places};
+use super::lateness::Lateness;
 use super::people::Student;
 use super::summary::Row;
 use super::written::Written;
 use crate::build::own_identity;
+use crate::download::Kept;
 use crate::error::Result;
 use crate::files::File;
 use crate::hash::Fingerprint;
 use crate::paths::file_name;
 use crate::report::html::{self, Context};
 use crate::report::{Audience, Format, Report};
-use crate::score::{Attempt, Basis, Decisions, Record, Rubric, WorkVersion, score};
-use crate::submission::Submission;
+use crate::score::{Attempt, Basis, Decisions, Floors, Record, Rubric, WorkVersion, latest, score};
 use crate::text::inert;
 
 /// A team whose work has been run.
@@ -23,8 +25,23 @@ pub struct Graded {
     pub members: Vec<Student>,
     pub is_off_roster: bool,
     pub record: Record,
-    /// All that it handed in, by the id that the download gave it.
-    pub work: Vec<(String, Submission)>,
+    /// All that it handed in.
+    pub work: Vec<Kept>,
+}
+
+/// How marks go back to the students.
+#[derive(Clone, Copy)]
+pub struct Release {
+    /// With `None`, as in the last run.
+    pub never_lower: Option<bool>,
+    /// Feedback shows the hidden cases.
+    pub reveals: bool,
+}
+
+impl Release {
+    pub fn holds_floors(self, earlier: &Earlier) -> bool {
+        self.never_lower.unwrap_or(earlier.last_run().is_some_and(|it| it.origin.never_lower))
+    }
 }
 
 /// All that turns records into the results in a folder.
@@ -33,20 +50,36 @@ pub struct Scoring<'a> {
     pub earlier: &'a Earlier,
     pub rubric: &'a Rubric,
     pub decisions: &'a Decisions,
+    pub release: Release,
 }
 
 impl Graded {
     fn files(&self, attempt: &Attempt) -> &[File] {
-        let work = self.work.iter().find(|(id, _)| Some(id) == attempt.entry.as_ref());
-        work.map_or(&[], |(_, submission)| &submission.files)
+        let work =
+            self.work.iter().find(|it| Some(&it.entry.id) == attempt.delivery.entry.as_ref());
+        work.map_or(&[], |work| &work.delivered(&attempt.delivery).files)
+    }
+
+    /// Those of the latest attempt that counts, with each assignment's own from the attempt that counts for it.
+    fn counted_files(&self, report: &Report) -> Vec<File> {
+        let files = |at: usize| self.record.attempts.get(at).map_or(&[][..], |it| self.files(it));
+        let own = report.assignments.iter().flat_map(|each| {
+            files(each.counted).iter().filter(|file| each.build.files.contains(&file.path))
+        });
+        let all = files(report.attempt).iter().chain(own).map(|file| (&file.path, file));
+        BTreeMap::from_iter(all).into_values().cloned().collect()
     }
 
     /// An assignment's contents leave out what only other assignments graded.
     fn version(&self, rubric: &Rubric) -> WorkVersion {
+        // Which of the earlier attempts are run depends on the policy, and not on the student.
+        let attempts = &self.record.attempts;
+        let last = latest(&Vec::from_iter(attempts.iter().map(|it| &it.delivery)));
+        let latest = || last.iter().map(|&at| &attempts[at]);
         let mut contents = BTreeMap::new();
         for name in rubric.assignments.iter().map(|assignment| &assignment.name) {
             let mut hashes = Vec::new();
-            for attempt in &self.record.attempts {
+            for attempt in latest() {
                 let bears = |file: &&File| {
                     let all = attempt.assignments.iter();
                     let mut graders =
@@ -61,7 +94,7 @@ impl Graded {
             hashes.sort_unstable();
             contents.insert(name.clone(), Fingerprint::of(hashes).to_hex());
         }
-        let attempts = self.record.attempts.iter().filter_map(|attempt| attempt.work.clone());
+        let attempts = latest().filter_map(|attempt| attempt.work.clone());
         WorkVersion { attempts: attempts.collect(), contents }
     }
 }
@@ -88,37 +121,70 @@ impl Scoring<'_> {
             serde_json::to_string(&Vec::from_iter(self.decisions.concerning(&record.team)));
         let shared = format!(
             "{:?}",
-            (own_identity(), &self.rubric.suite_hash, self.rubric.partial, decisions)
+            (
+                own_identity(),
+                &self.rubric.suite_hash,
+                self.rubric.partial,
+                decisions,
+                self.release.reveals
+            )
         );
         let mut rows = Vec::new();
         for student in &team.members {
             record.student = student.id.clone();
-            let report = score(&record, self.rubric, self.decisions);
+            let (report, floors) = self.score(team, student, &mut record);
             let facts = serde_json::to_string(&record).unwrap_or_default();
             let hash = Fingerprint::of([&facts]).to_hex();
             let stamp = Fingerprint::of([&shared, &hash, &student.name]).to_hex();
             let places = Places::of(&student.folder);
             if Written::open(self.folder, &places.list).stamp() != Some(&stamp) {
-                let mut files = pages(team, student, &report, &places);
+                let mut files = pages(team, student, &report, &places, self.release.reveals);
                 files.push(File::new(&places.record, facts));
                 replace(self.folder, &places, stamp, &files)?;
             }
-            rows.push(Row::new(student, team, &record, hash, &report));
+            rows.push(Row {
+                floors,
+                lateness: Lateness::new(&record, self.rubric, self.decisions, &report),
+                grounds: Some(Grounds::new(&record, self.decisions)),
+                ..Row::new(student, team, &record, hash, &report)
+            });
         }
         Ok(rows)
     }
+
+    /// With the floors that the next run may hold to. `record` gains those that hold in this one.
+    fn score(&self, team: &Graded, student: &Student, record: &mut Record) -> (Report, Floors) {
+        record.floors = Floors::default();
+        let report = score(record, self.rubric, self.decisions);
+        let (mut released, earned) =
+            (self.earlier.floors(student).with(&team.record.floors), Floors::of(&report));
+        if !self.release.holds_floors(self.earlier) {
+            // A mark that awaits review is still the last one that the student was given.
+            released.assignments.extend(earned.assignments);
+            return (report, Floors { total: None, ..released });
+        }
+        record.floors = released.above(&report);
+        (score(record, self.rubric, self.decisions), released.with(&earned))
+    }
 }
 
-fn pages(team: &Graded, student: &Student, report: &Report, places: &Places) -> Vec<File> {
+fn pages(
+    team: &Graded,
+    student: &Student,
+    report: &Report,
+    places: &Places,
+    reveals: bool,
+) -> Vec<File> {
     let none = Attempt::default();
     let attempt = team.record.attempts.get(report.attempt).unwrap_or(&none);
-    let submitted = team.files(attempt);
+    let submitted = &team.counted_files(report);
     let page = |report: &Report, audience, notes| {
         let context =
             Context { name: &student.name, notes, is_for_staff: audience == Audience::Staff };
         inert(&html::report(&report.seen_by(audience), submitted, Some(context)))
     };
     let (own, Places { staff, feedback, submission, .. }) = (report.without_replays(), places);
+    let own = if reveals { own.revealed() } else { own };
     let mut files = vec![
         File::new(format!("{staff}/report.json"), report.render(Format::Json, Audience::Staff)),
         File::new(format!("{staff}/index.html"), page(report, Audience::Staff, &attempt.notes)),
@@ -129,7 +195,8 @@ fn pages(team: &Graded, student: &Student, report: &Report, places: &Places) -> 
         ),
     ];
     // One copy of shared work, or a search for plagiarism would find the team.
-    let author = team.members.iter().find(|member| Some(&member.id) == attempt.entry.as_ref());
+    let author =
+        team.members.iter().find(|member| Some(&member.id) == attempt.delivery.entry.as_ref());
     if author.or(team.members.first()).is_some_and(|author| author.id == student.id) {
         let placed =
             |file: &File| File { path: format!("{submission}/{}", file.path), ..file.clone() };

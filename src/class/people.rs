@@ -30,6 +30,7 @@ pub struct Student {
     pub aliases: Vec<String>,
     /// All that the download and the roster give, with their kinds.
     pub ids: Vec<Id>,
+    pub roster_id: Option<String>,
     /// The id as one part of a path.
     pub folder: String,
 }
@@ -42,7 +43,8 @@ impl Student {
         sent.sort_by_key(|it| !it.ids.iter().any(|id| id.kind.is_known()));
         let member = person.member.map(|it| (&it.id, &it.name, &it.aliases, it.identity()));
         let sent = sent.into_iter().map(|it| (&it.id, &it.name, &it.aliases, it.identity()));
-        let mut student = Self::default();
+        let mut student =
+            Self { roster_id: person.member.map(|it| it.id.clone()), ..Self::default() };
         for (id, name, aliases, identity) in member.into_iter().chain(sent) {
             student.aliases.extend([id].into_iter().chain(aliases).cloned());
             student.ids.extend_from_slice(identity.ids());

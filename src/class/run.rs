@@ -9,15 +9,15 @@ use super::pages::Scoring;
 use super::people::Team;
 use super::summary::{self, Class, Row, Shard};
 use super::team;
-use crate::download::{Download, Entry};
+use crate::download::{Delivery, Download};
 use crate::engine::Grader;
 use crate::error::{Result, bail};
 use crate::hash::Fingerprint;
-use crate::identity::Kind;
 use crate::parallel;
 use crate::points::Points;
 use crate::question::Question;
 use crate::score::{Action, Override};
+use crate::suite::LatePolicy;
 use crate::text::{one_line, short_list};
 
 const MOST_NAMED: usize = 10;
@@ -38,16 +38,25 @@ pub struct ClassRun<'a> {
 impl ClassRun<'_> {
     /// Refuses what would make every grade wrong.
     pub fn check(&self) -> Result<()> {
-        let mut deadlines: Vec<_> = self
-            .grader
-            .assignments()
-            .map(|each| each.late.as_ref().map(|late| &late.deadline))
-            .collect();
-        deadlines.dedup();
-        if self.at_deadline && !matches!(deadlines[..], [Some(_)]) {
+        let policies = || self.grader.assignments().filter_map(|each| each.late.as_ref());
+        if self.at_deadline && policies().count() < self.grader.assignments().count() {
             bail!(
                 Usage,
                 "--at-deadline needs one `deadline`, under [late], for all the assignments that are graded"
+            );
+        }
+        let is_dated = |entry| Delivery::of(entry).is_dated() || self.download.is_repository(entry);
+        let is_stated = |each: &Override| matches!(each.action, Action::Submitted(_));
+        if policies().any(LatePolicy::has_effect)
+            && !self.scoring.rubric.partial
+            && !self.download.entries.iter().any(is_dated)
+            && !self.scoring.decisions.0.iter().any(is_stated)
+        {
+            bail!(
+                Usage,
+                "[late] cannot be applied, as nothing says when this work was handed in. For Moodle, give its grading \
+                 worksheet, in English, as --gradebook or --roster. Otherwise take [late] out, or give the times with \
+                 `submitted` in overrides"
             );
         }
         for assignment in self.grader.assignments() {
@@ -64,14 +73,15 @@ impl ClassRun<'_> {
         Ok(())
     }
 
-    /// Refuses a `verdict` that would pass work which never ran, before anything is written.
-    pub fn check_verdicts(&self, teams: &[&Team]) -> Result<()> {
-        let passes = |each: &Override| {
-            each.is_about_work() && matches!(each.action, Action::Verdict { passes: true, .. })
+    /// Refuses overrides that do not fit the work, before anything is written.
+    pub fn check_overrides(&self, teams: &[&Team]) -> Result<()> {
+        let may_not_fit = |each: &Override| {
+            !each.is_for_everyone()
+                && matches!(each.action, Action::Verdict { passes: true, .. } | Action::Attempt(_))
         };
         let checked = parallel::map(self.grader.settings.jobs, teams, |team| {
-            match self.scoring.decisions.concerning(&team.ids()).any(passes) {
-                true => team::check_verdicts(self, team),
+            match self.scoring.decisions.concerning(&team.ids()).any(may_not_fit) {
+                true => team::check_overrides(self, team),
                 false => Ok(()),
             }
         });
@@ -199,6 +209,7 @@ impl ClassRun<'_> {
             decisions: Default::default(),
             origin: Origin {
                 at_deadline: self.at_deadline,
+                never_lower: self.scoring.release.holds_floors(self.scoring.earlier),
                 ..Origin::new(self.grader, self.scoring.folder.opened)
             },
             own_marks: Some(Default::default()),
@@ -233,15 +244,6 @@ impl ClassRun<'_> {
             warnings.push(format!(
                 "the work of {kept} is from an earlier download; --remove ID takes a student out"
             ));
-        }
-        let has_policy = self.grader.assignments().any(|assignment| assignment.late.is_some());
-        let is_canvas = |entry: &Entry| {
-            entry.ids.iter().any(|id| id.kind == Kind::CanvasUser) || entry.serial.is_some()
-        };
-        let untimed = entries.iter().filter(|entry| entry.submitted.is_none() && !is_canvas(entry));
-        let untimed = short_list(untimed.map(|entry| one_line(&entry.id)), MOST_NAMED);
-        if has_policy && !self.at_deadline && !untimed.is_empty() {
-            warnings.push(format!("the suite has a deadline, but some submissions carry no times, and do not count as late: {untimed}"));
         }
         warnings
     }

@@ -7,12 +7,13 @@ use super::overrides::real_path;
 use super::people::{self, Groups, Team};
 use super::summary::Class;
 use super::work::{EarlierWork, Present};
+use super::worksheet::add_times;
 use crate::download::{Download, Unplaced};
 use crate::error::Result;
 use crate::files;
 use crate::paths::file_stem;
 use crate::question::Question;
-use crate::sheet::Roster;
+use crate::sheet::{Roster, read_times};
 use crate::suite::Suite;
 
 /// What a command names.
@@ -71,7 +72,11 @@ impl Sources {
             [] if last.is_some() => earlier.overrides(),
             given => (given.to_vec(), Vec::new()),
         };
-        let own = [&folder.path].into_iter().chain(&roster).chain(&overrides).map(PathBuf::as_path);
+        let own = [&folder.path, &folder.named]
+            .into_iter()
+            .chain(&roster)
+            .chain(&overrides)
+            .map(PathBuf::as_path);
         let mut private = Vec::from_iter(own.chain(named.gradebook).flat_map(Path::canonicalize));
         let suites = suite.own_paths.iter().cloned().chain(suite.path.canonicalize());
         let mut excluded = Vec::from_iter(suites.chain(private.clone()));
@@ -93,6 +98,10 @@ impl Sources {
             gone,
         };
         sources.carry_unplaced();
+        let sheets = named.gradebook.into_iter().chain(roster.as_deref());
+        let times = sheets.map(read_times).find(|rows| !rows.is_empty()).unwrap_or_default();
+        let policy = suite.assignments.iter().find_map(|each| each.late.as_ref());
+        add_times(&mut sources.download.entries, &times, policy);
         if !named.is_shard {
             sources.removed.extend(kept.leavers());
             sources.removed.retain(|id, _| !named.students.contains(id));
@@ -104,6 +113,7 @@ impl Sources {
             {
                 kept.add_to(&mut sources.download, &sources.source)?;
             }
+            add_times(&mut sources.download.entries, &times, policy);
         }
         Ok(sources)
     }

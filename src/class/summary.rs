@@ -6,6 +6,8 @@ use std::str::FromStr;
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
+use super::changes::Grounds;
+use super::lateness::Lateness;
 use super::origin::Origin;
 use super::pages::Graded;
 use super::people::Student;
@@ -17,7 +19,7 @@ use crate::question::Question;
 use crate::reason::Reason;
 use crate::report::{AdjustmentKind, AssignmentReport, BuildStatus, CaseReport, Report, Standing};
 use crate::runner::Level;
-use crate::score::{Basis, Decisions, Record, Rubric};
+use crate::score::{Basis, Decisions, Floors, Record, Rubric};
 use crate::sheet::OwnMarks;
 use crate::text::{self, clip, pattern};
 use crate::verdict::Verdict;
@@ -148,6 +150,21 @@ pub struct Row {
     /// The record has it too, so that it outlasts damage to either.
     #[serde(default)]
     pub basis: Option<Basis>,
+    /// The first release kept none of what follows.
+    #[serde(default)]
+    pub roster_id: Option<String>,
+    /// By assignment, in order.
+    #[serde(default)]
+    pub subtotals: Vec<Option<Score>>,
+    #[serde(default)]
+    pub lateness: Lateness,
+    #[serde(default)]
+    pub floors: Floors,
+    #[serde(default)]
+    pub grounds: Option<Grounds>,
+    /// Its score waits for the answer to a question that is not about a gradebook.
+    #[serde(default)]
+    pub is_held: bool,
 }
 
 #[derive(
@@ -178,7 +195,7 @@ impl Status {
         let is_adjusted = all()
             .flat_map(|each| &each.adjustments)
             .chain(&report.adjustments)
-            .any(|each| each.kind != AdjustmentKind::Late);
+            .any(|each| matches!(each.kind, AdjustmentKind::Adjust | AdjustmentKind::Score));
         match report.total.is_undecided {
             true if report.standing() == Standing::GraderError => Self::GraderError,
             true => Self::NeedsReview,
@@ -226,12 +243,9 @@ impl Row {
                 let (label, points) = each.label();
                 format!("{label} {points}")
             });
-        let share = |total: &Total| {
-            (!total.is_undecided && !total.maximum.is_zero())
-                .then(|| (&total.certain / &total.maximum).to_string())
-        };
-        // A review may make another of the team's attempts the one that counts.
-        let is_attempt_known = record.attempts.len() < 2 || !total.is_undecided;
+        let share = |total: &Total| total.share().map(|share| share.to_string());
+        // A review may make a teammate's work the one that counts.
+        let is_attempt_known = team.work.len() < 2 || !total.is_undecided;
         Self {
             id: student.id.clone(),
             name: student.name.clone(),
@@ -268,14 +282,25 @@ impl Row {
             work: attempt.and_then(|each| each.work.clone()),
             record: Some(stored),
             is_off_roster: team.is_off_roster,
-            entries: team.work.iter().map(|(id, _)| id.clone()).collect(),
+            entries: team.work.iter().map(|work| work.entry.id.clone()).collect(),
             basis: Some(record.basis.clone()),
+            roster_id: student.roster_id.clone(),
+            subtotals: all().map(|each| each.total.score().filter(|_| is_attempt_known)).collect(),
+            lateness: Lateness::default(),
+            floors: Floors::default(),
+            grounds: None,
+            is_held: false,
         }
     }
 
     pub(super) fn student(&self) -> Student {
-        let Self { id, name, aliases, ids, folder, .. } = self.clone();
-        Student { id, name, aliases, ids, folder }
+        let Self { id, name, aliases, ids, roster_id, folder, .. } = self.clone();
+        Student { id, name, aliases, ids, roster_id, folder }
+    }
+
+    /// The hashes of the team's latest work, whichever attempt counts.
+    pub fn latest_work(&self) -> &[String] {
+        self.basis.as_ref().map_or(self.work.as_slice(), |basis| &basis.work.attempts)
     }
 
     pub fn score_without_extra(&self) -> Option<Score> {

@@ -16,6 +16,12 @@ pub fn grades(class: &Class) -> Vec<u8> {
     };
     let number = |score: &Option<Score>| score.map(|score| score.to_string()).unwrap_or_default();
     let headings = class.columns.iter().map(|column| as_text_cell(&heading(column)));
+    // Results of the first release have none of the facts for these.
+    let has_more = class.rubric.is_some();
+    let subtotals =
+        class.assignments.iter().map(|(name, _)| as_text_cell(&format!("{name}_subtotal")));
+    let more = ["roster_id".into(), "days_late".into()].into_iter().chain(subtotals);
+    let headings = headings.chain(more.filter(|_| has_more));
     let mut table = vec![fixed.iter().map(|&it| it.to_owned()).chain(headings).collect()];
     for row in &class.rows {
         let start = [
@@ -26,7 +32,21 @@ pub fn grades(class: &Class) -> Vec<u8> {
             row.status.name().into(),
         ];
         let extra = has_extra.then(|| number(&row.score.and(Some(row.extra_score))));
-        table.push(start.into_iter().chain(extra).chain(row.criteria.iter().map(number)).collect());
+        let more = [
+            as_text_cell(row.roster_id.as_deref().unwrap_or_default()),
+            row.lateness.days.map(|days| days.to_string()).unwrap_or_default(),
+        ];
+        let subtotals =
+            (0..class.assignments.len()).map(|at| number(row.subtotals.get(at).unwrap_or(&None)));
+        let more = more.into_iter().chain(subtotals).filter(|_| has_more);
+        table.push(
+            start
+                .into_iter()
+                .chain(extra)
+                .chain(row.criteria.iter().map(number))
+                .chain(more)
+                .collect(),
+        );
     }
     write_csv(&table)
 }

@@ -1,46 +1,38 @@
 //! Runs one team's work.
 
-use jiff::tz::TimeZone;
-
+use super::attempts::Piece;
 use super::pages::Graded;
 use super::people::Team;
 use super::summary::Row;
 use super::{ClassRun, overrides, work};
-use crate::download::{Entry, Kept, Reading, Version};
+use crate::download::{Delivery, Kept};
 use crate::engine::{ResultCache, Task};
 use crate::error::Result;
 use crate::report::Subject;
-use crate::score::{Attempt, Setup};
+use crate::score::{Action, Attempt, Setup, wanted};
 use crate::submission::Submission;
 use crate::text::list;
 
 pub const HAD_MORE: &str = "An earlier download had work that a later one lacked.";
 
-/// One of a team's entries, as it was read.
-struct Piece<'a> {
-    entry: &'a Entry,
-    submission: Submission,
-    /// What the folder has kept under its id.
-    earlier: Option<Kept>,
+/// All that a team handed in.
+struct Handed {
+    pieces: Vec<Piece>,
+    /// Those of the pieces that may be the work, each with the index of its piece.
+    deliveries: Vec<(usize, Delivery)>,
+    /// Indices of the deliveries to run.
+    wanted: Vec<usize>,
 }
 
 /// Keeps the work, runs it, and writes each member's files.
 pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     let Some(first) = team.members.first() else { return Ok(Vec::new()) };
-    let (folder, setup) = (run.scoring.folder, setup(run, team));
-    let pieces = read(run, team, &setup);
-    for Piece { entry, submission, earlier } in pieces.iter().filter(|it| it.entry.kept.is_none()) {
-        let kept = Kept {
-            entry: (*entry).clone(),
-            version: Version { source: run.source.into(), work: submission.hash() },
-            replaced: Vec::new(),
-            repository: run.download.is_repository(entry).then_some(Reading { as_of: setup.as_of }),
-            submission: submission.clone(),
-        };
-        work::keep(folder, kept, earlier.clone())?;
+    let (folder, handed) = (run.scoring.folder, read(run, team));
+    for piece in handed.pieces.iter().filter(|piece| piece.is_to_keep()) {
+        work::keep(folder, piece.work.clone(), piece.earlier.clone())?;
     }
     let cache = cache(run, team);
-    let graded = run_pieces(run, team, pieces, setup, &cache, jobs);
+    let graded = run_attempts(run, team, handed, &cache, jobs);
     // Outcomes first, so that they outlast a failure to write the pages.
     if let (results, true) = cache.into_results() {
         folder.cache(&first.folder, results)?;
@@ -48,28 +40,26 @@ pub fn grade(run: &ClassRun, team: &Team, jobs: usize) -> Result<Vec<Row>> {
     run.scoring.publish(&graded)
 }
 
-/// Refuses a `verdict` for work that does not run. It writes nothing.
-pub fn check_verdicts(run: &ClassRun, team: &Team) -> Result<()> {
-    let setup = setup(run, team);
-    let pieces = read(run, team, &setup);
-    let graded = run_pieces(run, team, pieces, setup, &cache(run, team), 1);
+/// Refuses overrides that do not fit the work. It writes nothing.
+pub fn check_overrides(run: &ClassRun, team: &Team) -> Result<()> {
+    let graded = run_attempts(run, team, read(run, team), &cache(run, team), 1);
     overrides::check_seen(&graded.record, run.scoring.rubric, run.scoring.decisions)
 }
 
 /// Whether a team's work or its setup is other than what a row was graded with.
 pub fn has_changed(run: &ClassRun, team: &Team, row: &Row) -> bool {
-    let (scoring, setup) = (&run.scoring, setup(run, team));
-    let hashes: Vec<String> =
-        read(run, team, &setup).iter().map(|it| it.submission.hash()).collect();
+    let (scoring, handed) = (&run.scoring, read(run, team));
     let is_rescored = scoring.folder.record(row).is_some_and(|record| {
         let report = crate::score::score(&record, scoring.rubric, scoring.decisions);
-        !record.holds_under(&setup) || report.total.score() != row.score
+        !record.holds_under(scoring.rubric, scoring.decisions)
+            || report.total.score() != row.score
+            || !record.deliveries.iter().eq(handed.deliveries.iter().map(|it| &it.1))
     });
-    is_rescored || row.work.as_ref().map_or(!hashes.is_empty(), |work| !hashes.contains(work))
-}
-
-fn setup(run: &ClassRun, team: &Team) -> Setup {
-    Setup::new(run.scoring.rubric, run.scoring.decisions, &team.ids(), run.at_deadline)
+    let hashes = Vec::from_iter(handed.pieces.iter().map(|piece| &piece.work.version.work));
+    let graded = row.latest_work();
+    is_rescored
+        || graded.is_empty() != hashes.is_empty()
+        || !graded.iter().all(|it| hashes.contains(&it))
 }
 
 fn cache(run: &ClassRun, team: &Team) -> ResultCache {
@@ -79,93 +69,86 @@ fn cache(run: &ClassRun, team: &Team) -> ResultCache {
     )
 }
 
-fn read<'a>(run: &ClassRun, team: &Team<'a>, setup: &Setup) -> Vec<Piece<'a>> {
-    let piece = |&entry: &&'a Entry| {
-        let mut submission = run.download.submission(entry, setup.as_of);
-        submission.complete_from(run.download.earlier(entry), run.grader.suite);
-        let earlier = Kept::about(&run.scoring.folder.path.join(work::place(&entry.id)));
-        let is_new = earlier.as_ref().is_some_and(|kept| kept.version.work != submission.hash());
-        let old = is_new.then(|| work::read(run.scoring.folder, &entry.id).ok()).flatten();
-        let has_less = old.is_some_and(|old| {
-            let finds = |work: &Submission, assignment| {
-                !work.is_only_documents() && run.grader.finds_work(work, assignment)
-            };
-            run.grader
-                .assignments()
-                .any(|each| finds(&old.submission, each) && !finds(&submission, each))
-        });
-        // A download that broke off must not turn a mark into a zero.
-        submission.has_rivals =
-            has_less || earlier.as_ref().is_some_and(|it| it.submission.has_rivals);
-        Piece { entry, submission, earlier }
-    };
-    team.work.iter().map(piece).collect()
+fn read(run: &ClassRun, team: &Team) -> Handed {
+    let (rubric, decisions, ids) = (run.scoring.rubric, run.scoring.decisions, team.ids());
+    let reads_commits = rubric.assignments.iter().any(|each| each.late.is_some())
+        || decisions.concerning(&ids).any(|each| matches!(each.action, Action::Attempt(_)));
+    let mut pieces = Vec::from_iter(team.work.iter().map(|it| Piece::read(run, it, reads_commits)));
+    let of_piece = |at: usize| pieces[at].work.deliveries().into_iter().map(move |it| (at, it));
+    let deliveries = Vec::from_iter(with_work(run, &pieces).into_iter().flat_map(of_piece));
+    let all = Vec::from_iter(deliveries.iter().map(|it| &it.1));
+    let wanted = Vec::from_iter(wanted(&all, rubric, decisions, &ids));
+    for (piece, delivery) in wanted.iter().map(|&at| &deliveries[at]) {
+        pieces[*piece].load(run, delivery);
+    }
+    Handed { pieces, deliveries, wanted }
 }
 
-fn run_pieces(
+fn run_attempts(
     run: &ClassRun,
     team: &Team,
-    pieces: Vec<Piece>,
-    setup: Setup,
+    handed: Handed,
     cache: &ResultCache,
     jobs: usize,
 ) -> Graded {
-    let attempt = |piece: Option<&Piece>| {
-        let entry = piece.map(|piece| piece.entry);
-        let mut submission = piece.map(|piece| piece.submission.clone()).unwrap_or_default();
-        submission.has_rivals |= pieces.len() > 1 || entry.is_some_and(|entry| entry.attempts > 1);
+    let Handed { pieces, deliveries, wanted } = handed;
+    let setup = Setup::new(run.scoring.rubric, run.scoring.decisions, &team.ids(), run.at_deadline);
+    let wanted = wanted.iter().map(|&at| (&pieces[deliveries[at].0].work, &deliveries[at].1));
+    let wanted = Vec::from_iter(wanted);
+    let attempt = |own: Option<(&Kept, &Delivery)>| {
+        let mut submission = own.map(|(work, it)| work.delivered(it).clone()).unwrap_or_default();
+        let is_latest = own.is_none_or(|(_, delivery)| delivery.is_latest());
+        submission.has_rivals |=
+            is_latest && (pieces.len() > 1 || own.is_some_and(|(work, _)| work.entry.attempts > 1));
+        // A file that staff chose from one attempt says nothing of another that lacks it.
+        let has = |work: &Submission, path: &String| work.files.iter().any(|it| it.path == *path);
         submission.chosen = setup.chosen.clone();
+        submission.chosen.retain(|_, path| {
+            own.is_none_or(|(work, it)| has(work.delivered(it), path))
+                || !wanted.iter().any(|(work, it)| has(work.delivered(it), path))
+        });
         let ran = run.grader.attempt(Task {
             arguments: &[".".to_owned()],
-            student: entry.map(|entry| entry.id.as_str()),
+            student: own.map(|(work, _)| work.entry.id.as_str()),
             skips_nothing: setup.skips_nothing,
             diagnoses: run.diagnoses,
             cache: Some(cache),
             ..Task::new(Some(&submission), jobs)
         });
         Attempt {
-            entry: entry.map(|entry| entry.id.clone()),
-            work: entry.map(|_| submission.hash()),
-            submitted: entry.and_then(|entry| entry.submitted),
-            flagged_late: entry.is_some_and(|entry| entry.flagged_late),
-            notes: notes(team, piece),
+            delivery: own.map(|(_, delivery)| delivery.clone()).unwrap_or_default(),
+            work: own.map(|_| submission.hash()),
+            notes: notes(team, own),
             ..ran
         }
     };
-    let attempts = latest(with_work(run, &pieces)).into_iter().map(attempt).collect();
+    let mut attempts = Vec::from_iter(wanted.iter().map(|&own| attempt(Some(own))));
+    attempts.extend(attempts.is_empty().then(|| attempt(None)));
     let mut record = run.grader.record(Subject::Submission, "", attempts);
+    record.deliveries = deliveries.into_iter().map(|(_, delivery)| delivery).collect();
     (record.team, record.setup) = (team.ids(), setup);
-    let work = pieces.into_iter().map(|piece| (piece.entry.id.clone(), piece.submission)).collect();
+    let work = pieces.into_iter().map(|piece| piece.work).collect();
     let mut graded =
         Graded { members: team.members.clone(), is_off_roster: team.is_off_roster, record, work };
     run.scoring.bind(&mut graded);
     graded
 }
 
-/// A partner's peer review, handed in after the program, does not take its place.
-fn with_work<'p, 'e>(run: &ClassRun, pieces: &'p [Piece<'e>]) -> Vec<&'p Piece<'e>> {
-    let has_work = |Piece { submission, .. }: &&Piece| {
+/// Indices of pieces. A partner's peer review, handed in after the program, does not take its place.
+fn with_work(run: &ClassRun, pieces: &[Piece]) -> Vec<usize> {
+    let has_work = |at: &usize| {
+        let submission = &pieces[*at].work.submission;
         pieces.len() > 1
             && !submission.is_only_documents()
             && run.grader.assignments().any(|each| run.grader.finds_work(submission, each))
     };
-    let found: Vec<&Piece> = pieces.iter().filter(has_work).collect();
-    if found.is_empty() { pieces.iter().collect() } else { found }
-}
-
-/// The last piece of work if they all have times, and otherwise all of them. With none, one `None`.
-fn latest<'p, 'e>(pieces: Vec<&'p Piece<'e>>) -> Vec<Option<&'p Piece<'e>>> {
-    let time = |piece: &&Piece| piece.entry.submitted?.in_zone(&TimeZone::UTC);
-    if pieces.iter().all(|piece| time(piece).is_some()) {
-        vec![pieces.into_iter().max_by_key(time)]
-    } else {
-        pieces.into_iter().map(Some).collect()
-    }
+    let found = Vec::from_iter((0..pieces.len()).filter(has_work));
+    if found.is_empty() { (0..pieces.len()).collect() } else { found }
 }
 
 /// What staff should know of where the work came from.
-fn notes(team: &Team, piece: Option<&Piece>) -> Vec<String> {
-    let Some(Piece { entry, submission, .. }) = piece else {
+fn notes(team: &Team, own: Option<(&Kept, &Delivery)>) -> Vec<String> {
+    let Some((work @ Kept { entry, .. }, delivery)) = own else {
         return vec!["On the roster, but nothing was handed in.".into()];
     };
     let notes = [
@@ -175,9 +158,14 @@ fn notes(team: &Team, piece: Option<&Piece>) -> Vec<String> {
         (team.work.len() > 1).then(|| {
             format!("Of {} pieces of work, that of {} counts.", team.work.len(), entry.id)
         }),
-        (entry.attempts > 1).then(|| format!("The last of {} attempts.", entry.attempts)),
-        submission.has_rivals.then(|| HAD_MORE.into()),
-        entry.flagged_late.then(|| "Marked late.".into()),
+        match delivery.is_latest() {
+            true => {
+                (entry.attempts > 1).then(|| format!("The last of {} attempts.", entry.attempts))
+            }
+            false => Some(format!("The latest does not count, but {}.", delivery.label())),
+        },
+        work.delivered(delivery).has_rivals.then(|| HAD_MORE.into()),
+        (delivery.flagged_late == Some(true)).then(|| "Marked late.".into()),
         team.is_off_roster.then(|| "Not on the roster.".into()),
     ];
     notes.into_iter().flatten().collect()

@@ -33,7 +33,7 @@ pub struct Arguments {
     /// What the roster's groups are, where that changes a mark [default: the last run's]
     #[arg(long, value_enum)]
     groups: Option<Groups>,
-    /// Grade cloned repositories as they were at the suite's deadline
+    /// Count a late commit only if the repository scores nothing as it was at the deadline
     #[arg(long)]
     at_deadline: bool,
     /// Do not name the mistakes behind failures, which takes further builds and runs
@@ -89,7 +89,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         grader: &grader,
         download: &sources.download,
         source: &sources.source,
-        scoring: Scoring { folder: &folder, earlier: &earlier, rubric, decisions },
+        scoring: Scoring {
+            folder: &folder,
+            earlier: &earlier,
+            rubric,
+            decisions,
+            release: output.release(),
+        },
         uses_cache: !arguments.machine.no_cache,
         diagnoses: !arguments.no_diagnosis,
         at_deadline: arguments.at_deadline,
@@ -120,7 +126,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         }
     }
     grader.check_references()?;
-    run.check_verdicts(&chosen)?;
+    run.check_overrides(&chosen)?;
 
     class::begin(&folder, &mut class, sources.roster_bytes.as_deref())?;
     kept.remove()?;

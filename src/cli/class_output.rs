@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::gradebook::GradebookOptions;
 use super::{Exit, class_summary, console};
-use crate::class::{self, Class, Earlier, Folder, Status};
+use crate::class::{self, Class, Earlier, Folder, Release, Status};
 use crate::error::Result;
 use crate::files::File;
 use crate::sheet::Gradebook;
@@ -22,6 +22,18 @@ pub struct Output {
     /// Take this student out of the class, and set aside their work (repeatable)
     #[arg(long, value_name = "ID")]
     pub remove: Vec<String>,
+    /// Show whose score would change, and why, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Keep each mark that a student already has as a floor [default: the last run's]
+    #[arg(long)]
+    never_lower: bool,
+    /// End --never-lower
+    #[arg(long, conflicts_with = "never_lower")]
+    allow_lower: bool,
+    /// Show the hidden cases in the students' feedback
+    #[arg(long)]
+    reveal: bool,
     #[command(flatten)]
     pub gradebook: GradebookOptions,
     /// The format of the summary on stdout
@@ -42,13 +54,19 @@ impl Output {
         inputs: impl IntoIterator<Item = &'p PathBuf>,
         gradebook: Option<&Gradebook>,
     ) -> Result<Folder> {
-        let folder = Folder::open(&self.out)?;
+        let folder =
+            if self.dry_run { Folder::open_copy(&self.out) } else { Folder::open(&self.out) }?;
         let filled = gradebook.map(|gradebook| gradebook.file_name);
         for input in inputs.into_iter().chain(&self.gradebook.path).chain(&self.overrides) {
             folder.check_input(input, filled.as_slice())?;
         }
         filled.map_or(Ok(()), |name| folder.check_table(name))?;
         Ok(folder)
+    }
+
+    pub fn release(&self) -> Release {
+        let never_lower = (self.never_lower || self.allow_lower).then_some(self.never_lower);
+        Release { never_lower, reveals: self.reveal }
     }
 
     pub fn finish(
@@ -71,6 +89,8 @@ impl Output {
         let columns = columns.unwrap_or_default();
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = earlier.class.as_ref().map(|before| class::changes(before, &class));
+        let changes = changes.map(|all| all.iter().map(|change| change.in_words()).collect());
+        written.retain(|_| !self.dry_run);
         match self.format {
             Summary::Text => {
                 console::say(&class_summary::text(&class, changes, &columns, &written))?

@@ -15,6 +15,7 @@ const MOST_LISTED: usize = 20;
 const MOST_GROUPS: usize = 5;
 
 /// `changes` is `None` on a first run. `columns` tells of those that were filled in the gradebook.
+/// A dry run has nothing `written`.
 pub fn text(
     class: &Class,
     changes: Option<Vec<String>>,
@@ -56,6 +57,11 @@ pub fn text(
         })
     });
     section("Missing", missing.collect(), MOST_LISTED);
+    let late = class
+        .rows
+        .iter()
+        .filter_map(|row| Some(format!("{}: {}", flat(&row.id), row.lateness.in_words()?)));
+    section("Late", late.collect(), MOST_LISTED);
     let suspects = mistakes::suspects(class).into_iter().map(|suspect| flat(&suspect.sentence()));
     section(
         "Check these cases: the fault may be in the task or the suite",
@@ -69,14 +75,16 @@ pub fn text(
     });
     section("Commonest mistakes", groups.collect(), MOST_GROUPS);
     section("Gradebook", columns.iter().map(|it| flat(it)).collect(), usize::MAX);
+    let (changed, title) =
+        if written.is_empty() { ("would change", "Would change") } else { ("changed", "Changed") };
     match changes {
-        Some(changes) if changes.is_empty() => out += "\nNo score changed.\n",
+        Some(changes) if changes.is_empty() => out += &format!("\nNo score {changed}.\n"),
         changes => {
-            section("Changed", changes.iter().flatten().map(|it| flat(it)).collect(), usize::MAX)
+            section(title, changes.iter().flatten().map(|it| flat(it)).collect(), usize::MAX)
         }
     }
     written.iter().for_each(|(what, path)| out += &format!("\n{what:11}{}", path.display()));
-    out
+    out + if written.is_empty() { "\nThis was a dry run, and nothing was written." } else { "" }
 }
 
 pub fn json(class: &Class, changes: Option<Vec<String>>, columns: &[String]) -> String {

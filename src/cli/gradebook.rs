@@ -1,4 +1,4 @@
-//! The flags that `class` and `merge` have for a gradebook.
+//! The flags that `class`, `merge` and `term` have for a gradebook.
 
 use std::path::PathBuf;
 

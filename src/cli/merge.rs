@@ -29,7 +29,7 @@ pub fn execute(Arguments { shards, output }: Arguments) -> Result<Exit> {
     let folder = output.open(paths, gradebook.as_ref())?;
     let earlier = Earlier::read(&folder)?;
     let out = EarlierWork { folder: &folder, earlier: &earlier, removed: &output.remove };
-    let merge = Merge::plan(&shards, &out, &output.overrides)?;
+    let merge = Merge::plan(&shards, &out, &output.overrides, output.release())?;
     let class = merge.run().map_err(|error| error.blame(Fault::Host))?;
     output.finish(&folder, class, &earlier, gradebook)
 }

@@ -18,6 +18,7 @@ mod merge;
 mod options;
 mod reference;
 mod run;
+mod term;
 
 use std::process::ExitCode;
 
@@ -43,6 +44,8 @@ enum Command {
     Class(class::Arguments),
     /// Join the shards of a class
     Merge(merge::Arguments),
+    /// Join a term's results into one total for each student
+    Term(term::Arguments),
     /// Write expected outputs from the reference
     Bless(bless::Arguments),
     /// Test the suite itself
@@ -118,6 +121,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Init(arguments) => init::execute(arguments),
         Command::Class(arguments) => class::execute(arguments),
         Command::Merge(arguments) => merge::execute(arguments),
+        Command::Term(arguments) => term::execute(arguments),
         Command::Export(arguments) => export::execute(arguments),
         Command::Schema => help::schema(),
         Command::Completions { shell } => help::completions(shell),

@@ -7,7 +7,7 @@ use super::{Entry, Part, Person, Time};
 use crate::text::{composed, list};
 
 /// One file or folder of an LMS's download, and what its name tells.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Upload {
     pub person: Person,
     /// Downloads of several assignments may share a folder, and each has its own latest attempt.
@@ -44,10 +44,23 @@ pub fn latest(uploads: impl Iterator<Item = Upload>) -> Vec<Entry> {
     }
     let entries = students.into_iter().map(|(id, assignments)| {
         let mut entry = Entry { id, ..Entry::default() };
+        let all = || assignments.values().flatten();
+        if all().any(|upload| Some(upload.time) != all().next().map(|first| first.time)) {
+            entry.uploads = all().cloned().collect();
+        }
         assignments.into_values().for_each(|uploads| add_latest(&mut entry, uploads));
         entry
     });
     entries.collect()
+}
+
+/// One student's entry as it was at each time of theirs but the last.
+pub fn formers(uploads: &[Upload]) -> Vec<Entry> {
+    let mut times = BTreeSet::from_iter(uploads.iter().filter_map(|upload| upload.time));
+    times.pop_last();
+    let until =
+        |time| uploads.iter().filter(move |it| it.time.is_some_and(|own| own <= time)).cloned();
+    times.into_iter().flat_map(|time| latest(until(time))).collect()
 }
 
 fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {

@@ -10,7 +10,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::Entry;
+use super::{Delivery, Entry};
 use crate::error::{Result, error};
 use crate::files::File;
 use crate::submission::Submission;
@@ -18,6 +18,7 @@ use crate::submission::Submission;
 const ABOUT: &str = "about.json";
 const FILES: &str = "files/";
 const SUPPORT: &str = "support/";
+const PASTS: &str = "attempts/";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Kept {
@@ -25,8 +26,11 @@ pub struct Kept {
     pub version: Version,
     /// The versions that it took the place of.
     pub replaced: Vec<Version>,
-    /// For a repository: the time as of which it was read, if any.
-    pub repository: Option<Reading>,
+    /// The time as of which a repository in it was read, if any.
+    pub as_of: Option<Timestamp>,
+    /// The attempts before it, oldest first.
+    #[serde(default)]
+    pub pasts: Vec<Past>,
     /// Its files are read only by [`Kept::read`].
     pub submission: Submission,
 }
@@ -39,21 +43,47 @@ pub struct Version {
     pub work: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
-    pub as_of: Option<Timestamp>,
+/// An earlier attempt.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Past {
+    pub delivery: Delivery,
+    /// A hash of the files.
+    pub work: String,
+    pub submission: Submission,
+}
+
+impl Past {
+    pub fn new(delivery: Delivery, submission: Submission) -> Self {
+        Self { delivery, work: submission.hash(), submission }
+    }
 }
 
 impl Kept {
+    /// Of every attempt, numbered, the latest last.
+    pub fn deliveries(&self) -> Vec<Delivery> {
+        let all =
+            self.pasts.iter().map(|past| past.delivery.clone()).chain([Delivery::of(&self.entry)]);
+        let count = self.pasts.len() + 1;
+        all.zip(1..).map(|(delivery, number)| Delivery { number, count, ..delivery }).collect()
+    }
+
+    pub fn delivered(&self, delivery: &Delivery) -> &Submission {
+        let past = self.pasts.get(delivery.number.wrapping_sub(1));
+        past.map_or(&self.submission, |past| &past.submission)
+    }
+
     /// The same bytes for the same work.
     pub fn to_zip(&self) -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         zip.start_file(ABOUT, stored)?;
         serde_json::to_writer(&mut zip, self).map_err(std::io::Error::other)?;
-        for (folder, files) in
-            [(FILES, &self.submission.files), (SUPPORT, &self.submission.support)]
-        {
+        let pasts =
+            self.pasts.iter().enumerate().map(|(at, it)| (format!("{PASTS}{at}/"), &it.submission));
+        let folders = pasts.chain([(String::new(), &self.submission)]).flat_map(|(top, work)| {
+            [(top.clone() + FILES, &work.files), (top + SUPPORT, &work.support)]
+        });
+        for (folder, files) in folders {
             for file in files {
                 let mode = if file.executable { 0o700 } else { 0o600 };
                 zip.start_file(format!("{folder}{}", file.path), stored.unix_permissions(mode))?;
@@ -86,9 +116,15 @@ impl Kept {
             member.read_to_end(&mut bytes)?;
             let executable = member.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
             let name = String::from_utf8_lossy(member.name_raw());
+            let past = name.strip_prefix(PASTS).and_then(|rest| rest.split_once('/'));
+            let past = past.and_then(|(at, name)| {
+                Some((self.pasts.get_mut(at.parse::<usize>().ok()?)?, name))
+            });
+            let (work, name) = past
+                .map_or((&mut self.submission, &*name), |(it, name)| (&mut it.submission, name));
             let (files, path) = match (name.strip_prefix(FILES), name.strip_prefix(SUPPORT)) {
-                (Some(path), _) => (&mut self.submission.files, path),
-                (_, Some(path)) => (&mut self.submission.support, path),
+                (Some(path), _) => (&mut work.files, path),
+                (_, Some(path)) => (&mut work.support, path),
                 _ => continue,
             };
             // A folder may have come from elsewhere, and these paths are written to.

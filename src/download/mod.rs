@@ -7,6 +7,7 @@ mod attempts;
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod delivery;
 mod git;
 mod gradescope;
 mod kept;
@@ -19,16 +20,18 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Fault, Result, bail, error};
+use crate::error::{Error, Fault, Result, bail, error};
 use crate::identity::{Id, Identity, Kind};
 use crate::submission::{Intake, Submission};
-pub use kept::{Kept, Reading, Version};
+pub use delivery::{Delivery, Time};
+pub use kept::{Kept, Past, Version};
 use store::{Node, Store};
 
 pub struct Download {
@@ -83,8 +86,10 @@ pub struct Entry {
     pub ids: Vec<Id>,
     /// Other submitters of the same work.
     pub partners: Vec<Person>,
+    /// These five are as in a [`Delivery`].
     pub submitted: Option<Time>,
-    /// Where there is no time: a number that is larger for later work.
+    pub is_zone_known: bool,
+    pub commit: Option<String>,
     pub serial: Option<u64>,
     pub flagged_late: bool,
     pub attempts: usize,
@@ -98,6 +103,12 @@ pub struct Entry {
     /// The attempts before it, newest first.
     #[serde(skip)]
     earlier: Vec<Vec<Part>>,
+    /// All of its attempts' uploads, if there are several attempts.
+    #[serde(skip)]
+    uploads: Vec<attempts::Upload>,
+    /// What the download has in its place, if the folder has kept newer work.
+    #[serde(skip)]
+    pub older: Option<Box<Self>>,
     #[serde(skip)]
     warnings: Vec<String>,
     #[serde(skip)]
@@ -132,6 +143,18 @@ impl Entry {
         Self { kept: Some(path), ..entry }
     }
 
+    pub fn has_id(&self, kind: Kind) -> bool {
+        self.ids.iter().any(|id| id.kind == kind)
+    }
+
+    /// The entry as it was after each earlier attempt that the download has, oldest first.
+    pub fn formers(&self) -> Vec<Self> {
+        match self.older.as_deref() {
+            Some(older) => [older.formers(), vec![older.clone()]].concat(),
+            None => attempts::formers(&self.uploads),
+        }
+    }
+
     pub fn submitters(&self) -> impl Iterator<Item = Person> {
         let (id, name) = (self.id.clone(), self.name.clone());
         let first = Person { id, name, aliases: self.aliases.clone(), ids: self.ids.clone() };
@@ -154,24 +177,6 @@ impl Person {
 
     pub fn identity(&self) -> Identity {
         Identity::new(&self.id, &self.name, &self.aliases, &self.ids)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Time {
-    Exact(Timestamp),
-    /// In a zone that the download does not state.
-    Local(jiff::civil::DateTime),
-}
-
-impl Time {
-    /// A time with no zone is taken to be in this one.
-    pub fn in_zone(self, zone: &jiff::tz::TimeZone) -> Option<Timestamp> {
-        match self {
-            Self::Exact(time) => Some(time),
-            Self::Local(time) => zone.to_timestamp(time).ok(),
-        }
     }
 }
 
@@ -213,7 +218,9 @@ impl Download {
     /// Reads an entry's files. With `as_of`, a cloned repository is read as it was at that time.
     pub fn submission(&self, entry: &Entry, as_of: Option<Timestamp>) -> Submission {
         if let Some(path) = &entry.kept {
-            return kept_submission(path, as_of);
+            let refused =
+                |why: Error| Submission { refusal: Some(why.to_string()), ..Default::default() };
+            return Kept::read(path).map_or_else(refused, |kept| kept.submission);
         }
         let mut intake = Intake::default();
         entry.warnings.iter().for_each(|warning| intake.warn(warning.clone()));
@@ -232,10 +239,27 @@ impl Download {
         submission
     }
 
+    fn clones(&self, entry: &Entry) -> Vec<Node> {
+        let parts = entry.parts.iter().filter(|_| self.layout == plain::LAYOUT);
+        parts.flat_map(|part| git::clones(&self.store, &part.node)).collect()
+    }
+
     /// Whether what is read of an entry depends on the time that it is read as of.
     pub fn is_repository(&self, entry: &Entry) -> bool {
-        let is_clone = |part: &Part| self.store.child(&part.node, ".git").is_some();
-        self.layout == plain::LAYOUT && entry.parts.iter().any(is_clone)
+        !self.clones(entry).is_empty()
+    }
+
+    /// Each time at which an entry's repositories changed, oldest first.
+    pub fn commits(&self, entry: &Entry) -> Result<Vec<Delivery>> {
+        let clones = self.clones(entry).into_iter().map(|git| git::commits(&self.store, &git));
+        let commits: BTreeMap<_, _> =
+            clones.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let delivery = |(time, commit)| Delivery {
+            submitted: Some(Time::Exact(time)),
+            commit,
+            ..Delivery::of(entry)
+        };
+        Ok(commits.into_iter().map(delivery).collect())
     }
 
     /// Reads the attempts before the latest as they are asked for, newest first.
@@ -244,16 +268,5 @@ impl Download {
             .earlier
             .iter()
             .map(|parts| self.submission(&Entry { parts: parts.clone(), ..Entry::default() }, None))
-    }
-}
-
-fn kept_submission(path: &Path, as_of: Option<Timestamp>) -> Submission {
-    let refused = |why: String| Submission { refusal: Some(why), ..Submission::default() };
-    match Kept::read(path) {
-        Ok(kept) if kept.repository.is_some_and(|reading| reading.as_of != as_of) => refused(
-            "its repository was read for another deadline, and is not in this download".into(),
-        ),
-        Ok(kept) => kept.submission,
-        Err(why) => refused(why.to_string()),
     }
 }

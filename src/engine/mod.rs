@@ -235,6 +235,8 @@ impl<'a> Grader<'a> {
             student: student.into(),
             team: vec![student.into()],
             attempts,
+            deliveries: Vec::new(),
+            floors: Default::default(),
             versions: Default::default(),
             basis: Default::default(),
             setup: Default::default(),

@@ -71,7 +71,8 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
         ("", _) => format!("{line} Put your work in `{folder}`."),
         _ => format!("{line} Start from {names}."),
     };
-    Ok(line + &advice)
+    let due = assignment.late.as_ref().map(|policy| format!(" {}", policy.in_words()));
+    Ok(line + &due.unwrap_or_default() + &advice)
 }
 
 /// A sentence that names the tools of the public checkers, which may not be the student's own.

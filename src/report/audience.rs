@@ -27,6 +27,13 @@ impl Report {
         report
     }
 
+    /// With no case hidden.
+    pub fn revealed(mut self) -> Self {
+        let cases = self.assignments.iter_mut().flat_map(|assignment| &mut assignment.cases);
+        cases.for_each(|case| case.hidden = false);
+        self
+    }
+
     /// For a reader who lacks the suite, which the command that replays a case needs.
     pub fn without_replays(&self) -> Self {
         let mut report = self.clone();

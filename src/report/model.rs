@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::mistake::{self, Mistake};
 use crate::outcome::{Evidence, Usage};
 use crate::place::Place;
-use crate::points::{Score, Total};
+use crate::points::{Points, Score, Total};
 use crate::reason::{self, Reason};
 use crate::runner::Level;
 use crate::verdict::Verdict;
@@ -29,7 +29,7 @@ pub struct Report {
     pub warnings: Vec<String>,
     pub adjustments: Vec<Adjustment>,
     pub assignments: Vec<AssignmentReport>,
-    /// Which of the record's attempts counts.
+    /// The latest of the record's attempts that counts.
     #[serde(skip)]
     pub attempt: usize,
     /// The reasons of the overrides that were made for other work, and keep this from a score.
@@ -50,6 +50,8 @@ pub struct Adjustment {
 #[serde(rename_all = "kebab-case")]
 pub enum AdjustmentKind {
     Late,
+    /// `--never-lower` holds the score up.
+    Floor,
     Adjust,
     Score,
 }
@@ -60,6 +62,7 @@ impl Adjustment {
         let sign = if self.points > Score::default() { "+" } else { "" };
         match self.kind {
             AdjustmentKind::Late => ("late", self.points.to_string()),
+            AdjustmentKind::Floor => ("kept from before", format!("{sign}{}", self.points)),
             AdjustmentKind::Adjust => ("adjusted by staff", format!("{sign}{}", self.points)),
             AdjustmentKind::Score => ("set by staff", format!("={}", self.points)),
         }
@@ -79,6 +82,15 @@ pub struct AssignmentReport {
     pub title: String,
     #[serde(flatten)]
     pub total: Total,
+    /// In a class, where there is a deadline or there were several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<AttemptReport>,
+    /// Which of the record's attempts that is.
+    #[serde(skip)]
+    pub counted: usize,
+    /// The share of the maximum, before the student's own `score` and `adjust`.
+    #[serde(skip)]
+    pub earned: Option<Points>,
     pub adjustments: Vec<Adjustment>,
     /// The staff's reasons for the overrides that are no adjustments.
     pub decisions: Vec<String>,
@@ -86,6 +98,17 @@ pub struct AssignmentReport {
     pub rules: Vec<RuleReport>,
     pub criteria: Vec<CriterionReport>,
     pub cases: Vec<CaseReport>,
+}
+
+/// The attempt that counts.
+#[derive(Clone, Debug, Serialize)]
+pub struct AttemptReport {
+    pub number: usize,
+    pub count: usize,
+    pub commit: Option<String>,
+    pub submitted: Option<String>,
+    pub days_late: Option<usize>,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

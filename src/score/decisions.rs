@@ -1,6 +1,8 @@
 //! What the staff have decided.
 
-use jiff::{Span, ZonedDateTime};
+use std::mem::discriminant;
+
+use jiff::{Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::rubric::AssignmentRubric;
@@ -42,6 +44,10 @@ pub enum Action {
     Adjust(#[serde(with = "fraction")] Points),
     Deadline(#[serde(deserialize_with = "stored_deadline")] ZonedDateTime),
     ExtraDays(u16),
+    /// The number of the attempt that counts, or the start of its commit.
+    Attempt(String),
+    /// When the latest attempt was handed in.
+    Submitted(Timestamp),
 }
 
 /// A case, a criterion and a rule may all have one name.
@@ -74,7 +80,9 @@ impl Override {
 
     /// Whether staff looked at one student's files to make it.
     pub fn is_about_work(&self) -> bool {
-        !self.is_for_everyone() && !self.is_extension()
+        !self.is_for_everyone()
+            && !self.is_extension()
+            && !matches!(self.action, Action::Attempt(_))
     }
 
     /// A hash of what it says. A student's id is left out, since a download can change it.
@@ -88,8 +96,9 @@ impl Override {
         match (&self.action, &other.action) {
             _ if self.assignment.as_ref().is_some_and(|name| !other.covers(name)) => false,
             (Action::Verdict { target: own, .. }, Action::Verdict { target, .. }) => own == target,
-            (Action::Score(_), Action::Score(_)) | (Action::File(_), Action::File(_)) => true,
-            _ => self.is_extension() && other.is_extension(),
+            (Action::Adjust(_), _) => false,
+            _ if self.is_extension() => other.is_extension(),
+            (own, theirs) => discriminant(own) == discriminant(theirs),
         }
     }
 }

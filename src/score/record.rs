@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Basis, Decisions, Rubric};
-use crate::download::Time;
+use super::{Action, Basis, Decisions, Floors, Rubric, wanted};
+use crate::download::Delivery;
 use crate::outcome::{Judgement, Outcome};
 use crate::place::Place;
-use crate::report::{BuildReport, BuildStatus, Subject};
+use crate::report::{AssignmentReport, BuildReport, BuildStatus, Subject};
 use crate::runner::Level;
 use crate::text::shell_line;
 use crate::verdict::Verdict;
@@ -29,6 +28,11 @@ pub struct Record {
     pub team: Vec<String>,
     /// All that was graded, of which the best counts.
     pub attempts: Vec<Attempt>,
+    /// Every attempt, graded or not.
+    #[serde(default)]
+    pub deliveries: Vec<Delivery>,
+    #[serde(default)]
+    pub floors: Floors,
     /// By assignment. Only a record that is stored has them.
     #[serde(default)]
     pub versions: BTreeMap<String, Versions>,
@@ -43,24 +47,15 @@ pub struct Record {
 pub struct Setup {
     /// By assignment, the file that staff say is the work.
     pub chosen: BTreeMap<String, String>,
-    /// The time as of which a repository was read.
-    pub as_of: Option<Timestamp>,
+    /// A late commit counts only if the work scored nothing at the deadline.
+    #[serde(default)]
+    pub at_deadline: bool,
     /// Staff passed something, so no case was skipped for what it requires.
     pub skips_nothing: bool,
 }
 
 impl Setup {
     pub fn new(rubric: &Rubric, decisions: &Decisions, team: &[String], at_deadline: bool) -> Self {
-        let as_of = rubric.assignments.iter().filter(|_| at_deadline).find_map(|assignment| {
-            let policy = assignment.late.as_ref()?;
-            let extension = decisions.extension(team, assignment);
-            extension
-                .as_ref()
-                .unwrap_or(&policy.deadline)
-                .timestamp()
-                .checked_add(policy.grace)
-                .ok()
-        });
         let mut chosen = BTreeMap::new();
         for name in rubric.assignments.iter().map(|assignment| &assignment.name) {
             for each in decisions.for_team(team, name) {
@@ -69,19 +64,29 @@ impl Setup {
                 }
             }
         }
-        Self { chosen, as_of, skips_nothing: decisions.pass_something(team) }
+        Self { chosen, at_deadline, skips_nothing: decisions.pass_something(team) }
     }
 }
 
 impl Record {
-    /// Whether a run with this setup would give the same facts.
-    pub fn holds_under(&self, setup: &Setup) -> bool {
+    /// Of the attempt that counts for an assignment.
+    pub fn facts(&self, graded: &AssignmentReport) -> Option<&AssignmentRecord> {
+        self.attempts.get(graded.counted)?.assignments.get(&graded.name)
+    }
+
+    /// Whether it has all that a run with these decisions would give.
+    pub fn holds_under(&self, rubric: &Rubric, decisions: &Decisions) -> bool {
+        let setup = Setup::new(rubric, decisions, &self.team, self.setup.at_deadline);
+        let deliveries = Vec::from_iter(&self.deliveries);
+        let mut wanted = wanted(&deliveries, rubric, decisions, &self.team).into_iter();
+        let has_all =
+            wanted.all(|at| self.attempts.iter().any(|it| it.delivery == *deliveries[at]));
         let all = self.attempts.iter().flat_map(|attempt| attempt.assignments.values());
         let mut cases = all.filter(|each| each.has_run()).flat_map(|each| each.cases.values());
         let needs_skipped = setup.skips_nothing
             && !self.setup.skips_nothing
             && cases.any(|outcome| outcome.judgement.verdict == Verdict::NotRun);
-        (&setup.chosen, setup.as_of) == (&self.setup.chosen, self.setup.as_of) && !needs_skipped
+        has_all && setup.chosen == self.setup.chosen && !needs_skipped
     }
 }
 
@@ -97,14 +102,10 @@ pub struct Versions {
 /// One piece of work.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Attempt {
-    /// The id that the download gave it.
-    #[serde(default)]
-    pub entry: Option<String>,
+    #[serde(flatten)]
+    pub delivery: Delivery,
     /// A hash of the files, if any were handed in.
     pub work: Option<String>,
-    pub submitted: Option<Time>,
-    /// The LMS says that it is late.
-    pub flagged_late: bool,
     /// What staff should know of where it came from.
     pub notes: Vec<String>,
     /// What was passed over in it.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::outcome::{Judgement, Outcome};
 use crate::reason::Reason;
-use crate::report::{BuildReport, Subject};
+use crate::report::{BuildReport, BuildStatus, Subject};
 use crate::runner::Level;
 use crate::verdict::Verdict;
 
@@ -45,7 +45,7 @@ fn attempt(verdicts: &str) -> Attempt {
 
 fn handed_in(time: &str, verdicts: &str) -> Attempt {
     Attempt {
-        submitted: serde_json::from_value(json!({"local": time})).unwrap(),
+        delivery: serde_json::from_value(json!({"submitted": {"local": time}})).unwrap(),
         ..attempt(verdicts)
     }
 }
@@ -61,6 +61,8 @@ fn record(attempts: Vec<Attempt>) -> Record {
         student: "ada".into(),
         team: vec!["ada".into(), "bo".into()],
         attempts,
+        deliveries: Vec::new(),
+        floors: Default::default(),
         versions: Default::default(),
         basis: Default::default(),
         setup: Default::default(),
@@ -174,7 +176,8 @@ fn lateness_costs_a_share_of_the_maximum_for_each_day() {
 fn an_extension_holds_for_the_team_and_clears_a_flag() {
     let day = [("bo", json!({"extra-days": 1}))];
     assert_eq!(total(handed_in("2027-02-03T12:00", "ppppp"), &day), "9/10");
-    let flagged = || Attempt { flagged_late: true, ..attempt("ppppp") };
+    let delivery = || serde_json::from_value(json!({"flagged_late": true})).unwrap();
+    let flagged = || Attempt { delivery: delivery(), ..attempt("ppppp") };
     assert_eq!([total(flagged(), &[]), total(flagged(), &day)], ["8/10", "10/10"]);
 }
 

@@ -12,6 +12,7 @@ use super::worksheet::Worksheet;
 use super::{column, numbers};
 use crate::error::{Result, bail};
 use crate::points::Points;
+use crate::text::list;
 
 pub struct Gradebook {
     pub file_name: &'static str,
@@ -51,6 +52,11 @@ impl Gradebook {
     /// What goes in each of the columns that are filled.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.columns.iter().map(|column| &column.part)
+    }
+
+    /// Asks for no column for what has none, and lists those.
+    pub fn leave_out_the_rest(&mut self) -> Option<String> {
+        Some(list(self.left_over.drain(..))).filter(|names| !names.is_empty())
     }
 
     fn new(file_name: &'static str, table: Table, request: &Request) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! What a cell of grades holds already, and whether we put it there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,21 @@ impl OwnMarks {
             let own = self.0.entry(column).or_default();
             students.append(own);
             *own = students;
+        }
+    }
+
+    /// Adds marks that were written before these, for students whom `ids` knows by another id.
+    pub fn add_older(&mut self, older: Self, ids: &HashMap<&String, &String>) {
+        for (column, students) in older.0 {
+            let own = self.0.entry(column).or_default();
+            for (id, mut shares) in students {
+                let Some(known) = ids.get(&id).map(|id| own.entry((*id).clone()).or_default())
+                else {
+                    continue;
+                };
+                shares.retain(|share| !known.contains(share));
+                known.splice(..0, shares);
+            }
         }
     }
 

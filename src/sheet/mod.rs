@@ -19,6 +19,7 @@ mod scores;
 mod table;
 #[cfg(test)]
 mod tests;
+mod times;
 mod worksheet;
 mod write;
 
@@ -29,6 +30,7 @@ pub use people::Member;
 pub use request::{Part, Request};
 pub use roster::Roster;
 pub use scores::{TypedScore, read_scores};
+pub use times::{HandedIn, read_times};
 pub use write::{as_text_cell, write_csv};
 
 use crate::identity::Id;

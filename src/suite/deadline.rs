@@ -26,8 +26,7 @@ pub fn parse_deadline(value: &toml::Value, usual: Option<&TimeZone>) -> Result<Z
     let iso = [&parts[1], "T", part(2, "23:59"), part(3, ":59"), part(4, "")].concat();
     let pieces = Pieces::parse(&iso).map_err(|_| advice())?;
     let zone = match (parts.get(5).map(|name| name.as_str()), pieces.to_numeric_offset()) {
-        (Some(name), _) => TimeZone::get(name)
-            .map_err(|_| error!(Suite, "`{name}` is not a time zone, such as America/Chicago"))?,
+        (Some(name), _) => parse_zone(name)?,
         (None, Some(offset)) => TimeZone::fixed(offset),
         (None, None) => usual.cloned().ok_or_else(|| {
             error!(Suite, "{text:?} needs a time zone, as in \"2027-02-01 23:59 Europe/Paris\"")
@@ -35,6 +34,15 @@ pub fn parse_deadline(value: &toml::Value, usual: Option<&TimeZone>) -> Result<Z
     };
     let local = pieces.date().to_datetime(pieces.time().ok_or_else(advice)?);
     local.to_zoned_datetime(zone).map_err(|_| advice())
+}
+
+pub fn parse_zone(name: &str) -> Result<TimeZone> {
+    TimeZone::get(name)
+        .map_err(|_| error!(Suite, "`{name}` is not a time zone, such as America/Chicago"))
+}
+
+pub fn show_time(time: &ZonedDateTime) -> String {
+    time.strftime("%Y-%m-%d at %H:%M %Z").to_string()
 }
 
 #[cfg(test)]

@@ -1,15 +1,16 @@
 //! When work is due, and what lateness costs.
 
 use jiff::fmt::temporal::DateTimeParser;
-use jiff::tz::OffsetConflict;
+use jiff::tz::{OffsetConflict, TimeZone};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use num_traits::Zero;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::deadline::parse_deadline;
+use super::deadline::{parse_deadline, parse_zone, show_time};
 use super::schema::LateTable;
-use crate::error::{Result, error};
-use crate::points::{self, Points, whole};
+use crate::error::{Result, bail, error};
+use crate::points::{self, Points, Score, whole};
+use crate::text::plural;
 use crate::units::parse_duration;
 
 const DAY: u64 = 24 * 3600;
@@ -18,7 +19,10 @@ const DAY: u64 = 24 * 3600;
 pub struct LatePolicy {
     #[serde(deserialize_with = "stored_deadline")]
     pub deadline: ZonedDateTime,
-    pub grace: SignedDuration,
+    #[serde(default, deserialize_with = "stored_end")]
+    pub until: Option<ZonedDateTime>,
+    lms_zone: Option<String>,
+    grace: SignedDuration,
     /// These three are shares of the maximum.
     #[serde(with = "points::fraction")]
     per_day: Points,
@@ -41,13 +45,56 @@ impl LatePolicy {
         };
         let per_day = share(table.percent_per_day, Points::zero())?;
         let grace = table.grace.as_deref().map(parse_duration).transpose()?.unwrap_or_default();
+        let deadline = parse_deadline(&table.deadline, None)?;
+        let until = table.until.as_ref().map(|it| parse_deadline(it, Some(deadline.time_zone())));
+        let until = until.transpose()?;
+        if until.as_ref().is_some_and(|until| *until < deadline) {
+            bail!(Suite, "`until` is before the `deadline`");
+        }
+        table.lms_zone.as_deref().map(parse_zone).transpose()?;
         Ok(Self {
-            deadline: parse_deadline(&table.deadline, None)?,
+            deadline,
+            until,
+            lms_zone: table.lms_zone.clone(),
             grace: SignedDuration::from_secs(grace.as_secs() as i64),
             most: share(table.max_percent, whole(1))?,
             flagged: share(table.flagged_percent, per_day.clone())?,
             per_day,
         })
+    }
+
+    pub fn lms_zone(&self) -> Option<TimeZone> {
+        TimeZone::get(self.lms_zone.as_ref()?).ok()
+    }
+
+    /// Whether being late can cost anything.
+    pub fn has_effect(&self) -> bool {
+        self.until.is_some() || !self.penalty(Some(1)).is_zero() || !self.penalty(None).is_zero()
+    }
+
+    /// The deadline and the policy, as a handout states them.
+    pub fn in_words(&self) -> String {
+        let percent = |share: &Points| Score::of(&(share * whole(100)));
+        let mut words = format!("It is due on {}", show_time(&self.deadline));
+        if !self.grace.is_zero() {
+            words +=
+                &format!(", with {} of grace", plural(self.grace.as_mins() as usize, "minute"));
+        }
+        if !self.per_day.is_zero() {
+            words += &format!(
+                ". Each late day, or part of one, costs {}% of the maximum",
+                percent(&self.per_day)
+            );
+            words.extend(
+                (self.most < whole(1)).then(|| format!(", up to {}%", percent(&self.most))),
+            );
+        } else if !self.penalty(None).is_zero() {
+            words += &format!(". Late work costs {}% of the maximum", percent(&self.penalty(None)));
+        }
+        words.extend(
+            self.until.iter().map(|it| format!(". Work after {} does not count", show_time(it))),
+        );
+        words + ". A late attempt counts only if it raises your score."
     }
 
     /// The days, or parts of one, by which work missed `deadline`. A day ends at the deadline's time on
@@ -72,4 +119,10 @@ impl LatePolicy {
 pub fn stored_deadline<'de, D: Deserializer<'de>>(stored: D) -> Result<ZonedDateTime, D::Error> {
     let parser = DateTimeParser::new().offset_conflict(OffsetConflict::AlwaysOffset);
     parser.parse_zoned_datetime(String::deserialize(stored)?).map_err(de::Error::custom)
+}
+
+fn stored_end<'de, D: Deserializer<'de>>(stored: D) -> Result<Option<ZonedDateTime>, D::Error> {
+    #[derive(Deserialize)]
+    struct End(#[serde(deserialize_with = "stored_deadline")] ZonedDateTime);
+    Ok(Option::<End>::deserialize(stored)?.map(|end| end.0))
 }

@@ -26,7 +26,7 @@ mod supplied;
 mod tests;
 mod warnings;
 
-pub use deadline::parse_deadline;
+pub use deadline::{parse_deadline, show_time};
 pub use document::{At, Document, Problems};
 pub use icpc::{ContestVerdict, Requirement, WITHHELD};
 pub use late::{LatePolicy, stored_deadline};

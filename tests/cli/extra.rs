@@ -66,8 +66,8 @@ fn it_reaches_the_class_and_its_gradebook() {
     );
     let class = folder.grader("class --suite t.toml in --out out --gradebook canvas.csv").exits(0);
     class.says("grades above the maximum").never_says("`adjust`");
-    let grades = "id,name,score,max_score,status,extra_score,bonus,a,b\n\
-                  ab,,10,10,graded,0,0,8,2\nabx,,12,10,graded,2,2,8,2\nax,,10,10,graded,2,2,8,0\n";
+    let grades = "id,name,score,max_score,status,extra_score,bonus,a,b,roster_id,days_late,t_subtotal\n\
+                  ab,,10,10,graded,0,0,8,2,,,10\nabx,,12,10,graded,2,2,8,2,,,12\nax,,10,10,graded,2,2,8,0,,,10\n";
     assert_eq!(folder.read("out/grades.csv"), grades);
     assert!(folder.read("out/gradebook.csv").ends_with("ab,20\nB,2,abx,24\nC,3,ax,20\n"));
     assert!(
@@ -79,7 +79,7 @@ fn it_reaches_the_class_and_its_gradebook() {
 
 #[test]
 fn percentages_are_of_the_maximum_without_it() {
-    let rules = "rules.recursive.penalty = '50%'\nlate = { deadline = '2027-02-03 12:00 UTC', percent_per_day = 10 }";
+    let rules = "rules.recursive.penalty = '50%'\nlate = { deadline = '2027-02-03 12:00 UTC', lms_zone = 'UTC', percent_per_day = 10 }";
     let folder = folder(rules);
     let program = "#include <stdio.h>\nint main(void) { puts(\"abx\"); }";
     folder.write("late/1-7 - Ada Ames - Feb 3, 2027 900 PM/w.c", program);

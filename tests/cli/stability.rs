@@ -18,15 +18,16 @@ fn graded_class() -> Folder {
     let stored = project("tests/stored/format-1");
     let class =
         format!("class --suite {stored}/sum.toml --overrides {stored}/overrides.toml in --out out");
-    folder.write("summary.json", folder.grader(&format!("{class} --format json")).exits(0).stdout);
+    // The suite names no `lms_zone`, which is asked for.
+    folder.write("summary.json", folder.grader(&format!("{class} --format json")).exits(4).stdout);
     folder
 }
 
 #[test]
 fn a_stored_suite_and_its_overrides_give_the_same_grade() {
     // 6 and 3, less 2 for the globals, 1 for the day that was not excused, and 0.5.
-    let grades =
-        "id,name,score,max_score,status,basics,negatives\n1,Ada Ames,5.5,10,overridden,6,3\n";
+    let grades = "id,name,score,max_score,status,basics,negatives,roster_id,days_late,sum_subtotal\n\
+        1,Ada Ames,5.5,10,overridden,6,3,,1,5.5\n";
     assert_eq!(graded_class().read("out/grades.csv"), grades);
 }
 

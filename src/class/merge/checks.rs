@@ -10,7 +10,6 @@ use crate::class::{Folder, overrides};
 use crate::download::Kept;
 use crate::error::{Result, bail};
 use crate::question::Question;
-use crate::score::Setup;
 use crate::text::{one_line, short_list};
 
 const MOST_NAMED: usize = 10;
@@ -21,15 +20,13 @@ impl Merge<'_> {
         let mut versions: BTreeMap<(String, String), (String, &Path)> = BTreeMap::new();
         let mut standing = Vec::new();
         for rows in self.teams() {
-            let Some(((team, _), rubric)) = self.load(&rows)?.zip(self.class.rubric.as_ref())
-            else {
+            let Some((team, rubric)) = self.load(&rows)?.zip(self.class.rubric.as_ref()) else {
                 standing.extend(rows.1.iter().map(|row| row.id.clone()));
                 continue;
             };
             let (record, decisions, shard) =
                 (&team.record, &self.overrides.decisions, &*rows.0.path);
-            let setup = Setup::new(rubric, decisions, &record.team, self.class.origin.at_deadline);
-            if !record.holds_under(&setup) {
+            if !record.holds_under(rubric, decisions) {
                 bail!(
                     Usage,
                     "the overrides for {} need their work run again: grade {} again with them",

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::earlier::Earlier;
 use super::folder::{Folder, Places};
 use super::overrides::Overrides;
-use super::pages::{Graded, Scoring};
+use super::pages::{Graded, Release, Scoring};
 use super::shards::Shards;
 use super::summary::{Class, Row};
 use super::work::{self, EarlierWork};
@@ -27,20 +27,29 @@ pub struct Merge<'a> {
     overrides: Overrides,
     /// The one file that the shards have of their own, if `out` is to get it.
     carried: Option<Vec<u8>>,
+    release: Release,
 }
 
 /// A shard's rows that share one record. With no record, or no kept work, they stand as they are.
 type Rows<'a> = (&'a Folder, Vec<&'a Row>);
 
 impl<'a> Merge<'a> {
-    pub fn plan(shards: &'a Shards, out: &'a EarlierWork, files: &[PathBuf]) -> Result<Self> {
+    pub fn plan(
+        shards: &'a Shards,
+        out: &'a EarlierWork,
+        files: &[PathBuf],
+        release: Release,
+    ) -> Result<Self> {
         let mut class = shards.outline();
+        let never_lower = release.never_lower.or(class.origin.never_lower.then_some(true));
+        let release = Release { never_lower, ..release };
+        class.origin.never_lower = release.holds_floors(out.earlier);
         out.earlier.check_replaced_by(&class)?;
         let carried = decisions::carried(shards, out.folder);
         let overrides = decisions::read(shards, out, &class, files, carried.is_some())?;
         (class.decisions, class.origin.overrides) =
             (overrides.decisions.clone(), overrides.files.clone());
-        let mut merge = Self { shards, out, class, overrides, carried };
+        let mut merge = Self { shards, out, class, overrides, carried, release };
         merge.check_records(!files.is_empty())?;
         merge.check_earlier_work()?;
         Ok(merge)
@@ -48,7 +57,13 @@ impl<'a> Merge<'a> {
 
     fn scoring<'s>(&'s self, rubric: &'s Rubric) -> Scoring<'s> {
         let EarlierWork { folder, earlier, .. } = *self.out;
-        Scoring { folder, earlier, rubric, decisions: &self.overrides.decisions }
+        Scoring {
+            folder,
+            earlier,
+            rubric,
+            decisions: &self.overrides.decisions,
+            release: self.release,
+        }
     }
 
     fn teams(&self) -> Vec<Rows<'a>> {
@@ -67,8 +82,8 @@ impl<'a> Merge<'a> {
         teams
     }
 
-    /// A team as its shard graded it, and its work. `None` if its rows stand as they are.
-    fn load(&self, (shard, rows): &Rows) -> Result<Option<(Graded, Vec<Kept>)>> {
+    /// A team as its shard graded it. `None` if its rows stand as they are.
+    fn load(&self, (shard, rows): &Rows) -> Result<Option<Graded>> {
         let (first, shown) = (rows[0], shard.path.display());
         let Some(rubric) = self.class.rubric.as_ref().filter(|_| first.basis.is_some()) else {
             return Ok(None);
@@ -82,15 +97,14 @@ impl<'a> Merge<'a> {
         };
         let record = shard.record(first).ok_or_else(damaged)?;
         let kept = first.entries.iter().map(|id| work::read(shard, id).map_err(|_| damaged()));
-        let kept: Vec<Kept> = kept.collect::<Result<_>>()?;
         let mut team = Graded {
             members: rows.iter().map(|row| row.student()).collect(),
             is_off_roster: first.is_off_roster,
             record,
-            work: kept.iter().map(|it| (it.entry.id.clone(), it.submission.clone())).collect(),
+            work: kept.collect::<Result<_>>()?,
         };
         self.scoring(rubric).bind(&mut team);
-        Ok(Some((team, kept)))
+        Ok(Some(team))
     }
 
     /// Writes every student's files, and returns the whole class.
@@ -105,8 +119,8 @@ impl<'a> Merge<'a> {
         self.out.remove()?;
         for rows in self.teams() {
             match self.load(&rows)?.zip(self.class.rubric.as_ref()) {
-                Some(((team, kept), rubric)) => {
-                    for new in kept {
+                Some((team, rubric)) => {
+                    for new in team.work.iter().cloned() {
                         let old = Kept::about(&out.path.join(work::place(&new.entry.id)));
                         work::keep(out, new, old)?;
                     }

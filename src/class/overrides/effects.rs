@@ -2,14 +2,27 @@
 
 use crate::class::summary::{Class, Status};
 use crate::error::{Result, bail};
-use crate::score::{Action, Decisions, Override, Record, Rubric, Target, passes_unseen, score};
+use crate::score::{
+    Action, Decisions, Override, Record, Rubric, Target, Terms, Timing, passes_unseen, score,
+};
+use crate::text::{one_line, plural, short_list};
 
-/// Refuses a `verdict` that would give points for work that never ran.
+/// Refuses an `attempt` that there is not, and a `verdict` that would give points for work that never ran.
 pub fn check_seen(record: &Record, rubric: &Rubric, decisions: &Decisions) -> Result<()> {
-    let counted = score(record, rubric, decisions).attempt;
-    let Some(attempt) = record.attempts.get(counted) else { return Ok(()) };
-    for assignment in &rubric.assignments {
-        let Some(facts) = attempt.assignments.get(&assignment.name) else { continue };
+    let (report, terms) = (score(record, rubric, decisions), Terms::default());
+    let deliveries = Vec::from_iter(&record.deliveries);
+    for (assignment, graded) in rubric.assignments.iter().zip(&report.assignments) {
+        let timing = Timing::new(assignment, decisions, &record.team, &terms);
+        if let Some((student, name)) =
+            timing.choice.filter(|_| timing.chosen(&deliveries).is_none())
+        {
+            let known = match deliveries.iter().rev().map(|it| it.label()).collect::<Vec<_>>() {
+                known if known.len() > 1 => short_list(known, 10),
+                known => plural(known.len(), "attempt"),
+            };
+            bail!(Usage, "{student} has no `attempt` {}, only {known}", one_line(name));
+        }
+        let Some(facts) = record.facts(graded) else { continue };
         let is_unseen = |each: &&Override| {
             each.is_about_work()
                 && !record.basis.is_outdated(each)

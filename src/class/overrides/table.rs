@@ -12,7 +12,8 @@ use crate::score::{Action, AssignmentRubric, EVERYONE, Override, Target};
 use crate::suite::parse_deadline;
 use crate::text::{self, suggest};
 
-const ACTIONS: &str = "`verdict`, `file`, `score`, `adjust`, `deadline` and `extra_days`";
+const ACTIONS: &str =
+    "`verdict`, `file`, `score`, `adjust`, `deadline`, `extra_days`, `attempt` and `submitted`";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, as in [[override]]")]
@@ -29,6 +30,8 @@ pub struct Table {
     adjust: Option<f64>,
     deadline: Option<toml::Value>,
     extra_days: Option<NonZeroU16>,
+    attempt: Option<toml::Value>,
+    submitted: Option<toml::Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -51,6 +54,8 @@ impl Table {
             bail!(Usage, "an override needs a `reason`");
         } else if self.file.is_some() && student == EVERYONE {
             bail!(Usage, "a `file` is one student's: name the student");
+        } else if self.attempt.is_some() && student == EVERYONE {
+            bail!(Usage, "an `attempt` is one student's: name the student");
         } else if self.file.is_some() && self.assignment.is_none() && all().count() > 1 {
             bail!(Usage, "a `file` needs the `assignment` that it is for");
         }
@@ -96,41 +101,52 @@ impl Table {
         };
         let usual_deadline = || match assignments.iter().find_map(|each| each.late.as_ref()) {
             Some(policy) => Ok(&policy.deadline),
-            None => bail!(Usage, "there is no deadline to extend: the suite has no [late]"),
+            None => {
+                bail!(Usage, "there is no deadline to extend or to miss: the suite has no [late]")
+            }
         };
         let target = self.target(assignments)?;
         if target != Target::AwaitingReview && self.verdict.is_none() {
             bail!(Usage, "`case`, `criterion` and `rule` go with `verdict`");
         }
-        match (self.verdict, &self.file, self.score, self.adjust, &self.deadline, self.extra_days) {
-            (Some(verdict), None, None, None, None, None) => {
-                Ok(Action::Verdict { target, passes: verdict == Ruling::Passed })
+        let verdict =
+            self.verdict.map(|it| Action::Verdict { target, passes: it == Ruling::Passed });
+        let file = self.file.as_ref().map(|path| text::composed(path).replace('\\', "/"));
+        let score = |score: f64| {
+            let criteria = assignments.iter().flat_map(|each| &each.criteria);
+            let (maximum, points) =
+                (criteria.map(|each| &each.points).sum::<Points>(), exact(score)?);
+            if score < 0.0 || points > maximum {
+                let maximum = Score::of(&maximum);
+                bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
             }
-            (None, Some(path), None, None, None, None) => {
-                Ok(Action::File(text::composed(path).replace('\\', "/")))
+            Ok(Action::Score(points))
+        };
+        let time = |value| parse_deadline(value, Some(usual_deadline()?.time_zone()));
+        let deadline = |value| match time(value)? {
+            new if new <= *usual_deadline()? => {
+                bail!(Usage, "this `deadline` is not after the suite's")
             }
-            (None, None, Some(score), None, None, None) => {
-                let criteria = assignments.iter().flat_map(|each| &each.criteria);
-                let maximum: Points = criteria.map(|each| &each.points).sum();
-                let points = exact(score)?;
-                if score < 0.0 || points > maximum {
-                    let maximum = Score::of(&maximum);
-                    bail!(Usage, "a `score` is from 0 to {maximum}; give a bonus with `adjust`");
-                }
-                Ok(Action::Score(points))
-            }
-            (None, None, None, Some(change), None, None) => exact(change).map(Action::Adjust),
-            (None, None, None, None, Some(deadline), None) => {
-                let usual = usual_deadline()?;
-                let deadline = parse_deadline(deadline, Some(usual.time_zone()))?;
-                if deadline <= *usual {
-                    bail!(Usage, "this `deadline` is not after the suite's");
-                }
-                Ok(Action::Deadline(deadline))
-            }
-            (None, None, None, None, None, Some(days)) => {
-                usual_deadline().map(|_| Action::ExtraDays(days.get()))
-            }
+            new => Ok(Action::Deadline(new)),
+        };
+        let attempt = |value: &toml::Value| match value {
+            toml::Value::Integer(number) => Ok(Action::Attempt(number.to_string())),
+            toml::Value::String(commit) => Ok(Action::Attempt(commit.trim().into())),
+            _ => bail!(Usage, "`attempt` is a number, or a commit in quotes"),
+        };
+        let actions = [
+            verdict.map(Ok),
+            file.map(|path| Ok(Action::File(path))),
+            self.score.map(score),
+            self.adjust.map(|change| exact(change).map(Action::Adjust)),
+            self.deadline.as_ref().map(deadline),
+            self.extra_days.map(|days| usual_deadline().map(|_| Action::ExtraDays(days.get()))),
+            self.attempt.as_ref().map(attempt),
+            self.submitted.as_ref().map(|it| Ok(Action::Submitted(time(it)?.timestamp()))),
+        ];
+        let mut actions = actions.into_iter().flatten();
+        match (actions.next(), actions.next()) {
+            (Some(action), None) => action,
             _ => bail!(Usage, "an override has one of {ACTIONS}"),
         }
     }

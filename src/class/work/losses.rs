@@ -83,7 +83,7 @@ impl EarlierWork<'_> {
                 let replaced = replaced.map(|old| old.version).collect();
                 keep(
                     self.folder,
-                    Kept { entry, version, submission, replaced, repository: None },
+                    Kept { entry, version, submission, replaced, ..Kept::default() },
                     None,
                 )?;
                 has_recovered = true;

@@ -141,16 +141,26 @@ impl EarlierWork<'_> {
             let found = download.entries.binary_search_by(|entry| entry.id.cmp(id));
             if let Ok(at) = found {
                 let entry = &download.entries[at];
-                let as_of = kept.repository.and_then(|reading| reading.as_of);
                 let version = || Version {
                     source: source.into(),
-                    work: download.submission(entry, as_of).hash(),
+                    work: download.submission(entry, kept.as_of).hash(),
                 };
                 if entry.kept.is_some() {
                     continue;
                 }
                 check_same_person(&kept, entry, || version().work)?;
                 if !kept.supersedes(entry, version, source) {
+                    // The same work has the time that it had, though this run has no worksheet.
+                    let (old, new) = (kept.entry.submitted, entry.submitted);
+                    let may_lack_time = new.is_none() || entry.has_id(Kind::MoodleParticipant);
+                    if may_lack_time
+                        && old > new
+                        && kept.entry.commit.is_none()
+                        && version().work == kept.version.work
+                    {
+                        let entry = &mut download.entries[at];
+                        (entry.submitted, entry.is_zone_known) = (old, kept.entry.is_zone_known);
+                    }
                     continue;
                 }
             }
@@ -159,7 +169,10 @@ impl EarlierWork<'_> {
             }
             let entry = Entry::kept_at(self.folder.path.join(place(id)), kept.entry);
             match found {
-                Ok(at) => download.entries[at] = entry,
+                Ok(at) => {
+                    let older = std::mem::replace(&mut download.entries[at], entry);
+                    download.entries[at].older = Some(older.into());
+                }
                 Err(at) => download.entries.insert(at, entry),
             }
         }

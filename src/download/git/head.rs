@@ -1,4 +1,4 @@
-//! Finds the commit that a repository's HEAD names, by reading the files that say so.
+//! Finds the commit that a repository's HEAD names, and its tags, by reading the files that say so.
 
 use super::objects::is_hash;
 use crate::download::store::{Node, Store};
@@ -8,16 +8,27 @@ const LARGEST_REFS: u64 = 16 << 20;
 /// As in git.
 const MOST_INDIRECTIONS: usize = 5;
 
+/// Each step is to something that its folder lists, so none leads out, and no link is followed.
+fn find(store: &Store, git: &Node, path: &str) -> Option<Node> {
+    path.split('/').try_fold(git.clone(), |folder, name| store.child(&folder, name))
+}
+
+fn read(store: &Store, git: &Node, path: &str) -> Result<Option<String>> {
+    let bytes = find(store, git, path).map(|file| store.head(&file, LARGEST_REFS)).transpose()?;
+    Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().into()))
+}
+
+/// The names of the tags under `submit/`.
+pub fn submit_tags(store: &Store, git: &Node) -> Result<Vec<String>> {
+    let packed = read(store, git, "packed-refs")?.unwrap_or_default();
+    let packed = packed.lines().filter_map(|line| Some(line.split_once(" refs/tags/submit/")?.1));
+    let loose = find(store, git, "refs/tags/submit").map(|it| store.children(&it)).transpose()?;
+    Ok(packed.chain(loose.iter().flatten().map(Node::name)).map(String::from).collect())
+}
+
 /// None if nothing has been committed or fetched yet.
 pub fn commit(store: &Store, git: &Node) -> Result<Option<String>> {
-    // Each step is to something that its folder lists, so none leads out, and no link is followed.
-    let find = |path: &str| {
-        path.split('/').try_fold(git.clone(), |folder, name| store.child(&folder, name))
-    };
-    let read = |path: &str| -> Result<Option<String>> {
-        let bytes = find(path).map(|file| store.head(&file, LARGEST_REFS)).transpose()?;
-        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().into()))
-    };
+    let (find, read) = (|path: &str| find(store, git, path), |path: &str| read(store, git, path));
     if find("reftable").is_some() {
         bail!(Student, "its branches are in a reftable: clone it with --ref-format=files");
     }

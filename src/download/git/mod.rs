@@ -1,23 +1,57 @@
-//! Reads a cloned repository as it was at a given time.
+//! Reads a cloned repository's history, and its files as they were at a given time.
 //!
 //! Git never sees the student's repository. It is given a copy of the objects alone, and is asked
 //! for them by hash, so no configuration, hook, attribute, alternate or replacement has a say.
 //! It is a process and not a library, so that a damaged pack can be stopped without ending the run.
 
 mod head;
+mod history;
 mod objects;
+
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
 use super::store::{Node, Store, as_prefix};
 use crate::error::{Result, bail, error};
 use crate::submission::{Intake, is_litter, is_litter_folder};
+use history::History;
 use objects::Objects;
 
-const MOST_COMMITS: usize = 100_000;
 /// Trees can share subtrees, so a tiny repository may name files without end.
 const MOST_NAMES: usize = 100_000;
 const LONGEST_PATH: usize = 4096;
+
+fn contents(store: &Store, node: &Node) -> Result<Vec<Node>> {
+    let mut children = store.children(node)?;
+    children.retain(|child| {
+        if child.is_folder() { !is_litter_folder(child.name()) } else { !is_litter(child.name()) }
+    });
+    Ok(children)
+}
+
+/// The `.git` of a folder, or else of those directly in it.
+pub fn clones(store: &Store, node: &Node) -> Vec<Node> {
+    let inner =
+        || contents(store, node).into_iter().flatten().filter_map(|it| store.child(&it, ".git"));
+    store.child(node, ".git").map_or_else(|| inner().collect(), |git| vec![git])
+}
+
+/// Each time as of which a clone reads otherwise, with the commit. If its history breaks off, as a
+/// shallow clone's does, what came before stands as an attempt that cannot be read.
+pub fn commits(store: &Store, git: &Node) -> Result<BTreeMap<Timestamp, Option<String>>> {
+    let mut commits = BTreeMap::new();
+    let Some(mut history) = History::open(store, git)? else { return Ok(commits) };
+    while let Some(step) = history.step().transpose() {
+        let (time, hash) = match step {
+            Ok(commit) => (commit.time, Some(commit.hash)),
+            Err(why) if commits.is_empty() => return Err(why),
+            Err(_) => (Timestamp::UNIX_EPOCH, None),
+        };
+        commits.entry(time).or_insert(hash);
+    }
+    Ok(commits)
+}
 
 /// Like [`Store::add`], but for the folder, or those directly in it, that are clones.
 pub fn add_as_of(
@@ -30,10 +64,7 @@ pub fn add_as_of(
     if let Some(git) = store.child(node, ".git") {
         return add_clone(store, &git, path, as_of, intake);
     }
-    let mut children = store.children(node)?;
-    children.retain(|child| {
-        if child.is_folder() { !is_litter_folder(child.name()) } else { !is_litter(child.name()) }
-    });
+    let children = contents(store, node)?;
     if children.iter().all(|child| store.child(child, ".git").is_none()) {
         return store.add(node, path, intake);
     }
@@ -53,53 +84,16 @@ fn add_clone(
     as_of: Timestamp,
     intake: &mut Intake,
 ) -> Result<()> {
-    if !git.is_folder() {
-        bail!(Student, "its .git only points to a repository elsewhere, which is not followed");
-    }
-    let Some(head) = head::commit(store, git)? else {
+    let Some(mut history) = History::open(store, git)? else {
         intake.warn("the repository has no commits".into());
         return Ok(());
     };
-    let mut objects = Objects::open(store, git, head.len())?;
-    let mut hash = head.clone();
-    for _ in 0..MOST_COMMITS {
-        let commit = Commit::parse(&objects.read(&hash, "commit")?)
-            .ok_or_else(|| error!(Student, "its commit {hash} is damaged"))?;
+    while let Some(commit) = history.step()? {
         if commit.time <= as_of {
-            if hash != head {
-                let (hash, time) = (&hash[..12], commit.time);
-                intake.warn(format!(
-                    "graded at commit {hash} of {time}, the last that is not after {as_of}"
-                ));
-            }
-            return add_tree(&mut objects, commit.tree, &as_prefix(path), intake);
+            return add_tree(&mut history.objects, commit.tree, &as_prefix(path), intake);
         }
-        let Some(parent) = commit.parent else {
-            intake.warn(format!("the repository has no commit from {as_of} or before"));
-            return Ok(());
-        };
-        hash = parent;
     }
-    Err(error!(Student, "it has more than {MOST_COMMITS} commits after {as_of}"))
-}
-
-struct Commit {
-    tree: String,
-    /// The first.
-    parent: Option<String>,
-    /// The committer's.
-    time: Timestamp,
-}
-
-impl Commit {
-    fn parse(bytes: &[u8]) -> Option<Self> {
-        let text = String::from_utf8_lossy(bytes);
-        let header = text.lines().take_while(|line| !line.is_empty());
-        let field = |name| header.clone().find_map(|line| line.strip_prefix(name));
-        let (_, when) = field("committer ")?.rsplit_once('>')?;
-        let time = Timestamp::from_second(when.split_whitespace().next()?.parse().ok()?).ok()?;
-        Some(Self { tree: field("tree ")?.into(), parent: field("parent ").map(Into::into), time })
-    }
+    Ok(())
 }
 
 fn add_tree(objects: &mut Objects, top: String, prefix: &str, intake: &mut Intake) -> Result<()> {

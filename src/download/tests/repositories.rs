@@ -70,13 +70,11 @@ fn the_last_commit_that_is_not_after_the_time_is_graded() {
         assert_eq!(listed(&class.as_of("03T11:59:59")), ["a.py=1", "src/b.py=b"]);
         let earlier = class.as_of("03T12:00:00");
         assert_eq!(listed(&earlier)[0], "a.py=3");
-        assert_says(&earlier.warnings, &class.git(1, &["rev-parse", "--short", "HEAD~"]));
         class.git(6, &["gc", "--quiet"]);
         let last = class.as_of("09T00:00:00");
         assert_eq!((&*listed(&last)[0], last.warnings.len()), ("a.py=5", 0));
         let none = class.as_of("01T00:00:00");
         assert!(listed(&none).is_empty());
-        assert_says(&none.warnings, "no commit from");
     }
 }
 

@@ -169,6 +169,9 @@ fn section(assignment: &AssignmentReport, submission: &str) -> Section {
     if !assignment.total.is_full() && !files.is_empty() && files != &[submission] {
         items.push(Item::new(Mark::Remark, format!("graded {}", short_list(files, 4)), Vec::new()));
     }
+    items.extend(assignment.attempt.iter().map(|attempt| {
+        Item::new(Mark::Remark, "handed in", vec![vec![Field::prose("attempt", &attempt.message)]])
+    }));
     items.extend(assignment.decisions.iter().map(|reason| remark("decided by staff", reason)));
     items.extend(assignment.adjustments.iter().map(adjustment));
     Section { title: one_line(&assignment.name), score: assignment.total.to_string(), items }

@@ -37,6 +37,15 @@ pub fn page(title: &str, body: Markup) -> String {
     page.into_string() + "\n"
 }
 
+/// A file's name, as one part of a link.
+pub fn address(name: &str) -> String {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    name.bytes().map(encode).collect()
+}
+
 /// One report, with the source in `files`.
 pub fn report(report: &Report, files: &[File], context: Option<Context>) -> String {
     let feedback = Feedback::new(report);

@@ -407,6 +407,11 @@ pub struct LateTable {
     /// With its time zone: "2027-02-01 23:59 Europe/Paris" or "2027-02-01T23:59:00+01:00".
     #[schemars(with = "String")]
     pub deadline: At<toml::Value>,
+    /// When late work ends. An attempt after this does not count.
+    #[schemars(with = "Option<String>")]
+    pub until: Option<toml::Value>,
+    /// The zone of a download's times that state none, such as "America/Chicago".
+    pub lms_zone: Option<String>,
     /// Lateness that is overlooked, such as "15min".
     pub grace: Option<String>,
     /// The percentage of the maximum that each day, or part of one, costs.

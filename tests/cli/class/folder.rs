@@ -64,7 +64,9 @@ fn kept_work_keeps_its_time_and_an_older_attempt_does_not_replace_it() {
     let folder = Folder::with(&[
         (
             "t.toml",
-            &format!("{SUITE}[late]\ndeadline = '2027-01-02 21:00 UTC'\npercent_per_day = 10"),
+            &format!(
+                "{SUITE}[late]\ndeadline = '2027-01-02 21:00 UTC'\nlms_zone = 'UTC'\npercent_per_day = 10"
+            ),
         ),
         ("late/Sum_ada_attempt_2027-01-03-10-00-00_sum.sh", RIGHT),
         ("in/Sum_ada_attempt_2027-01-01-10-00-00_sum.sh", WRONG),

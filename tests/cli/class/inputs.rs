@@ -12,7 +12,7 @@ fn the_results_have_their_fixed_layout() {
         .says("di: There is no work for t")
         .says("found essay.txt")
         .never_says("another assignment");
-    let wanted = "id,name,score,max_score,status,even,odd\nada,,10,10,graded,6,4\nbo,,6,10,graded,6,0\ncy,,0,10,graded,0,0\ndi,,0,10,missing,0,0\n";
+    let wanted = "id,name,score,max_score,status,even,odd,roster_id,days_late,t_subtotal\nada,,10,10,graded,6,4,,,10\nbo,,6,10,graded,6,0,,,6\ncy,,0,10,graded,0,0,,,0\ndi,,0,10,missing,0,0,,,0\n";
     assert_eq!(folder.read("out/grades.csv"), wanted);
     for file in [
         "index.html",

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const LATE: &str = "[late]\ndeadline = '2027-01-02 21:00 America/New_York'\npercent_per_day = 10\nflagged_percent = 25\n";
+const LATE: &str = "[late]\ndeadline = '2027-01-02 21:00 America/New_York'\nlms_zone = 'America/New_York'\npercent_per_day = 10\nflagged_percent = 25\n";
 
 #[test]
 fn overrides_settle_set_and_adjust_and_outlast_a_regrade() {
@@ -114,7 +114,7 @@ fn a_repository_is_graded_as_of_the_deadline_and_none_of_its_settings_run() {
     Said::by(&mut folder.shell(script)).exits(0);
     folder.grader(&format!("{CLASS} --at-deadline")).exits(0);
     assert_eq!(grades(&folder), ["ada 6 graded"]);
-    folder.grader(CLASS).exits(0).says("the submission changed");
+    folder.grader(CLASS).exits(0).says("ada: 6/10 -> 9/10");
     assert!(!folder.path("ran").exists());
 }
 
@@ -197,8 +197,9 @@ fn a_late_day_follows_the_clock_when_it_changes() {
         ("2027-03-27", "2027-03-29-00-30-00", "8"),
     ];
     for (due, time, score) in rows {
-        let late =
-            format!("{SUITE}[late]\ndeadline = '{due} 23:59 Europe/Paris'\npercent_per_day = 10");
+        let late = format!(
+            "{SUITE}[late]\ndeadline = '{due} 23:59 Europe/Paris'\nlms_zone = 'Europe/Paris'\npercent_per_day = 10"
+        );
         let folder = Folder::with(&[
             ("t.toml", &late),
             (&format!("in/Sum_ada_attempt_{time}_sum.sh"), RIGHT),

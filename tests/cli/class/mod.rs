@@ -6,11 +6,14 @@ mod gradebooks;
 mod identity;
 mod inputs;
 mod judgement;
+mod lateness;
 mod merging;
 mod mishaps;
 mod pages;
 mod records;
+mod regrades;
 mod resuming;
+mod term;
 
 use crate::support::*;
 
@@ -68,7 +71,7 @@ fn cut_short(folder: &Folder, path: &str) {
 /// Every file under `name`, with its bytes.
 fn contents(folder: &Folder, name: &str) -> Vec<(std::path::PathBuf, Vec<u8>)> {
     let paths = walkdir::WalkDir::new(folder.path(name)).sort_by_file_name().into_iter();
-    let paths = paths.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let paths = paths.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file());
     paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect()
 }
 
@@ -87,4 +90,33 @@ fn grades(folder: &Folder) -> Vec<String> {
         .into_records()
         .map(Result::unwrap);
     rows.map(|row| format!("{} {} {}", &row[0], &row[2], &row[4])).collect()
+}
+
+/// One column of the grades.csv in `out`.
+fn column(folder: &Folder, out: &str, heading: &str) -> Vec<String> {
+    let mut table = csv::Reader::from_path(folder.path(&format!("{out}/grades.csv"))).unwrap();
+    let at = table.headers().unwrap().iter().position(|it| it == heading).unwrap();
+    table.records().map(|row| row.unwrap()[at].to_owned()).collect()
+}
+
+/// Makes a repository with a commit for each time and program.
+fn commit(folder: &Folder, path: &str, commits: &[(&str, &str)]) {
+    for (time, program) in commits {
+        folder.write(&format!("{path}/sum.sh"), program);
+        let script = format!(
+            "cd {path}; git init -q; git add .
+            GIT_COMMITTER_DATE={time} git -c user.name=A -c user.email=a@example.edu commit -qm work"
+        );
+        Said::by(&mut folder.shell(&script)).exits(0);
+    }
+}
+
+/// Moodle's, from each student's number and name, the end of their status, and their time.
+fn worksheet(rows: &[(&str, &str, &str)]) -> String {
+    let row = |(student, late, time): &(&str, &str, &str)| {
+        format!("Participant {student},Submitted for grading{late},,10.00,Yes,\"{time}\",-\n")
+    };
+    "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade)\n"
+        .to_owned()
+        + &String::from_iter(rows.iter().map(row))
 }

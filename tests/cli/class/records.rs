@@ -19,8 +19,21 @@ fn stored_class() -> Folder {
     folder
 }
 
-fn tables(folder: &Folder, results: &str) -> [String; 2] {
-    ["grades.csv", "gradebook.csv"].map(|name| folder.read(&format!("{results}/{name}")))
+/// The release took a download's times to be in the deadline's zone, which must now be said.
+fn name_the_zone(folder: &Folder) {
+    let suite =
+        folder.read("suite/sum.toml").replace("[late]", "[late]\nlms_zone = 'Europe/Paris'");
+    folder.write("suite/sum.toml", suite);
+}
+
+/// The columns that the release had.
+fn released_grades(folder: &Folder, results: &str) -> Vec<Vec<String>> {
+    let headings = ["id", "name", "score", "max_score", "status", "basics", "negatives"];
+    headings.map(|heading| column(folder, results, heading)).into()
+}
+
+fn tables(folder: &Folder, results: &str) -> (Vec<Vec<String>>, String) {
+    (released_grades(folder, results), folder.read(&format!("{results}/gradebook.csv")))
 }
 
 fn edit_class(folder: &Folder, edit: impl FnOnce(&mut Value)) {
@@ -36,7 +49,11 @@ fn the_first_releases_results_open_resume_and_give_the_same_gradebook() {
     folder.grader("merge out --out merged --gradebook gradebook.csv").exits(4);
     assert_eq!(tables(&folder, "merged"), released);
     for flags in ["--student 9", ""] {
-        fs::remove_file(folder.path("out/gradebook.csv")).unwrap();
+        if flags.is_empty() {
+            folder.grader(STORED).exits(4).says("No score changed.").says("lms_zone");
+            name_the_zone(&folder);
+        }
+        _ = fs::remove_file(folder.path("out/gradebook.csv"));
         let regrade = format!("{STORED} --gradebook gradebook.csv {flags}");
         folder.grader(&regrade).exits(4).says("No score changed.");
         assert_eq!(tables(&folder, "out"), released);
@@ -47,6 +64,7 @@ fn the_first_releases_results_open_resume_and_give_the_same_gradebook() {
 fn a_results_folder_is_scored_again_with_no_suite_download_or_overrides() {
     let folder = stored_class();
     let released = tables(&folder, "out");
+    name_the_zone(&folder);
     folder.grader(STORED).exits(4);
     Said::by(&mut folder.shell("rm -r suite in roster.csv overrides.toml out/grades.csv")).exits(0);
     // No score is left to be copied.
@@ -64,10 +82,10 @@ fn a_results_folder_is_scored_again_with_no_suite_download_or_overrides() {
 #[test]
 fn the_first_releases_work_stays_when_only_late_work_is_given() {
     let folder = stored_class();
-    let released = folder.read("out/grades.csv");
+    let released = released_grades(&folder, "out");
     remove(&folder, "in/5-* in/9-*");
     folder.grader(STORED).exits(4).says("No score changed.");
-    assert_eq!(folder.read("out/grades.csv"), released);
+    assert_eq!(released_grades(&folder, "out"), released);
     assert!(
         !folder.path("out/kept").exists()
             || folder.files_with("out/kept", "").iter().all(|path| path.ends_with("gradebook.csv"))
@@ -77,6 +95,26 @@ fn the_first_releases_work_stays_when_only_late_work_is_given() {
     let folder = stored_class();
     remove(&folder, "in/1-*");
     refuses(&folder, STORED, "would be lost, from 1");
+}
+
+#[test]
+fn the_first_releases_marks_make_a_term_and_are_floors() {
+    let folder = stored_class();
+    let category = "[[category]]\nname = 'all'\nweight = 1\nresults = ['out']";
+    folder.write("course.toml", category);
+    folder.grader("term course.toml --out term").exits(4);
+    assert_eq!(
+        column(&folder, "term", "total"),
+        ["55", "92.5", "90", "0", "0", "", "100", "100", "75"]
+    );
+    folder.write("course.toml", format!("late_days = 1\n{category}"));
+    folder.grader("term course.toml --out term").exits(4).says("did not keep the days late of 1");
+
+    folder.write(
+        "suite/sum.toml",
+        folder.read("suite/sum.toml").replace("per_day = 10", "per_day = 40"),
+    );
+    folder.grader(&format!("{STORED} --never-lower")).exits(4).says("No score changed.");
 }
 
 #[test]

@@ -1,0 +1,117 @@
+//! The staff's page on a term, and each student's on their own total.
+
+use std::collections::HashSet;
+
+use maud::{Markup, html};
+
+use super::people::Person;
+use super::total::{Mark, Total};
+use super::{Course, Term, percent};
+use crate::class::{Row, Status};
+use crate::files::File;
+use crate::paths::as_file_name;
+use crate::points::Points;
+use crate::report::html::{address, page};
+use crate::text::{inert, one_line, plural, visible};
+
+const LONGEST_NAME: usize = 120;
+
+pub fn all(term: &Term) -> Vec<File> {
+    let mut taken = HashSet::new();
+    let names = Vec::from_iter(term.students.iter().map(|(person, _)| {
+        let mut name = as_file_name(&person.id);
+        name.truncate(name.floor_char_boundary(LONGEST_NAME));
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name + ".html"
+    }));
+    let own = term.students.iter().zip(&names).map(|((person, total), name)| {
+        File::new(format!("students/{name}"), student(term.course, person, total))
+    });
+    own.chain([File::new("index.html", staff(term, &names))]).collect()
+}
+
+fn shown(share: Option<&Points>) -> Markup {
+    html! { @if share.is_some() { (percent(share)) "%" } @else { span.open { "not settled" } } }
+}
+
+fn title(person: &Person) -> String {
+    one_line(if person.name.is_empty() { &person.id } else { &person.name })
+}
+
+fn staff(term: &Term, names: &[String]) -> String {
+    let body = html! {
+        header { div { h1 { "The term" } p.quiet { "For staff · percentages · a dropped mark is struck out, and * has free late days in it" } } }
+        @if !term.questions.is_empty() {
+            section.card id="questions" { h2 { "For you to decide" } @for question in &term.questions {
+                div.item { span.what { span.open { (visible(&question.what)) } " " (visible(&question.how)) } }
+            } }
+        }
+        @if !term.warnings.is_empty() {
+            section.card { h2 { "Warnings" } @for warning in &term.warnings { div.item { span.what { (visible(warning)) } } } }
+        }
+        section.card.wide { table.list id="students" {
+            thead { tr {
+                th { "Name" } th { "Id" } th.number { "Total" } th.number { "Late days used" }
+                @for folder in &term.course.folders { th.number { (one_line(&folder.name)) } }
+            } }
+            tbody { @for ((person, total), name) in term.students.iter().zip(names) { tr {
+                td { a href={ "students/" (address(name)) } { bdi { (title(person)) } } }
+                td { bdi { (one_line(&person.id)) } }
+                td.number { b { (shown(total.share.as_ref())) } }
+                td.number { (total.free_days()) }
+                @for mark in &total.marks { td.number {
+                    @let text = percent(mark.share.as_ref());
+                    @if mark.is_dropped { s { (text) } } @else if text.is_empty() { span.open { "?" } } @else { (text) }
+                    @if mark.free_days > 0 { "*" }
+                } }
+            } } }
+        } }
+    };
+    inert(&page("The term", body))
+}
+
+fn student(course: &Course, person: &Person, total: &Total) -> String {
+    let body = html! {
+        header {
+            div { h1 { (title(person)) } p.quiet {
+                "Your total for the term"
+                @if course.late_days > 0 { " · you used " (total.free_days()) " of " (plural(course.late_days, "free late day")) }
+            } }
+            p.total { (shown(total.share.as_ref())) }
+        }
+        @for (at, (category, mean)) in course.categories.iter().zip(&total.means).enumerate() { section.card {
+            h2 { span { (one_line(&category.name)) } span { (shown(mean.as_ref())) } }
+            table.list { @for (index, folder) in course.folders.iter().enumerate().filter(|it| it.1.category == at) { tr {
+                td { (one_line(folder.title())) " " span.quiet { (one_line(&folder.name)) } }
+                td.quiet { (remarks(person.rows[index], &total.marks[index])) }
+                td.number { (shown(total.marks[index].share.as_ref())) }
+            } } }
+            p.quiet {
+                "The mean" @if category.drop_lowest > 0 { ", without the lowest " (category.drop_lowest) "," }
+                " counts for " (percent(Some(&category.weight))) "% of the total"
+                @if let Some(mean) = mean { ", and adds " (percent(Some(&(mean * &category.weight)))) " to it" } "."
+            }
+        } }
+    };
+    inert(&page(&format!("{}: the term", title(person)), body))
+}
+
+fn remarks(row: Option<&Row>, mark: &Mark) -> String {
+    let is_missing = mark.share.is_some() && row.is_none_or(|row| row.status == Status::Missing);
+    let remarks = [
+        is_missing.then(|| "nothing was handed in".into()),
+        row.and_then(|row| row.lateness.in_words()),
+        row.filter(|_| mark.free_days > 0).map(|row| {
+            let before = row.share.as_ref().and_then(|share| share.parse().ok());
+            format!(
+                "raised from {}% by {}",
+                percent(before.as_ref()),
+                plural(mark.free_days, "free late day")
+            )
+        }),
+        mark.is_dropped.then(|| "dropped".into()),
+    ];
+    Vec::from_iter(remarks.into_iter().flatten()).join(", ")
+}
