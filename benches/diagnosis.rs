@@ -51,7 +51,7 @@ fn main() -> io::Result<()> {
     let cases = inputs.iter().enumerate().map(|(index, values)| {
         let stdin = String::from_iter(values.iter().map(|value| format!(" {value}")));
         let (count, largest) = (values.len(), values.iter().max().unwrap_or(&0));
-        format!("[[case]]\nname = 'n{index}'\nstdin = '{count}{stdin}'\nstdout = 'The largest is {largest}.'\n")
+        format!("[[case]]\nname = 'n{index}'\nstdin = \"{count}{stdin}\\n\"\nstdout = 'The largest is {largest}.'\n")
     });
     fs::write(
         folder.join("t.toml"),

@@ -36,6 +36,7 @@ mod rules;
 mod runner;
 mod score;
 mod sheet;
+mod strengthen;
 mod submission;
 mod suite;
 mod syntax;

@@ -8,6 +8,10 @@ use std::thread;
 /// Source is read by recursion, to a stated depth, and this holds that depth.
 pub const STACK: usize = 64 << 20;
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Applies `work` to every item, on at most `jobs` threads.
 pub fn map<T: Sync, R: Send>(jobs: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     map_with(jobs, items, || (), |(), item| work(item))

@@ -56,7 +56,7 @@ impl Piece {
         if !is_repository {
             add_uploads(run, &mut work, old);
         } else if reads_commits {
-            add_commits(run, &mut work);
+            add_commits(run, &mut work, old);
         }
         Self { work, earlier, is_repository }
     }
@@ -64,7 +64,10 @@ impl Piece {
     /// Makes sure that an attempt has its files.
     pub fn load(&mut self, run: &ClassRun, delivery: &Delivery) {
         let Kept { entry, pasts, .. } = &mut self.work;
-        if let Some(past) = pasts.get_mut(delivery.number - 1).filter(|_| self.is_repository) {
+        if let Some(past) = pasts
+            .get_mut(delivery.number - 1)
+            .filter(|it| self.is_repository && it.submission.refusal.is_some())
+        {
             *past =
                 Past::new(delivery.clone(), run.download.submission(entry, delivery.rough_time()));
         }
@@ -83,26 +86,52 @@ fn completed(run: &ClassRun, entry: &Entry, as_of: Option<Timestamp>) -> Submiss
     submission
 }
 
-fn add_commits(run: &ClassRun, work: &mut Kept) {
+fn add_commits(run: &ClassRun, work: &mut Kept, old: Option<Kept>) {
     let mut commits = run.download.commits(&work.entry).unwrap_or_else(|why| {
         work.submission.warnings.push(format!("its commits have no times, because {why}"));
         Vec::new()
     });
+    // A student who amends a commit does not lose the one that was graded.
+    let mut rewritten = old.map(all_as_past).unwrap_or_default();
+    rewritten.retain(|Past { delivery, submission, .. }| {
+        submission.refusal.is_none()
+            && commits.last().is_some_and(|head| delivery.order(head) == Some(Ordering::Less))
+            && commits
+                .iter()
+                .all(|it| it.submitted != delivery.submitted && it.commit != delivery.commit)
+    });
     let head = commits.pop().unwrap_or_default();
+    let committed = || run.download.submission(&work.entry, head.rough_time()).hash();
+    if head.commit.is_some() && !run.at_deadline && committed() != work.version.work {
+        let warning =
+            format!("its files differ from those of {}, and are graded as they lie", head.label());
+        work.submission.warnings.push(warning);
+    }
     (work.entry.submitted, work.entry.commit) = (head.submitted, head.commit);
     let refusal =
         Some("an earlier commit is needed, and its repository is not in this download".into());
     let unread = Submission { refusal, ..Submission::default() };
-    work.pasts = commits.into_iter().map(|commit| Past::new(commit, unread.clone())).collect();
+    work.pasts = commits
+        .into_iter()
+        .map(|commit| Past::new(commit, unread.clone()))
+        .chain(rewritten)
+        .collect();
+    work.pasts.sort_by_key(|past| past.delivery.rough_time());
+}
+
+fn all_as_past(Kept { entry, submission, mut pasts, .. }: Kept) -> Vec<Past> {
+    pasts.push(Past::new(Delivery::of(&entry), submission));
+    pasts
 }
 
 fn add_uploads(run: &ClassRun, work: &mut Kept, old: Option<Kept>) {
     let formers = work.entry.formers().into_iter().rev().take(MOST_UPLOADS);
     let mut pasts =
         Vec::from_iter(formers.map(|it| Past::new(Delivery::of(&it), completed(run, &it, None))));
-    if let Some(Kept { entry, submission, pasts: older, .. }) = old {
-        pasts.extend(older.into_iter().chain([Past::new(Delivery::of(&entry), submission)]));
-    }
+    // A new partner has no part in what was handed in without them.
+    pasts.extend(
+        old.filter(|old| work.entry.is_within(&old.entry)).into_iter().flat_map(all_as_past),
+    );
     // A worksheet from before a student's new upload has the time of the old one.
     let is_stale = |past: &Past| {
         past.delivery.submitted == work.entry.submitted && past.work != work.version.work

@@ -109,7 +109,7 @@ fn cause((before, old): (&Class, &Row), (after, new): (&Class, &Row)) -> String 
     let is_explained = is_work || is_decision || is_policy;
     let is_rescored = (&old.criteria, old.max_score) != (&new.criteria, new.max_score);
     let is_suite = before.suite_hash != after.suite_hash
-        && (!is_explained || is_rescored && old.work == new.work);
+        && (!is_explained || old.max_score != new.max_score || is_rescored && old.work == new.work);
     let causes =
         [(is_work, "work"), (is_suite, "suite"), (is_decision, "decision"), (is_policy, "policy")];
     let causes =

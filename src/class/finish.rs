@@ -85,6 +85,7 @@ pub fn finish(
     class.warnings.extend(
         folder.kept_in_words().map(|it| it + ". To change a mark for good, use overrides.toml"),
     );
+    class.origin.applied = overrides::hashes(folder, class);
     history::add(folder, earlier.class.as_ref(), class)?;
     folder.finish(class)
 }

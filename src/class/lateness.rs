@@ -1,6 +1,5 @@
 //! What a class's results keep of each student's lateness, and what is in doubt about it.
 
-use jiff::tz::{TimeZone, offset};
 use serde::{Deserialize, Serialize};
 
 use super::summary::{Class, Row};
@@ -39,15 +38,14 @@ impl Lateness {
         let all = || record.attempts.iter().filter(|it| it.work.is_some()).map(|it| &it.delivery);
         let share = |terms: Terms| score_on(record, rubric, decisions, &terms).total.share();
         let (real, usual) = (report.total.share(), Terms::default());
-        let in_zone =
-            |hours| share(Terms { zone: Some(TimeZone::fixed(offset(hours))), ..Terms::default() });
         let doubt = if all().any(|it| it.submitted.is_none() && it.flagged_late != Some(false))
-            && share(Terms { is_untimed_late: true, ..Terms::default() }) != real
+            && share(Terms::with_untimed_late()) != real
         {
             Some(Doubt::Time)
         } else {
             let is_local = all().any(|it| matches!(it.submitted, Some(Time::Local(_))));
-            (is_local && (in_zone(-12) != real || in_zone(14) != real)).then_some(Doubt::Zone)
+            (is_local && Terms::in_far_zones().into_iter().any(|terms| share(terms) != real))
+                .then_some(Doubt::Zone)
         };
         let latest = rubric.assignments.iter().filter_map(|assignment| {
             let timing = Timing::new(assignment, decisions, &record.team, &usual);

@@ -34,7 +34,7 @@ pub use folder::Folder;
 pub use gradebook::{fill as fill_gradebook, own_marks};
 pub use lateness::MOST_FREE_DAYS;
 pub use merge::Merge;
-pub use overrides::{Overrides, Scope};
+pub use overrides::{Overrides, Scope, has_new_overrides};
 pub use pages::{Release, Scoring};
 pub use people::{Groups, Team};
 pub use run::ClassRun;

@@ -36,6 +36,8 @@ pub struct Origin {
     pub unplaced: BTreeMap<String, Vec<Unplaced>>,
     /// The real paths of the files of overrides, but for the folder's own.
     pub overrides: Vec<String>,
+    /// By the same paths, and by none for the folder's own: a hash of each file as it was applied.
+    pub applied: BTreeMap<String, String>,
     pub at_deadline: bool,
     pub never_lower: bool,
     pub time_factor: Option<f64>,

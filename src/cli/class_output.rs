@@ -42,7 +42,7 @@ pub struct Output {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Summary {
+pub enum Summary {
     Text,
     Json,
 }

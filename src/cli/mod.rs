@@ -18,6 +18,7 @@ mod merge;
 mod options;
 mod reference;
 mod run;
+mod strengthen;
 mod term;
 
 use std::process::ExitCode;
@@ -50,6 +51,8 @@ enum Command {
     Bless(bless::Arguments),
     /// Test the suite itself
     Check(check::Arguments),
+    /// Find wrong programs that the suite lets through, and propose cases that catch them
+    Strengthen(strengthen::Arguments),
     /// Start a suite
     Init(init::Arguments),
     /// Write what students, a CI service or a cluster needs to grade by a suite
@@ -122,6 +125,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Class(arguments) => class::execute(arguments),
         Command::Merge(arguments) => merge::execute(arguments),
         Command::Term(arguments) => term::execute(arguments),
+        Command::Strengthen(arguments) => strengthen::execute(arguments),
         Command::Export(arguments) => export::execute(arguments),
         Command::Schema => help::schema(),
         Command::Completions { shell } => help::completions(shell),

@@ -1,6 +1,5 @@
 //! The flags that several commands share.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,7 +10,7 @@ use super::isolation::{Isolation, Runs};
 use crate::engine::Settings;
 use crate::error::{Error, Fault, Result, error};
 use crate::suite::{self, Expectations, Suite};
-use crate::{author, build, text};
+use crate::{author, build, parallel, text};
 
 #[derive(Args, Clone)]
 pub struct SuiteOptions {
@@ -58,10 +57,9 @@ pub struct MachineOptions {
 impl MachineOptions {
     /// Also settles what a suite leaves to be measured on this machine.
     pub fn settings_for(&self, suite: &mut Suite, runs: Runs) -> Result<Settings> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let settings = Settings {
             level: self.isolation.level(runs, suite)?,
-            jobs: self.jobs.map_or_else(cores, usize::from),
+            jobs: self.jobs.map_or_else(parallel::cores, usize::from),
             seed: self.seed,
             time_factor: self.time_factor,
             cases: Vec::new(),

@@ -135,7 +135,9 @@ pub fn with_warning(mistake: &Mistake, log: &str, sources: &Sources) -> Option<M
         } else if text.contains("empty body") {
             margin(next) > margin(line) || line.contains('{') || next.trim_start().starts_with('{')
         } else {
-            mistake.is_symptom() || mistake.places.contains(place)
+            // An array's address, and a character read into a number, do what the student meant.
+            !pattern!(r"\(\*\)\[|%c.*has type .int \*").is_match(text)
+                && (mistake.is_symptom() || mistake.places.contains(place))
         }
     };
     let found = warning.captures_iter(log).map(|it| it.extract().1);

@@ -147,9 +147,15 @@ impl Entry {
         self.ids.iter().any(|id| id.kind == kind)
     }
 
+    /// Whether everyone who shares this work shares the other too.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.submitters().all(|own| other.submitters().any(|it| it.id == own.id))
+    }
+
     /// The entry as it was after each earlier attempt that the download has, oldest first.
     pub fn formers(&self) -> Vec<Self> {
         match self.older.as_deref() {
+            Some(older) if !self.is_within(older) => Vec::new(),
             Some(older) => [older.formers(), vec![older.clone()]].concat(),
             None => attempts::formers(&self.uploads),
         }

@@ -86,7 +86,7 @@ fn work_key(grader: &Grader, assignment: &Assignment, submission: &Submission) -
         // These are in the keys of what they decide.
         rules: _, cases: _, limits: _, reference: _, secret: _,
         // These decide no verdict.
-        title: _, file: _, folder: _, statement: _, samples: _, late: _,
+        title: _, file: _, folder: _, statement: _, samples: _, late: _, validator: _,
         harness_paths: _, public_paths: _, criteria: _,
     } = assignment;
     let Submission {

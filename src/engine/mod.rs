@@ -21,6 +21,7 @@ mod shrink;
 mod test_commands;
 mod test_runs;
 mod tools;
+mod trials;
 mod versions;
 
 use std::collections::HashMap;
@@ -32,7 +33,9 @@ use globset::GlobMatcher;
 pub use cache::{ResultCache, Results};
 pub use case_runner::CaseRunner;
 pub use copies::Copies;
+pub use program::{Prepared, instructors_source};
 pub use tools::for_tool;
+pub use trials::Sanitized;
 
 use crate::build::Builder;
 use crate::case::Case;
@@ -45,7 +48,6 @@ use crate::suite::{Assignment, Suite};
 use assignment::AssignmentRun;
 use copies::KnownPrograms;
 use inputs::SharedInputs;
-use program::Prepared;
 use reference_check::ReferenceFailure;
 use tools::ToolBuilds;
 

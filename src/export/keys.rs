@@ -32,7 +32,7 @@ mod tests {
             (
                 &schema,
                 OF_FILE,
-                "statement reference samples secret late judge criterion case tests",
+                "statement reference validator samples secret late judge criterion case tests",
             ),
             (of("TestsTable"), OF_TESTS, "files points hidden"),
             (of("CriterionTable"), OF_CRITERION, "points requires judge"),

@@ -77,7 +77,7 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
 
 /// A sentence that names the tools of the public checkers, which may not be the student's own.
 fn checkers_needs(assignment: &Assignment) -> String {
-    let mut public = Assignment { reference: None, ..assignment.clone() };
+    let mut public = Assignment { reference: None, validator: None, ..assignment.clone() };
     public.cases.retain(|case| !case.hidden);
     public.cases.iter_mut().for_each(|case| case.input.generated = None);
     let programs = BTreeSet::from_iter(instructors_programs(&public));

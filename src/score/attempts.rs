@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
 use num_traits::Zero;
 
 use super::lateness::{Lateness, Terms, Timing, timelines};
@@ -54,7 +55,8 @@ impl Attempts<'_> {
         let Some((_, mut best)) = best else { return self.score(0, rubric, &timing) };
         let (own, last) = (all[best.counted], all[*timeline.last().unwrap_or(&best.counted)]);
         let is_worth_saying = timing.is_known(own) || own.count > 1 || own.commit.is_some();
-        best.attempt = is_worth_saying.then(|| describe(own, last, &timing));
+        best.attempt =
+            is_worth_saying.then(|| describe(own, last, &timing, self.record.setup.at_deadline));
         best
     }
 
@@ -83,8 +85,10 @@ impl Attempts<'_> {
 }
 
 /// `own` is the attempt that counts, and `last` the team's latest.
-fn describe(own: &Delivery, last: &Delivery, timing: &Timing) -> AttemptReport {
+fn describe(own: &Delivery, last: &Delivery, timing: &Timing, at_deadline: bool) -> AttemptReport {
     let submitted = match (timing.policy, own.submitted) {
+        // What came before a shallow clone's first commit.
+        _ if own.rough_time() == Some(Timestamp::UNIX_EPOCH) => None,
         (Some(policy), _) => {
             let zone = policy.deadline.time_zone();
             timing.time(own).map(|time| show_time(&time.to_zoned_datetime(zone.clone())))
@@ -102,6 +106,9 @@ fn describe(own: &Delivery, last: &Delivery, timing: &Timing) -> AttemptReport {
         let (later, lateness) = (last.label(), timing.lateness(last));
         message += &match lateness {
             Lateness::TooLate(_) => format!(" The latest, {later}, came after late work ended."),
+            _ if at_deadline && own.commit.is_some() => {
+                format!(" The latest, {later}, is after the deadline.")
+            }
             _ => format!(
                 " The latest, {later}, is {}, and does not raise the score.",
                 lateness.in_words()

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::tz::TimeZone;
+use jiff::tz::{TimeZone, offset};
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::{Action, AssignmentRubric, Decisions, Rubric};
@@ -23,6 +23,18 @@ pub struct Terms {
     /// Of local times, where the policy names none.
     pub zone: Option<TimeZone>,
     pub is_untimed_late: bool,
+}
+
+impl Terms {
+    pub fn with_untimed_late() -> Self {
+        Self { is_untimed_late: true, ..Self::default() }
+    }
+
+    /// In the first zone and in the last.
+    pub fn in_far_zones() -> [Self; 2] {
+        [-12, 14]
+            .map(|hours| Self { zone: Some(TimeZone::fixed(offset(hours))), ..Self::default() })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,7 +100,7 @@ impl<'a> Timing<'a> {
             self.policy.map_or(&TimeZone::UTC, |policy| policy.deadline.time_zone()).clone();
         let supposed = self.terms.zone.clone().filter(|_| !delivery.is_zone_known);
         let zone = self.policy.and_then(LatePolicy::lms_zone).or(supposed).unwrap_or(usual);
-        self.stated.filter(|_| delivery.is_latest()).or(delivery.submitted?.in_zone(&zone))
+        self.stated.filter(|_| delivery.is_latest()).or_else(|| delivery.submitted?.in_zone(&zone))
     }
 
     pub fn lateness(&self, delivery: &Delivery) -> Lateness {
@@ -186,18 +198,21 @@ pub fn latest(all: &[&Delivery]) -> BTreeSet<usize> {
     timelines(all).into_iter().filter_map(|mut timeline| timeline.pop()).collect()
 }
 
-/// The attempts that must be run: the latest, and any other that may count.
+/// The attempts that must be run: the latest, and any other that may count, whatever an unknown time is.
 pub fn wanted(
     all: &[&Delivery],
     rubric: &Rubric,
     decisions: &Decisions,
     team: &[String],
 ) -> BTreeSet<usize> {
-    let (terms, mut wanted) = (Terms::default(), latest(all));
-    for timeline in timelines(all) {
+    let mut wanted = latest(all);
+    for terms in
+        Terms::in_far_zones().into_iter().chain([Terms::with_untimed_late(), Terms::default()])
+    {
         for assignment in &rubric.assignments {
+            let timing = Timing::new(assignment, decisions, team, &terms);
             wanted.extend(
-                Timing::new(assignment, decisions, team, &terms).contenders(all, &timeline),
+                timelines(all).iter().flat_map(|timeline| timing.contenders(all, timeline)),
             );
         }
     }

@@ -113,6 +113,26 @@ impl Gradebook {
         Filled { file_name, bytes, columns: lines.collect(), questions, warnings }
     }
 
+    /// Each cell that says "excused", as the indices of a grade and of one of [`Self::parts`].
+    pub fn excused(&self, grades: &[Grade]) -> BTreeSet<(usize, usize)> {
+        let mut excused = BTreeSet::new();
+        for (grade, found) in pair(grades, &self.people).into_iter().enumerate() {
+            let (Match::ById(people) | Match::Guessed(people)) = found else { continue };
+            for row in people.into_iter().map(|person| &self.table.rows[self.rows[person]]) {
+                let is_excused =
+                    |it: &Column| Mark::new(row.get(it.index), &it.maximum) == Mark::Excused;
+                excused.extend(
+                    self.columns
+                        .iter()
+                        .enumerate()
+                        .filter(|it| is_excused(it.1))
+                        .map(|it| (grade, it.0)),
+                );
+            }
+        }
+        excused
+    }
+
     /// Whether Blackboard or a Moodle worksheet says that work was handed in.
     fn has_work(&self, row: usize, column: &Column) -> bool {
         let row = &self.table.rows[row];

@@ -87,6 +87,7 @@ impl<'a> Settings<'a> {
             file: document.path.clone(),
             folder: document.resolve(name),
             statement: path(&file.statement),
+            validator: path(&file.validator),
             starter: path(&file.starter),
             samples: path(&file.samples).map(Samples::Declared),
             secret: self.value(|file| &file.secret).filter(|secret| !secret.is_empty()),

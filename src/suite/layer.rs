@@ -27,6 +27,7 @@ impl Layer<'_> {
             ("criterion", !file.criterion.is_empty()),
             ("harness", !file.harness.is_empty()),
             ("reference", file.reference.is_some()),
+            ("validator", file.validator.is_some()),
             ("statement", file.statement.is_some()),
             ("starter", file.starter.is_some()),
             ("samples", file.samples.is_some()),

@@ -19,7 +19,8 @@ use crate::text::{pattern, suggest};
 pub const SHARED_FILE: &str = "suite.toml";
 const FORMAT: u32 = 1;
 /// Keys that show a file to be an assignment's, even if it has lost its `format` and its cases.
-const OWN_KEYS: &str = "reference statement starter samples required_files judge harness late";
+const OWN_KEYS: &str =
+    "reference validator statement starter samples required_files judge harness late";
 
 /// Loads the assignments named in `selection`, or all of them if it is empty.
 pub fn load(

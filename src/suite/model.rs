@@ -63,6 +63,7 @@ pub struct Assignment {
     pub folder: PathBuf,
     pub statement: Option<PathBuf>,
     pub reference: Option<Reference>,
+    pub validator: Option<PathBuf>,
     pub starter: Option<PathBuf>,
     pub samples: Option<Samples>,
     pub secret: Option<String>,
@@ -185,9 +186,9 @@ impl Assignment {
         self.criteria.iter().filter(|each| !each.extra).map(|each| &each.points).sum()
     }
 
-    /// The instructor's checkers, interactors and generators.
+    /// The instructor's checkers, interactors, generators and validator.
     pub fn tools(&self) -> BTreeSet<&Path> {
-        self.cases.iter().flat_map(Case::tools).collect()
+        self.cases.iter().flat_map(Case::tools).chain(self.validator.as_deref()).collect()
     }
 }
 

@@ -9,6 +9,7 @@ pub mod declarations;
 mod definitions;
 pub mod facts;
 mod link;
+pub mod mutations;
 mod outline;
 mod parse;
 mod preprocess;

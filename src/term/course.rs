@@ -1,12 +1,13 @@
 //! The course file, and the results folders that it names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::class::{Class, Folder, MOST_FREE_DAYS};
-use crate::error::{Result, bail};
+use crate::class::{Class, Folder, MOST_FREE_DAYS, has_new_overrides};
+use crate::error::{Result, bail, error};
 use crate::parallel;
 use crate::points::{self, MOST_POINTS, Points};
 use crate::sheet::Roster;
@@ -22,6 +23,8 @@ struct CourseFile {
     format: Option<At<u32>>,
     late_days: Option<At<usize>>,
     roster: Option<String>,
+    #[serde(default)]
+    excused: BTreeMap<String, At<Vec<String>>>,
     #[serde(default, rename = "category")]
     categories: Vec<At<CategoryTable>>,
 }
@@ -42,6 +45,8 @@ pub struct Course {
     pub categories: Vec<Category>,
     /// In the file's order.
     pub folders: Vec<Results>,
+    /// By a student's id, the folders that do not count for them.
+    pub excused: BTreeMap<String, Vec<usize>>,
     /// The course file and its roster.
     pub inputs: Vec<PathBuf>,
 }
@@ -105,8 +110,7 @@ impl Course {
 
         let paths = Vec::from_iter(named.iter().map(|(written, ..)| document.resolve(written)));
         let reals = Vec::from_iter(paths.iter().map(|path| path.canonicalize().ok()));
-        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        let classes = parallel::map(jobs, &Vec::from_iter(0..paths.len()), |&at| {
+        let classes = parallel::map(parallel::cores(), &Vec::from_iter(0..paths.len()), |&at| {
             match reals[at].is_some() && reals[..at].contains(&reals[at]) {
                 true => bail!(Usage, "{} is named twice", paths[at].display()),
                 false => whole_class(&paths[at]),
@@ -130,6 +134,17 @@ impl Course {
                 class,
             }));
         }
+        let mut excused = BTreeMap::<String, Vec<usize>>::new();
+        for (id, names) in &file.excused {
+            for name in names.iter() {
+                let found = paths.iter().position(|path| *path == document.resolve(name));
+                let found = found.ok_or_else(|| error!(Usage, "no `results` has `{name}`"));
+                excused
+                    .entry(id.clone())
+                    .or_default()
+                    .extend(problems.take(&document.place(names), found));
+            }
+        }
         problems.or(()).or_else(refuse)?;
         categories.iter_mut().for_each(|category| category.weight /= &all);
         let roster = file.roster.map(|written| document.resolve(&written));
@@ -139,6 +154,7 @@ impl Course {
             inputs: roster.into_iter().chain([path.to_owned()]).collect(),
             categories,
             folders,
+            excused,
         })
     }
 }
@@ -171,13 +187,15 @@ fn whole_class(path: &Path) -> Result<Class> {
     if !path.exists() {
         bail!(Usage, "there is no folder {shown}");
     }
-    let (_, class) = Folder::open_finished(path)?;
+    let (folder, class) = Folder::open_finished(path)?;
     let why = if class.partial {
         "has partial scores, from --case"
     } else if class.shard.is_some_and(|shard| shard.count > 1) {
         "is one shard of a class: merge the shards"
     } else if class.origin.is_short {
         "lacks the students whom --student left out"
+    } else if has_new_overrides(&folder, &class) {
+        "has overrides that are not applied yet: grade it again"
     } else if class.maximum == "0" {
         "is worth no points"
     } else {

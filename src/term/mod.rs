@@ -12,6 +12,7 @@ pub use course::Course;
 pub use output::{check_out, write};
 
 use crate::error::Result;
+use crate::parallel;
 use crate::points::{Points, Score, whole};
 use crate::question::Question;
 use crate::text::{list, one_line, short_list};
@@ -61,7 +62,9 @@ impl<'a> Term<'a> {
         term.warn("these are not on the roster, and are left out", others.iter());
         term.warn("these are matched by name", enrolled.iter().filter(|it| it.is_found_by_name));
         for (at, folder) in course.folders.iter().enumerate() {
-            let absent = enrolled.iter().filter(|it| it.rows[at].is_none() && it.twins.is_empty());
+            let absent = enrolled.iter().filter(|it| {
+                it.rows[at].is_none() && it.twins.is_empty() && !it.excused.contains(&at)
+            });
             term.warn(
                 &format!("these are not in {}, and get 0 for it", one_line(&folder.name)),
                 absent,
@@ -69,7 +72,8 @@ impl<'a> Term<'a> {
         }
         let mut order = Vec::from_iter(0..course.folders.len());
         order.sort_by_key(|&at| course.folders[at].deadline());
-        let totals = Vec::from_iter(enrolled.iter().map(|it| Total::new(course, &order, it)));
+        let totals =
+            parallel::map(parallel::cores(), &enrolled, |it| Total::new(course, &order, it));
         term.students = enrolled.into_iter().zip(totals).collect();
         term.students.sort_by(|a, b| a.0.id.cmp(&b.0.id));
         term.ask_about_marks();
@@ -82,6 +86,21 @@ impl<'a> Term<'a> {
             self.students.len(),
             self.students.iter().filter(|(_, total)| total.share.is_some()).count(),
         )
+    }
+
+    /// Empties the totals that count what a gradebook says is excused. Each pair is a student and a folder.
+    fn ask_about_excused(&mut self, excused: impl Iterator<Item = (usize, usize)>) {
+        for (student, folder) in excused {
+            let ((person, total), name) =
+                (&mut self.students[student], &self.course.folders[folder].name);
+            if !total.marks[folder].is_excused {
+                total.share = None;
+                let what =
+                    format!("The gradebook excuses {} from {}.", person.label(), one_line(name));
+                self.questions
+                    .push(Question::new(what, "Say so under [excused] in the course file."));
+            }
+        }
     }
 
     fn warn<'p>(&mut self, what: &str, people: impl Iterator<Item = &'p Person<'p>>) {
@@ -111,7 +130,9 @@ impl<'a> Term<'a> {
 
     fn ask_about_marks(&mut self) {
         for (at, folder) in self.course.folders.iter().enumerate() {
-            let open = self.students.iter().filter(|(_, total)| total.marks[at].share.is_none());
+            let open = self.students.iter().filter(|(_, total)| {
+                total.marks[at].share.is_none() && !total.marks[at].is_excused
+            });
             let open = open.filter_map(|(person, _)| Some((person, person.rows[at]?)));
             let (old, waiting): (Vec<_>, Vec<_>) =
                 open.partition(|(_, row)| row.score.is_some() && total::lacks_days(row));

@@ -50,7 +50,7 @@ fn grades(term: &Term) -> Vec<u8> {
     let mut table = vec![headings.map(as_text_cell).collect()];
     for (person, total) in &term.students {
         let mut row = vec![as_text_cell(&person.id), as_text_cell(&person.name)];
-        row.extend(total.marks.iter().map(|mark| percent(mark.share.as_ref())));
+        row.extend(total.marks.iter().map(|mark| mark.percent.clone()));
         row.extend([total.free_days().to_string(), percent(total.share.as_ref())]);
         table.push(row);
     }
@@ -69,6 +69,21 @@ fn fill(folder: &Folder, term: &mut Term, mut gradebook: Gradebook) -> Result<Fi
     let place =
         |part: &Part| folders.iter().position(|it| *part == Part::Assignment(it.name.clone()));
     let places = Vec::from_iter(gradebook.parts().map(place));
+    let excused = gradebook.excused(&marks(term, &places)).into_iter();
+    term.ask_about_excused(
+        excused.filter_map(|(student, column)| Some((student, places[column]?))),
+    );
+    let left = gradebook.leave_out_the_rest();
+    let mut filled = gradebook.fill(&marks(term, &places), &mut own);
+    term.warnings.extend(left.map(|names| format!("the gradebook has no column for {names}")));
+    term.questions.append(&mut filled.questions);
+    term.warnings.append(&mut filled.warnings);
+    files::write_private(&path, serde_json::to_vec(&own).unwrap_or_default())?;
+    Ok(filled)
+}
+
+/// `places` has the folder for each of a gradebook's columns, or none for the total.
+fn marks<'t>(term: &'t Term, places: &[Option<usize>]) -> Vec<Grade<'t>> {
     let grades = term.students.iter().map(|(person, total)| {
         let share =
             |at: &Option<usize>| at.map_or(&total.share, |at| &total.marks[at].share).clone();
@@ -81,11 +96,5 @@ fn fill(folder: &Folder, term: &mut Term, mut gradebook: Gradebook) -> Result<Fi
             shares: places.iter().map(|at| share(at).filter(|_| person.twins.is_empty())).collect(),
         }
     });
-    let left = gradebook.leave_out_the_rest();
-    let mut filled = gradebook.fill(&Vec::from_iter(grades), &mut own);
-    term.warnings.extend(left.map(|names| format!("the gradebook has no column for {names}")));
-    term.questions.append(&mut filled.questions);
-    term.warnings.append(&mut filled.warnings);
-    files::write_private(&path, serde_json::to_vec(&own).unwrap_or_default())?;
-    Ok(filled)
+    grades.collect()
 }

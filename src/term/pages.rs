@@ -9,10 +9,10 @@ use super::total::{Mark, Total};
 use super::{Course, Term, percent};
 use crate::class::{Row, Status};
 use crate::files::File;
+use crate::parallel;
 use crate::paths::as_file_name;
-use crate::points::Points;
 use crate::report::html::{address, page};
-use crate::text::{inert, one_line, plural, visible};
+use crate::text::{one_line, plural, visible};
 
 const LONGEST_NAME: usize = 120;
 
@@ -26,14 +26,17 @@ pub fn all(term: &Term) -> Vec<File> {
         }
         name + ".html"
     }));
-    let own = term.students.iter().zip(&names).map(|((person, total), name)| {
-        File::new(format!("students/{name}"), student(term.course, person, total))
-    });
-    own.chain([File::new("index.html", staff(term, &names))]).collect()
+    let all = Vec::from_iter([None].into_iter().chain(term.students.iter().zip(&names).map(Some)));
+    parallel::map(parallel::cores(), &all, |own| match own {
+        Some(((person, total), name)) => {
+            File::new(format!("students/{name}"), student(term.course, person, total))
+        }
+        None => File::new("index.html", staff(term, &names)),
+    })
 }
 
-fn shown(share: Option<&Points>) -> Markup {
-    html! { @if share.is_some() { (percent(share)) "%" } @else { span.open { "not settled" } } }
+fn shown(percent: &str) -> Markup {
+    html! { @if percent.is_empty() { span.open { "not settled" } } @else { (percent) "%" } }
 }
 
 fn title(person: &Person) -> String {
@@ -59,17 +62,17 @@ fn staff(term: &Term, names: &[String]) -> String {
             tbody { @for ((person, total), name) in term.students.iter().zip(names) { tr {
                 td { a href={ "students/" (address(name)) } { bdi { (title(person)) } } }
                 td { bdi { (one_line(&person.id)) } }
-                td.number { b { (shown(total.share.as_ref())) } }
+                td.number { b { (shown(&percent(total.share.as_ref()))) } }
                 td.number { (total.free_days()) }
                 @for mark in &total.marks { td.number {
-                    @let text = percent(mark.share.as_ref());
-                    @if mark.is_dropped { s { (text) } } @else if text.is_empty() { span.open { "?" } } @else { (text) }
+                    @let text = &mark.percent;
+                    @if mark.is_dropped { s { (text) } } @else if mark.is_excused { "excused" } @else if text.is_empty() { span.open { "?" } } @else { (text) }
                     @if mark.free_days > 0 { "*" }
                 } }
             } } }
         } }
     };
-    inert(&page("The term", body))
+    page("The term", body)
 }
 
 fn student(course: &Course, person: &Person, total: &Total) -> String {
@@ -79,23 +82,23 @@ fn student(course: &Course, person: &Person, total: &Total) -> String {
                 "Your total for the term"
                 @if course.late_days > 0 { " · you used " (total.free_days()) " of " (plural(course.late_days, "free late day")) }
             } }
-            p.total { (shown(total.share.as_ref())) }
+            p.total { (shown(&percent(total.share.as_ref()))) }
         }
         @for (at, (category, mean)) in course.categories.iter().zip(&total.means).enumerate() { section.card {
-            h2 { span { (one_line(&category.name)) } span { (shown(mean.as_ref())) } }
+            h2 { span { (one_line(&category.name)) } span { @if mean.is_some() || total.share.is_none() { (shown(&percent(mean.as_ref()))) } } }
             table.list { @for (index, folder) in course.folders.iter().enumerate().filter(|it| it.1.category == at) { tr {
                 td { (one_line(folder.title())) " " span.quiet { (one_line(&folder.name)) } }
                 td.quiet { (remarks(person.rows[index], &total.marks[index])) }
-                td.number { (shown(total.marks[index].share.as_ref())) }
+                td.number { @if total.marks[index].is_excused { "excused" } @else { (shown(&total.marks[index].percent)) } }
             } } }
-            p.quiet {
+            @if let Some(mean) = mean.as_ref().filter(|_| total.share.is_some()) { p.quiet {
+                @let weight = &category.weight / &total.weights;
                 "The mean" @if category.drop_lowest > 0 { ", without the lowest " (category.drop_lowest) "," }
-                " counts for " (percent(Some(&category.weight))) "% of the total"
-                @if let Some(mean) = mean { ", and adds " (percent(Some(&(mean * &category.weight)))) " to it" } "."
-            }
+                " counts for " (percent(Some(&weight))) "% of the total, and adds " (percent(Some(&(mean * &weight)))) " to it."
+            } }
         } }
     };
-    inert(&page(&format!("{}: the term", title(person)), body))
+    page(&format!("{}: the term", title(person)), body)
 }
 
 fn remarks(row: Option<&Row>, mark: &Mark) -> String {

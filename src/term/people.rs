@@ -1,7 +1,7 @@
 //! Finds each student in every folder, whatever its download called them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::course::Course;
 use crate::class::Row;
@@ -17,6 +17,8 @@ pub struct Person<'a> {
     pub rows: Vec<Option<&'a Row>>,
     /// Others who may be the same student, by their place among all.
     pub twins: BTreeSet<usize>,
+    /// The folders that do not count for them.
+    pub excused: Vec<usize>,
     pub is_found_by_name: bool,
     /// The course's roster has them, or there is none.
     pub is_enrolled: bool,
@@ -30,6 +32,10 @@ fn lasting(ids: &[Id]) -> Vec<Id> {
 
 fn ids_of(row: &Row) -> Vec<Id> {
     lasting(Identity::new(&row.id, &row.name, &row.aliases, &row.ids).ids())
+}
+
+fn key(row: &Row) -> (&str, &str, &[Id]) {
+    (&row.id, &row.name, &row.ids)
 }
 
 fn identity(id: &str, name: &str, ids: &[Id]) -> Identity {
@@ -47,6 +53,7 @@ impl<'a> Person<'a> {
             ids,
             rows,
             twins,
+            excused: Vec::new(),
             is_found_by_name: false,
             is_enrolled,
             has_roster_id: false,
@@ -98,12 +105,23 @@ pub fn find(course: &Course) -> Result<Vec<Person<'_>>> {
         let known = |row: &Row| lasting(&row.ids).len() + usize::from(!row.name.is_empty());
         Reverse(folder.class.rows.iter().map(known).max())
     });
+    let mut known = HashMap::new();
     for (folder, results) in order {
         let rows = &results.class.rows;
+        // Most folders of a course have one roster.
+        if let Some(places) =
+            rows.iter().map(|row| known.get(&key(row))).collect::<Option<Vec<_>>>()
+        {
+            rows.iter()
+                .zip(places)
+                .for_each(|(row, &at): (_, &usize)| people[at].rows[folder] = Some(row));
+            continue;
+        }
         let ids = Vec::from_iter(rows.iter().map(ids_of));
         let sought = rows.iter().zip(&ids).map(|(row, ids)| identity(&row.id, &row.name, ids));
-        let known = Vec::from_iter(people.iter().map(|it| identity(&it.id, &it.name, &it.ids)));
-        let found = identity::find(&Vec::from_iter(sought), &known);
+        let list = Vec::from_iter(people.iter().map(|it| identity(&it.id, &it.name, &it.ids)));
+        let found = identity::find(&Vec::from_iter(sought), &list);
+        known.clear();
         for ((row, ids), found) in rows.iter().zip(ids).zip(found) {
             let at = found.person().filter(|&at| people[at].rows[folder].is_none());
             let at = at.unwrap_or_else(|| {
@@ -111,6 +129,7 @@ pub fn find(course: &Course) -> Result<Vec<Person<'_>>> {
                 people.len() - 1
             });
             people[at].is_found_by_name |= matches!(found, Found::ByName(_));
+            known.extend((!ids.is_empty()).then_some((key(row), at)));
             people[at].add(folder, row, ids);
             let twins = if let Found::Doubtful(some) = found {
                 some
@@ -124,6 +143,13 @@ pub fn find(course: &Course) -> Result<Vec<Person<'_>>> {
         }
     }
     check_one_course(course, &people)?;
+    for (id, folders) in &course.excused {
+        let is_meant = |it: &&mut Person| it.id == *id || it.ids.iter().any(|own| own.text == *id);
+        let [person] = &mut Vec::from_iter(people.iter_mut().filter(is_meant))[..] else {
+            bail!(Usage, "[excused] names `{id}`, which is not the id of one student");
+        };
+        person.excused.extend(folders);
+    }
     let partial =
         Vec::from_iter((0..people.len()).filter(|&at| people[at].rows.iter().any(Option::is_none)));
     for (turn, &at) in partial.iter().enumerate() {

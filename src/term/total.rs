@@ -2,6 +2,7 @@
 
 use super::course::Course;
 use super::people::Person;
+use super::percent;
 use crate::class::{Row, Status};
 use crate::points::{Points, whole};
 
@@ -10,8 +11,10 @@ use crate::points::{Points, whole};
 pub struct Mark {
     /// Of full marks. `None` if it is not settled.
     pub share: Option<Points>,
+    pub percent: String,
     pub free_days: usize,
     pub is_dropped: bool,
+    pub is_excused: bool,
 }
 
 pub struct Total {
@@ -19,6 +22,8 @@ pub struct Total {
     pub marks: Vec<Mark>,
     /// By category, the mean of what is not dropped.
     pub means: Vec<Option<Points>>,
+    /// Of the categories that the student is not wholly excused from.
+    pub weights: Points,
     pub share: Option<Points>,
 }
 
@@ -29,34 +34,47 @@ impl Total {
         let mut left = course.late_days;
         for &at in order {
             marks[at] = match person.rows[at] {
+                _ if person.excused.contains(&at) => Mark { is_excused: true, ..Mark::default() },
                 Some(row) => spend(row, left),
                 None => {
                     Mark { share: person.twins.is_empty().then(|| whole(0)), ..Mark::default() }
                 }
             };
             left -= marks[at].free_days;
+            marks[at].percent = percent(marks[at].share.as_ref());
         }
-        let mut mean = |category: usize| {
-            let own = marks.iter_mut().zip(&course.folders).filter(|it| it.1.category == category);
-            let own = own.map(|(mark, _)| Some((mark.share.as_ref()?, &mut mark.is_dropped)));
-            let mut own: Vec<_> = own.collect::<Option<_>>()?;
-            own.sort_by(|a, b| a.0.cmp(b.0));
-            let (dropped, kept) = own.split_at_mut(course.categories[category].drop_lowest);
-            dropped.iter_mut().for_each(|(_, is_dropped)| **is_dropped = true);
-            Some(kept.iter().map(|(share, _)| *share).sum::<Points>() / whole(kept.len()))
-        };
-        let means = Vec::from_iter((0..course.categories.len()).map(&mut mean));
-        let parts = means
-            .iter()
-            .zip(&course.categories)
-            .map(|(mean, it)| Some(mean.as_ref()? * &it.weight));
-        let share = parts.sum::<Option<Points>>().filter(|_| person.twins.is_empty());
-        Self { marks, means, share }
+        let (mut means, mut sum, mut weights) = (Vec::new(), Some(whole(0)), whole(0));
+        for (at, category) in course.categories.iter().enumerate() {
+            let own = marks
+                .iter_mut()
+                .zip(&course.folders)
+                .filter(|it| it.1.category == at && !it.0.is_excused);
+            let own = Vec::from_iter(own.map(|(mark, _)| mark));
+            let counts = !own.is_empty();
+            means.push(mean(own, category.drop_lowest));
+            if counts {
+                sum = sum.zip(means[at].as_ref()).map(|(sum, mean)| sum + mean * &category.weight);
+                weights += &category.weight;
+            }
+        }
+        let share =
+            sum.filter(|_| person.twins.is_empty() && weights > whole(0)).map(|sum| sum / &weights);
+        Self { marks, means, weights, share }
     }
 
     pub fn free_days(&self) -> usize {
         self.marks.iter().map(|mark| mark.free_days).sum()
     }
+}
+
+/// Marks the lowest as dropped, but never the last. `None` if any is not settled, or there are none.
+fn mean(mut marks: Vec<&mut Mark>, drop_lowest: usize) -> Option<Points> {
+    marks.sort_by(|a, b| a.share.cmp(&b.share));
+    marks.first()?.share.as_ref()?;
+    let count = drop_lowest.min(marks.len() - 1);
+    let (dropped, kept) = marks.split_at_mut(count);
+    dropped.iter_mut().for_each(|mark| mark.is_dropped = true);
+    Some(kept.iter().filter_map(|mark| mark.share.as_ref()).sum::<Points>() / whole(kept.len()))
 }
 
 /// The first release kept what lateness cost, and not the days.
@@ -70,5 +88,5 @@ fn spend(row: &Row, left: usize) -> Mark {
     let (free_days, share) = choice.map_or((0, &row.share), |(days, share)| (*days, share));
     let is_open = row.is_held || row.status >= Status::NeedsReview || (left > 0 && lacks_days(row));
     let share = share.as_ref().filter(|_| !is_open).and_then(|share| share.parse().ok());
-    Mark { share, free_days, is_dropped: false }
+    Mark { share, free_days, ..Mark::default() }
 }

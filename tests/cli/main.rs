@@ -39,6 +39,7 @@ mod setup;
 mod shell;
 mod skipping;
 mod stability;
+mod strengthen;
 mod submissions;
 mod sudoku;
 mod suites;

@@ -3,6 +3,7 @@
 mod effects;
 mod table;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +13,9 @@ pub use effects::{check_seen, warnings};
 
 use super::Folder;
 use super::people::Student;
-use super::summary::Row;
+use super::summary::{Class, Row};
 use crate::error::{Result, bail};
+use crate::hash::Fingerprint;
 use crate::question::Question;
 use crate::score::{Action, Decisions, Override, Rubric};
 use crate::suite::{At, Document, Problems};
@@ -55,6 +57,22 @@ pub fn decided_in(folder: &Folder) -> Option<Vec<u8>> {
         |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("format");
     let bytes = fs::read(folder.overrides_path()).ok()?;
     (!text::decode(&bytes).lines().map(str::trim).all(is_idle)).then_some(bytes)
+}
+
+/// A hash of each of a class's files of overrides that is still there.
+pub fn hashes(folder: &Folder, class: &Class) -> BTreeMap<String, String> {
+    let files =
+        class.origin.overrides.iter().filter_map(|path| Some((path.clone(), fs::read(path).ok()?)));
+    let all = files.chain([(String::new(), decided_in(folder).unwrap_or_default())]);
+    all.map(|(path, bytes)| (path, Fingerprint::of([bytes]).to_hex())).collect()
+}
+
+/// Whether a file has changed since the class was graded.
+pub fn has_new_overrides(folder: &Folder, class: &Class) -> bool {
+    let is_new = |(path, hash): (String, String)| {
+        class.origin.applied.get(&path).is_some_and(|old| *old != hash)
+    };
+    hashes(folder, class).into_iter().any(is_new)
 }
 
 pub fn real_path(path: &Path) -> String {

@@ -136,7 +136,8 @@ impl EarlierWork<'_> {
 
     /// Adds to a download the kept work that it lacks, or that is newer than its own.
     pub fn add_to(&self, download: &mut Download, source: &str) -> Result<()> {
-        for kept in self.all()? {
+        let all = self.all()?;
+        for kept in &all {
             let id = &kept.entry.id;
             let found = download.entries.binary_search_by(|entry| entry.id.cmp(id));
             if let Ok(at) = found {
@@ -148,8 +149,14 @@ impl EarlierWork<'_> {
                 if entry.kept.is_some() {
                     continue;
                 }
-                check_same_person(&kept, entry, || version().work)?;
-                if !kept.supersedes(entry, version, source) {
+                check_same_person(kept, entry, || version().work)?;
+                let is_newer = kept.supersedes(entry, version, source);
+                let (replaced, others) = (
+                    if is_newer { entry } else { &kept.entry },
+                    download.entries.iter().chain(all.iter().map(|it| &it.entry)),
+                );
+                self.check_partners_stay(replaced, others)?;
+                if !is_newer {
                     // The same work has the time that it had, though this run has no worksheet.
                     let (old, new) = (kept.entry.submitted, entry.submitted);
                     let may_lack_time = new.is_none() || entry.has_id(Kind::MoodleParticipant);
@@ -167,7 +174,7 @@ impl EarlierWork<'_> {
             if read(self.folder, id).is_err() {
                 if found.is_ok() { return Err(lost(self.folder, [id])) } else { continue }
             }
-            let entry = Entry::kept_at(self.folder.path.join(place(id)), kept.entry);
+            let entry = Entry::kept_at(self.folder.path.join(place(id)), kept.entry.clone());
             match found {
                 Ok(at) => {
                     let older = std::mem::replace(&mut download.entries[at], entry);
@@ -177,6 +184,27 @@ impl EarlierWork<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses to replace work that is all there is of a partner. `all` has the entry itself too.
+    fn check_partners_stay<'e>(
+        &self,
+        replaced: &Entry,
+        all: impl Iterator<Item = &'e Entry> + Clone,
+    ) -> Result<()> {
+        let others = all.filter(|other| !std::ptr::eq(*other, replaced));
+        let has = |entry: &Entry, id: &String| {
+            entry.id == *id || entry.partners.iter().any(|it| it.id == *id)
+        };
+        let stays = |id: &String| self.removed.contains(id) || others.clone().any(|it| has(it, id));
+        let Some(partner) = replaced.partners.iter().find(|it| !stays(&it.id)) else {
+            return Ok(());
+        };
+        let [id, partner] = [&replaced.id, &partner.id].map(one_line);
+        bail!(
+            Usage,
+            "{partner} shares work with {id} in one download and not in a later one, so their work would be lost: give a download that has everyone's work"
+        )
     }
 
     /// Moves to `removed` the work that is to be forgotten.

@@ -137,6 +137,12 @@ impl Comparer<'_> {
             // Which of several lines it was, only the run knows.
             Kind::WrongValue | Kind::Order => Vec::from_iter(sole(of_value())),
             Kind::NumberFormat => of_value(),
+            // No line of the source has this one, so none is the line to mend.
+            Kind::MissingText
+                if difference.is_cosmetic && self.expected.are_whole_lines(&difference.wanted) =>
+            {
+                return Vec::new();
+            }
             Kind::MissingText if !difference.is_cosmetic => {
                 self.places_of_missing(difference, &part)
             }

@@ -27,6 +27,9 @@ pub struct AssignmentFile {
     pub statement: Option<At<String>>,
     /// A right answer: a path, or `{ builtin = "NAME" }`.
     pub reference: Option<At<ReferenceKey>>,
+    /// A program that exits with 0 or 42 if its stdin is an input, or a call, that the task allows. It is for
+    /// `grader strengthen`.
+    pub validator: Option<At<String>>,
     /// The file or folder that students start from.
     pub starter: Option<At<String>>,
     /// A folder of sample submissions, declared in its `samples.toml`.

@@ -135,12 +135,12 @@ fn moodles_times_come_from_its_worksheet_and_are_kept() {
         assert_eq!(grades(&folder), ["1 10 graded", "2 5 graded", "3 9 graded"]);
     }
     // The worksheet has the time of the work that this replaces.
-    folder.write("in/Ada Ames_1_assignsubmission_file/sum.sh", format!("{RIGHT} "));
+    folder.write("in/Ada Ames_1_assignsubmission_file/sum.sh", WRONG);
     folder.write("in/Cy Cole_3_assignsubmission_file/sum.sh", format!("{RIGHT} "));
     folder
         .grader(&format!("{CLASS} --gradebook sheet.csv"))
         .exits(4)
-        .says("decides the mark of 3.");
+        .says("decides the mark of 1 and 3.");
 }
 
 #[test]
@@ -164,4 +164,40 @@ fn a_late_commit_gets_its_penalty_and_a_push_outranks_a_commits_own_time() {
     assert_eq!(folder.files_with("out/feedback/cy", &told).len(), 2);
     folder.grader(&format!("{CLASS} --at-deadline")).exits(4);
     assert_eq!(column(&folder, "out", "score"), ["8", "6", "10", "9", ""]);
+}
+
+#[test]
+fn a_commit_that_was_graded_outlasts_its_amending() {
+    if !has(&["git"]) {
+        return;
+    }
+    let folder = Folder::with(&[("t.toml", &format!("{SUITE}{LATE}"))]);
+    for commits in [("2027-02-01T10:00:00Z", RIGHT), ("2027-02-03T20:00:00Z", WRONG)] {
+        Said::by(&mut folder.shell("rm -rf in")).exits(0);
+        commit(&folder, "in/ada", &[commits]);
+        for _ in 0..2 {
+            folder.grader(CLASS).exits(0);
+            assert_eq!(grades(&folder), ["ada 10 graded"]);
+        }
+    }
+}
+
+#[test]
+fn a_team_that_changes_loses_nobody_and_lends_no_work() {
+    let folder = Folder::with(&[("t.toml", &format!("{SUITE}{LATE}"))]);
+    let download = |name: &str, all: &[(&[&str], &str, &str)]| {
+        let entries = all.iter().zip(1..).map(|((team, day, program), number)| {
+            folder.write(&format!("{name}/submission_{number}/sum.sh"), program);
+            let team = String::from_iter(team.iter().map(|id| format!("  - :name: {id}\n    :sid: {id}\n")));
+            format!("submission_{number}:\n  :submitters:\n{team}  :created_at: 2027-02-{day} 20:00:00.000000000 Z\n")
+        });
+        folder.write(&format!("{name}/submission_metadata.yml"), String::from_iter(entries));
+    };
+    download("in", &[(&["ed", "fay"], "01", RIGHT)]);
+    folder.grader(CLASS).exits(0);
+    download("late", &[(&["ed", "gus"], "04", WRONG)]);
+    refuses(&folder, "class --suite t.toml late --out out", "fay shares work with ed");
+    download("late", &[(&["ed", "gus"], "04", WRONG), (&["fay"], "01", RIGHT)]);
+    folder.grader("class --suite t.toml late --out out").exits(0);
+    assert_eq!(grades(&folder)[1..], ["fay 10 graded", "gus 0 graded"]);
 }

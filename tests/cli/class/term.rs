@@ -155,3 +155,22 @@ fn a_folder_that_does_not_belong_is_named_and_nothing_is_written() {
     folder.write("course.toml", course("", "['out']"));
     refuses(&folder, "term course.toml --out out", "holds the results of an assignment");
 }
+
+#[test]
+fn excused_work_is_left_out_and_overrides_must_be_applied_first() {
+    let folder = class();
+    folder.grader(CLASS).exits(0);
+    remove(&folder, "in/bo");
+    folder.grader("class --suite t.toml in --out two").exits(0);
+    folder.write("course.toml", course("", "['out', 'two']"));
+    let book = "Student,ID,SIS Login ID,two (7)\nPoints Possible,,,10\n,1,ada,\n,2,bo,EX\n,3,cy,\n";
+    folder.write("book.csv", book);
+    let term = format!("{TERM} --gradebook book.csv");
+    folder.grader(&term).exits(4).says("excuses bo from two");
+    assert_eq!(column(&folder, "term", "total"), ["100", "", "0"]);
+    folder.write("course.toml", course("excused.bo = ['two']", "['out', 'two']"));
+    folder.grader(&term).exits(0);
+    assert_eq!(column(&folder, "term", "total"), ["100", "60", "0"]);
+    decide(&folder, &["student = 'ada'; score = 0"]);
+    folder.grader(TERM).exits(2).says("out has overrides that are not applied yet");
+}
