@@ -56,12 +56,8 @@ pub fn doubts(
         Vec::from_iter(class.iter().copied().filter(|it| !it.failures.keys().any(is_plain)));
     for (at, candidate) in candidates.iter().enumerate().filter(|it| !it.1.input.beyond.is_empty())
     {
-        let (count, ways) = tally(&steady, at);
         let own = match steady.len() >= ENOUGH {
-            true if 2 * count > steady.len() || (3 * count > steady.len() && ways > 1) => {
-                Some(Doubt::Scatter)
-            }
-            true => None,
+            true => (3 * tally(&steady, at).0 > steady.len()).then_some(Doubt::Scatter),
             false => (candidate.input.beyond.contains(&Beyond::Negative) && !minds_sign)
                 .then_some(Doubt::Unproven),
         };

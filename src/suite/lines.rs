@@ -9,8 +9,8 @@ use crate::files;
 use crate::text::{is_binary, pattern};
 
 /// A framework that a command runs would heed these unasked.
-const TEST_SETTINGS: [&str; 5] =
-    ["conftest.py", "pytest.ini", "tox.ini", "sitecustomize.py", "pytest.py"];
+const TEST_SETTINGS: &str = "conftest.py sitecustomize.py pytest.py pytest.ini .pytest.ini pytest.toml \
+    .pytest.toml tox.ini pyproject.toml setup.cfg";
 
 #[derive(Clone, Debug, Default)]
 pub struct Lines {
@@ -60,7 +60,7 @@ impl Lines {
             let report =
                 run.table.command.iter().map(|(_, report)| report.trim_start_matches("./"));
             let files = run.tests.files.iter().map(|file| file.path.as_str());
-            let own = report.chain(files).chain(TEST_SETTINGS).map(String::from);
+            let own = report.chain(files).chain(TEST_SETTINGS.split(' ')).map(String::from);
             reserved.extend(own.filter(|_| run.table.command.is_some()));
         }
         let mut names = all(|line| &line.names);

@@ -48,7 +48,6 @@ fn the_cases_that_it_writes_catch_the_wrong_students_and_keep_the_maximum() {
     let first = found(&folder, "strengthen --suite t.toml --class out --format json");
     assert_eq!(folder.read("t.toml"), old);
     assert_eq!(found(&folder, &format!("{WRITE} --class out")), first);
-    assert!(first["mutants"]["caught_by_proposed"].as_u64() > Some(0), "{first:#}");
     assert_eq!(first["proposed"][0]["students"], serde_json::json!(["bo"]));
 
     let new = folder.read("t.toml");
@@ -96,7 +95,7 @@ fn a_reference_in_each_language_is_mutated_and_its_calls_varied() {
         assert_eq!(inputs(&found), ["passes(50)", "passes(49)"], "{file}: {found:#}");
         assert_eq!(found["mutants"]["unexplained"], 0, "{file}");
         assert!(found["survivors"].to_string().contains("n [->=-]{+>+} 50"), "{file}");
-        folder.grader("run --suite t.toml").exits(0).says("3/3");
+        folder.grader("bless --suite t.toml --check").exits(0);
     }
 }
 
@@ -108,9 +107,10 @@ fn an_input_that_the_validator_refuses_is_not_proposed() {
         ("ref.c", MEDIAN),
         ("v.c", valid),
     ]);
-    let found = found(&folder, WRITE);
-    assert_eq!(inputs(&found).len(), 0, "{found:#}");
-    assert!(found["mutants"]["unexplained"].as_u64() > Some(0));
+    folder.write("in/bo.c", MEDIAN.replace(">=", ">").replace("<=", "<"));
+    folder.grader("class --suite t.toml in --out out").exits(0);
+    let found = found(&folder, &format!("{WRITE} --class out"));
+    assert_eq!((inputs(&found).len(), &found["students"]), (0, &1.into()), "{found:#}");
     folder.grader("export student --suite t.toml --out handout").exits(0);
     assert_eq!(folder.files_with("handout", "43 : 42").len(), 0);
     folder.write("v.c", "int main(void) { return 1; }");

@@ -162,7 +162,7 @@ impl<'a> Draw<'a> {
         format!("{drawn:.*}", slot.decimals).parse().unwrap_or(low)
     }
 
-    /// `sizes` may be those of the reference's buffers, which an input nearly fills.
+    /// `sizes` may be those of the reference's buffers, which an input fills with its line break and its end.
     fn length(&mut self, slot: &Slot, sizes: &[usize]) -> usize {
         let (shortest, longest) = (slot.lengths().0, slot.lengths().1.clamp(1, LONGEST));
         let least = if self.is_bold { 0 } else { shortest.min(1) };
@@ -171,7 +171,7 @@ impl<'a> Draw<'a> {
             Vec::from_iter(sizes.iter().filter(|size| (longest + 2..=2 * longest).contains(size)));
         match (self.dice.random_range(0..4), buffers.choose(self.dice)) {
             (0, _) => least,
-            (1 | 2, Some(&&size)) if self.may_stray => size - self.dice.random_range(1..=2),
+            (1 | 2, Some(&&size)) if self.may_stray => size - 2,
             _ => self.dice.random_range(least..=most),
         }
     }
