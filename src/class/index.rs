@@ -87,7 +87,7 @@ fn queue(waiting: &[&Row]) -> Markup {
             @let () = findings.dedup_by_key(|finding| (finding.assignment.clone(), finding.reason.clone()));
             tr {
                 td style="width:22%" { (link(row)) @if !row.name.is_empty() { br; span.quiet { (visible(&row.id)) } } }
-                td { @for finding in findings { p { span.open { (visible(&finding.assignment)) ", " (visible(&finding.name)) ": " } (finding.message) } } }
+                td { @if row.status == Status::Unmarked { p { "To mark by hand." } } @for finding in findings { p { span.open { (visible(&finding.assignment)) ", " (visible(&finding.name)) ": " } (finding.message) } } }
             }
         } }
     } }
@@ -112,7 +112,7 @@ fn criteria(class: &Class) -> Markup {
         .columns
         .iter()
         .enumerate()
-        .filter(|(_, column)| !column.max_score.is_zero())
+        .filter(|(_, column)| !column.max_score.is_zero() && !column.manual)
         .filter_map(|(index, column)| {
             let ran = class.rows.iter().filter(|row| row.ran.contains(&column.assignment));
             let scores: Vec<_> = ran.filter_map(|row| *row.criteria.get(index)?).collect();

@@ -4,6 +4,7 @@ mod attempts;
 mod changes;
 mod earlier;
 mod edits;
+pub mod feedback_zip;
 mod finish;
 mod folder;
 mod gradebook;

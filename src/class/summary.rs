@@ -92,6 +92,8 @@ pub struct Column {
     pub max_score: Score,
     #[serde(default)]
     pub extra: bool,
+    #[serde(default)]
+    pub manual: bool,
 }
 
 pub fn columns(rubric: &Rubric) -> Vec<Column> {
@@ -102,6 +104,7 @@ pub fn columns(rubric: &Rubric) -> Vec<Column> {
             title: criterion.title.clone(),
             max_score: Score::of(&criterion.points),
             extra: criterion.extra,
+            manual: criterion.manual,
         })
     });
     columns.collect()
@@ -153,6 +156,9 @@ pub struct Row {
     /// The first release kept none of what follows.
     #[serde(default)]
     pub roster_id: Option<String>,
+    /// Where in a zip Canvas or Brightspace takes back their feedback.
+    #[serde(default)]
+    pub return_path: Option<String>,
     /// By assignment, in order.
     #[serde(default)]
     pub subtotals: Vec<Option<Score>>,
@@ -178,6 +184,7 @@ pub enum Status {
     RulesUnchecked,
     Missing,
     Overridden,
+    Unmarked,
     NeedsReview,
     GraderError,
 }
@@ -196,11 +203,14 @@ impl Status {
             .flat_map(|each| &each.adjustments)
             .chain(&report.adjustments)
             .any(|each| matches!(each.kind, AdjustmentKind::Adjust | AdjustmentKind::Score));
+        let is_marked =
+            all().flat_map(|each| &each.criteria).any(|it| it.comment.is_some() && !it.manual);
         match report.total.is_undecided {
             true if report.standing() == Standing::GraderError => Self::GraderError,
+            true if report.is_unmarked() => Self::Unmarked,
             true => Self::NeedsReview,
             false if report.partial => Self::Partial,
-            false if is_ruled || is_adjusted => Self::Overridden,
+            false if is_ruled || is_adjusted || is_marked => Self::Overridden,
             false if all().all(|each| each.build.status == BuildStatus::Missing) => Self::Missing,
             false if all().any(AssignmentReport::has_unchecked_rules) => Self::RulesUnchecked,
             false => Self::Graded,
@@ -285,6 +295,12 @@ impl Row {
             entries: team.work.iter().map(|work| work.entry.id.clone()).collect(),
             basis: Some(record.basis.clone()),
             roster_id: student.roster_id.clone(),
+            // One file would go to every member of a team.
+            return_path: team
+                .work
+                .iter()
+                .filter(|_| team.members.len() == 1)
+                .find_map(|it| it.entry.return_path.clone()),
             subtotals: all().map(|each| each.total.score().filter(|_| is_attempt_known)).collect(),
             lateness: Lateness::default(),
             floors: Floors::default(),

@@ -40,7 +40,7 @@ pub struct Arguments {
     #[arg(long)]
     no_diagnosis: bool,
     /// Grade only the Kth of N parts of the class
-    #[arg(long, value_name = "K/N", conflicts_with = "remove")]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["remove", "feedback_zip"])]
     shard: Option<Shard>,
     /// Grade only this student, and keep the others' rows (repeatable)
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
@@ -83,7 +83,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let private = sources.private.clone();
     // One more than the cores keeps them busy while a program waits.
     let jobs = settings.jobs + usize::from(arguments.machine.jobs.is_none());
-    let grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
+    let mut grader = Grader::new(&suite, Settings { cases, private, jobs, ..settings });
+    let whole = Rubric::with_manual(&suite);
+    if !grader.rubric.partial {
+        grader.rubric = whole.clone();
+    }
     let (rubric, none) = (&grader.rubric, Overrides::default());
     let run_with = |decisions| ClassRun {
         grader: &grader,
@@ -106,7 +110,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         kept.check_nothing_lost(&Present::of(teams))?;
     }
     let scope = Scope {
-        rubric: &Rubric::new(&suite, None),
+        rubric: &whole,
         assignments: &class.origin.assignments,
         students: teams.iter().flat_map(|team| &team.members).collect(),
     };

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::gradebook::GradebookOptions;
 use super::{Exit, class_summary, console};
-use crate::class::{self, Class, Earlier, Folder, Release, Status};
+use crate::class::{self, Class, Earlier, Folder, Release, Status, feedback_zip};
 use crate::error::Result;
 use crate::files::File;
 use crate::sheet::Gradebook;
@@ -34,6 +34,9 @@ pub struct Output {
     /// Show the hidden cases in the students' feedback
     #[arg(long)]
     reveal: bool,
+    /// Write the students' feedback as one zip, for the LMS to take back
+    #[arg(long, value_name = "PATH", conflicts_with = "dry_run")]
+    feedback_zip: Option<PathBuf>,
     #[command(flatten)]
     pub gradebook: GradebookOptions,
     /// The format of the summary on stdout
@@ -60,6 +63,7 @@ impl Output {
         for input in inputs.into_iter().chain(&self.gradebook.path).chain(&self.overrides) {
             folder.check_input(input, filled.as_slice())?;
         }
+        self.feedback_zip.as_deref().map_or(Ok(()), feedback_zip::check)?;
         filled.map_or(Ok(()), |name| folder.check_table(name))?;
         Ok(folder)
     }
@@ -86,6 +90,10 @@ impl Output {
             filled.map(|it| (File::new(it.file_name, it.bytes), it.columns)).unzip();
         written.extend(file.iter().map(|file| ("gradebook", folder.path.join(&file.path))));
         class::finish(folder, earlier, &mut class, file)?;
+        if let Some(path) = &self.feedback_zip {
+            feedback_zip::write(folder, &mut class, path)?;
+            written.push(("feedback", path.clone()));
+        }
         let columns = columns.unwrap_or_default();
         class.warnings.iter().for_each(|warning| console::warn(warning));
         let changes = earlier.class.as_ref().map(|before| class::changes(before, &class));
@@ -101,7 +109,7 @@ impl Output {
         }
         Ok(match class.rows.iter().map(|row| row.status).max() {
             Some(Status::GraderError) => Exit::GraderError,
-            Some(Status::NeedsReview) => Exit::NeedsReview,
+            Some(Status::NeedsReview | Status::Unmarked) => Exit::NeedsReview,
             _ if !class.questions.is_empty() => Exit::NeedsReview,
             _ => Exit::Success,
         })

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::class::{Class, mistakes};
+use crate::class::{Class, Status, mistakes};
 use crate::reason::Reason;
 use crate::report;
 use crate::submission::SELECTION_ADVICE;
@@ -46,6 +46,16 @@ pub fn text(
         Some(format!("{}: {}, {}: {}", row.id, first.assignment, first.name, flat(&first.message)))
     });
     section("No score yet (settle these in overrides.toml)", undecided.collect(), MOST_LISTED);
+    let unmarked = class.rows.iter().filter(|row| row.status == Status::Unmarked).map(|row| {
+        let own =
+            class.columns.iter().zip(&row.criteria).filter(|it| it.0.manual && it.1.is_none());
+        flat(&format!("{}: {}", row.id, list(own.map(|(column, _)| &column.name))))
+    });
+    section(
+        "To mark by hand (give each a `mark` in overrides.toml)",
+        unmarked.collect(),
+        MOST_LISTED,
+    );
     let missing = class.rows.iter().flat_map(|row| {
         let missing = row.findings.iter().filter(|finding| finding.reason == Reason::Missing);
         missing.map(|finding| {

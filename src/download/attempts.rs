@@ -18,6 +18,7 @@ pub struct Upload {
     /// A number that grows with each upload.
     pub serial: Option<u64>,
     pub is_late: bool,
+    pub return_path: Option<String>,
     /// A receipt has none, unless the student typed something into it.
     pub part: Option<Part>,
     /// It is text or a link that was typed into the LMS.
@@ -96,6 +97,7 @@ fn add_latest(entry: &mut Entry, uploads: Vec<Upload>) {
         }
         entry.serial = entry.serial.max(upload.serial);
         entry.flagged_late |= upload.is_late;
+        entry.return_path = entry.return_path.take().or(upload.return_path);
         entry.parts.extend(upload.part);
     }
 }

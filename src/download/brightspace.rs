@@ -46,6 +46,7 @@ pub fn upload(node: &Node) -> Option<Upload> {
     Some(Upload {
         person: Person::new(Kind::BrightspaceUser, &ids[1], &name.join(" - "))
             .with_alias(Kind::Username, username),
+        return_path: Some(format!("{} - {}/Feedback.html", fields[0].trim(), name.join(" - "))),
         assignment: ids[2].into(),
         attempt: fields[at].into(),
         time: time(fields[at]).map(Time::Local),

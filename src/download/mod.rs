@@ -93,6 +93,8 @@ pub struct Entry {
     pub serial: Option<u64>,
     pub flagged_late: bool,
     pub attempts: usize,
+    /// Where in a zip the LMS takes back feedback on it.
+    pub return_path: Option<String>,
     /// It is a loose document, which may as well be a handout.
     pub is_document: bool,
     /// If the download has little else: its path, and how many unrelated programs it holds.

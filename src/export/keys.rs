@@ -7,7 +7,7 @@ use crate::syntax::is_in;
 /// Judges, cases and criteria are written afresh, so they are not among these.
 pub const OF_FILE: &str = "format title starter source required_files keywords languages provide \
     requirements skip_sleeps limits rules language build harness";
-pub const OF_CRITERION: &str = "name title credit hint extra memcheck limits";
+pub const OF_CRITERION: &str = "name title credit hint extra manual memcheck limits";
 /// The same goes for a case's data.
 pub const OF_CASE: &str = "criterion points memcheck run dialogue args env exit_code stderr limits";
 pub const OF_TESTS: &str = "name framework criterion command report env limits";

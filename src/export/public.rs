@@ -17,7 +17,7 @@ use crate::case::{Case, Data, Input};
 use crate::engine::{CaseRunner, Grader};
 use crate::error::{Error, Result, bail, error};
 use crate::paths::{as_file_name, extension};
-use crate::points::{Points, Score};
+use crate::points::{Points, Score, whole};
 use crate::submission::Submission;
 use crate::suite::{Assignment, Document, JudgeTable, Reference, Samples, Suite, files_of_program};
 use crate::text::list;
@@ -277,13 +277,24 @@ impl Public {
         let implied = cases.iter().filter(|case| case.criterion >= written.len());
         self.points += implied.map(|case| &case.points).sum::<Points>();
         let mut kept = Vec::new();
-        for (index, table) in written.iter().enumerate().filter(|(at, _)| is_kept(at)) {
+        for (index, table) in written
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| is_kept(at) || assignment.criteria[*at].manual)
+        {
             let mut table = keys::only(keys::OF_CRITERION, table);
             let (criterion, all) = (&assignment.criteria[index], weight(&assignment.cases, index));
-            let share = if all.is_zero() { all } else { weight(cases, index) / all };
+            let share = if criterion.manual {
+                whole(1)
+            } else if all.is_zero() {
+                all
+            } else {
+                weight(cases, index) / all
+            };
             let points = Score::new(&(&criterion.points * share), &criterion.points).to_f64();
-            self.points +=
-                crate::points::exact(points).filter(|_| !criterion.extra).unwrap_or_default();
+            self.points += crate::points::exact(points)
+                .filter(|_| !criterion.extra && !criterion.manual)
+                .unwrap_or_default();
             let requires = criterion.requires.iter().copied().filter(is_kept);
             let requires = requires.map(|other| assignment.criteria[other].name.clone());
             table.insert("points".into(), points.into());

@@ -8,6 +8,7 @@ use crate::engine::Grader;
 use crate::error::Result;
 use crate::files;
 use crate::points::Score;
+use crate::report::marked_by_hand;
 use crate::submission::Submission;
 use crate::suite::Assignment;
 use crate::text::{list, shell_line};
@@ -72,7 +73,9 @@ fn add_handout(export: &mut Export, assignment: &Assignment, folder: &str) -> Re
         _ => format!("{line} Start from {names}."),
     };
     let due = assignment.late.as_ref().map(|policy| format!(" {}", policy.in_words()));
-    Ok(line + &due.unwrap_or_default() + &advice)
+    let by_hand = Some(Score::of(&assignment.manual_points())).filter(|it| !it.is_zero());
+    let by_hand = by_hand.map(|points| format!(" Beyond the cases, {}.", marked_by_hand(points)));
+    Ok(line + &due.unwrap_or_default() + &by_hand.unwrap_or_default() + &advice)
 }
 
 /// A sentence that names the tools of the public checkers, which may not be the student's own.

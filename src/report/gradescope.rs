@@ -22,6 +22,8 @@ pub fn results(report: &Report, audience: Audience) -> Value {
     if report.total.is_undecided {
         lines.push("The number that Gradescope shows is not your grade. It counts only the points that are certain.".into());
     }
+    let by_hand = report.assignments.iter().map(|it| it.manual_points).filter(|it| !it.is_zero());
+    lines.extend(by_hand.map(|points| format!("{}.", super::marked_by_hand(points))));
     lines.extend(feedback.warnings);
     lines.retain(|line| !line.is_empty());
     for section in &feedback.sections {

@@ -13,6 +13,7 @@ mod model;
 mod text;
 
 pub use audience::Audience;
+pub use feedback::marked_by_hand;
 pub use model::*;
 
 use crate::text::inert;

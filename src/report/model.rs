@@ -82,6 +82,8 @@ pub struct AssignmentReport {
     pub title: String,
     #[serde(flatten)]
     pub total: Total,
+    /// Outside a class: those that a person gives, which are no part of the total.
+    pub manual_points: Score,
     /// In a class, where there is a deadline or there were several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<AttemptReport>,
@@ -176,6 +178,9 @@ pub struct CriterionReport {
     /// Its `max_score` is no part of the assignment's.
     pub extra: bool,
     pub all_or_nothing: bool,
+    pub manual: bool,
+    /// The reason for a person's `mark`.
+    pub comment: Option<String>,
     pub hint: Option<String>,
     /// The criteria that it requires, and that earned nothing.
     pub unmet: Vec<String>,
@@ -237,6 +242,17 @@ impl Standing {
 impl Report {
     pub fn standing(&self) -> Standing {
         self.assignments.iter().map(AssignmentReport::standing).min().unwrap_or(Standing::Passed)
+    }
+
+    /// Whether all that keeps it from a score is a criterion for a person to mark.
+    pub fn is_unmarked(&self) -> bool {
+        let all = || self.assignments.iter();
+        self.total.is_undecided
+            && self.outdated.is_empty()
+            && all().flat_map(|each| &each.criteria).any(|it| it.manual && it.total.is_undecided)
+            && !all()
+                .flat_map(AssignmentReport::findings)
+                .any(|(verdict, _)| verdict.is_undecided())
     }
 }
 

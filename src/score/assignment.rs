@@ -43,11 +43,16 @@ pub fn score_assignment(
     // Why a teammate needed more time is their own business.
     let is_private =
         |each: &Override| each.is_extension() && !each.is_for_everyone() && each.student != reader;
-    let others = overrides
-        .iter()
-        .filter(|each| !matches!(each.action, Action::Verdict { .. }) && !is_private(each));
+    let others = overrides.iter().filter(|each| {
+        !matches!(each.action, Action::Verdict { .. } | Action::Mark { .. }) && !is_private(each)
+    });
     let decisions = applied.chain(others).map(|each| each.reason.clone()).collect();
-    let criteria = criteria::score(rubric, &mut cases);
+    let criteria = criteria::score(
+        rubric,
+        &mut cases,
+        overrides,
+        record.is_some_and(AssignmentRecord::is_missing),
+    );
     let sum = |extra| criteria.iter().filter(|it| it.extra == extra).map(|it| &it.total).sum();
     let (required, extra): (Total, Total) = (sum(false), sum(true));
     let extra = Total { maximum: Points::zero(), extra: extra.certain.clone(), ..extra };
@@ -78,6 +83,7 @@ pub fn score_assignment(
         name: rubric.name.clone(),
         title: rubric.title.clone(),
         total,
+        manual_points: Score::of(&rubric.manual_points),
         attempt: None,
         counted: 0,
         earned: None,

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use num_traits::{One, Zero};
 
+use super::decisions::{Action, Override};
 use super::rubric::{AssignmentRubric, CriterionPoints};
 use crate::outcome::{Judgement, Outcome};
 use crate::points::{Points, Total, whole};
@@ -21,8 +22,13 @@ struct Share {
     most: Points,
 }
 
-/// `outcomes` are those of the rubric's cases, in its order.
-pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<CriterionReport> {
+/// `outcomes` are those of the rubric's cases, in its order. Work that `is_missing` awaits no mark.
+pub fn score(
+    rubric: &AssignmentRubric,
+    outcomes: &mut [Outcome],
+    overrides: &[&Override],
+    is_missing: bool,
+) -> Vec<CriterionReport> {
     let all = &rubric.criteria;
     let indices: HashMap<&String, usize> = all.iter().map(|each| &each.name).zip(0..).collect();
     let mut members = Vec::from_iter(all.iter().map(|_| Vec::new()));
@@ -61,9 +67,13 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
         }
         let share = Share {
             least: if is_surely_met { share(criterion, cases, false) } else { Points::zero() },
-            most: if unmet.is_empty() { share(criterion, cases, true) } else { Points::zero() },
+            most: if unmet.is_empty() && !(criterion.manual && is_missing) {
+                share(criterion, cases, true)
+            } else {
+                Points::zero()
+            },
         };
-        let total = Total {
+        let mut total = Total {
             certain: &criterion.points * &share.least,
             possible: &criterion.points * &share.most,
             maximum: criterion.points.clone(),
@@ -71,7 +81,20 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
             is_undecided: share.least != share.most
                 || cases.iter().any(|(_, judgement)| judgement.verdict.is_undecided()),
         };
-        let CriterionPoints { name, title, hint, implied, extra, .. } = criterion.clone();
+        let mark = overrides.iter().rev().find_map(|each| match &each.action {
+            Action::Mark { criterion: name, points } if *name == criterion.name => {
+                Some((points, &each.reason))
+            }
+            _ => None,
+        });
+        if let Some((points, _)) = mark {
+            (total.certain, total.possible, total.is_undecided) =
+                (points.clone(), points.clone(), false);
+            if !requires.iter().any(|required| required.contains(&index)) {
+                cases.iter_mut().for_each(|(_, judgement)| drop_review(judgement));
+            }
+        }
+        let CriterionPoints { name, title, hint, implied, extra, manual, .. } = criterion.clone();
         let all_or_nothing = criterion.credit == Credit::AllOrNothing;
         reports[index] = Some(CriterionReport {
             name,
@@ -82,6 +105,8 @@ pub fn score(rubric: &AssignmentRubric, outcomes: &mut [Outcome]) -> Vec<Criteri
             implied,
             extra,
             all_or_nothing,
+            manual,
+            comment: mark.map(|(_, reason)| reason.clone()),
         });
         shares[index] = share;
     }

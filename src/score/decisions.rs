@@ -38,6 +38,12 @@ pub enum Action {
         target: Target,
         passes: bool,
     },
+    /// A person's points for one criterion.
+    Mark {
+        criterion: String,
+        #[serde(with = "fraction")]
+        points: Points,
+    },
     /// The file at which the work starts.
     File(String),
     Score(#[serde(with = "fraction")] Points),
@@ -96,6 +102,9 @@ impl Override {
         match (&self.action, &other.action) {
             _ if self.assignment.as_ref().is_some_and(|name| !other.covers(name)) => false,
             (Action::Verdict { target: own, .. }, Action::Verdict { target, .. }) => own == target,
+            (Action::Mark { criterion: own, .. }, Action::Mark { criterion, .. }) => {
+                own == criterion
+            }
             (Action::Adjust(_), _) => false,
             _ if self.is_extension() => other.is_extension(),
             (own, theirs) => discriminant(own) == discriminant(theirs),

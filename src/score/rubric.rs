@@ -24,6 +24,9 @@ pub struct AssignmentRubric {
     pub rules: Vec<RulePenalty>,
     pub criteria: Vec<CriterionPoints>,
     pub cases: Vec<CaseWeight>,
+    /// Those of the manual criteria that are left out.
+    #[serde(skip)]
+    pub manual_points: Points,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +48,8 @@ pub struct CriterionPoints {
     pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub extra: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
     /// It stands for one case, and has that case's name.
     pub implied: bool,
     #[serde(default, skip_serializing_if = "GroupScoring::is_plain")]
@@ -68,11 +73,26 @@ impl Rubric {
         let assignments = assignments.filter(|each| !each.criteria.is_empty()).collect();
         Self { suite_hash: suite.hash.clone(), partial: selection.is_some(), assignments }
     }
+
+    /// Of every case, and with the criteria that a person marks.
+    pub fn with_manual(suite: &Suite) -> Self {
+        let assignments =
+            suite.assignments.iter().map(|each| AssignmentRubric::of(each, None, true));
+        Self { suite_hash: suite.hash.clone(), partial: false, assignments: assignments.collect() }
+    }
 }
 
 impl AssignmentRubric {
     /// A criterion keeps the share of its points that its selected cases have.
     pub fn new(assignment: &Assignment, selection: Option<&dyn Fn(&Case) -> bool>) -> Self {
+        Self::of(assignment, selection, false)
+    }
+
+    fn of(
+        assignment: &Assignment,
+        selection: Option<&dyn Fn(&Case) -> bool>,
+        has_manual: bool,
+    ) -> Self {
         let all = &assignment.criteria;
         let mut cases = Vec::new();
         // For each criterion: the weight of its cases, and of those selected if there are any.
@@ -93,6 +113,7 @@ impl AssignmentRubric {
         }
         let criteria = all.iter().zip(weights).filter_map(|(criterion, (whole, selected))| {
             let points = match selection.and(Some(selected)) {
+                _ if criterion.manual && !has_manual => return None,
                 Some(None) => return None,
                 Some(Some(selected)) if !whole.is_zero() => &criterion.points * selected / whole,
                 _ => criterion.points.clone(),
@@ -105,11 +126,13 @@ impl AssignmentRubric {
                 requires: criterion.requires.iter().map(|&other| all[other].name.clone()).collect(),
                 hint: criterion.hint.clone(),
                 extra: criterion.extra,
+                manual: criterion.manual,
                 implied: criterion.implied,
                 group: criterion.group.clone(),
             })
         });
-        let maximum = assignment.maximum();
+        let manual = all.iter().filter(|each| has_manual && each.manual && !each.extra);
+        let maximum = assignment.maximum() + manual.map(|each| &each.points).sum::<Points>();
         let rules =
             assignment.rules.iter().filter(|_| selection.is_none()).map(|each| RulePenalty {
                 name: each.name.into(),
@@ -123,6 +146,7 @@ impl AssignmentRubric {
             rules: rules.collect(),
             criteria: criteria.collect(),
             cases,
+            manual_points: if has_manual { Points::zero() } else { assignment.manual_points() },
         }
     }
 }

@@ -41,7 +41,7 @@ pub fn passing(results: &Path, class: &Class, assignment: &str) -> Vec<(Author, 
     let passes = |row: &&Row| {
         let mut own =
             class.columns.iter().zip(&row.criteria).filter(|it| it.0.assignment == assignment);
-        own.all(|(column, score)| column.extra || *score >= Some(column.max_score))
+        own.all(|(column, score)| column.extra || column.manual || *score >= Some(column.max_score))
     };
     let mut by_work = BTreeMap::<_, Vec<&Row>>::new();
     class

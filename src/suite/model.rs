@@ -181,9 +181,17 @@ impl Assignment {
         self.cases.iter().any(|case| case.memcheck)
     }
 
-    /// What full marks are: the points of the criteria that are not extra credit.
+    /// What full marks are without a person: the points of the criteria that are not extra credit or manual.
     pub fn maximum(&self) -> Points {
-        self.criteria.iter().filter(|each| !each.extra).map(|each| &each.points).sum()
+        self.criteria
+            .iter()
+            .filter(|each| !each.extra && !each.manual)
+            .map(|each| &each.points)
+            .sum()
+    }
+
+    pub fn manual_points(&self) -> Points {
+        self.criteria.iter().filter(|each| each.manual).map(|each| &each.points).sum()
     }
 
     /// The instructor's checkers, interactors, generators and validator.
@@ -281,6 +289,8 @@ pub struct Criterion {
     pub hint: Option<String>,
     /// It adds to the score, and not to the maximum.
     pub extra: bool,
+    /// A person marks it, and it has no cases.
+    pub manual: bool,
     /// It stands for one case that named no criterion, and has that case's name.
     pub implied: bool,
     pub group: GroupScoring,

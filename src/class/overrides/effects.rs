@@ -47,7 +47,7 @@ pub fn warnings(class: &Class) -> Vec<String> {
     let warning = |each: &Override| {
         let row = class.rows.iter().find(|row| row.id == each.student)?;
         let is_idle = matches!(each.action, Action::Verdict { target: Target::AwaitingReview, .. })
-            && ![Status::Overridden, Status::NeedsReview].contains(&row.status);
+            && ![Status::Overridden, Status::Unmarked, Status::NeedsReview].contains(&row.status);
         is_idle.then(|| {
             format!(
                 "the `verdict` for {} changes nothing, as nothing awaits review: name a `case`, `criterion` or `rule`, or set a `score`",

@@ -12,8 +12,7 @@ use crate::score::{Action, AssignmentRubric, EVERYONE, Override, Target};
 use crate::suite::parse_deadline;
 use crate::text::{self, suggest};
 
-const ACTIONS: &str =
-    "`verdict`, `file`, `score`, `adjust`, `deadline`, `extra_days`, `attempt` and `submitted`";
+const ACTIONS: &str = "`verdict`, `mark`, `file`, `score`, `adjust`, `deadline`, `extra_days`, `attempt` and `submitted`";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table, as in [[override]]")]
@@ -25,6 +24,7 @@ pub struct Table {
     case: Option<String>,
     criterion: Option<String>,
     rule: Option<String>,
+    mark: Option<f64>,
     file: Option<String>,
     score: Option<f64>,
     adjust: Option<f64>,
@@ -106,9 +106,23 @@ impl Table {
             }
         };
         let target = self.target(assignments)?;
-        if target != Target::AwaitingReview && self.verdict.is_none() {
-            bail!(Usage, "`case`, `criterion` and `rule` go with `verdict`");
+        let mut criteria = assignments.iter().flat_map(|each| &each.criteria);
+        let criterion = criteria.find(|it| Some(&it.name) == self.criterion.as_ref());
+        if target != Target::AwaitingReview && self.verdict.is_none() && self.mark.is_none() {
+            bail!(
+                Usage,
+                "`case`, `criterion` and `rule` go with `verdict`, and `criterion` with `mark`"
+            );
+        } else if self.verdict.is_some() && criterion.is_some_and(|it| it.manual) {
+            bail!(Usage, "this criterion is `manual`: give it a `mark`");
         }
+        let mark = |mark: f64| match (criterion, exact(mark)?) {
+            (None, _) => bail!(Usage, "a `mark` needs a `criterion`"),
+            (Some(it), points) if mark < 0.0 || points > it.points => {
+                bail!(Usage, "a `mark` for `{}` is from 0 to {}", it.name, Score::of(&it.points))
+            }
+            (Some(it), points) => Ok(Action::Mark { criterion: it.name.clone(), points }),
+        };
         let verdict =
             self.verdict.map(|it| Action::Verdict { target, passes: it == Ruling::Passed });
         let file = self.file.as_ref().map(|path| text::composed(path).replace('\\', "/"));
@@ -136,6 +150,7 @@ impl Table {
         };
         let actions = [
             verdict.map(Ok),
+            self.mark.map(mark),
             file.map(|path| Ok(Action::File(path))),
             self.score.map(score),
             self.adjust.map(|change| exact(change).map(Action::Adjust)),

@@ -113,7 +113,8 @@ fn criterion<'a>(
             "This is all or nothing: it earns its points only when every case passes.",
         ));
     }
-    if !criterion.unmet.is_empty() {
+    closing.extend(criterion.comment.iter().map(|comment| Field::prose("comment", comment)));
+    if !criterion.unmet.is_empty() && criterion.comment.is_none() {
         let required =
             assignment.criteria.iter().filter(|other| criterion.unmet.contains(&other.name));
         let titles = list(required.map(|other| format!("\"{}\"", other.title)));
@@ -134,16 +135,22 @@ fn criterion<'a>(
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
     let undecided = cases.iter().filter(|case| case.verdict.is_undecided()).count();
     let tally = match cases {
+        _ if criterion.comment.is_some() => "marked by staff".into(),
+        [] => "marked by hand".into(),
         [only] if criterion.implied => only.verdict.name().to_owned(),
         _ if undecided > 0 => format!("{passed} passed, {undecided} undecided"),
         _ => format!("{passed} of {}", plural(cases.len(), "case")),
     };
     let total = &criterion.total;
-    let mark = match Standing::of(cases.iter().map(|case| case.verdict)) {
-        _ if total.is_undecided => Mark::Undecided,
-        _ if !criterion.unmet.is_empty() => Mark::Failed,
-        standing => Mark::of(standing),
-    };
+    let mark =
+        match Standing::of(cases.iter().map(|case| case.verdict)) {
+            _ if total.is_undecided => Mark::Undecided,
+            _ if criterion.manual || criterion.comment.is_some() => {
+                if total.certain < total.maximum { Mark::Remark } else { Mark::Passed }
+            }
+            _ if !criterion.unmet.is_empty() => Mark::Failed,
+            standing => Mark::of(standing),
+        };
     let earned = total.score().map_or("?".into(), |score| score.to_string());
     let score = format!("{earned}/{}", total.max_score());
     let remark = if criterion.extra { " (extra credit)" } else { "" };

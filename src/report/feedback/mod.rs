@@ -9,6 +9,7 @@ pub use explain::{explain, explain_rule, mistake, rule};
 
 use super::{Adjustment, AssignmentReport, BuildStatus, CaseReport, Report, Standing, Subject};
 use crate::outcome::MarkedBoard;
+use crate::points::Score;
 use crate::text::{clip_ends, one_line, plural, short_list, visible};
 use crate::verdict::Verdict;
 use criteria::criteria;
@@ -131,6 +132,9 @@ fn summary(report: &Report) -> String {
         _ if !report.outdated.is_empty() => {
             "Staff decided on an earlier version of this work, and must look again before there is a score."
         }
+        _ if report.is_unmarked() => {
+            "There is no score until a person has marked what is shown with ?."
+        }
         _ if report.total.is_undecided => {
             "A person must review what is marked ? before there is a score."
         }
@@ -162,7 +166,14 @@ fn section(assignment: &AssignmentReport, submission: &str) -> Section {
     if has_run {
         items.extend(criteria(assignment));
         items.extend(assignment.rules.iter().map(rule));
+    } else {
+        let all = every_criterion(assignment).into_iter();
+        items.extend(all.filter(|(it, _)| it.manual || it.comment.is_some()).map(|(_, item)| item));
     }
+    let by_hand = assignment.manual_points;
+    items.extend(
+        (!by_hand.is_zero()).then(|| Item::new(Mark::Remark, marked_by_hand(by_hand), Vec::new())),
+    );
     items.extend(help);
     // The wrong one of several files may have been graded.
     let files = &assignment.build.files;
@@ -228,6 +239,11 @@ pub fn build(assignment: &AssignmentReport) -> Vec<Item> {
     let help = (!build.accommodations.is_empty())
         .then(|| Item::new(Mark::Remark, "needed help to build, at no cost", allowed()));
     outcome.into_iter().chain(help).collect()
+}
+
+pub fn marked_by_hand(points: Score) -> String {
+    let noun = if points.to_f64() == 1.0 { "point is" } else { "points are" };
+    format!("{points} more {noun} marked by hand")
 }
 
 fn adjustment(adjustment: &Adjustment) -> Item {

@@ -8,7 +8,7 @@ use super::checks::check_name;
 use super::{Defaults, Reader};
 use crate::suite::document::{At, Place};
 use crate::suite::schema::{CaseTable, CriterionTable};
-use crate::suite::{Criterion, in_order_of_need};
+use crate::suite::{Credit, Criterion, in_order_of_need};
 use crate::text::suggest;
 
 impl Reader<'_> {
@@ -23,7 +23,7 @@ impl Reader<'_> {
         let criterion = &mut self.criteria[index];
         criterion.title = table.title.clone().unwrap_or_else(|| table.name.to_string());
         (criterion.credit, criterion.hint) = (table.credit, table.hint.clone());
-        (criterion.implied, criterion.extra) = (false, table.extra);
+        (criterion.implied, criterion.extra, criterion.manual) = (false, table.extra, table.manual);
         let defaults = self.inherit(defaults, &table.limits, &table.judge);
         let has_own_check = |case: &At<CaseTable>| {
             case.criterion.as_deref() == Some(&table.name)
@@ -70,7 +70,20 @@ impl Reader<'_> {
             let place = self.place(table);
             let stated = self.points(&table.points);
             let has_weight = !self.criteria[index].points.is_zero();
-            if counts[index] == 0 {
+            if table.manual {
+                let is_run = counts[index] > 0
+                    || table.memcheck
+                    || table.limits.is_some()
+                    || table.judge.is_some();
+                let problem = match (is_run || table.credit != Credit::default(), &table.points) {
+                    (true, _) => Some(
+                        "a `manual` criterion has no cases, `credit`, `memcheck`, `limits` or `judge`",
+                    ),
+                    (_, None) => Some("a `manual` criterion needs `points`"),
+                    _ => None,
+                };
+                problem.into_iter().for_each(|it| self.problems.add(place.problem(it)));
+            } else if counts[index] == 0 {
                 self.problems
                     .add(place.problem(format!("criterion `{}` has no cases", *table.name)));
             } else if !has_weight && stated.as_ref().is_some_and(|points| !points.is_zero()) {
@@ -82,7 +95,11 @@ impl Reader<'_> {
                 table.requires.iter().filter_map(|name| self.find_criterion(name, count));
             self.criteria[index].requires = requires.collect();
             let mut required = self.criteria[index].requires.iter().map(|&it| &self.criteria[it]);
-            if let Some(extra) = required.find(|other| other.extra && !table.extra) {
+            if let Some(Criterion { name, .. }) = required.clone().find(|other| other.manual) {
+                self.problems.add(
+                    place.problem(format!("`{name}` is marked by hand, so nothing can require it")),
+                );
+            } else if let Some(extra) = required.find(|other| other.extra && !table.extra) {
                 let message =
                     format!("only extra credit can require `{}`, which is extra", extra.name);
                 self.problems.add(place.problem(message));
@@ -91,8 +108,10 @@ impl Reader<'_> {
                 self.criteria[index].points = points;
             }
         }
-        if let Some(table) = tables.first().filter(|_| self.criteria.iter().all(|it| it.extra)) {
-            let message = "every criterion is `extra`, so there would be no full marks";
+        if let Some(table) =
+            tables.first().filter(|_| self.criteria.iter().all(|it| it.extra || it.manual))
+        {
+            let message = "every criterion is `extra` or `manual`, so there would be no full marks";
             self.problems.add(self.place(table).problem(message));
         }
         let requires: Vec<_> = self.criteria.iter().map(|each| each.requires.clone()).collect();

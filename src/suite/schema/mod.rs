@@ -251,6 +251,9 @@ pub struct CriterionTable {
     /// Extra credit: its points add to the score, and not to the maximum.
     #[serde(default)]
     pub extra: bool,
+    /// A person marks it. It has `points`, and no cases.
+    #[serde(default)]
+    pub manual: bool,
     /// A leak or a memory error fails any of its cases.
     #[serde(default)]
     pub memcheck: bool,

@@ -7,6 +7,7 @@ mod identity;
 mod inputs;
 mod judgement;
 mod lateness;
+mod marking;
 mod merging;
 mod mishaps;
 mod pages;
