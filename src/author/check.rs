@@ -6,7 +6,9 @@ use super::{labels, matrix};
 use crate::engine::{Grader, Task};
 use crate::error::{Error, Result};
 use crate::parallel;
+use crate::points::Score;
 use crate::reason::Reason;
+use crate::report::marked_by_hand;
 use crate::report::{AssignmentReport, BuildStatus, CaseReport, Standing};
 use crate::submission::Submission;
 use crate::suite::{self, Assignment, Demand, Problems, Sample};
@@ -248,6 +250,8 @@ fn summary(
         lines.push(format!("  samples in review: {reviewed} of {}", right + wrong.len()));
     }
     lines.extend(closest.map(|(_, description)| format!("  closest to a limit: {description}")));
+    let by_hand = Some(Score::of(&assignment.manual_points())).filter(|it| !it.is_zero());
+    lines.extend(by_hand.map(|points| format!("  {}", marked_by_hand(points))));
     if assignment.package.is_some() {
         let limit = crate::units::show_duration(assignment.limits.cpu);
         lines.push(format!("  the time limit is {limit}"));

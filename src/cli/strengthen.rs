@@ -88,18 +88,23 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             &json!({ "format": report::FORMAT, "assignments": assignments }),
         ))?;
     }
+    let mut exit = Exit::Success;
     for (assignment, findings) in all.iter().filter(|(_, findings)| !findings.proposed.is_empty()) {
         let (cases, file) = (plural(findings.proposed.len(), "case"), assignment.file.display());
-        if arguments.write {
-            strengthen::write(&suite, assignment, &findings.proposed)?;
+        if arguments.write
+            && let Err(why) = strengthen::write(&suite, assignment, &findings.proposed)
+        {
+            console::error(&why.to_string());
+            exit = why.fault.into();
+            continue;
         }
         match (arguments.format, arguments.write) {
             (Summary::Json, _) => {}
             (_, true) => console::say(&format!(
-                "Added {cases} to {file}. Read each against the task before you grade."
+                "Added {cases} to {file}. Read each against the task. Partial scores may go up as well as down."
             ))?,
             (_, false) => console::say(&format!("--write adds {cases} to {file}."))?,
         }
     }
-    Ok(Exit::Success)
+    Ok(exit)
 }

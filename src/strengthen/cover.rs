@@ -72,8 +72,7 @@ impl Cover<'_, '_> {
 
     fn with_catches(&self, candidate: Candidate) -> Chosen {
         let fails = parallel::map(self.search.grader.settings.jobs, self.programs, |program| {
-            let limits = if program.is_students() { &candidate.case } else { &candidate.brief };
-            self.search.fails(program, limits)
+            self.search.fails(program, &candidate.case)
         });
         Chosen { catches: (0..fails.len()).filter(|&at| fails[at]).collect(), candidate }
     }

@@ -56,10 +56,12 @@ pub fn doubts(
         Vec::from_iter(class.iter().copied().filter(|it| !it.failures.keys().any(is_plain)));
     for (at, candidate) in candidates.iter().enumerate().filter(|it| !it.1.input.beyond.is_empty())
     {
-        let own = match steady.len() >= ENOUGH {
-            true => (3 * tally(&steady, at).0 > steady.len()).then_some(Doubt::Scatter),
-            false => (candidate.input.beyond.contains(&Beyond::Negative) && !minds_sign)
-                .then_some(Doubt::Unproven),
+        let (count, has_class) = (tally(&steady, at).0, steady.len() >= ENOUGH);
+        let is_guess = candidate.input.beyond.contains(&Beyond::Negative) && !minds_sign;
+        let own = match has_class && 3 * count > steady.len() {
+            true => Some(Doubt::Scatter),
+            // One student's own way with a negative number is no common mistake.
+            false => (is_guess && (!has_class || count < 2)).then_some(Doubt::Unproven),
         };
         doubts[at] = doubts[at].or(own);
     }

@@ -31,15 +31,15 @@ fn can_vary(case: &Case) -> bool {
     has_input && input.expected.files.is_empty() && input.expected.stderr.is_none()
 }
 
-pub fn families(assignment: &Assignment) -> Vec<Family<'_>> {
+pub fn families<'a>(assignment: &'a Assignment, hints: &Hints) -> Vec<Family<'a>> {
     let mut groups = BTreeMap::<String, Vec<&Case>>::new();
     let counts = |case: &&Case| {
         let criterion = &assignment.criteria[case.criterion];
-        !criterion.extra && criterion.points > Default::default()
+        !criterion.extra
+            && criterion.points > Default::default()
+            && case.points > Default::default()
     };
-    for case @ Case { input, .. } in
-        assignment.cases.iter().filter(|it| can_vary(it)).filter(counts)
-    {
+    for case @ Case { input, .. } in assignment.cases.iter().filter(|it| can_vary(it)) {
         let function = input.call.as_ref().and_then(|call| call.function());
         let generated = input.generated.as_ref().map(|_| case.table);
         let setting =
@@ -51,7 +51,7 @@ pub fn families(assignment: &Assignment) -> Vec<Family<'_>> {
         let rank = |case: &&Case| {
             (assignment.criteria[case.criterion].implied, case.memcheck, case.hidden)
         };
-        let model = cases.iter().copied().min_by_key(rank)?;
+        let model = cases.iter().copied().filter(counts).min_by_key(rank)?;
         let small =
             cases.iter().filter(|it| it.input.stdin.size() <= LARGEST_EXAMPLE).map(|it| &it.input);
         let shape = match model.input.call.as_ref().and_then(|call| call.function()) {
@@ -63,9 +63,12 @@ pub fn families(assignment: &Assignment) -> Vec<Family<'_>> {
                     .filter(|it| it.text.len() as u64 <= LARGEST_EXAMPLE);
                 Shape::of_calls(function, calls.map(|call| call.arguments.clone()).collect())
             }
-            None => Shape::of_stdin(&Vec::from_iter(
-                small.filter_map(|it| String::from_utf8(it.stdin().ok()?.into()).ok()),
-            )),
+            None => Shape::of_stdin(
+                &Vec::from_iter(
+                    small.filter_map(|it| String::from_utf8(it.stdin().ok()?.into()).ok()),
+                ),
+                hints,
+            ),
         };
         (shape.is_some() || model.input.generated.is_some()).then_some(Family {
             model,

@@ -91,12 +91,18 @@ impl Proposal {
         ];
         let beyond = (!self.beyond.is_empty())
             .then(|| format!("No case has {}. Does the task allow it?", list(&self.beyond)));
+        let keys: Option<toml::Table> = self.call.as_ref().and_then(|_| self.answer.parse().ok());
+        let key = keys
+            .iter()
+            .flatten()
+            .find_map(|(key, value)| Some(format!("{key} {}", value.as_str()?)));
+        let answer = key.unwrap_or(self.answer.clone());
         let fields = [
             self.stdin.as_ref().map(|it| field("stdin", it)),
             self.call.as_ref().map(|it| field("call", it)),
-            Some(field("answer", &self.answer)),
-            Some(field("catches", &list(catches.iter().flatten()))),
+            Some(field("answer", &answer)),
             self.doubt.map(|it| it.to_string()).or(beyond).map(|it| field("check", &it)),
+            Some(field("catches", &list(catches.iter().flatten()))),
         ];
         format!("\n  {title}\n{}", String::from_iter(fields.into_iter().flatten()))
     }

@@ -87,7 +87,7 @@ pub fn notes(
                 .into()
         }),
         (!search.families.is_empty() && inputs == 0 && !is_cut_short).then(|| {
-            "The reference or the validator refuses every input that was tried. Add a case with `generate`.".into()
+            "No new input was found that fits the cases and that the reference answers. Add a case with `generate`.".into()
         }),
         search.lacks_sanitizers().then(|| {
             "The reference does not pass under the sanitizers, so an input may rest on its undefined behaviour.".into()

@@ -21,6 +21,9 @@ use crate::suite::Assignment;
 const INPUTS: usize = 180;
 const FEWEST: usize = 30;
 
+/// Makes an input, for which it may need to run the generator.
+type Make<'m> = &'m dyn Fn(&CaseRunner) -> Option<Variation>;
+
 pub struct Search<'a> {
     pub grader: &'a Grader<'a>,
     pub assignment: &'a Assignment,
@@ -39,7 +42,9 @@ impl<'a> Search<'a> {
         assignment: &'a Assignment,
         original: Option<&'a Original>,
     ) -> Result<Self> {
-        let (families, mut is_valid) = (families(assignment), grader.validator(assignment));
+        let own = original.filter(|it| it.sample.is_none());
+        let hints = own.map(|it| Hints::new(&it.files)).unwrap_or_default();
+        let (families, mut is_valid) = (families(assignment, &hints), grader.validator(assignment));
         let mut reference = CaseRunner::of_reference(grader, assignment)?;
         for case in
             families.iter().flat_map(|it| &it.cases).filter(|_| assignment.validator.is_some())
@@ -53,7 +58,6 @@ impl<'a> Search<'a> {
                 );
             }
         }
-        let own = original.filter(|it| it.sample.is_none());
         let is_native = |it: &&Original| {
             it.files.iter().any(|file| file.grammar.is_some_and(|it| it.is_native()))
         };
@@ -62,21 +66,17 @@ impl<'a> Search<'a> {
             assignment,
             answers: families.iter().map(|it| Answers::new(it, &mut reference)).collect(),
             families,
-            hints: own.map(|it| Hints::new(&it.files)).unwrap_or_default(),
+            hints,
             native: own.filter(is_native).map(|it| &it.submission),
             sanitized: OnceLock::new(),
         })
     }
 
     /// What makes a candidate of a family's input, for one thread.
-    fn judge(
-        &self,
-    ) -> Result<
-        impl FnMut(usize, &dyn Fn(&CaseRunner) -> Option<Variation>) -> Result<Option<Candidate>>,
-    > {
+    fn judge(&self) -> Result<impl FnMut(usize, Make) -> Result<Option<Candidate>>> {
         let mut reference = CaseRunner::of_reference(self.grader, self.assignment)?;
         let mut is_valid = self.grader.validator(self.assignment);
-        Ok(move |family: usize, make: &dyn Fn(&CaseRunner) -> Option<Variation>| {
+        Ok(move |family: usize, make: Make| {
             let Some(mut input) = make(&reference) else { return Ok(None) };
             if !is_valid(input.text.as_bytes())? {
                 return Ok(None);

@@ -11,6 +11,7 @@ use crate::error::{Result, bail, error};
 use crate::files;
 use crate::points::Score;
 use crate::suite::{self, Assignment, Expectations, Suite};
+use crate::text::list;
 
 /// Of the case that a new one is like. The others say what it is given and expects.
 const COPIED: [&str; 9] =
@@ -41,6 +42,17 @@ pub fn write(suite: &Suite, assignment: &Assignment, proposals: &[Proposal]) -> 
         .map_err(|_| error!(Usage, "--write needs {shown} to be saved as UTF-8"))?;
     let tables: Tables =
         toml::from_str(&old).map_err(|why| error!(Suite, "{shown}: {}", why.message()))?;
+    if !tables
+        .case
+        .iter()
+        .chain(&tables.criterion)
+        .all(|it| old[it.span().start..].starts_with("[["))
+    {
+        bail!(
+            Usage,
+            "--write needs {shown} to have [[case]] and [[criterion]] tables, and not inline ones"
+        );
+    }
     let mut edit = Edit { assignment, tables, keys: BTreeMap::new(), end: String::new() };
     let is_free = |name: &String| {
         let taken = assignment
@@ -115,6 +127,11 @@ impl Edit<'_> {
         }
         let shown = |value: &Value| value.as_str().map_or(value.to_string(), quoted);
         keys.extend(answer.iter().map(|(key, value)| (key.as_str(), shown(value))));
+        let check = format!(
+            "\n# No other case has {}. Delete this if the task does not allow that.",
+            list(&proposal.beyond)
+        );
+        self.end.extend((!proposal.beyond.is_empty()).then_some(check));
         self.end += "\n[[case]]\n";
         self.end.extend(keys.iter().map(|(key, value)| format!("{key} = {value}\n")));
         Some(())

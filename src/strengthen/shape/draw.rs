@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::slots::{Slot, Slots, inner};
 use super::{Hints, numbers};
 use crate::call::Value;
+use crate::text::pattern;
 
 /// From here up, a number is taken to be any that an `int` holds, and not a month or a percentage.
 const UNBOUNDED: f64 = 10_000.0;
@@ -72,6 +73,9 @@ impl<'a> Draw<'a> {
             Value::Bool(truth) => *truth ^= is_due && self.dice.random(),
             Value::Integer(_) | Value::Float(_) if is_due && !slot.numbers.is_empty() => {
                 let number = self.number(slot) + 0.0;
+                if value.number().into_iter().chain([number]).any(|it| slot.codes.contains(&it)) {
+                    return;
+                }
                 self.others.push(number);
                 *value = if slot.decimals > 0 {
                     Value::Float(number)
@@ -91,6 +95,9 @@ impl<'a> Draw<'a> {
                     slot.direction().zip(item.number()).map_or(0.0, |(sign, it)| sign * it)
                 };
                 items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+                // In a list that only ever rises, a tie may be outside the task.
+                let is_set =
+                    is_set || (slot.direction().is_some() && slot.is_distinct() && !self.is_bold);
                 let all = items.clone();
                 let mut firsts = all.iter().enumerate().map(|(at, item)| !all[..at].contains(item));
                 items.retain(|_| !is_set || firsts.next() == Some(true));
@@ -114,7 +121,14 @@ impl<'a> Draw<'a> {
         if slot.numbers.len() < 3 {
             (low, high) = (low.min(1.0), high.max(10.0));
         }
-        let bounds = self.hints.bounds.iter().filter(|_| self.may_stray);
+        // A constant far from the cases' numbers is about something else.
+        let near =
+            if slot.least() > 1.0 { low * 0.9..=high * 1.1 } else { low.min(0.0)..=high * 2.0 };
+        let bounds = self
+            .hints
+            .bounds
+            .iter()
+            .filter(|it| self.may_stray && (self.is_bold || near.contains(it)));
         (low, high) = bounds.fold((low, high), |(low, high), bound| {
             (low.min((bound - 1.0).max(0.0)), high.max(bound + 1.0))
         });
@@ -127,12 +141,9 @@ impl<'a> Draw<'a> {
             } else {
                 high
             };
-            low = if from <= 10.0 || self.is_bold { low.min(0.0) } else { low };
-            if from < 0.0
-                || self.is_bold
-                || self.hints.minds_sign
-                || (low == 0.0 && !self.has_one_number)
-            {
+            low = if slot.least() <= 1.0 || self.is_bold { low.min(0.0) } else { low };
+            let may_be_signed = self.hints.minds_sign || (low == 0.0 && !self.has_one_number);
+            if from < 0.0 || self.is_bold || (may_be_signed && !self.slots.has_negative_signal()) {
                 low = low.min(-high);
             }
         }
@@ -166,7 +177,12 @@ impl<'a> Draw<'a> {
     fn length(&mut self, slot: &Slot, sizes: &[usize]) -> usize {
         let (shortest, longest) = (slot.lengths().0, slot.lengths().1.clamp(1, LONGEST));
         let least = if self.is_bold { 0 } else { shortest.min(1) };
-        let most = if self.may_stray { (longest + longest / 3).max(4) } else { longest };
+        // The longest case may be the longest that the task allows.
+        let most = match (self.is_bold, self.may_stray) {
+            (true, _) => 2 * longest,
+            (_, true) => longest.max(4),
+            _ => longest,
+        };
         let buffers =
             Vec::from_iter(sizes.iter().filter(|size| (longest + 2..=2 * longest).contains(size)));
         match (self.dice.random_range(0..4), buffers.choose(self.dice)) {
@@ -192,9 +208,37 @@ impl<'a> Draw<'a> {
         }
     }
 
+    /// Other digits in a time or a date, each group within the range that it has in the cases.
+    fn digits(&mut self, old: &str, slot: &Slot) -> String {
+        let (group, mut at) = (pattern!("[0-9]+"), 0);
+        let new = group.replace_all(old, |own: &regex::Captures| {
+            let seen = slot
+                .texts
+                .iter()
+                .filter_map(|it| group.find_iter(it).nth(at)?.as_str().parse().ok());
+            let part =
+                Slot { numbers: seen.filter(|it: &f64| *it < 1e15).collect(), ..Slot::default() };
+            at += 1;
+            let (low, high) = part.range();
+            // Not every month has a day after the 28th.
+            let high = if (29.0..=31.0).contains(&high) { 28.0 } else { high };
+            match (!part.numbers.is_empty()).then(|| self.number(&part)) {
+                Some(new) if (low..=high).contains(&new) || (self.is_bold && new >= 0.0) => {
+                    let is_padded = slot.texts.iter().all(|it| it.len() == old.len());
+                    format!("{:01$}", new.abs(), if is_padded { own[0].len() } else { 0 })
+                }
+                _ if (29..=31).contains(&own[0].parse().unwrap_or(0)) => "28".into(),
+                _ => own[0].into(),
+            }
+        });
+        new.into()
+    }
+
     fn text(&mut self, old: &str, slot: &Slot, may_resize: bool) -> String {
         let mut alphabet = Vec::from_iter(slot.texts.iter().flat_map(|it| it.chars()));
-        if slot.is_vocabulary() || alphabet.is_empty() {
+        if slot.has_form() {
+            return self.digits(old, slot);
+        } else if slot.is_vocabulary() || alphabet.is_empty() {
             return slot.texts.choose(self.dice).cloned().unwrap_or_default();
         }
         for class in ['a'..='z', 'A'..='Z', '0'..='9'] {

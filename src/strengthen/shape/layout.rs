@@ -69,13 +69,14 @@ impl Layout {
             let mut read =
                 Vec::from_iter(all.iter().filter_map(|it| Some((it.len(), read(&parts, it)?))));
             read.sort_by_key(|(length, _)| *length);
-            let gaps = read.last()?.1.1.clone();
-            let values = Vec::from_iter(read.into_iter().map(|(_, (values, _))| values));
+            let (gaps, is_even) = (read.last()?.1.gaps.clone(), read.iter().all(|it| it.1.is_even));
+            let values = Vec::from_iter(read.into_iter().map(|(_, it)| it.values));
             let is_alike =
                 |row: &Vec<Value>| row.iter().zip(&values[0]).all(|(a, b)| a.kind() == b.kind());
-            values.iter().all(is_alike).then_some((Self { parts, gaps }, values))
+            values.iter().all(is_alike).then_some((is_even, (Self { parts, gaps }, values)))
         });
-        fits.max_by_key(|(_, values)| values.len()).filter(|it| 3 * it.1.len() >= 2 * all.len())
+        let (_, best) = fits.max_by_key(|(is_even, (_, values))| (values.len(), *is_even))?;
+        (3 * best.1.len() >= 2 * all.len()).then_some(best)
     }
 
     pub fn write(&self, values: &[Value]) -> String {
@@ -165,7 +166,15 @@ fn guesses(all: &[Vec<Token>]) -> Vec<Vec<Part>> {
     guesses
 }
 
-fn read(parts: &[Part], mut rest: &[Token]) -> Option<(Vec<Value>, Vec<Gaps>)> {
+struct Reading {
+    values: Vec<Value>,
+    gaps: Vec<Gaps>,
+    /// In each list, every row ends a line or none does.
+    is_even: bool,
+}
+
+fn read(parts: &[Part], mut rest: &[Token]) -> Option<Reading> {
+    let mut is_even = true;
     let (mut values, mut gaps, mut counts) = (Vec::new(), Vec::new(), Vec::<usize>::new());
     for part in parts {
         let width = match part {
@@ -201,11 +210,13 @@ fn read(parts: &[Part], mut rest: &[Token]) -> Option<(Vec<Value>, Vec<Gaps>)> {
             Part::Numbers | Part::Rest(_) if !own.iter().all(is_number) => return None,
             _ => values.push(Value::List(rows.iter().map(row).collect())),
         }
+        let ends_line = |row: &&[Token]| row.last().is_some_and(|it| it.1.contains('\n'));
+        is_even &= rows.iter().rev().skip(1).all(|row| ends_line(row) == ends_line(&rows[0]));
         let within = rows.iter().find(|row| row.len() > 1).map(|row| row[0]);
         let between = rows.first().filter(|_| rows.len() > 1).and_then(|row| row.last().copied());
         gaps.push(
             [within, between, own.last().copied()].map(|it| it.map_or(" ", |it| it.1).to_owned()),
         );
     }
-    rest.is_empty().then_some((values, gaps))
+    rest.is_empty().then_some(Reading { values, gaps, is_even })
 }

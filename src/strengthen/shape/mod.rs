@@ -3,11 +3,11 @@
 mod draw;
 mod hints;
 mod layout;
+mod rules;
 mod slots;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rand::RngExt;
@@ -21,6 +21,7 @@ use crate::call::{self, Value};
 use crate::syntax::Grammar;
 use draw::Draw;
 use layout::Layout;
+use rules::Rule;
 use slots::Slots;
 
 /// So many inputs are drawn for each that is kept, to have some of every pattern.
@@ -37,8 +38,7 @@ pub struct Shape {
     form: Form,
     examples: Vec<Vec<Value>>,
     slots: Slots,
-    /// How two of an input's numbers or lengths compare in the cases, where that is always alike.
-    relations: Vec<(usize, usize, BTreeSet<Ordering>)>,
+    rules: Vec<Rule>,
 }
 
 #[derive(Clone)]
@@ -46,15 +46,6 @@ pub struct Variation {
     pub text: String,
     pub beyond: BTreeSet<Beyond>,
     values: Vec<Value>,
-}
-
-/// A number itself, or a list's length.
-fn measure(value: &Value) -> Option<f64> {
-    value.number().or(matches!(value, Value::List(_)).then(|| value.parts().count() as f64))
-}
-
-fn compare(values: &[Value], a: usize, b: usize) -> Option<Ordering> {
-    measure(values.get(a)?)?.partial_cmp(&measure(values.get(b)?)?)
 }
 
 fn numbers(value: &Value) -> Vec<f64> {
@@ -69,42 +60,24 @@ impl Variation {
 }
 
 impl Shape {
-    pub fn of_stdin(inputs: &[String]) -> Option<Self> {
-        Layout::learn(inputs).map(|(layout, examples)| Self::new(Form::Stdin(layout), examples))
+    pub fn of_stdin(inputs: &[String], hints: &Hints) -> Option<Self> {
+        Layout::learn(inputs)
+            .map(|(layout, examples)| Self::new(Form::Stdin(layout), examples, hints))
     }
 
     pub fn of_calls(function: &str, arguments: Vec<Vec<Value>>) -> Option<Self> {
         let has_any = arguments.iter().any(|each| !each.is_empty());
-        has_any.then(|| Self::new(Form::Call(function.into()), arguments))
+        has_any.then(|| Self::new(Form::Call(function.into()), arguments, &Hints::default()))
     }
 
-    fn new(form: Form, examples: Vec<Vec<Value>>) -> Self {
-        let width = examples.iter().map(Vec::len).min().unwrap_or(0);
-        let pairs = (0..width).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let relations = pairs.filter_map(|(a, b)| {
-            let seen: BTreeSet<Ordering> =
-                examples.iter().map(|it| compare(it, a, b)).collect::<Option<_>>()?;
-            let has_list = [a, b].iter().any(|at| examples[0][*at].number().is_none());
-            let is_free = seen.contains(&Ordering::Less) && seen.contains(&Ordering::Greater);
-            // Two cases agree by chance too often.
-            (!is_free && (examples.len() > 2 || has_list)).then_some((a, b, seen))
-        });
-        Self { form, relations: relations.collect(), slots: Slots::new(&examples), examples }
+    fn new(form: Form, examples: Vec<Vec<Value>>, hints: &Hints) -> Self {
+        Self { form, rules: rules::learn(&examples), slots: Slots::new(&examples, hints), examples }
     }
 
     /// `None` if the values break what the cases imply.
     fn variation(&self, mut values: Vec<Value>) -> Option<Variation> {
-        for (a, b, _) in self.relations.iter().filter(|it| it.2.iter().eq(&[Ordering::Equal])) {
-            if let [Value::List(list), Value::Integer(count)]
-            | [Value::Integer(count), Value::List(list)] =
-                values.get_disjoint_mut([*a, *b]).ok()?
-            {
-                *count = list.len().to_string();
-            }
-        }
-        let holds = |(a, b, seen): &(usize, usize, BTreeSet<Ordering>)| {
-            compare(&values, *a, *b).is_some_and(|order| seen.contains(&order))
-        };
+        self.rules.iter().for_each(|rule| rule.mend(&mut values));
+        self.rules.iter().all(|rule| rule.holds(&values)).then_some(())?;
         let text = match &self.form {
             Form::Stdin(layout) => layout.write(&values),
             Form::Call(name) => {
@@ -113,7 +86,6 @@ impl Shape {
                 format!("{name}({})", arguments.join(", "))
             }
         };
-        self.relations.iter().all(holds).then_some(())?;
         Some(Variation { text, beyond: self.slots.beyond(&values), values })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Hints;
 use crate::call::Value;
 use crate::text::pattern;
 
@@ -29,6 +30,8 @@ pub struct Slot {
     pub lists: Vec<Vec<Value>>,
     /// It never changes from case to case, and may be a code or a signal to stop.
     pub is_fixed: bool,
+    /// The choices of a menu, among which its other numbers stand. Each decides what follows it.
+    pub codes: Vec<f64>,
 }
 
 pub struct Slots(BTreeMap<String, Slot>);
@@ -71,6 +74,25 @@ impl Slot {
             .fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)))
     }
 
+    /// The least number that is like the cases'. Small ones count from 1, and years do not.
+    pub fn least(&self) -> f64 {
+        let (low, high) = self.range();
+        if low <= 10.0_f64.max(high / 10.0) { low.min(1.0) } else { low }
+    }
+
+    /// Whether no list has two equal items.
+    pub fn is_distinct(&self) -> bool {
+        self.lists.iter().all(|list| list.windows(2).all(|pair| pair[0] != pair[1]))
+    }
+
+    /// Whether its texts differ only in their digits, as times and dates do.
+    pub fn has_form(&self) -> bool {
+        let forms = BTreeSet::from_iter(
+            self.texts.iter().map(|it| pattern!(r"[0-9]+").replace_all(it, "0")),
+        );
+        forms.len() == 1 && forms.iter().all(|form| form.len() > 1 && form.contains('0'))
+    }
+
     pub fn lengths(&self) -> (usize, usize) {
         let all =
             self.texts.iter().map(|it| it.chars().count()).chain(self.lists.iter().map(Vec::len));
@@ -79,11 +101,9 @@ impl Slot {
 
     /// Whether its texts are keywords, signs, or of a form such as a date's, so that no other will do.
     pub fn is_vocabulary(&self) -> bool {
-        let forms =
-            BTreeSet::from_iter(self.texts.iter().map(|it| pattern!(r"\d+").replace_all(it, "0")));
         2 * BTreeSet::from_iter(&self.texts).len() <= self.texts.len()
             || self.texts.iter().all(|it| pattern!(r"^\W$").is_match(it))
-            || (forms.len() == 1 && forms.iter().all(|form| form.len() > 1 && form.contains('0')))
+            || self.has_form()
     }
 
     /// Whether every list rises, or every list falls, with enough items to show it.
@@ -99,7 +119,7 @@ impl Slot {
 }
 
 impl Slots {
-    pub fn new(examples: &[Vec<Value>]) -> Self {
+    pub fn new(examples: &[Vec<Value>], hints: &Hints) -> Self {
         let mut slots = BTreeMap::<String, Slot>::new();
         for example in examples {
             walk_all(example, |value, path| {
@@ -143,11 +163,27 @@ impl Slots {
                 .flat_map(|it| it.1.numbers.clone())
                 .collect();
         }
+        for (_, slot) in slots.iter_mut().filter(|(path, _)| path.ends_with('*')) {
+            let (codes, others): (Vec<f64>, Vec<f64>) =
+                slot.numbers.iter().partition(|it| hints.codes.contains(it));
+            if 3 * codes.len() >= slot.numbers.len() && codes.iter().any(|it| *it != codes[0]) {
+                (slot.codes, slot.numbers) = (hints.codes.clone(), others);
+            }
+        }
         Self(slots)
     }
 
     pub fn get(&self, path: &str) -> Option<&Slot> {
         self.0.get(path)
+    }
+
+    /// Whether a negative number may be the signal to stop.
+    pub fn has_negative_signal(&self) -> bool {
+        self.0.values().any(|slot| slot.is_fixed && slot.range().0 < 0.0)
+    }
+
+    pub fn is_menu(&self, path: &str) -> bool {
+        self.get(&format!("{path}/*")).is_some_and(|items| !items.codes.is_empty())
     }
 
     /// Whether a list may gain or lose items. A grid keeps its width, and a square one its height too.
@@ -160,7 +196,8 @@ impl Slots {
         let outer = path.strip_suffix("/*").and_then(|outer| self.get(outer));
         let has_one_length =
             |slot: &Slot| slot.lists.len() > 2 && slot.lengths().0 == slot.lengths().1;
-        !outer.is_some_and(|slot| slot.lists.iter().all(is_grid))
+        !self.is_menu(path)
+            && !outer.is_some_and(|slot| slot.lists.iter().all(is_grid))
             && self.get(path).is_some_and(|slot| {
                 !has_one_length(slot)
                     && (slot.lists.is_empty() || !slot.lists.iter().all(is_square))
@@ -173,10 +210,11 @@ impl Slots {
             let Some(slot) = self.get(path) else { return };
             let ((low, high), (shortest, longest)) = (slot.range(), slot.lengths());
             found.extend(match (value.number(), length(value)) {
+                (Some(number), _) if slot.codes.contains(&number) => None,
                 (Some(number), _) if number < 0.0 && low >= 0.0 => Some(Beyond::Negative),
                 (Some(number), _) if number == 0.0 && low > 0.0 => Some(Beyond::Zero),
                 (Some(number), _) => {
-                    (number < low.min(1.0) || number > high).then_some(Beyond::Range)
+                    (number < slot.least() || number > high).then_some(Beyond::Range)
                 }
                 (_, Some(0)) => (shortest > 0).then_some(Beyond::Empty),
                 (_, length) => (length > Some(longest)).then_some(Beyond::Long),
@@ -193,7 +231,7 @@ impl Slots {
                 let digits = Vec::from_iter(digits.chars());
                 let shorter =
                     without_parts(&digits).filter_map(|it| Value::integer(&String::from_iter(it)));
-                shorter.filter(|it| it.number() >= Some(slot.range().0.min(1.0))).collect()
+                shorter.filter(|it| it.number() >= Some(slot.least())).collect()
             }
             Value::Text(text) if may_resize && !slot.is_vocabulary() => {
                 let shorter = Vec::from_iter(
