@@ -112,7 +112,7 @@ fn against_a_script(folder: &Path) -> io::Result<()> {
 fn quick_class(folder: &Path, name: &str, size: usize) -> io::Result<()> {
     let cases: String = (0..5)
         .map(|number| {
-            format!("[[case]]\nname = 'n{number}'\nstdin = '{number}'\nstdout = '{number}'\n")
+            format!("[[case]]\nname = 'n{number}'\nstdin = \"{number}\\n\"\nstdout = '{number}'\n")
         })
         .collect();
     fs::write(folder.join("quick.toml"), format!("format = 1\n{cases}"))?;

@@ -75,7 +75,7 @@ fn main() -> io::Result<()> {
     for (index, (right, wrong)) in VERSIONS.iter().cycle().take(STUDENTS).enumerate() {
         fs::write(
             folder.join(format!("in/s{index}.c")),
-            format!("{}// {index}\n", REFERENCE.replacen(right, wrong, 1)),
+            format!("{}// {index}\n", REFERENCE.replacen(right, wrong, 1).replace("marks", "all")),
         )?;
     }
     let command =
