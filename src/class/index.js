@@ -17,10 +17,21 @@ headings.forEach((heading, column) => {
   });
 });
 
-document.getElementById("filter").addEventListener("input", (event) => {
-  const wanted = event.target.value.toLowerCase().split(/\s+/);
+const filter = document.getElementById("filter");
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+function showMatches() {
+  const wanted = plain(filter.value).split(/\s+/);
   for (const row of body.rows) {
-    const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-    row.hidden = !wanted.every((word) => text.includes(word));
+    const [name, id, , status, faults] = [...row.cells].map((cell) => plain(cell.textContent));
+    // Nearly every row is "graded", so a part of that word would match them all.
+    const matches = (word) => `${name} ${id} ${faults}`.includes(word) || status === word || (status !== "graded" && status.includes(word));
+    row.hidden = !wanted.every(matches);
   }
-});
+  const shown = [...body.rows].filter((row) => !row.hidden).length;
+  document.getElementById("shown").textContent = shown < body.rows.length ? `${shown} of ${body.rows.length}` : "";
+}
+
+filter.addEventListener("input", showMatches);
+// After Back, the browser puts the text in the field again once the page is shown.
+addEventListener("pageshow", () => setTimeout(showMatches));

@@ -1,5 +1,8 @@
 //! The staff's report on a class.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use maud::{Markup, PreEscaped, html};
 
 use super::mistakes::{self, Group};
@@ -12,6 +15,7 @@ const SCRIPT: &str = include_str!("index.js");
 const MOST_GROUPS_OPEN: usize = 10;
 /// The most criteria to list. With more, those that the fewest pass are shown.
 const MOST_CRITERIA: usize = 40;
+const MOST_CASES: usize = 60;
 
 pub fn render(class: &Class) -> String {
     let title = visible(list(class.assignments.iter().map(|(_, title)| title)));
@@ -35,6 +39,7 @@ pub fn render(class: &Class) -> String {
         }
         div.pair { (spread(class)) (criteria(class)) }
         (failures(class))
+        (cases(class))
         (students(class))
         footer { "grader " (env!("CARGO_PKG_VERSION")) " · suite " (class.suite_hash) " · seed " (class.seed) }
         script { (PreEscaped(SCRIPT)) }
@@ -44,6 +49,12 @@ pub fn render(class: &Class) -> String {
 
 fn link(row: &Row) -> Markup {
     html! { a href={ "staff/" (address(&row.folder)) "/index.html" } { bdi { (row.label()) } } }
+}
+
+fn who(rows: &[&Row]) -> Markup {
+    html! { p.who { @for row in rows {
+        span { (link(row)) @if !row.name.is_empty() { " " bdi.quiet { (visible(&row.id)) } } } " "
+    } } }
 }
 
 fn share(row: &Row) -> Option<f64> {
@@ -95,12 +106,12 @@ fn queue(waiting: &[&Row]) -> Markup {
 
 fn spread(class: &Class) -> Markup {
     let mut counts = [0usize; 11];
-    for share in class.rows.iter().filter_map(share) {
+    for share in class.rows.iter().filter(|row| row.status != Status::Missing).filter_map(share) {
         counts[((share * 10.0 + 1e-9) as usize).min(10)] += 1;
     }
     let tallest = counts.iter().max().copied().unwrap_or(0).max(1);
     html! { section.card.tall {
-        h2 { "Scores" @if class.columns.iter().any(|it| it.extra) { span.quiet style="font-size:13px;font-weight:400" { "without extra credit" } } }
+        h2 { "Scores" small { "of work handed in" @if class.columns.iter().any(|it| it.extra) { ", without extra credit" } } }
         div.spread role="img" aria-label="How many students have each tenth of the maximum" { @for (tenth, count) in counts.iter().enumerate() {
             div { @if *count > 0 { (count) } i style={ "height:" (count * 84 / tallest) "%" } {} span.quiet { (tenth * 10) "%" } }
         } }
@@ -127,7 +138,7 @@ fn criteria(class: &Class) -> Markup {
         rates.truncate(MOST_CRITERIA);
     }
     html! { section.card {
-        h2 { "Pass rates" span.quiet style="font-size:13px;font-weight:400" { "of the programs that ran" } }
+        h2 { "Pass rates" small { "of the programs that ran" } }
         table.list { @for (column, percent, mostly_failed) in rates { tr {
             td {
                 @if class.assignments.len() > 1 { span.quiet { (visible(&column.assignment)) " " } } (visible(&column.title))
@@ -153,11 +164,11 @@ fn failures(class: &Class) -> Markup {
                     br; span.quiet { "For example: " } (prose(&group.example.message))
                 }
             }
-            p.who { @for row in &group.rows { (link(row)) " " } }
+            (who(&group.rows))
         } } }
     };
     html! { @if !groups.is_empty() { section.card id="mistakes" {
-        h2 { "What went wrong" span.quiet style="font-size:13px;font-weight:400" { "by mistake and by the cases that it fails; open one to see who" } }
+        h2 { "What went wrong" small { "by mistake and by the cases that it fails; open one to see who" } }
         @for suspect in mistakes::suspects(class).iter().take(MOST_GROUPS_OPEN) {
             p.notice { b { "The fault may be in the task or the suite. " } (prose(&suspect.sentence())) }
         }
@@ -166,10 +177,33 @@ fn failures(class: &Class) -> Markup {
     } } }
 }
 
+fn cases(class: &Class) -> Markup {
+    let mut failing = BTreeMap::<_, Vec<&Row>>::new();
+    for row in &class.rows {
+        for it in row.findings.iter().filter(|it| it.verdict.is_failure() && !it.is_of_source) {
+            failing.entry((&it.assignment, &it.name)).or_default().push(row);
+        }
+    }
+    let mut failing = Vec::from_iter(failing);
+    failing.sort_by_key(|(_, rows)| Reverse(rows.len()));
+    html! { @if !failing.is_empty() { section.card id="cases" {
+        h2 { "Failed cases" small { "the commonest, among programs that ran; open one to see who" } }
+        details.more { summary { (plural(failing.len().min(MOST_CASES), "case")) }
+            @for ((assignment, case), rows) in failing.iter().take(MOST_CASES) { details {
+                summary.item {
+                    span.count { (rows.len()) }
+                    span.what { @if class.assignments.len() > 1 { span.quiet { (visible(assignment)) " " } } (visible(case)) }
+                }
+                (who(rows))
+            } }
+        }
+    } } }
+}
+
 fn students(class: &Class) -> Markup {
     html! { section.card {
-        h2 { "Students" input id="filter" type="search" placeholder="Filter by name, status or fault" aria-label="Filter"; }
-        table.list id="students" {
+        h2 { span { "Students " span.quiet id="shown" role="status" {} } input id="filter" type="search" placeholder="Filter by name, status or fault" aria-label="Filter"; }
+        div.wide { table.list id="students" {
             thead { tr { @for heading in ["Name", "Id", "Score", "Status", "Faults and notes"] {
                 th.number[heading == "Score"] { button type="button" { (heading) } }
             } } }
@@ -183,9 +217,9 @@ fn students(class: &Class) -> Markup {
                         @if row.required_score.is_some() { br; span.quiet { (row.extra_score) " extra" } }
                     }
                     td.open[row.score.is_none()] style="white-space:nowrap" { (row.status.name()) }
-                    td.quiet { (visible(reasons.join(", "))) }
+                    td.quiet style="min-width:14em" { (visible(reasons.join(", "))) }
                 }
             } }
-        }
+        } }
     } }
 }

@@ -60,8 +60,8 @@ fn staff(term: &Term, names: &[String]) -> String {
                 @for folder in &term.course.folders { th.number { (one_line(&folder.name)) } }
             } }
             tbody { @for ((person, total), name) in term.students.iter().zip(names) { tr {
-                td { a href={ "students/" (address(name)) } { bdi { (title(person)) } } }
-                td { bdi { (one_line(&person.id)) } }
+                td style="min-width:10em" { a href={ "students/" (address(name)) } { bdi { (title(person)) } } }
+                td style="min-width:6em" { bdi { (one_line(&person.id)) } }
                 td.number { b { (shown(&percent(total.share.as_ref()))) } }
                 td.number { (total.free_days()) }
                 @for mark in &total.marks { td.number {

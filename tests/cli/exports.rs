@@ -265,9 +265,9 @@ fn the_slurm_jobs_grade_shards_and_merge_them() {
     let script = "for task in 1 2; do SLURM_ARRAY_TASK_ID=$task jobs/grade.sbatch 2 in out; done; jobs/merge.sbatch 2 out";
     Said::by(&mut folder.shell(script)).exits(0);
     assert!(
-        folder
-            .read("out/grades.csv")
-            .ends_with("ada,,10,10,graded,10\nbo,,0,10,graded,0\ncy,,10,10,graded,10\n")
+        folder.read("out/grades.csv").ends_with(
+            "ada,,10,10,graded,10,,,10\nbo,,0,10,graded,0,,,0\ncy,,10,10,graded,10,,,10\n"
+        )
     );
 }
 

@@ -191,7 +191,10 @@ fn a_teammate_does_not_read_the_reason_for_an_extension() {
         ("t.toml", &sum_suite(late)),
         ("roster.csv", "id,group\nada,one\nbo,one\n"),
         ("o.toml", extension),
-        ("in/ada/sum.c", "#include <stdio.h>\nint main(void) { puts(\"5\"); }"),
+        (
+            "in/Sum_ada_attempt_2027-02-04-12-00-00_sum.c",
+            "#include <stdio.h>\nint main(void) { puts(\"5\"); }",
+        ),
     ]);
     folder
         .grader("class --suite t.toml in --out out --roster roster.csv --groups teams --overrides o.toml")

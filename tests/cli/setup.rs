@@ -30,7 +30,7 @@ fn nobody_is_graded_until_the_reference_passes_here() {
 
     folder.write("model.sh", "echo 5");
     folder.grader(CLASS).exits(0);
-    assert!(folder.read("out/grades.csv").contains("ada,,1,1,graded,1\nbo,,0,1,graded,0"));
+    assert!(folder.read("out/grades.csv").contains("ada,,1,1,graded,1,,,1\nbo,,0,1,graded,0"));
     // A pass is remembered for this very suite alone.
     folder.write("t.toml", folder.read("t.toml").replace("5\\n", "6\\n"));
     folder.grader(CLASS).exits(3).says("t.toml:5: case `small`");

@@ -156,7 +156,7 @@ impl Comparer<'_> {
     }
 
     /// Whether the source has a sign as a string of its own, as a program that draws with it does.
-    fn is_drawn(&self, atom: &Atom) -> bool {
+    pub(super) fn is_drawn(&self, atom: &Atom) -> bool {
         let mut literals = self.sources.literals().iter();
         atom.class == Class::Sign && literals.any(|it| it.text.trim().as_bytes() == atom.text)
     }

@@ -133,7 +133,18 @@ impl Comparer<'_> {
         let mut prints = sources.prints();
         let any_print = sole(prints.clone());
         prints.retain(has_value);
+        let atom = match difference.found.is_empty() {
+            true => &self.expected.all[difference.wanted.start],
+            false => &self.printed.all[difference.found.start],
+        };
         let places = match difference.kind {
+            Kind::WrongValue | Kind::MissingText
+                if !difference.is_cosmetic && self.is_drawn(atom) =>
+            {
+                let drawing =
+                    sources.literals().iter().filter(|it| it.text.trim().as_bytes() == atom.text);
+                return Vec::from_iter(sole(drawing.map(|it| it.place.clone())));
+            }
             // Which of several lines it was, only the run knows.
             Kind::WrongValue | Kind::Order => Vec::from_iter(sole(of_value())),
             Kind::NumberFormat => of_value(),

@@ -101,6 +101,15 @@ fn lines_that_are_right_are_not_part_of_a_mistake() {
 }
 
 #[test]
+fn a_drawing_is_placed_at_the_line_that_prints_its_sign() {
+    let source = "printf(\" \");\nprintf(\"*\");\nprintf(\"\\n\");";
+    for printed in ["  *\n **\n***\n", "  *\n ****\n*****\n", ""] {
+        let mistake = explained("  *\n ***\n*****\n", printed, &[], source).unwrap();
+        assert_eq!(Vec::from_iter(mistake.places.iter().map(|it| it.line)), [2], "{printed:?}");
+    }
+}
+
+#[test]
 fn a_far_difference_in_a_long_output_is_found() {
     let lines = |wrong| {
         String::from_iter((0..50_000).map(|it| format!("{}\n", it + i32::from(it == wrong))))

@@ -138,6 +138,9 @@ fn summary(report: &Report) -> String {
         _ if report.total.is_undecided => {
             "A person must review what is marked ? before there is a score."
         }
+        Standing::Passed if !report.total.is_full() => {
+            "No required case failed, but the score is not full. The reason is below."
+        }
         Standing::Passed if has_missed_extra => {
             "No required case failed. There is extra credit still to earn."
         }

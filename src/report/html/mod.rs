@@ -53,11 +53,16 @@ pub fn report(report: &Report, files: &[File], context: Option<Context>) -> Stri
     let title = one_line(name.unwrap_or(&report.submission));
     let is_for_staff = context.as_ref().is_some_and(|context| context.is_for_staff);
     let notes = context.iter().flat_map(|context| context.notes).map(one_line);
+    // Lateness, a mark or the staff may have taken what the cases gave.
+    let mark = match Mark::of(feedback.standing) {
+        Mark::Passed if !report.total.is_full() => Mark::Remark,
+        mark => mark,
+    };
     let body = html! {
         @if is_for_staff { nav { a href="../../index.html" { "← The class" } " · For staff: this page shows hidden cases" } }
         header {
             div { h1 { (title) } p.quiet { (feedback.heading) } }
-            p.total.(class(Mark::of(feedback.standing))) { (feedback.total) }
+            p.total.(class(mark)) { (feedback.total) }
         }
         @if !feedback.summary.is_empty() { p.notice { (feedback.summary) } }
         @for note in notes.chain(feedback.warnings.clone()) { p.notice { (note) } }

@@ -37,18 +37,31 @@ fn the_table_sorts_and_filters_and_students_text_stays_text() {
         return;
     }
     let folder = hostile_class();
+    folder.write("in/Zoë Ade/sum.sh", WRONG);
+    folder.grader(CLASS).exits(0);
     let driver = r##"<script>
-        const score = document.querySelectorAll("#students th")[2], filter = document.getElementById("filter");
+        const score = document.querySelectorAll("#students th")[2], field = document.getElementById("filter");
         const ids = () => [...document.querySelectorAll("#students tbody tr")].filter(row => !row.hidden).map(row => row.cells[1].textContent);
         score.click(); score.click();
         const best = ids().slice(0, 2);
-        filter.value = "CY"; filter.dispatchEvent(new Event("input"));
-        document.title += ` [${best} | ${ids()} | ${document.images.length}]`;
+        const found = ["CY", "zoe", "ade"].map(text => { field.value = text; field.dispatchEvent(new Event("input")); return ids(); });
+        document.title += ` [${best} | ${found} | ${document.getElementById("shown").textContent} | ${document.images.length}]`;
         </script>"##;
     folder.write("out/driven.html", folder.read("out/index.html") + driver);
     let flags = "--headless --no-sandbox --disable-gpu --disable-background-networking --no-first-run --user-data-dir=profile";
     Said::by(
         &mut folder.shell(&format!("chromium {flags} --dump-dom file://$PWD/out/driven.html")),
     )
-    .says("class report [ada,bo | cy | 0]</title>");
+    .says("class report [ada,bo | cy,Zoë Ade,Zoë Ade | 1 of 5 | 0]</title>");
+}
+
+#[test]
+fn the_report_says_who_failed_each_case_and_a_lowered_score_is_not_shown_as_full() {
+    let folder = class();
+    decide(&folder, &["student = 'ada'; score = 0"]);
+    folder.grader(CLASS).exits(0);
+    let report = folder.read("out/index.html");
+    assert!(report.contains("<span class=\"count\">2</span><span class=\"what\">odd</span>"));
+    let page = folder.read("out/feedback/ada/index.html");
+    assert!(page.contains("the score is not full") && !page.contains("total good"));
 }
